@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# Runs every check, the quickest first, after installing any system package that they lack.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+. scripts/packages.sh
+
+need compiler vulkan-loader software-driver keyboard x11 Xvfb xdotool bgolly
+cargo fmt --version >/dev/null 2>&1 || rustup component add rustfmt
+cargo clippy --version >/dev/null 2>&1 || rustup component add clippy
+
+cargo fmt --check
+cargo clippy --locked --all-targets -- -D warnings
+cargo check --locked --all-targets
+cargo test --locked

@@ -1,0 +1,40 @@
+// A band is a run of whole rows that lives in one texture, 128 cells a texel.
+// The including file's `Arguments` has a `band` field.
+
+//# include "shared/job.wgsl"
+//# include "shared/bits.wgsl"
+
+alias Source = texture_2d<u32>;
+alias Destination = texture_storage_2d<rgba32uint, write>;
+
+struct Band {
+    world_width: u32,
+    world_height: u32,
+    // Texels across the world.
+    columns: u32,
+    // A world wider than a texture is cut into folds this wide, stored one below the other.
+    fold_columns: u32,
+    top: u32,
+    rows: u32,
+    // Copies of the neighbouring bands' rows, above and below. A lone band has none.
+    margin: u32,
+    stored_rows: u32,
+}
+
+// Where the first stored row of a column of texels lies in the texture.
+fn column_origin(column: u32) -> vec2<u32> {
+    let band = job.args.band;
+    let fold = column / band.fold_columns;
+    return vec2(column - fold * band.fold_columns, fold * band.stored_rows);
+}
+
+// Which cells of the word that starts at `x` lie left of the world's right edge.
+fn inside_width(x: u32) -> u32 {
+    return leading(i32(job.args.band.world_width) - i32(x));
+}
+
+// The bits of a column's texels that are cells. The others are always stored as zeros.
+fn own_cells(column: u32) -> vec4<u32> {
+    let x = column * 128u;
+    return vec4(inside_width(x), inside_width(x + 32u), inside_width(x + 64u), inside_width(x + 96u));
+}

@@ -1,0 +1,26 @@
+// Words of 32 cells. Bit 0 is the leftmost cell.
+
+// Every bit set, or none.
+fn spread(condition: bool) -> u32 {
+    return select(0u, 0xffffffffu, condition);
+}
+
+// The first `count` cells of a word, for any count.
+fn leading(count: i32) -> u32 {
+    return select((1u << u32(max(count, 0))) - 1u, 0xffffffffu, count >= 32);
+}
+
+// The 32 cells that start `offset` (0 to 31) cells into `low` and run on into `high`.
+fn join(low: u32, high: u32, offset: u32) -> u32 {
+    return (low >> offset) | ((high << 1u) << (31u - offset));
+}
+
+// Each cell's western neighbour, given the word before.
+fn west_of(before: u32, word: u32) -> u32 {
+    return (word << 1u) | (before >> 31u);
+}
+
+// Each cell's eastern neighbour, given the word after.
+fn east_of(word: u32, after: u32) -> u32 {
+    return (word >> 1u) | (after << 31u);
+}

@@ -1,0 +1,23 @@
+// A tile is one texel wide and many rows high. A kernel's items are the entries of a tile list.
+// The including file's `Arguments` has `band` and `tile_rows` fields.
+
+//# include "shared/band.wgsl"
+
+@group(1) @binding(0) var<storage, read> tile_list: array<u32>;
+
+struct Tile {
+    column: u32,
+    // The first row, counted from the band's top.
+    top: u32,
+    rows: u32,
+    // Where that row lies in the texture.
+    origin: vec2<u32>,
+}
+
+fn listed_tile(item: u32) -> Tile {
+    let entry = tile_list[job.first + item];
+    let column = entry & ((1u << {{ column_bits }}u) - 1u);
+    let top = (entry >> {{ column_bits }}u) * job.args.tile_rows;
+    let rows = min(job.args.tile_rows, job.args.band.rows - top);
+    return Tile(column, top, rows, column_origin(column) + vec2(0u, job.args.band.margin + top));
+}

@@ -1,0 +1,61 @@
+// Lines of sight cross the world in four directions: down, the two diagonals and across.
+// For each, the world is cut into slabs: strips of 32 rows, or for "across" columns of 128 cells.
+//
+// An entry texel describes 32 lines as they enter a slab:
+//   x, y   looking forward (down or east): is the first seat occupied; is there a seat at all
+//   z, w   the same, looking backward
+// A line is numbered by the cell just outside the slab that looks along it.
+
+// How the entries of one direction are laid out, slab after slab.
+struct Slabs {
+    count: u32,
+    lines: u32,
+}
+
+fn entry_place(slabs: Slabs, slab: u32, word: u32) -> vec2<u32> {
+    let index = slab * ((slabs.lines + 31u) / 32u) + word;
+    return vec2(index % {{ entries_per_row }}u, index / {{ entries_per_row }}u);
+}
+
+fn entry_word(entries: texture_2d<u32>, slabs: Slabs, slab: u32, word: u32) -> vec4<u32> {
+    let exists = slab < slabs.count && word < (slabs.lines + 31u) / 32u;
+    let place = select(vec2(0u), entry_place(slabs, slab, word), exists);
+    return textureLoad(entries, place, 0) & vec4(spread(exists));
+}
+
+fn unwrapped_entries(entries: texture_2d<u32>, slabs: Slabs, slab: u32, line: i32) -> vec4<u32> {
+    let low = entry_word(entries, slabs, slab, u32(line >> 5u));
+    let high = entry_word(entries, slabs, slab, u32((line >> 5u) + 1));
+    let offset = vec4(u32(line & 31));
+    return (low >> offset) | ((high << vec4(1u)) << (31u - offset));
+}
+
+// The 32 lines from any line on, across the world's edges.
+fn read_entries(entries: texture_2d<u32>, slabs: Slabs, slab: u32, line: i32) -> vec4<u32> {
+//# if edges == "bounded"
+    return unwrapped_entries(entries, slabs, slab, line);
+//# else
+    var start = u32(line + 32 * i32(slabs.lines)) % slabs.lines;
+    var joined = vec4(0u);
+    var filled = 0u;
+    loop {
+        joined |= unwrapped_entries(entries, slabs, slab % slabs.count, i32(start)) << vec4(filled);
+        filled += slabs.lines - start;
+        start = 0u;
+        continuing {
+            break if filled >= 32u;
+        }
+    }
+    return joined;
+//# endif
+}
+
+// The slab `distance` (at most their number) before `slab`. Past a bounded edge it is a number
+// that no slab has.
+fn slab_before(slabs: Slabs, slab: u32, distance: u32) -> u32 {
+//# if edges == "bounded"
+    return slab - distance;
+//# else
+    return slab + slabs.count - distance;
+//# endif
+}

@@ -1,0 +1,56 @@
+// Line of sight, second of three: doubles how far the entries of one direction see.
+// A line that met no seat in its first n slabs takes over the entry n slabs further on, so any
+// distance needs only a few rounds. An item is one entry texel.
+
+struct Arguments {
+    slab_count: u32,
+    lines: u32,
+    // How far entries see so far, in slabs, less any whole laps of the torus.
+    reach: u32,
+    // Columns that a line moves right for each row that it moves down.
+    slope: i32,
+    // Rows in that reach if every strip in it has 32, less any whole widths of the torus.
+    rows: i32,
+    // Rows that the last strip lacks.
+    shortfall: i32,
+}
+
+//# include "shared/job.wgsl"
+//# include "shared/bits.wgsl"
+//# include "sight/entries.wgsl"
+
+// Becomes non-zero if any line met a seat that it had not met before.
+@group(1) @binding(0) var<storage, read_write> totals: array<atomic<u32>>;
+@group(1) @binding(1) var entries: texture_2d<u32>;
+@group(1) @binding(2) var extended: texture_storage_2d<rgba32uint, write>;
+
+fn drift(passes_last_strip: bool) -> i32 {
+    return job.args.slope * (job.args.rows - select(0, job.args.shortfall, passes_last_strip));
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(@builtin(global_invocation_id) id: vec3<u32>) {
+    if id.x >= job.count {
+        return;
+    }
+    let slabs = Slabs(job.args.slab_count, job.args.lines);
+    let reach = job.args.reach;
+    let words = (slabs.lines + 31u) / 32u;
+    let slab = (job.first + id.x) / words;
+    let word = (job.first + id.x) % words;
+    let line = i32(word * 32u);
+
+    let forward_drift = drift(slab + reach >= slabs.count);
+    let backward_drift = drift(reach > (slab + 1u) % slabs.count);
+    let forward = read_entries(entries, slabs, slab + reach, line + forward_drift);
+    let backward = read_entries(entries, slabs, slab_before(slabs, slab, reach), line - backward_drift);
+
+    let place = entry_place(slabs, slab, word);
+    let near = textureLoad(entries, place, 0);
+    let own = vec4(leading(i32(slabs.lines) - line));
+    let gained = vec4(forward.xy, backward.zw) & ~near.yyww & own;
+    textureStore(extended, place, near | gained);
+    if (gained.y | gained.w) != 0u {
+        atomicStore(&totals[0], 1u);
+    }
+}

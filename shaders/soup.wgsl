@@ -1,0 +1,47 @@
+// Fills tiles with the soup that `src/world/soup.rs` defines.
+
+struct Arguments {
+    band: Band,
+    tile_rows: u32,
+    threshold: u32,
+    low_key: u32,
+    high_key: u32,
+    // All bits set at a density of 1, which no threshold expresses.
+    solid: u32,
+}
+
+//# include "shared/tiles.wgsl"
+//# include "shared/hash.wgsl"
+
+@group(1) @binding(1) var destination: Destination;
+
+fn soup_texel(column: u32, y: u32) -> vec4<u32> {
+    let keys = vec2(job.args.low_key, job.args.high_key);
+    let row_key = scramble(scramble(vec4(y ^ keys.y)) + keys.x);
+    var below = vec4(job.args.solid);
+    var tied = vec4(~0u);
+    var digits_left = job.args.threshold;
+    var counter = column * 128u + vec4(0u, 32u, 64u, 96u);
+    while (tied.x | tied.y | tied.z | tied.w) != 0u && digits_left != 0u {
+        let drawn = scramble(scramble(counter ^ vec4(keys.x)) + row_key);
+        let digit = vec4(spread(digits_left >= 0x80000000u));
+        below |= tied & digit & ~drawn;
+        tied &= ~(digit ^ drawn);
+        digits_left <<= 1u;
+        counter += 1u;
+    }
+    return below;
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(@builtin(global_invocation_id) id: vec3<u32>) {
+    if id.x >= job.count {
+        return;
+    }
+    let tile = listed_tile(id.x);
+    let own = own_cells(tile.column);
+    for (var row = 0u; row < tile.rows; row++) {
+        let texel = soup_texel(tile.column, job.args.band.top + tile.top + row);
+        textureStore(destination, tile.origin + vec2(0u, row), texel & own);
+    }
+}

@@ -1,0 +1,56 @@
+//! Everything that the user can ask for. Panels, keys and tests all speak in these.
+
+use std::path::PathBuf;
+
+use super::state::{Dialog, FileTask};
+use super::worker::Speed;
+use crate::rule::Rule;
+use crate::view::{Palette, Point};
+use crate::world::{Cell, Density, Edges, Size};
+
+#[derive(Clone, Debug)]
+pub enum Action {
+    ToggleRun,
+    Step,
+    Reset,
+    SetSpeed(Speed),
+    RunUntilStable,
+    Check,
+    /// Pauses, which also ends a job.
+    Stop,
+
+    /// Keeps the cells.
+    SetRule(Rule),
+    /// Also makes a new soup, if the present one is of the wrong kind for the rule.
+    PickPreset(Rule),
+    SetEdges(Edges),
+    SetSize(Size),
+    SetDensity(Density),
+    SetSeed(u64),
+    RollSeed,
+    NewSoup,
+
+    ChooseFile(FileTask),
+    UseFile(FileTask, PathBuf),
+    /// Settles a file that can be read two ways.
+    OpenAs(Box<super::worker::Recipe>),
+
+    /// By pixels, as a drag does.
+    Drag(Point),
+    Zoom {
+        factor: f64,
+        about: Option<Point>,
+    },
+    Fit,
+    LookAt(Point),
+    /// Comes close enough to see the cell.
+    GoTo(Cell),
+    SetPalette(&'static Palette),
+    SetTrails(bool),
+    SetReduceFlashing(bool),
+    ToggleFullScreen,
+
+    Show(Option<Dialog>),
+    DismissNotice,
+    RestartGraphics,
+}

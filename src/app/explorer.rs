@@ -1,0 +1,375 @@
+//! The application without its window: the one place where actions take effect.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::action::Action;
+use super::files::{FileEvent, Files, OpenedFile, short_name};
+use super::state::{Dialog, FileTask, State};
+use super::worker::{Command, File, Note, Recipe, Shown, Sight, Tone, Wake, Wishes, Worker};
+use super::{EngineKind, Launch, ui};
+use crate::device::Gpu;
+use crate::engine::Backend;
+use crate::format::{Format, Target};
+use crate::rule::Rule;
+use crate::sim::{self, Start, WorldOptions, default_density, default_edges};
+use crate::view::{Camera, Point, Scene};
+use crate::words;
+use crate::world::{Region, Size, Spec};
+
+/// Points a cell at which single cells are comfortable to watch.
+const COMFORTABLE_ZOOM: f64 = 3.0;
+/// And at which they are easy to point at.
+const CLOSE_ZOOM: f64 = 12.0;
+
+pub struct Explorer {
+    pub state: State,
+    gpu: Arc<Gpu>,
+    engine: EngineKind,
+    worker: Worker,
+    files: Files,
+    wake: Wake,
+    /// Whether a new world is waiting for the camera to be pointed at it.
+    needs_framing: bool,
+    pixels_per_point: f64,
+}
+
+impl EngineKind {
+    fn backend(self, gpu: &Arc<Gpu>) -> Backend {
+        match self {
+            Self::Gpu => Backend::Gpu(gpu.clone()),
+            Self::Reference => Backend::Reference,
+        }
+    }
+
+    fn describe(self, gpu: &Gpu) -> String {
+        match self {
+            Self::Gpu => gpu.adapter.label(),
+            Self::Reference => format!("Reference engine, drawn by {}", gpu.adapter.label()),
+        }
+    }
+}
+
+impl Explorer {
+    /// Fails if the world that was asked for cannot be made.
+    pub fn new(gpu: Arc<Gpu>, launch: Launch, wake: Wake) -> sim::Result<Self> {
+        let Launch { file, options, engine, .. } = launch;
+        let start = match &file {
+            Some(OpenedFile::Plain(file)) => Start::from_document(&file.document, options)?,
+            _ => Start::soup(options),
+        };
+        engine.backend(&gpu).admit(start.spec, 0)?;
+        let mut explorer = Self {
+            state: State { engine: engine.describe(&gpu), ..State::default() },
+            worker: Worker::spawn(gpu.clone(), engine.backend(&gpu), wake.clone()),
+            files: Files::new(wake.clone()),
+            gpu,
+            engine,
+            wake,
+            needs_framing: false,
+            pixels_per_point: 1.0,
+        };
+        if !matches!(file, Some(OpenedFile::Plain(_))) {
+            explorer.worker.send(Command::Load(Recipe { file: None, options }));
+        }
+        match file {
+            Some(file) => explorer.open(file, options),
+            None => explorer.worker.send(Command::Run),
+        }
+        Ok(explorer)
+    }
+
+    /// Lays out one frame, and returns the views of the world to paint beneath it.
+    pub fn frame(&mut self, ui: &mut egui::Ui) -> Vec<Scene> {
+        self.pixels_per_point = ui.pixels_per_point().into();
+        self.take_news();
+        let mut actions = Vec::new();
+        let canvas = ui::controls(ui, &self.state, &mut actions);
+        self.fit_camera_to(canvas.viewport.size);
+        let cursor = canvas.interact(ui, &self.state, &mut actions);
+        let has_acted = !actions.is_empty();
+        actions.into_iter().for_each(|action| self.apply(action));
+        let mut actions = Vec::new();
+        let scenes = canvas.show(ui, &self.state, cursor, &mut actions);
+        if has_acted || !actions.is_empty() {
+            (self.wake)();
+        }
+        actions.into_iter().for_each(|action| self.apply(action));
+
+        let State { camera, speed, trails, reduce_flashing, .. } = self.state;
+        let sight = camera.map(|camera| Sight {
+            size: camera.world(),
+            visible: camera.visible_blocks(),
+            roomy: camera.roomy_blocks(),
+        });
+        let cursor = camera.zip(cursor).and_then(|(camera, pixel)| camera.cell_from_pixel(pixel));
+        self.worker.wish(Wishes { sight, cursor, speed, trails, reduce_flashing });
+        scenes
+    }
+
+    pub fn frame_drawn(&mut self, frame_time: Duration) {
+        self.state.frame_times.push(frame_time);
+        self.worker.frame_drawn(frame_time);
+    }
+
+    /// What has put the device or the simulation out of action, if anything has.
+    pub fn fault(&self) -> Option<String> {
+        let stopped =
+            self.worker.has_stopped().then(|| "the simulation stopped unexpectedly".to_owned());
+        self.gpu.health().err().map(|fault| fault.to_string()).or(stopped)
+    }
+
+    /// Lets go of the world on a failed device, so that its memory is free for the next.
+    pub fn release_device(&mut self) {
+        self.worker.stop();
+        self.take_news();
+        self.gpu.device.destroy();
+    }
+
+    /// Carries on, paused, from the last state that was copied off the failed device.
+    pub fn recover(&mut self, gpu: Arc<Gpu>, fault: &str) {
+        self.worker = Worker::spawn(gpu.clone(), self.engine.backend(&gpu), self.wake.clone());
+        self.state.engine = self.engine.describe(&gpu);
+        self.gpu = gpu;
+        let status = std::mem::take(&mut self.state.status);
+        let outcome = match status.shown.zip(status.recoverable) {
+            Some((Shown { world, spec, .. }, state)) => {
+                let generation = words::grouped(state.generation);
+                self.worker.send(Command::Recover(world, state.with_laws(spec.rule, spec.edges)));
+                format!("The world is back as it was at generation {generation}")
+            }
+            None => {
+                self.worker.send(Command::Load(Recipe::default()));
+                "A new soup has been started".to_owned()
+            }
+        };
+        self.state.notice = Some(Note::new(Tone::Neutral, format_args!("{fault}. {outcome}")));
+    }
+
+    fn take_news(&mut self) {
+        let mut status = self.worker.take_status();
+        self.state.notice = status.notice.take().or(self.state.notice.take());
+        if let Some(Shown { world, .. }) = &status.shown
+            && self.state.shown().is_none_or(|old| !Arc::ptr_eq(&old.world, world))
+        {
+            // Another soup in the same space is best compared from the same place.
+            let is_same_space =
+                self.state.camera.is_some_and(|camera| camera.world() == world.start.spec.size);
+            let involves_file = self
+                .state
+                .shown()
+                .is_some_and(|old| old.world.file.is_some() || world.file.is_some());
+            self.needs_framing |= !is_same_space || involves_file;
+            match world.start.as_soup() {
+                Some(soup) => self.state.soup = soup,
+                None => self.state.soup.density = default_density(world.start.spec.rule),
+            }
+        }
+        self.state.status = status;
+
+        while let Some(event) = self.files.next_event() {
+            match event {
+                FileEvent::Chosen(task, path) => self.apply(Action::UseFile(task, path)),
+                FileEvent::NoSystemDialog(task) => self.state.dialog = Some(Dialog::TypePath(task)),
+                FileEvent::Read(path, opened) => match *opened {
+                    Ok(file) => self.open(file, WorldOptions::default()),
+                    Err(error) => {
+                        self.complain(format_args!("cannot open {}: {error}", short_name(&path)))
+                    }
+                },
+            }
+        }
+    }
+
+    fn fit_camera_to(&mut self, viewport: Size) {
+        let Some(Shown { spec, world, .. }) =
+            self.state.status.shown.as_ref().filter(|_| viewport.area() > 0)
+        else {
+            return;
+        };
+        if std::mem::take(&mut self.needs_framing) {
+            self.state.camera = Some(first_view(&world.start, viewport, self.pixels_per_point));
+        }
+        if let Some(camera) = &mut self.state.camera {
+            camera.set_surroundings(spec.edges, viewport);
+        }
+    }
+
+    pub fn apply(&mut self, action: Action) {
+        let state = &mut self.state;
+        match action {
+            Action::ToggleRun
+                if state.status.is_running
+                    || state.status.job.as_ref().is_some_and(|job| job.can_cancel) =>
+            {
+                self.worker.send(Command::Pause);
+            }
+            Action::ToggleRun => self.worker.send(Command::Run),
+            Action::Stop => self.worker.send(Command::Pause),
+            Action::Step => self.worker.send(Command::Step),
+            Action::Reset => self.worker.send(Command::Reset),
+            Action::RunUntilStable => self.worker.send(Command::RunUntilStable),
+            Action::Check => self.worker.send(Command::Check),
+            Action::SetSpeed(speed) => state.speed = speed,
+
+            Action::SetRule(rule) => self.change_laws(|spec| Spec { rule, ..spec }),
+            Action::SetEdges(edges) => self.change_laws(|spec| Spec { edges, ..spec }),
+            Action::PickPreset(rule) => self.pick_preset(rule),
+            Action::SetSize(size) => {
+                self.load(self.file(), WorldOptions { size: Some(size), ..self.options() })
+            }
+            Action::SetDensity(density) => {
+                state.soup.density = density;
+                self.resow();
+            }
+            Action::SetSeed(seed) => {
+                state.soup.seed = seed;
+                self.resow();
+            }
+            Action::RollSeed => {
+                // Short enough to read out, or to type into --seed.
+                state.soup.seed = fastrand::u64(..1_000_000_000);
+                self.apply(Action::NewSoup);
+            }
+            Action::NewSoup => self.load(None, self.options()),
+
+            Action::ChooseFile(task) => self.files.choose(task),
+            Action::UseFile(FileTask::Open, path) => self.files.read(path),
+            Action::UseFile(FileTask::Save, path) => self.save(&path),
+            Action::OpenAs(recipe) => self.load(recipe.file, recipe.options),
+
+            Action::Drag(pixels) => self.move_camera(|camera| camera.drag(pixels)),
+            Action::Zoom { factor, about } => self.move_camera(|camera| {
+                camera.zoom_about(
+                    about.unwrap_or(Point::centre_of(camera.viewport().region())),
+                    factor,
+                );
+            }),
+            Action::Fit => self.move_camera(|camera| camera.fit(camera.world().region())),
+            Action::LookAt(place) => self.move_camera(|camera| camera.look_at(place)),
+            Action::GoTo(cell) => {
+                let close = (CLOSE_ZOOM * self.pixels_per_point).round();
+                self.move_camera(|camera| {
+                    camera.set_zoom(camera.pixels_per_cell().max(close));
+                    camera.look_at(Point::centre_of(Region {
+                        x: cell.x,
+                        y: cell.y,
+                        size: Size::new(1, 1),
+                    }));
+                });
+            }
+            Action::SetPalette(palette) => state.palette = palette,
+            Action::SetTrails(trails) => state.trails = trails,
+            Action::SetReduceFlashing(reduce) => state.reduce_flashing = reduce,
+            Action::ToggleFullScreen => state.is_full_screen ^= true,
+
+            Action::Show(dialog) => state.dialog = dialog,
+            Action::DismissNotice => state.notice = None,
+            // Losing the device on purpose takes the same road back as losing it by accident.
+            Action::RestartGraphics => {
+                self.gpu.device.destroy();
+                self.gpu.abandon("it was restarted on request");
+            }
+        }
+    }
+
+    fn move_camera(&mut self, movement: impl FnOnce(&mut Camera)) {
+        if let Some(camera) = &mut self.state.camera {
+            movement(camera);
+        }
+    }
+
+    fn file(&self) -> Option<File> {
+        self.state.shown()?.world.file.clone()
+    }
+
+    /// The options that would make a soup like the present world.
+    fn options(&self) -> WorldOptions {
+        let spec = self.state.shown().map(|shown| shown.spec);
+        WorldOptions {
+            rule: spec.map(|spec| spec.rule),
+            size: spec.map(|spec| spec.size),
+            edges: spec.map(|spec| spec.edges),
+            density: Some(self.state.soup.density),
+            seed: Some(self.state.soup.seed),
+        }
+    }
+
+    fn load(&mut self, file: Option<File>, options: WorldOptions) {
+        let warnings = file
+            .iter()
+            .flat_map(|file| &file.document.warnings)
+            .map(String::as_str)
+            .take(3)
+            .collect::<Vec<_>>();
+        self.state.notice =
+            (!warnings.is_empty()).then(|| Note::new(Tone::Neutral, warnings.join("; ")));
+        self.worker.send(Command::Load(Recipe { file, options }));
+    }
+
+    /// A soup follows its settings at once. A file stays until "New soup" is asked for.
+    fn resow(&mut self) {
+        if self.file().is_none() {
+            self.apply(Action::NewSoup);
+        }
+    }
+
+    fn change_laws(&mut self, change: impl FnOnce(Spec) -> Spec) {
+        if let Some(shown) = &mut self.state.status.shown {
+            // A click that commits the rule's text may also ask for a soup, which must see the rule.
+            shown.spec = change(shown.spec);
+            self.worker.send(Command::SetLaws(shown.spec.rule, shown.spec.edges));
+        }
+    }
+
+    fn pick_preset(&mut self, rule: Rule) {
+        if self.state.shown().is_some_and(|shown| {
+            shown.world.file.is_none() && shown.spec.has_floor != rule.is_seats()
+        }) {
+            let (edges, density) = (Some(default_edges(rule)), Some(default_density(rule)));
+            self.load(None, WorldOptions { rule: Some(rule), edges, density, ..self.options() });
+        } else {
+            self.apply(Action::SetRule(rule));
+        }
+    }
+
+    fn open(&mut self, file: OpenedFile, options: WorldOptions) {
+        match file {
+            OpenedFile::Plain(file) => self.load(Some(file), options),
+            OpenedFile::CellsOrSeats { as_cells, as_seats } => {
+                let [as_cells, as_seats] =
+                    [as_cells, as_seats].map(|file| Box::new(Recipe { file: Some(file), options }));
+                self.state.dialog = Some(Dialog::CellsOrSeats { as_cells, as_seats });
+            }
+        }
+    }
+
+    fn save(&mut self, path: &Path) {
+        let Some(shown) = self.state.shown() else { return };
+        match Format::of(path).and_then(|format| Target::new(path, format, shown.spec)) {
+            Ok(target) => self.worker.send(Command::Save(target)),
+            Err(error) => self.complain(format_args!("cannot write {}: {error}", short_name(path))),
+        }
+    }
+
+    fn complain(&mut self, words: impl std::fmt::Display) {
+        self.state.notice = Some(Note::new(Tone::Bad, words));
+    }
+}
+
+/// A pattern with room around it, or as much of a soup as shows single cells.
+fn first_view(start: &Start, viewport: Size, pixels_per_point: f64) -> Camera {
+    let mut camera = Camera::new(start.spec.size, start.spec.edges, viewport);
+    let whole_world = camera.pixels_per_cell();
+    let zoom = match start.pattern_bounds() {
+        Some(bounds) if !start.spec.has_floor => {
+            camera.fit(bounds);
+            (camera.pixels_per_cell() / 2.0).min(CLOSE_ZOOM * pixels_per_point)
+        }
+        Some(_) => whole_world,
+        None => COMFORTABLE_ZOOM * pixels_per_point,
+    };
+    camera.set_zoom(if zoom >= 1.0 { zoom.floor() } else { zoom }.max(whole_world));
+    camera
+}

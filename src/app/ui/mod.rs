@@ -1,0 +1,39 @@
+//! The panels. They read the state and say what the user asked for; they change nothing themselves.
+
+mod canvas;
+mod dialogs;
+mod field;
+mod keys;
+mod minimap;
+mod panel;
+mod settings;
+mod status_bar;
+mod theme;
+
+pub use theme::{PANEL, set_up};
+
+use super::action::Action;
+use super::state::{FileTask, State};
+
+/// Shows everything around the world, and returns the space that is left for it.
+pub fn controls(ui: &mut egui::Ui, state: &State, actions: &mut Vec<Action>) -> canvas::Canvas {
+    keys::read(ui, state, actions);
+    let dropped =
+        ui.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
+    actions.extend(dropped.map(|path| Action::UseFile(FileTask::Open, path)));
+    panel::show(ui, state, actions);
+    dialogs::show(ui, state, actions);
+    canvas::Canvas::new(ui)
+}
+
+/// The window's title. It names the generation only at rest, to spare the window manager.
+pub fn title(state: &State) -> String {
+    let Some(shown) = state.shown() else { return "cellscope".to_owned() };
+    let name = shown.world.file.as_ref().map_or("Soup", |file| &file.name);
+    let progress = if state.status.is_running || state.status.job.is_some() {
+        "running".to_owned()
+    } else {
+        format!("generation {}", crate::words::grouped(shown.generation))
+    };
+    format!("{name}, {}, {progress} - cellscope", shown.spec.rule)
+}

@@ -1,0 +1,187 @@
+//! The side panel: its frame, running the world, and the figures.
+
+use egui::{
+    Align, Button, Frame, Layout, Margin, Panel, ProgressBar, Response, RichText, ScrollArea,
+    Slider, Ui, WidgetText, vec2,
+};
+
+use super::{settings, theme};
+use crate::app::action::Action;
+use crate::app::state::{Dialog, State};
+use crate::app::worker::Speed;
+use crate::words;
+
+const WIDTH: f32 = 296.0;
+const LABEL_WIDTH: f32 = 60.0;
+
+pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
+    // The window is cleared to the panel's colour, which is cheaper than painting it.
+    let frame = Frame::new().inner_margin(Margin::symmetric(14, 10));
+    Panel::left("controls").resizable(false).exact_size(WIDTH).frame(frame).show(ui, |ui| {
+        Panel::bottom("machine")
+            .frame(Frame::new())
+            .show_separator_line(false)
+            .show(ui, |ui| machine(ui, state));
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            ui.horizontal(|ui| {
+                ui.label(RichText::new("cellscope").heading().color(theme::BRIGHT));
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    if ui.button("Keys").on_hover_text("List the keys and gestures (F1)").clicked()
+                    {
+                        actions.push(Action::Show(Some(Dialog::Help)));
+                    }
+                });
+            });
+            transport(ui, state, actions);
+            figures(ui, state);
+            jobs(ui, state, actions);
+            settings::show(ui, state, actions);
+        });
+    });
+}
+
+/// A label in the left column, and whatever `control` adds beside it.
+pub fn row<R>(ui: &mut Ui, label: &str, control: impl FnOnce(&mut Ui, &Response) -> R) -> R {
+    ui.horizontal(|ui| {
+        let label = ui.label(theme::muted(label));
+        ui.add_space((LABEL_WIDTH - label.rect.width() - ui.spacing().item_spacing.x).max(0.0));
+        control(ui, &label)
+    })
+    .inner
+}
+
+/// A button, and what it stands for.
+pub struct Offer<'a> {
+    button: Button<'a>,
+    tooltip: &'a str,
+    action: Action,
+}
+
+pub fn offer<'a>(text: impl Into<WidgetText>, tooltip: &'a str, action: Action) -> Offer<'a> {
+    Offer { button: Button::new(text.into()), tooltip, action }
+}
+
+/// Buttons that share the panel's width equally.
+pub fn buttons<const N: usize>(ui: &mut Ui, actions: &mut Vec<Action>, offers: [Offer<'_>; N]) {
+    let width = (ui.available_width() - ui.spacing().item_spacing.x * (N - 1) as f32) / N as f32;
+    ui.horizontal(|ui| {
+        for Offer { button, tooltip, action } in offers {
+            if ui.add_sized(vec2(width.floor(), 28.0), button).on_hover_text(tooltip).clicked() {
+                actions.push(action);
+            }
+        }
+    });
+}
+
+/// A slider that leaves room on its right for a readout.
+pub fn slider(ui: &mut Ui, label: &Response, slider: Slider<'_>) -> Response {
+    ui.spacing_mut().slider_width = ui.available_width() - 84.0;
+    ui.add(slider.show_value(false)).labelled_by(label.id)
+}
+
+fn transport(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
+    let text =
+        RichText::new(if state.status.is_running { "Pause" } else { "Run" }).color(theme::BRIGHT);
+    let run = offer(text, "Run or pause (Enter)", Action::ToggleRun);
+    let run = Offer { button: run.button.fill(theme::ACCENT), ..run };
+    let step = offer("Step", "Advance one generation (Space)", Action::Step);
+    buttons(
+        ui,
+        actions,
+        [run, step, offer("Reset", "Go back to the first generation (Ctrl+R)", Action::Reset)],
+    );
+    row(ui, "Speed", |ui, label| {
+        let mut rung = state.speed.rung();
+        let response = slider(ui, label, Slider::new(&mut rung, 0..=Speed::FLAT_OUT.rung()));
+        if response.on_hover_text("Generations a second (+ and -)").changed() {
+            actions.push(Action::SetSpeed(Speed::on_rung(rung)));
+        }
+        ui.label(state.speed.to_string());
+    });
+}
+
+fn figures(ui: &mut Ui, state: &State) {
+    let Some(shown) = state.shown() else { return };
+    let rate = state.status.generations_per_second.map_or(
+        if state.status.is_running { "…" } else { "paused" }.to_owned(),
+        |rate| {
+            format!(
+                "{} gen/s  ·  {}",
+                words::scaled(rate),
+                words::cell_rate(rate * shown.spec.size.area() as f64)
+            )
+        },
+    );
+    let counted = if shown.spec.rule.is_seats() { "Occupied seats" } else { "Population" };
+    Frame::new()
+        .fill(ui.visuals().extreme_bg_color)
+        .corner_radius(6)
+        .inner_margin(Margin::symmetric(10, 8))
+        .show(ui, |ui| {
+            ui.spacing_mut().interact_size.y = 16.0;
+            for (name, value) in [
+                ("Generation", words::grouped(shown.generation)),
+                (counted, words::grouped(shown.population)),
+                ("Rate", rate),
+            ] {
+                ui.horizontal(|ui| {
+                    ui.label(theme::muted(name));
+                    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                        ui.label(RichText::new(value).color(theme::BRIGHT))
+                    });
+                });
+            }
+        });
+}
+
+fn jobs(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
+    let stable = offer(
+        "Run until stable",
+        "Find the first generation whose state comes back, and its period",
+        Action::RunUntilStable,
+    );
+    let check = offer(
+        "Check against CPU",
+        "Compare the cells with those of the plain CPU reference",
+        Action::Check,
+    );
+    buttons(ui, actions, [stable, check]);
+    // The space is kept, so that the controls below stay put when a job starts or ends.
+    let space = vec2(ui.available_width(), 46.0);
+    ui.allocate_ui(space, |ui| {
+        ui.set_min_size(space);
+        if let Some(job) = &state.status.job {
+            ui.label(RichText::new(&job.text).small());
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                if job.can_cancel && ui.button("Cancel").on_hover_text("Stop here (Esc)").clicked()
+                {
+                    actions.push(Action::Stop);
+                }
+                if let Some(share) = job.share {
+                    ui.add(ProgressBar::new(share).desired_height(8.0));
+                }
+            });
+        } else if let Some(verdict) = &state.status.verdict {
+            ui.label(RichText::new(&verdict.text).color(theme::colour_of(verdict.tone)));
+        } else {
+            let hint = "Find where this world settles, or have the plain CPU engine check it. The verdict appears here.";
+            ui.label(theme::muted(hint).small());
+        }
+    });
+}
+
+fn machine(ui: &mut Ui, state: &State) {
+    ui.add_space(4.0);
+    ui.spacing_mut().item_spacing.y = 2.0;
+    ui.label(theme::muted(&state.engine).small());
+    if let [Some(median), Some(slow)] =
+        [50, 95].map(|percent| state.frame_times.percentile(percent))
+    {
+        let text = format!(
+            "Frame {:.1} ms, 95% within {:.1} ms",
+            median.as_secs_f64() * 1e3,
+            slow.as_secs_f64() * 1e3
+        );
+        ui.label(theme::muted(text).small());
+    }
+}

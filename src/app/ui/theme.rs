@@ -1,0 +1,71 @@
+//! The look of the panels.
+
+use egui::{Color32, CornerRadius, FontId, Frame, RichText, Stroke, TextStyle, vec2};
+
+use crate::app::worker::Tone;
+
+pub const PANEL: Color32 = Color32::from_rgb(0x16, 0x1a, 0x22);
+pub const ACCENT: Color32 = Color32::from_rgb(0x1b, 0x7a, 0x78);
+pub const BRIGHT: Color32 = Color32::from_rgb(0xee, 0xf2, 0xf7);
+pub const MUTED: Color32 = Color32::from_rgb(0x8e, 0x99, 0xab);
+pub const BORDER: Color32 = Color32::from_rgb(0x36, 0x3e, 0x4e);
+const TEXT: Color32 = Color32::from_rgb(0xd0, 0xd7, 0xe2);
+
+pub fn set_up(context: &egui::Context) {
+    context.set_theme(egui::Theme::Dark);
+    context.all_styles_mut(|style| {
+        for (kind, size) in [
+            (TextStyle::Body, 13.5),
+            (TextStyle::Button, 13.5),
+            (TextStyle::Small, 11.5),
+            (TextStyle::Heading, 18.0),
+        ] {
+            style.text_styles.insert(kind, FontId::proportional(size));
+        }
+        style.interaction.selectable_labels = false;
+        style.spacing.item_spacing = vec2(6.0, 6.0);
+        style.spacing.button_padding = vec2(8.0, 3.0);
+        style.spacing.interact_size.y = 24.0;
+
+        let visuals = &mut style.visuals;
+        (visuals.panel_fill, visuals.window_fill) = (PANEL, PANEL);
+        visuals.extreme_bg_color = Color32::from_rgb(0x0c, 0x0f, 0x15);
+        visuals.window_stroke = Stroke::new(1.0, BORDER);
+        visuals.selection.bg_fill = ACCENT;
+        visuals.selection.stroke.color = BRIGHT;
+        visuals.slider_trailing_fill = true;
+        visuals.weak_text_color = Some(MUTED);
+        // A blinking cursor would keep a paused window drawing.
+        visuals.text_cursor.blink = false;
+        let widgets = &mut visuals.widgets;
+        widgets.noninteractive.fg_stroke.color = TEXT;
+        widgets.noninteractive.bg_stroke.color = Color32::from_rgb(0x27, 0x2d, 0x3a);
+        widgets.inactive.fg_stroke.color = TEXT;
+        for (widget, fill) in [
+            (&mut widgets.inactive, Color32::from_rgb(0x29, 0x30, 0x3e)),
+            (&mut widgets.open, Color32::from_rgb(0x29, 0x30, 0x3e)),
+            (&mut widgets.hovered, Color32::from_rgb(0x36, 0x40, 0x53)),
+            (&mut widgets.active, Color32::from_rgb(0x42, 0x4e, 0x66)),
+        ] {
+            (widget.bg_fill, widget.weak_bg_fill, widget.corner_radius) =
+                (fill, fill, CornerRadius::same(4));
+        }
+    });
+}
+
+pub fn colour_of(tone: Tone) -> Color32 {
+    match tone {
+        Tone::Good => Color32::from_rgb(0x8c, 0xe8, 0xc0),
+        Tone::Neutral => BRIGHT,
+        Tone::Bad => Color32::from_rgb(0xff, 0x9b, 0x8f),
+    }
+}
+
+pub fn muted(text: impl Into<String>) -> RichText {
+    RichText::new(text).color(MUTED)
+}
+
+/// The backing of whatever floats over the world.
+pub fn card() -> Frame {
+    Frame::new().fill(PANEL).stroke(Stroke::new(1.0, BORDER)).corner_radius(6)
+}

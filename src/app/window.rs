@@ -1,0 +1,205 @@
+//! The event loop.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, anyhow};
+use winit::application::ApplicationHandler;
+use winit::dpi::LogicalSize;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::window::{Fullscreen, Window, WindowId};
+
+use super::Launch;
+use super::explorer::Explorer;
+use super::graphics::Graphics;
+use super::worker::Wake;
+
+/// A driver that is being reset may refuse a few times. One that keeps failing will not recover.
+const MOST_RECOVERIES: usize = 6;
+const RECOVERY_SPAN: Duration = Duration::from_secs(30);
+const RECOVERY_PAUSE: Duration = Duration::from_secs(1);
+
+/// Opens the window, and returns when it is closed.
+pub fn open(launch: Launch) -> anyhow::Result<()> {
+    let event_loop = EventLoop::new().map_err(|error| {
+        log::warn!("{error}");
+        anyhow!("there is no display to open a window on; `cellscope run` works without one")
+    })?;
+    let proxy = parking_lot::Mutex::new(event_loop.create_proxy());
+    let wake = Arc::new(move || proxy.lock().send_event(()).unwrap_or_default());
+    let mut application = Application { launch: Some(launch), wake, open: None, outcome: Ok(()) };
+    event_loop.run_app(&mut application)?;
+    application.outcome
+}
+
+struct Application {
+    launch: Option<Launch>,
+    wake: Wake,
+    open: Option<OpenWindow>,
+    outcome: anyhow::Result<()>,
+}
+
+impl Application {
+    fn with_window(
+        &mut self,
+        event_loop: &ActiveEventLoop,
+        work: impl FnOnce(&mut OpenWindow) -> anyhow::Result<()>,
+    ) {
+        if let Some(Err(error)) = self.open.as_mut().map(work) {
+            self.outcome = Err(error);
+            event_loop.exit();
+        }
+    }
+}
+
+impl ApplicationHandler for Application {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        let Some(launch) = self.launch.take() else { return };
+        match OpenWindow::new(event_loop, launch, self.wake.clone()) {
+            Ok(open) => self.open = Some(open),
+            Err(error) => {
+                self.outcome = Err(error);
+                event_loop.exit();
+            }
+        }
+    }
+
+    fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
+        self.open.iter().for_each(|open| open.window.request_redraw());
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        match (event, &mut self.open) {
+            (WindowEvent::CloseRequested, _) => event_loop.exit(),
+            (WindowEvent::RedrawRequested, Some(open)) => open.draw(),
+            (event, Some(OpenWindow { window, graphics: Some(graphics), .. })) => {
+                if graphics.input.on_window_event(window, &event).repaint {
+                    window.request_redraw();
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        self.with_window(event_loop, |open| {
+            open.recover_if_needed(event_loop)?;
+            if open.alarm.take_if(|alarm| *alarm <= Instant::now()).is_some() {
+                open.window.request_redraw();
+            }
+            event_loop
+                .set_control_flow(open.alarm.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+            Ok(())
+        });
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        // The surface must go before the display connection does.
+        self.open = None;
+    }
+}
+
+struct OpenWindow {
+    explorer: Explorer,
+    /// Absent between a fault and the recovery from it.
+    graphics: Option<Graphics>,
+    window: Arc<Window>,
+    adapter_name: Option<String>,
+    /// When to wake up even if nothing happens.
+    alarm: Option<Instant>,
+    recoveries: Vec<Instant>,
+    title: String,
+    is_full_screen: bool,
+}
+
+fn new_instance(event_loop: &ActiveEventLoop) -> wgpu::Instance {
+    wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(
+        event_loop.owned_display_handle(),
+    )))
+}
+
+impl OpenWindow {
+    fn new(event_loop: &ActiveEventLoop, launch: Launch, wake: Wake) -> anyhow::Result<Self> {
+        let attributes = Window::default_attributes()
+            .with_title("cellscope")
+            .with_inner_size(LogicalSize::new(1280, 800))
+            .with_visible(false);
+        let window =
+            Arc::new(event_loop.create_window(attributes).context("cannot open a window")?);
+        let adapter_name = launch.adapter.clone();
+        let graphics = Graphics::new(&new_instance(event_loop), &window, adapter_name.as_deref())?;
+        let explorer = Explorer::new(graphics.gpu.clone(), launch, wake)?;
+        window.set_visible(true);
+        let (title, recoveries) = (String::new(), Vec::new());
+        Ok(Self {
+            explorer,
+            graphics: Some(graphics),
+            window,
+            adapter_name,
+            alarm: None,
+            recoveries,
+            title,
+            is_full_screen: false,
+        })
+    }
+
+    fn draw(&mut self) {
+        // A fault is dealt with before the loop next waits.
+        let Some(Ok(drawn)) =
+            self.graphics.as_mut().map(|graphics| graphics.draw(|ui| self.explorer.frame(ui)))
+        else {
+            return;
+        };
+        self.alarm = drawn.next_frame;
+        if let Some(frame_time) = drawn.frame_time {
+            self.explorer.frame_drawn(frame_time);
+            let generation = self.explorer.state.shown().map_or(0, |shown| shown.generation);
+            log::trace!(
+                "frame of {:.1} ms at generation {generation}",
+                frame_time.as_secs_f64() * 1e3
+            );
+        }
+
+        let state = &self.explorer.state;
+        let title = super::ui::title(state);
+        if title != self.title {
+            self.window.set_title(&title);
+            self.title = title;
+        }
+        if std::mem::replace(&mut self.is_full_screen, state.is_full_screen) != state.is_full_screen
+        {
+            self.window
+                .set_fullscreen(state.is_full_screen.then_some(Fullscreen::Borderless(None)));
+        }
+    }
+
+    fn recover_if_needed(&mut self, event_loop: &ActiveEventLoop) -> anyhow::Result<()> {
+        let Some(fault) = self.explorer.fault() else { return Ok(()) };
+        if self.graphics.is_none() && self.alarm.is_some_and(|alarm| alarm > Instant::now()) {
+            return Ok(());
+        }
+        log::warn!("{fault}");
+        self.recoveries.retain(|at| at.elapsed() < RECOVERY_SPAN);
+        self.recoveries.push(Instant::now());
+        anyhow::ensure!(
+            self.recoveries.len() <= MOST_RECOVERIES,
+            "{fault}, and restarting it did not help"
+        );
+
+        self.explorer.release_device();
+        self.graphics = None;
+        match Graphics::new(&new_instance(event_loop), &self.window, self.adapter_name.as_deref()) {
+            Ok(graphics) => {
+                self.explorer.recover(graphics.gpu.clone(), &fault);
+                self.graphics = Some(graphics);
+                self.window.request_redraw();
+            }
+            Err(error) => {
+                log::warn!("{error:#}");
+                self.alarm = Some(Instant::now() + RECOVERY_PAUSE);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,166 @@
+//! The commands and their options.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum, value_parser};
+
+use crate::rule::Rule;
+use crate::sim::DEFAULT_MAX_STEPS;
+use crate::world::{Density, Edges, Size, Soup};
+
+/// Explore cellular automata on the GPU. With no command, opens the window.
+#[derive(Debug, Parser)]
+#[command(
+    name = "cellscope",
+    version,
+    args_conflicts_with_subcommands = true,
+    after_help = "\
+Examples:
+  cellscope --rule highlife --size 16384
+  cellscope run input.txt --rule seats-visible --until-stable
+  cellscope run --size 8192 --density 50% --steps 1000 --json"
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub window: WindowArguments,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Simulate without a window and report
+    Run(Box<RunArguments>),
+    /// List the adapters, their limits and the largest world each can hold
+    Info,
+}
+
+#[derive(Debug, Args)]
+pub struct WindowArguments {
+    #[command(flatten)]
+    pub world: WorldArguments,
+    /// What simulates the world
+    #[arg(long, value_enum, ignore_case = true, default_value_t = EngineChoice::Gpu)]
+    pub engine: EngineChoice,
+    /// Part of the name of the adapter to use; `cellscope info` lists them
+    #[arg(long, value_name = "NAME")]
+    pub adapter: Option<String>,
+}
+
+#[derive(Debug, Args)]
+pub struct WorldArguments {
+    /// A seat layout, RLE, .cells or .world file, or - for standard input [default: a random soup]
+    pub file: Option<PathBuf>,
+    /// A name (life, highlife, ...), B36/S23, dsro:2,3,3,3, seats[:N] or seats-visible[:N]
+    /// [default: seats for a seat layout, else life]
+    #[arg(long, help_heading = "World")]
+    pub rule: Option<Rule>,
+    /// Width and height, or one number for both [default: to suit the file, else 4096]
+    #[arg(long, value_name = "WxH", allow_negative_numbers = true, help_heading = "World")]
+    pub size: Option<Size>,
+    /// Whether the edges wrap round [default: bounded for seat rules, else torus]
+    #[arg(long, value_name = "torus|bounded", help_heading = "World")]
+    pub edges: Option<Edges>,
+    /// The share of a soup's cells that are set: 0 to 1, or 20% [default: 0.2; 0.7 for seat rules]
+    #[arg(
+        long,
+        value_name = "P",
+        allow_negative_numbers = true,
+        conflicts_with = "file",
+        help_heading = "World"
+    )]
+    pub density: Option<Density>,
+    /// Which soup [default: 42]
+    #[arg(long, value_name = "N", value_parser = Soup::parse_seed, allow_negative_numbers = true, conflicts_with = "file", help_heading = "World")]
+    pub seed: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum EngineChoice {
+    /// The fastest there is here; needs no adapter
+    Auto,
+    /// WGSL compute shaders, on a software adapter if that is all there is
+    Gpu,
+    /// Plain and slow, one cell at a time
+    Reference,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum CheckChoice {
+    /// Compare every cell after every pass
+    Full,
+    /// Compare patches, for huge worlds
+    Sample,
+}
+
+#[derive(Debug, Args)]
+#[command(group = ArgGroup::new("length").required(true))]
+pub struct RunArguments {
+    #[command(flatten)]
+    pub world: WorldArguments,
+
+    /// Advance N generations; 0 converts a file
+    #[arg(
+        long,
+        value_name = "N",
+        group = "length",
+        allow_negative_numbers = true,
+        help_heading = "How far"
+    )]
+    pub steps: Option<u64>,
+    /// Advance up to generation N, to finish an interrupted run
+    #[arg(
+        long,
+        value_name = "N",
+        group = "length",
+        allow_negative_numbers = true,
+        help_heading = "How far"
+    )]
+    pub to_generation: Option<u64>,
+    /// Stop at the first generation whose state comes back
+    #[arg(long, group = "length", help_heading = "How far")]
+    pub until_stable: bool,
+    /// Give up looking for a repeat after N generations
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_STEPS, conflicts_with_all = ["steps", "to_generation"], help_heading = "How far")]
+    pub max_steps: u64,
+
+    /// What simulates the world
+    #[arg(long, value_enum, ignore_case = true, default_value_t = EngineChoice::Auto, help_heading = "Engine")]
+    pub engine: EngineChoice,
+    /// Part of the name of the adapter to use; `cellscope info` lists them
+    #[arg(long, value_name = "NAME", help_heading = "Engine")]
+    pub adapter: Option<String>,
+    /// The most threads an engine may start; gpu and reference start none
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..), help_heading = "Engine")]
+    pub threads: Option<u16>,
+    /// Also run the reference, and exit with 4 on a difference
+    #[arg(long, value_enum, value_name = "HOW", num_args = 0..=1, require_equals = true, default_missing_value = "full", help_heading = "Engine")]
+    pub check: Option<CheckChoice>,
+
+    /// Save the final world as .world, .rle, .cells or .txt
+    #[arg(long, short, value_name = "FILE", help_heading = "Results")]
+    pub output: Option<PathBuf>,
+    /// Keep a .world snapshot up to date
+    #[arg(long, value_name = "FILE", help_heading = "Results")]
+    pub checkpoint: Option<PathBuf>,
+    /// Time between checkpoints
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "60", requires = "checkpoint", help_heading = "Results")]
+    pub checkpoint_every: Duration,
+    /// Write generation,population rows
+    #[arg(long, value_name = "FILE.csv", help_heading = "Results")]
+    pub stats: Option<PathBuf>,
+    /// Generations between rows
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..), default_value_t = 1, requires = "stats", help_heading = "Results")]
+    pub stats_every: u64,
+    /// Print one JSON object instead of text
+    #[arg(long, help_heading = "Results")]
+    pub json: bool,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    text.parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .ok_or("this must be 0 or more seconds")
+}

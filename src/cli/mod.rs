@@ -1,0 +1,96 @@
+//! The command line: arguments in, text and an exit status out.
+
+mod arguments;
+mod info;
+mod monitor;
+mod report;
+mod run;
+mod world;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use anyhow::Context;
+use arguments::{Arguments, Command};
+use clap::Parser;
+
+use crate::sim::SimError;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Status {
+    Done = 0,
+    Failed = 1,
+    WrongUsage = 2,
+    NotStable = 3,
+    CheckFailed = 4,
+    Interrupted = 130,
+}
+
+/// Arguments that are each valid but cannot go together.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct UsageError(String);
+
+impl Status {
+    fn of(error: &anyhow::Error) -> Self {
+        match error.downcast_ref() {
+            Some(SimError::Mismatch(_)) => Self::CheckFailed,
+            _ if error.is::<UsageError>() => Self::WrongUsage,
+            _ => Self::Failed,
+        }
+    }
+}
+
+pub fn main() -> ExitCode {
+    env_logger::Builder::from_env(env_logger::Env::new().filter_or("CELLSCOPE_LOG", "off"))
+        .try_init()
+        .ok();
+    let status = dispatch().unwrap_or_else(|error| {
+        tell(format_args!("error: {error:#}"));
+        Status::of(&error)
+    });
+    ExitCode::from(status as u8)
+}
+
+fn dispatch() -> anyhow::Result<Status> {
+    let arguments = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        Err(error) if error.use_stderr() => return Err(UsageError(one_line(&error)).into()),
+        Err(help) => return Ok(help.print().map_or(Status::Failed, |()| Status::Done)),
+    };
+    match arguments.command {
+        Some(Command::Run(run)) => run::run(&run),
+        Some(Command::Info) => print(&info::describe()).map(|()| Status::Done),
+        None => crate::app::open(world::launch(&arguments.window)?).map(|()| Status::Done),
+    }
+}
+
+/// Keeps clap's complaint and its tips, and drops the usage text that follows them.
+fn one_line(error: &clap::Error) -> String {
+    let text = error.render().to_string();
+    let paragraphs = text.trim_start_matches("error: ").split("\n\n");
+    let complaint = paragraphs.take_while(|paragraph| {
+        !paragraph.starts_with("Usage:") && !paragraph.starts_with("For more")
+    });
+    complaint
+        .map(|paragraph| paragraph.split_whitespace().collect::<Vec<_>>().join(" "))
+        .collect::<Vec<_>>()
+        .join("; ")
+}
+
+/// Writes a result. A reader that has stopped listening is not an error.
+fn print(text: &str) -> anyhow::Result<()> {
+    match writeln!(std::io::stdout(), "{text}") {
+        Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.context("cannot write the result"),
+    }
+}
+
+/// Writes to standard error, where a failure leaves nobody to tell.
+fn tell(message: impl std::fmt::Display) {
+    writeln!(std::io::stderr(), "{message}").ok();
+}
+
+fn warn(message: impl std::fmt::Display) {
+    tell(format_args!("warning: {message}"));
+}

@@ -1,0 +1,101 @@
+//! The result of a run, for people and for scripts.
+
+use std::time::Duration;
+
+use serde::Serialize;
+
+use crate::engine::Backend;
+use crate::sim::{CheckReport, Stable, describe_stability};
+use crate::words;
+use crate::world::{Edges, Fingerprint, Spec};
+
+pub struct Report<'a> {
+    pub spec: Spec,
+    pub backend: &'a Backend,
+    pub first_generation: u64,
+    pub generation: u64,
+    pub population: u64,
+    pub fingerprint: Fingerprint,
+    pub stable: Option<Stable>,
+    /// The bound on a finished search for a repeat.
+    pub searched: Option<u64>,
+    pub check: Option<CheckReport>,
+    pub seconds: Duration,
+}
+
+/// Scripts rely on these keys: add to them, but never rename or remove one.
+#[derive(Serialize)]
+struct Json<'a> {
+    rule: String,
+    width: u32,
+    height: u32,
+    edges: Edges,
+    engine: String,
+    adapter: Option<&'a str>,
+    software_adapter: bool,
+    generation: u64,
+    population: u64,
+    fingerprint: String,
+    stable: Option<Stable>,
+    check: Option<CheckReport>,
+    seconds: f64,
+}
+
+impl Report<'_> {
+    pub fn json(&self) -> String {
+        let adapter = self.backend.gpu().map(|gpu| &gpu.adapter);
+        let json = Json {
+            rule: self.spec.rule.to_string(),
+            width: self.spec.size.width,
+            height: self.spec.size.height,
+            edges: self.spec.edges,
+            engine: self.backend.to_string(),
+            adapter: adapter.map(|adapter| adapter.info.name.as_str()),
+            software_adapter: adapter.is_some_and(|adapter| adapter.is_software()),
+            generation: self.generation,
+            population: self.population,
+            fingerprint: self.fingerprint.to_string(),
+            stable: self.stable,
+            check: self.check,
+            seconds: self.seconds.as_secs_f64(),
+        };
+        serde_json::to_string(&json).expect("the report has only plain values")
+    }
+
+    pub fn text(&self) -> String {
+        let Self { spec, backend, .. } = self;
+        let adapter =
+            backend.gpu().map(|gpu| format!(" on {}", gpu.adapter.label())).unwrap_or_default();
+        let counted = if spec.rule.is_seats() { " occupied seats" } else { "" };
+        let updates = spec.size.area() as f64 * (self.generation - self.first_generation) as f64;
+        // A search runs more generations than it reports, so it has no meaningful rate.
+        let has_rate = updates > 0.0 && self.stable.is_none() && !self.seconds.is_zero();
+        let rate = if has_rate {
+            format!(", {}", words::cell_rate(updates / self.seconds.as_secs_f64()))
+        } else {
+            String::new()
+        };
+        let rows = [
+            ("rule", Some(spec.rule.to_string())),
+            ("world", Some(format!("{}, {}", spec.size, spec.edges))),
+            ("engine", Some(format!("{backend}{adapter}"))),
+            (
+                "stable",
+                self.searched.map(|bound| {
+                    describe_stability(self.stable, bound, |number| number.to_string())
+                }),
+            ),
+            ("generation", Some(self.generation.to_string())),
+            ("population", Some(format!("{}{counted}", self.population))),
+            ("fingerprint", Some(self.fingerprint.to_string())),
+            (
+                "check",
+                self.check.map(|check| format!("the reference agrees on {}", check.coverage())),
+            ),
+            ("time", Some(format!("{:.3} s{rate}", self.seconds.as_secs_f64()))),
+        ];
+        let lines =
+            rows.into_iter().filter_map(|(name, value)| Some(format!("{name:<12} {}", value?)));
+        lines.collect::<Vec<_>>().join("\n")
+    }
+}

@@ -1,0 +1,230 @@
+//! `cellscope run`.
+
+use std::path::Path;
+use std::time::Instant;
+
+use anyhow::Context;
+
+use super::arguments::{CheckChoice, EngineChoice, RunArguments};
+use super::monitor::{Checkpoints, Monitor};
+use super::report::Report;
+use super::{Status, UsageError, print, tell, warn, world};
+use crate::device::{self, Gpu, GpuError, Urgency};
+use crate::engine::Backend;
+use crate::format::{self, Format, MAX_GENERATION, Target};
+use crate::sim::{CheckMode, SimError, Simulation, Start, Statistics, Unwatched};
+use crate::world::{Fingerprint, Spec};
+
+pub fn run(arguments: &RunArguments) -> anyhow::Result<Status> {
+    super::monitor::catch_interrupts();
+    let start = arguments.world.start()?;
+    let job = Job::new(arguments, &start)?;
+    let backend = backend(arguments)?;
+    backend.admit(start.spec, u32::from(arguments.until_stable)).map_err(SimError::from)?;
+    let simulation = Simulation::new(&backend, &start).map_err(|error| {
+        match (&error, &arguments.world.file) {
+            (SimError::Read(_), Some(path)) => {
+                anyhow::Error::new(error).context(world::input_name(path))
+            }
+            _ => error.into(),
+        }
+    })?;
+    job.run(&backend, simulation)
+}
+
+fn backend(arguments: &RunArguments) -> Result<Backend, GpuError> {
+    if arguments.engine == EngineChoice::Reference {
+        return Ok(Backend::Reference);
+    }
+    let adapter = device::choose_adapter(
+        device::adapters(&device::headless_instance()),
+        arguments.adapter.as_deref(),
+    );
+    match adapter.and_then(|adapter| Gpu::open(adapter, Urgency::Batch)) {
+        Ok(gpu) => Ok(Backend::Gpu(gpu)),
+        Err(error) if arguments.engine == EngineChoice::Auto && arguments.adapter.is_none() => {
+            warn(format_args!("using the slow reference engine: {error}"));
+            Ok(Backend::Reference)
+        }
+        Err(error) => Err(error),
+    }
+}
+
+/// A run whose arguments and destinations have been found in order.
+struct Job<'a> {
+    arguments: &'a RunArguments,
+    start: &'a Start,
+    /// Where the run ends, unless it finds a repeat first.
+    last_generation: u64,
+    output: Option<Target>,
+    checkpoint: Option<Target>,
+}
+
+impl<'a> Job<'a> {
+    fn new(arguments: &'a RunArguments, start: &'a Start) -> anyhow::Result<Self> {
+        let last_generation = match (arguments.steps, arguments.to_generation) {
+            (Some(steps), _) => start.generation.saturating_add(steps),
+            (_, Some(generation)) => generation,
+            _ => start.generation.saturating_add(arguments.max_steps).min(MAX_GENERATION),
+        };
+        if last_generation < start.generation {
+            Err(UsageError(format!(
+                "--to-generation {last_generation} is before the file's generation, {}",
+                start.generation
+            )))?;
+        } else if last_generation > MAX_GENERATION {
+            Err(UsageError(format!("a run cannot go past generation {MAX_GENERATION}")))?;
+        }
+
+        let mut targets =
+            Self { arguments, start, last_generation, output: None, checkpoint: None };
+        if let Some(path) = &arguments.output {
+            let format = Format::of(path)
+                .map_err(|error| UsageError(format!("--output {}: {error}", path.display())))?;
+            targets.output = Some(target(path, format, start.spec)?);
+        }
+        if let Some(path) = &arguments.checkpoint {
+            if Format::of(path).is_ok_and(|format| format != Format::Snapshot) {
+                Err(UsageError(format!(
+                    "--checkpoint {}: a checkpoint is a .world snapshot",
+                    path.display()
+                )))?;
+            }
+            targets.checkpoint = Some(target(path, Format::Snapshot, start.spec)?);
+        }
+        if let Some(path) = &arguments.stats {
+            let others = [&arguments.world.file, &arguments.output, &arguments.checkpoint];
+            if others.into_iter().flatten().any(|other| is_same_file(other, path)) {
+                Err(UsageError(format!("--stats {} would overwrite a world", path.display())))?;
+            }
+            format::check_writable(path).with_context(|| cannot_write(path))?;
+        }
+        Ok(targets)
+    }
+
+    fn run(&self, backend: &Backend, mut simulation: Simulation) -> anyhow::Result<Status> {
+        let Self { arguments, start, last_generation, .. } = *self;
+        if let Some(check) = arguments.check {
+            let mode =
+                if check == CheckChoice::Sample { CheckMode::Sample } else { CheckMode::Full };
+            simulation.begin_check(mode, Some(start)).context("--check")?;
+        }
+        let statistics = arguments
+            .stats
+            .as_ref()
+            .map(|_| Statistics::begin(&mut simulation, arguments.stats_every))
+            .transpose()?;
+        let checkpoints = self
+            .checkpoint
+            .as_ref()
+            .map(|target| Checkpoints::new(target, arguments.checkpoint_every));
+        let mut monitor = Monitor::new(start.generation..last_generation, statistics, checkpoints);
+
+        let (began, compiled_before) = (Instant::now(), backend.compile_time());
+        let outcome = if arguments.until_stable {
+            simulation.run_until_stable(last_generation - start.generation, &mut monitor)
+        } else {
+            simulation.advance_to(last_generation, &mut monitor).map(|()| None)
+        };
+        let seconds = began
+            .elapsed()
+            .saturating_sub(backend.compile_time() - compiled_before + monitor.saving_time());
+        let statistics = monitor.finish();
+        let (stable, status) = match outcome {
+            Ok(None) if arguments.until_stable => (None, Status::NotStable),
+            Ok(stable) => (stable, Status::Done),
+            Err(SimError::Cancelled) => (None, Status::Interrupted),
+            Err(error) => return Err(error.into()),
+        };
+
+        // The result is printed even if it cannot be saved.
+        let saved = self.save(&mut simulation, statistics);
+        let fingerprint = Fingerprint::of(&mut simulation.reader(&mut Unwatched))?;
+        let report = Report {
+            spec: start.spec,
+            backend,
+            first_generation: start.generation,
+            generation: simulation.generation(),
+            population: simulation.population()?,
+            fingerprint,
+            stable,
+            searched: (arguments.until_stable && status != Status::Interrupted)
+                .then_some(arguments.max_steps),
+            check: simulation.end_check(),
+            seconds,
+        };
+        print(&if arguments.json { report.json() } else { report.text() })?;
+        saved?;
+        match status {
+            Status::NotStable => tell(format_args!(
+                "no repeat was seen within {} generations; --max-steps looks further",
+                arguments.max_steps
+            )),
+            Status::Interrupted => {
+                tell(format_args!("interrupted at generation {}", report.generation))
+            }
+            _ => {}
+        }
+        Ok(status)
+    }
+
+    /// Tries every destination, so that one failure loses no more than it must.
+    fn save(
+        &self,
+        simulation: &mut Simulation,
+        statistics: Option<Statistics>,
+    ) -> anyhow::Result<()> {
+        let mut outcome = Ok(());
+        for target in self.checkpoint.iter().chain(&self.output) {
+            let saved = target.save(&mut simulation.reader(&mut Unwatched));
+            outcome = outcome.and(saved.with_context(|| cannot_write(target.path())));
+        }
+        if let (Some(mut statistics), Some(path)) = (statistics, &self.arguments.stats) {
+            statistics.finish(simulation)?;
+            outcome = outcome.and(
+                format::replace(path, |out| statistics.write_csv(out))
+                    .with_context(|| cannot_write(path)),
+            );
+        }
+        outcome
+    }
+}
+
+fn target(path: &Path, format: Format, spec: Spec) -> anyhow::Result<Target> {
+    let target = Target::new(path, format, spec).with_context(|| cannot_write(path))?;
+    target.warning.inspect(|warning| warn(format_args!("{}: {warning}", path.display())));
+    Ok(target)
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
+}
+
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    let resolve = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    resolve(a) == resolve(b)
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::*;
+    use crate::cli::arguments::{Arguments, Command};
+    use crate::sim::test_engine::with_wrong_cell;
+    use crate::world::Cell;
+
+    #[test]
+    fn check_names_a_planted_cell_in_the_middle_of_a_pass() {
+        let parsed =
+            Arguments::parse_from("cellscope run --size 50x40 --steps 30 --check".split(' '));
+        let Some(Command::Run(arguments)) = parsed.command else { panic!("this is a run") };
+        let start = arguments.world.start().unwrap();
+        let faulty = with_wrong_cell(&start, 13, Cell { x: 37, y: 21 });
+
+        let error =
+            Job::new(&arguments, &start).unwrap().run(&Backend::Reference, faulty).unwrap_err();
+        assert_eq!(Status::of(&error), Status::CheckFailed);
+        assert!(error.to_string().contains("generation 13, first at cell 37,21"), "{error}");
+    }
+}

@@ -1,0 +1,90 @@
+//! Turns the templates in `shaders/` into WGSL.
+//!
+//! A line that starts with `//#` is a MiniJinja statement, and `{{ name }}` prints an option.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use minijinja::{Environment, UndefinedBehavior, Value};
+
+macro_rules! embed {
+    ($($file:literal),* $(,)?) => { &[$(($file, include_str!(concat!("../../shaders/", $file)))),*] };
+}
+
+const FILES: &[(&str, &str)] = embed![
+    "count.wgsl",
+    "digest.wgsl",
+    "shared/band.wgsl",
+    "shared/bits.wgsl",
+    "shared/hash.wgsl",
+    "shared/job.wgsl",
+    "shared/load.wgsl",
+    "shared/neighbours.wgsl",
+    "shared/rule.wgsl",
+    "shared/tiles.wgsl",
+    "shared/totals.wgsl",
+    "sight/entries.wgsl",
+    "sight/extend.wgsl",
+    "sight/step.wgsl",
+    "sight/summarise.wgsl",
+    "soup.wgsl",
+    "step.wgsl",
+    "tally.wgsl",
+    "view/develop.wgsl",
+    "view/paint.wgsl",
+    "view/texel.wgsl",
+];
+
+static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
+    let mut templates = Environment::new();
+    let syntax = minijinja::syntax::SyntaxConfig::builder()
+        .line_statement_prefix("//#")
+        .keep_trailing_newline(true)
+        .build();
+    templates.set_syntax(syntax.expect("the prefix clashes with no delimiter"));
+    templates.set_undefined_behavior(UndefinedBehavior::Strict);
+    for (file, text) in FILES {
+        templates
+            .add_template(file, text)
+            .unwrap_or_else(|error| panic!("embedded shader: {error:#}"));
+    }
+    templates
+});
+
+/// One variant of one shader file.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Shader {
+    file: &'static str,
+    options: BTreeMap<&'static str, Value>,
+}
+
+impl Shader {
+    pub(super) const WORKGROUP_SIZE: u32 = 32;
+
+    pub fn new(file: &'static str) -> Self {
+        Self { file, options: BTreeMap::new() }.with("workgroup_size", Self::WORKGROUP_SIZE)
+    }
+
+    pub fn with(mut self, option: &'static str, value: impl Into<Value>) -> Self {
+        self.options.insert(option, value.into());
+        self
+    }
+
+    pub fn file(&self) -> &'static str {
+        self.file
+    }
+
+    pub fn wgsl(&self) -> String {
+        TEMPLATES
+            .get_template(self.file)
+            .and_then(|template| template.render(Value::from(self.options.clone())))
+            .unwrap_or_else(|error| panic!("embedded shader: {error:#}"))
+    }
+
+    pub fn module(&self, device: &wgpu::Device) -> wgpu::ShaderModule {
+        device.create_shader_module(wgpu::ShaderModuleDescriptor {
+            label: Some(self.file),
+            source: wgpu::ShaderSource::Wgsl(self.wgsl().into()),
+        })
+    }
+}

@@ -1,0 +1,213 @@
+//! A rule's table as a small boolean formula, which decides a whole word of cells at once.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::Rule;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Input {
+    Alive,
+    /// A binary digit of the live-neighbour count, 0 being the least significant.
+    CountDigit(u32),
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Formula {
+    Constant(bool),
+    Input(Input),
+    Not(Rc<Self>),
+    And(Rc<Self>, Rc<Self>),
+    Or(Rc<Self>, Rc<Self>),
+    Xor(Rc<Self>, Rc<Self>),
+}
+
+/// A truth table. Bit `16 * alive + count` holds the value for those inputs.
+type Table = u32;
+
+const INPUTS: [Input; 5] = [
+    Input::CountDigit(0),
+    Input::CountDigit(1),
+    Input::CountDigit(2),
+    Input::CountDigit(3),
+    Input::Alive,
+];
+
+impl Input {
+    /// How far apart in a table two entries lie that differ in this input alone.
+    fn stride(self) -> u32 {
+        match self {
+            Self::CountDigit(digit) => 1 << digit,
+            Self::Alive => 16,
+        }
+    }
+
+    fn table(self) -> Table {
+        (0..32).filter(|entry| entry & self.stride() != 0).map(|entry| 1 << entry).sum()
+    }
+}
+
+impl Formula {
+    /// The next state under `rule`. Counts that cannot occur give whatever is cheapest.
+    pub fn of(rule: Rule) -> Rc<Self> {
+        let mut goal = Goal { ones: 0, zeros: 0 };
+        for alive in [false, true] {
+            for count in 0..=rule.neighbourhood().size() {
+                let entry = 1 << (16 * u32::from(alive) + count);
+                *if rule.next_state(alive, count) { &mut goal.ones } else { &mut goal.zeros } |=
+                    entry;
+            }
+        }
+        Search::default().cheapest(goal, (1 << INPUTS.len()) - 1)
+    }
+
+    fn table(&self) -> Table {
+        match self {
+            Self::Constant(value) => {
+                if *value {
+                    !0
+                } else {
+                    0
+                }
+            }
+            Self::Input(input) => input.table(),
+            Self::Not(a) => !a.table(),
+            Self::And(a, b) => a.table() & b.table(),
+            Self::Or(a, b) => a.table() | b.table(),
+            Self::Xor(a, b) => a.table() ^ b.table(),
+        }
+    }
+
+    /// A gate costs four and a negation one: hardware usually folds it into the next gate.
+    fn cost(&self) -> u32 {
+        match self {
+            Self::Constant(_) | Self::Input(_) => 0,
+            Self::Not(a) => 1 + a.cost(),
+            Self::And(a, b) | Self::Or(a, b) | Self::Xor(a, b) => 4 + a.cost() + b.cost(),
+        }
+    }
+}
+
+/// The entries at which a formula must be true, and those at which it must be false.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Goal {
+    ones: Table,
+    zeros: Table,
+}
+
+impl Goal {
+    /// What is left to do once `input` is known to be `value`.
+    fn given(self, input: Input, value: bool) -> Self {
+        let spread = |table: Table| {
+            let half = if value {
+                (table & input.table()) >> input.stride()
+            } else {
+                table & !input.table()
+            };
+            half | half << input.stride()
+        };
+        Self { ones: spread(self.ones), zeros: spread(self.zeros) }
+    }
+
+    /// The goal for a formula that will be XORed with `table`.
+    fn xor(self, table: Table) -> Self {
+        Self {
+            ones: self.ones & !table | self.zeros & table,
+            zeros: self.zeros & !table | self.ones & table,
+        }
+    }
+
+    fn merged(self, other: Self) -> Option<Self> {
+        let both = Self { ones: self.ones | other.ones, zeros: self.zeros | other.zeros };
+        (both.ones & both.zeros == 0).then_some(both)
+    }
+}
+
+/// Splits a goal on one input at a time, trying every order and every way to join the halves.
+#[derive(Default)]
+struct Search {
+    solved: HashMap<(Goal, u32), Rc<Formula>>,
+}
+
+impl Search {
+    /// `unused` has a bit for each of `INPUTS` that has not been split on yet.
+    fn cheapest(&mut self, goal: Goal, unused: u32) -> Rc<Formula> {
+        if goal.ones == 0 || goal.zeros == 0 {
+            return Rc::new(Formula::Constant(goal.ones != 0));
+        }
+        if let Some(known) = self.solved.get(&(goal, unused)) {
+            return known.clone();
+        }
+        let best = (0..INPUTS.len())
+            .filter(|index| unused >> index & 1 == 1)
+            .flat_map(|index| self.splits(goal, INPUTS[index], unused & !(1 << index)))
+            .min_by_key(|formula| formula.cost())
+            .expect("a goal that is not constant depends on an unused input");
+        self.solved.insert((goal, unused), best.clone());
+        best
+    }
+
+    fn splits(&mut self, goal: Goal, input: Input, unused: u32) -> Vec<Rc<Formula>> {
+        let plain = Rc::new(Formula::Input(input));
+        let negated = Rc::new(Formula::Not(plain.clone()));
+        let (low, high) = (goal.given(input, false), goal.given(input, true));
+        if let Some(either) = low.merged(high) {
+            return vec![self.cheapest(either, unused)];
+        }
+        let mut found = Vec::new();
+        // `here` is the goal where `literal` is true, and `there` where `opposite` is.
+        for (literal, opposite, here, there) in
+            [(&plain, &negated, high, low), (&negated, &plain, low, high)]
+        {
+            let elsewhere = self.cheapest(there, unused);
+            let correction = self.cheapest(here.xor(elsewhere.table()), unused);
+            found.push(match *elsewhere {
+                Formula::Constant(false) => and(literal, correction),
+                Formula::Constant(true) => match self.cheapest(here, unused) {
+                    rest if *rest == Formula::Constant(false) => opposite.clone(),
+                    rest => Rc::new(Formula::Or(opposite.clone(), rest)),
+                },
+                _ => Rc::new(Formula::Xor(elsewhere, and(literal, correction))),
+            });
+            if let Some(flipped) = there.merged(here.xor(!0)) {
+                found.push(Rc::new(Formula::Xor(literal.clone(), self.cheapest(flipped, unused))));
+            }
+        }
+        found
+    }
+}
+
+fn and(literal: &Rc<Formula>, rest: Rc<Formula>) -> Rc<Formula> {
+    if *rest == Formula::Constant(true) {
+        literal.clone()
+    } else {
+        Rc::new(Formula::And(literal.clone(), rest))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::{any_rule, seeded};
+
+    #[test]
+    fn life_and_seats_take_a_handful_of_gates() {
+        assert_eq!(Formula::of(Rule::LIFE).cost() / 4, 3);
+        assert!(Formula::of(Rule::SEATS).cost() / 4 <= 5);
+    }
+
+    proptest! {
+        #![proptest_config(seeded(1000))]
+
+        #[test]
+        fn formula_equals_the_table(rule in any_rule()) {
+            let table = Formula::of(rule).table();
+            for count in 0..=rule.neighbourhood().size() {
+                prop_assert_eq!(table >> count & 1 == 1, rule.next_state(false, count));
+                prop_assert_eq!(table >> (16 + count) & 1 == 1, rule.next_state(true, count));
+            }
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! What drives any engine: starting a world, advancing it, checking it and finding where it settles.
+
+mod check;
+mod sample;
+mod schedule;
+mod stable;
+mod start;
+mod statistics;
+#[cfg(test)]
+pub mod test_engine;
+
+use std::io;
+
+pub use check::{CheckMode, CheckReport, Mismatch};
+pub use stable::{DEFAULT_MAX_STEPS, Stable, describe_stability};
+pub use start::{Start, WorldOptions, default_density, default_edges};
+pub use statistics::Statistics;
+
+use crate::device::GpuError;
+use crate::engine::{Backend, Engine, EngineError, Tally};
+use crate::format::ReadError;
+use crate::rule::Rule;
+use crate::world::{Bitmap, Blocks, DoesNotFit, Edges, Layer, Region, Spec, WorldReader};
+
+#[derive(Debug, thiserror::Error)]
+pub enum SimError {
+    #[error(transparent)]
+    Engine(#[from] EngineError),
+    #[error(transparent)]
+    Read(#[from] ReadError),
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error(transparent)]
+    DoesNotFit(#[from] DoesNotFit),
+    #[error(transparent)]
+    Mismatch(#[from] Mismatch),
+    #[error("generation {0} seemed to repeat, but its cells did not; the engine may be faulty")]
+    Unconfirmed(u64),
+    #[error("cancelled")]
+    Cancelled,
+}
+
+impl From<GpuError> for SimError {
+    fn from(error: GpuError) -> Self {
+        Self::Engine(error.into())
+    }
+}
+
+pub type Result<T> = std::result::Result<T, SimError>;
+
+/// What a simulation is busy with.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Activity {
+    Advancing,
+    /// Going over generations again, to find the first that repeats.
+    Replaying,
+    /// Waiting for the reference, which has reached this generation.
+    Checking(u64),
+    /// Being copied out, with this share done.
+    BeingRead(f32),
+}
+
+/// Gets a look at the simulation between slices of work, many times a second.
+pub trait Watcher {
+    /// May read the world but not change it. An error stops the work at a whole generation.
+    fn glance(&mut self, simulation: &mut Simulation, activity: Activity) -> Result<()>;
+
+    /// A later generation that the watcher must see.
+    fn next_stop(&self) -> Option<u64> {
+        None
+    }
+}
+
+/// For work that nobody watches.
+pub struct Unwatched;
+
+impl Watcher for Unwatched {
+    fn glance(&mut self, _: &mut Simulation, _: Activity) -> Result<()> {
+        Ok(())
+    }
+}
+
+pub struct Simulation {
+    backend: Backend,
+    engine: Box<dyn Engine>,
+    generation: u64,
+    checker: Option<check::Checker>,
+}
+
+impl Simulation {
+    pub fn new(backend: &Backend, start: &Start) -> Result<Self> {
+        Self::on(backend, backend.create(start.spec)?, start)
+    }
+
+    /// Uses a new `engine` that belongs to `backend`.
+    pub fn on(backend: &Backend, mut engine: Box<dyn Engine>, start: &Start) -> Result<Self> {
+        start.write_into(&mut *engine)?;
+        Ok(Self { backend: backend.clone(), engine, generation: start.generation, checker: None })
+    }
+
+    /// Whether `start` can be loaded into the memory that this world already has.
+    pub fn can_reload(&self, start: &Start) -> bool {
+        let spec = self.spec();
+        (spec.size, spec.has_floor) == (start.spec.size, start.spec.has_floor)
+    }
+
+    pub fn reload(&mut self, start: &Start) -> Result<()> {
+        assert!(self.can_reload(start), "the engine was made for another world");
+        self.set_laws(start.spec.rule, start.spec.edges);
+        self.generation = start.generation;
+        start.overwrite(&mut *self.engine)
+    }
+
+    pub fn spec(&self) -> Spec {
+        self.engine.spec()
+    }
+
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    pub fn pass_length(&self) -> u64 {
+        self.engine.pass_length()
+    }
+
+    /// Keeps the cells. Any check ends here.
+    pub fn set_laws(&mut self, rule: Rule, edges: Edges) {
+        self.checker = None;
+        self.engine.set_laws(rule, edges);
+    }
+
+    pub fn population(&mut self) -> Result<u64> {
+        Ok(self.engine.population()?)
+    }
+
+    pub fn tally(&mut self, layer: Layer, blocks: Blocks) -> Result<Tally> {
+        Ok(self.engine.tally(layer, blocks)?)
+    }
+
+    pub fn read(&mut self, layer: Layer, region: Region) -> Result<Bitmap> {
+        Ok(self.engine.read(layer, region)?)
+    }
+
+    /// The world as files and fingerprints take it.
+    pub fn reader<'a>(
+        &'a mut self,
+        watcher: &'a mut dyn Watcher,
+    ) -> impl WorldReader<Error = SimError> {
+        Reader { simulation: self, watcher }
+    }
+
+    /// One slice of work towards `limit` more generations, which may finish none.
+    pub fn advance_briefly(&mut self, limit: u64) -> Result<()> {
+        self.generation += self.engine.advance(limit)?;
+        Ok(())
+    }
+
+    pub fn advance_to(&mut self, generation: u64, watcher: &mut dyn Watcher) -> Result<()> {
+        self.advance_as(Activity::Advancing, generation, watcher)
+    }
+
+    fn advance_as(
+        &mut self,
+        activity: Activity,
+        generation: u64,
+        watcher: &mut dyn Watcher,
+    ) -> Result<()> {
+        while self.generation < generation {
+            let stop = watcher.next_stop().filter(|&stop| stop > self.generation);
+            let limit = stop.map_or(generation, |stop| stop.min(generation)) - self.generation;
+            if let Some(mut checker) = self.checker.take() {
+                let checked = checker.pass(self, limit, &mut |simulation, reference| {
+                    watcher.glance(simulation, reference.map_or(activity, Activity::Checking))
+                });
+                self.checker = Some(checker);
+                checked?;
+            } else {
+                self.advance_briefly(limit)?;
+            }
+            watcher.glance(self, activity)?;
+        }
+        Ok(())
+    }
+}
+
+struct Reader<'a> {
+    simulation: &'a mut Simulation,
+    watcher: &'a mut dyn Watcher,
+}
+
+impl WorldReader for Reader<'_> {
+    type Error = SimError;
+
+    fn spec(&self) -> Spec {
+        self.simulation.spec()
+    }
+
+    fn generation(&self) -> u64 {
+        self.simulation.generation
+    }
+
+    fn read(&mut self, layer: Layer, region: Region) -> Result<Bitmap> {
+        let share = region.y as f32 / self.spec().size.height as f32;
+        self.watcher.glance(self.simulation, Activity::BeingRead(share))?;
+        self.simulation.read(layer, region)
+    }
+}

@@ -1,0 +1,245 @@
+//! Finds the first generation whose state comes back, and its period.
+//!
+//! Digests that differ prove that states differ, which shows that neither number can be smaller.
+//! Digests that agree only suggest a repeat, so the answer is confirmed cell by cell.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+
+use super::{Activity, Result, SimError, Simulation, Watcher, schedule};
+use crate::engine::Slot;
+use crate::world::Bitmap;
+
+pub const DEFAULT_MAX_STEPS: u64 = 1_000_000;
+
+/// Worlds up to this size keep a second copy, which saves most of the replay.
+const SPARE_COPY_BYTES: u64 = 128 << 20;
+
+const SEARCH_SALT: u32 = 0;
+/// A chance match under the first salt does not survive the second.
+const NARROWING_SALT: u32 = 1;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Stable {
+    pub generation: u64,
+    pub period: u64,
+}
+
+/// The verdict in words. `number` spells the numbers.
+pub fn describe_stability(
+    stable: Option<Stable>,
+    max_steps: u64,
+    number: impl Fn(u64) -> String,
+) -> String {
+    match stable {
+        Some(Stable { generation, period: 1 }) => {
+            format!("still from generation {} (period 1)", number(generation))
+        }
+        Some(Stable { generation, period }) => {
+            format!("repeats from generation {} with period {}", number(generation), number(period))
+        }
+        None => format!("no repeat was seen within {} generations", number(max_steps)),
+    }
+}
+
+impl Simulation {
+    /// Leaves the world at the stable generation or, if no repeat is seen, `max_steps` on.
+    pub fn run_until_stable(
+        &mut self,
+        max_steps: u64,
+        watcher: &mut dyn Watcher,
+    ) -> Result<Option<Stable>> {
+        self.backend.admit_copy(self.spec())?;
+        let found =
+            Search { simulation: self, watcher, saved: HashMap::new(), samples: Vec::new() }
+                .run(max_steps);
+        self.engine.drop_saved();
+        found
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Sample {
+    generation: u64,
+    digest: u64,
+}
+
+struct Search<'a> {
+    simulation: &'a mut Simulation,
+    watcher: &'a mut dyn Watcher,
+    /// The generation in each slot. The first slot's is never past the stable generation.
+    saved: HashMap<Slot, u64>,
+    samples: Vec<Sample>,
+}
+
+impl Search<'_> {
+    fn run(&mut self, max_steps: u64) -> Result<Option<Stable>> {
+        let start = self.simulation.generation;
+        let keeps_spare = Bitmap::bytes_for(self.simulation.spec().size) <= SPARE_COPY_BYTES;
+        self.save(Slot::First)?;
+        let mut first_seen = HashMap::new();
+        let mut next_spare = 64;
+        for steps in schedule::samples(max_steps.min(u64::MAX / 2 - start / 2)) {
+            let generation = start + steps;
+            self.go_to(generation, Activity::Advancing)?;
+            let digest = self.simulation.engine.digest(SEARCH_SALT)?;
+            self.samples.push(Sample { generation, digest });
+            if let Some(earlier) = first_seen.insert(digest, generation)
+                && let Some(period) = self.period_dividing(generation - earlier)?
+            {
+                return self.narrow(period, generation).map(Some);
+            }
+            if keeps_spare && steps >= next_spare {
+                self.save(Slot::Second)?;
+                next_spare = steps + steps / 4;
+            }
+        }
+        // A false lead may have run past the end.
+        self.go_to(self.samples.last().map_or(start, |last| last.generation), Activity::Replaying)?;
+        Ok(None)
+    }
+
+    fn save(&mut self, slot: Slot) -> Result<()> {
+        self.simulation.engine.save(slot)?;
+        self.saved.insert(slot, self.simulation.generation);
+        Ok(())
+    }
+
+    fn restore(&mut self, slot: Slot) -> Result<()> {
+        self.simulation.engine.restore(slot)?;
+        self.simulation.generation = self.saved[&slot];
+        Ok(())
+    }
+
+    fn go_to(&mut self, generation: u64, activity: Activity) -> Result<()> {
+        if generation < self.simulation.generation {
+            let usable = self.saved.iter().filter(|&(_, &at)| at <= generation);
+            let (&slot, _) =
+                usable.max_by_key(|&(_, &at)| at).expect("the first slot is early enough");
+            self.restore(slot)?;
+        }
+        self.simulation.advance_as(activity, generation, self.watcher)
+    }
+
+    fn digest_at(&mut self, generation: u64) -> Result<u64> {
+        self.go_to(generation, Activity::Replaying)?;
+        Ok(self.simulation.engine.digest(NARROWING_SALT)?)
+    }
+
+    /// The current state's period, if it does come back after `distance`.
+    fn period_dividing(&mut self, distance: u64) -> Result<Option<u64>> {
+        let now = self.simulation.generation;
+        let digest = self.digest_at(now)?;
+        for period in (1..=distance).filter(|&period| distance.is_multiple_of(period)) {
+            if self.digest_at(now + period)? == digest {
+                return Ok(Some(period));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Bisects for the first generation that has `period`, given one that does.
+    fn narrow(&mut self, period: u64, repeating: u64) -> Result<Stable> {
+        let (mut earliest, mut latest) = (self.saved[&Slot::First], repeating);
+        let mut latest_in_phase = HashMap::new();
+        for sample in self.samples.iter().rev() {
+            if *latest_in_phase.entry(sample.generation % period).or_insert(sample.digest)
+                != sample.digest
+            {
+                earliest = sample.generation + 1;
+                break;
+            }
+        }
+        self.keep(earliest)?;
+        // Oscillators and spaceships repeat from the very start, so that is tried first.
+        let mut probe = earliest;
+        while earliest < latest {
+            if self.digest_at(probe)? == self.digest_at(probe + period)? {
+                latest = probe;
+            } else {
+                earliest = probe + 1;
+                self.keep(earliest)?;
+            }
+            probe = earliest.midpoint(latest);
+        }
+
+        self.go_to(earliest + period, Activity::Replaying)?;
+        if !self.simulation.engine.equals(Slot::First)? {
+            return Err(SimError::Unconfirmed(earliest));
+        }
+        self.restore(Slot::First)?;
+        Ok(Stable { generation: earliest, period })
+    }
+
+    fn keep(&mut self, generation: u64) -> Result<()> {
+        self.go_to(generation, Activity::Replaying)?;
+        self.save(Slot::First)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::engine::Backend;
+    use crate::sim::test_engine::{Quirk, quirky};
+    use crate::sim::{Start, Unwatched, WorldOptions};
+    use crate::testing::{any_edges, any_rule, cells_of, seeded};
+    use crate::world::Size;
+
+    /// Keeps every state, which needs no cleverness to be right.
+    fn by_brute_force(start: &Start, max_steps: u64) -> Option<(Stable, Bitmap)> {
+        let mut simulation = Simulation::new(&Backend::Reference, start).unwrap();
+        let mut seen = HashMap::new();
+        (0..=max_steps).find_map(|now| {
+            simulation.advance_to(now, &mut Unwatched).unwrap();
+            let cells = cells_of(&mut *simulation.engine);
+            let generation = seen.insert(cells.words().to_vec(), now)?;
+            Some((Stable { generation, period: now - generation }, cells))
+        })
+    }
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        #[test]
+        fn generation_and_period_are_exact(
+            rule in any_rule(),
+            edges in any_edges(),
+            sides in [1..8u32, 1..7],
+            seed in any::<u64>(),
+            quirk in prop::sample::select(vec![Quirk::None, Quirk::WeakDigests { salt: SEARCH_SALT }]),
+        ) {
+            let size = Some(Size::new(sides[0], sides[1]));
+            let start = Start::soup(WorldOptions { rule: Some(rule), size, edges: Some(edges), seed: Some(seed), density: None });
+            if let Some((expected, cells)) = by_brute_force(&start, 400) {
+                let mut simulation = quirky(&start, quirk);
+                prop_assert_eq!(simulation.run_until_stable(100_000, &mut Unwatched).unwrap(), Some(expected));
+                prop_assert_eq!(simulation.generation, expected.generation);
+                prop_assert_eq!(cells_of(&mut *simulation.engine), cells);
+            }
+        }
+    }
+
+    fn restless() -> Start {
+        Start::soup(WorldOptions { size: Some(Size::new(64, 64)), ..WorldOptions::default() })
+    }
+
+    #[test]
+    fn a_search_that_sees_nothing_ends_at_its_limit() {
+        for quirk in [Quirk::None, Quirk::WeakDigests { salt: SEARCH_SALT }] {
+            let mut simulation = quirky(&restless(), quirk);
+            assert_eq!(simulation.run_until_stable(50, &mut Unwatched).unwrap(), None);
+            assert_eq!(simulation.generation, 50);
+        }
+    }
+
+    #[test]
+    fn digests_alone_are_never_believed() {
+        let verdict =
+            quirky(&restless(), Quirk::UselessDigests).run_until_stable(50, &mut Unwatched);
+        assert!(matches!(verdict, Err(SimError::Unconfirmed(0))), "{verdict:?}");
+    }
+}

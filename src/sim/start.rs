@@ -1,0 +1,160 @@
+//! A world's first generation, from options, a file or both.
+
+use std::sync::Arc;
+
+use super::Result;
+use crate::engine::Engine;
+use crate::format::{Body, Document, Rows, Snapshot};
+use crate::rule::Rule;
+use crate::world::{Density, Edges, Layer, Offset, Pattern, Region, Size, Soup, Spec};
+
+const DEFAULT_SIZE: Size = Size::new(4096, 4096);
+
+/// What the user asked for. An option overrides the file, and the file overrides the default.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct WorldOptions {
+    pub rule: Option<Rule>,
+    pub size: Option<Size>,
+    pub edges: Option<Edges>,
+    pub density: Option<Density>,
+    pub seed: Option<u64>,
+}
+
+pub fn default_edges(rule: Rule) -> Edges {
+    if rule.is_seats() { Edges::Bounded } else { Edges::Torus }
+}
+
+pub fn default_density(rule: Rule) -> Density {
+    if rule.is_seats() { Density::FOR_SEATS } else { Density::FOR_LIFE }
+}
+
+/// A recipe rather than a copy of the cells, so it is small however large the world is.
+#[derive(Clone, Debug)]
+pub struct Start {
+    pub spec: Spec,
+    pub generation: u64,
+    contents: Contents,
+}
+
+#[derive(Clone, Debug)]
+enum Contents {
+    /// Empty seats if the world has a floor, otherwise live cells.
+    Soup(Soup),
+    Pattern {
+        pattern: Arc<Pattern>,
+        offset: Offset,
+    },
+    Snapshot(Snapshot),
+}
+
+impl Start {
+    pub fn soup(options: WorldOptions) -> Self {
+        let rule = options.rule.unwrap_or(Rule::LIFE);
+        let spec = Spec {
+            rule,
+            size: options.size.unwrap_or(DEFAULT_SIZE),
+            edges: options.edges.unwrap_or(default_edges(rule)),
+            has_floor: rule.is_seats(),
+        };
+        let soup = Soup {
+            seed: options.seed.unwrap_or(Soup::DEFAULT_SEED),
+            density: options.density.unwrap_or(default_density(rule)),
+        };
+        Self { spec, generation: 0, contents: Contents::Soup(soup) }
+    }
+
+    pub fn from_document(document: &Document, options: WorldOptions) -> Result<Self> {
+        let rule = options.rule.or(document.rule).unwrap_or(Rule::LIFE);
+        let edges = options.edges.or(document.edges).unwrap_or(default_edges(rule));
+        let size = options.size.or(document.size);
+        let pattern = match &document.body {
+            Body::Snapshot(snapshot) if size == Some(snapshot.spec.size) => {
+                return Ok(Self::from(snapshot.clone()).with_laws(rule, edges));
+            }
+            Body::Snapshot(snapshot) => Arc::new(snapshot.to_pattern()?),
+            Body::Pattern(pattern) => pattern.clone(),
+        };
+        let size = size.unwrap_or(pattern.natural_world());
+        Ok(Self {
+            spec: Spec { rule, size, edges, has_floor: pattern.seats.is_some() },
+            generation: document.generation,
+            contents: Contents::Pattern { offset: pattern.place(size)?, pattern },
+        })
+    }
+
+    /// The same cells under another rule or other edges.
+    pub fn with_laws(self, rule: Rule, edges: Edges) -> Self {
+        Self { spec: Spec { rule, edges, ..self.spec }, ..self }
+    }
+
+    pub fn as_soup(&self) -> Option<Soup> {
+        match self.contents {
+            Contents::Soup(soup) => Some(soup),
+            _ => None,
+        }
+    }
+
+    /// Where a pattern's cells, or a layout's seats, lie in the world.
+    pub fn pattern_bounds(&self) -> Option<Region> {
+        let Contents::Pattern { pattern, offset } = &self.contents else { return None };
+        let bounds = pattern.content()?;
+        Some(Region {
+            x: (i64::from(bounds.x) + offset.x) as u32,
+            y: (i64::from(bounds.y) + offset.y) as u32,
+            ..bounds
+        })
+    }
+
+    /// Finds any damage that would otherwise show only half-way through loading.
+    pub fn verify(&self) -> Result<()> {
+        if let Contents::Snapshot(snapshot) = &self.contents {
+            snapshot.verify()?;
+        }
+        Ok(())
+    }
+
+    /// Fills an engine whose layers are clear.
+    pub(super) fn write_into(&self, engine: &mut dyn Engine) -> Result<()> {
+        match &self.contents {
+            Contents::Soup(soup) => engine.sow(self.spec.layers()[0], *soup)?,
+            Contents::Pattern { pattern, offset } => {
+                for strip in self.spec.size.strips() {
+                    for &layer in self.spec.layers() {
+                        if let Some(rows) =
+                            pattern.layer(layer).and_then(|cells| cells.rows(strip, *offset))
+                        {
+                            engine.write_rows(layer, strip.y, &rows)?;
+                        }
+                    }
+                }
+            }
+            Contents::Snapshot(snapshot) => {
+                snapshot.stream(|Rows { layer, top, bitmap }| {
+                    Result::Ok(engine.write_rows(layer, top, &bitmap)?)
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Fills an engine that has been used.
+    pub(super) fn overwrite(&self, engine: &mut dyn Engine) -> Result<()> {
+        let left_as_they_are: &[Layer] = match self.contents {
+            Contents::Soup(_) => &self.spec.layers()[1..],
+            Contents::Pattern { .. } => self.spec.layers(),
+            Contents::Snapshot(_) => &[],
+        };
+        left_as_they_are.iter().try_for_each(|&layer| engine.sow(layer, Soup::EMPTY))?;
+        self.write_into(engine)
+    }
+}
+
+impl From<Snapshot> for Start {
+    fn from(snapshot: Snapshot) -> Self {
+        Self {
+            spec: snapshot.spec,
+            generation: snapshot.generation,
+            contents: Contents::Snapshot(snapshot),
+        }
+    }
+}

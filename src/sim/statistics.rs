@@ -1,0 +1,53 @@
+//! The population over time.
+
+use std::io::{self, Write};
+
+use super::{Result, Simulation};
+
+struct Row {
+    generation: u64,
+    population: u64,
+}
+
+/// A row for the first generation, for each multiple of `every`, and for the last.
+pub struct Statistics {
+    every: u64,
+    rows: Vec<Row>,
+}
+
+impl Statistics {
+    pub fn begin(simulation: &mut Simulation, every: u64) -> Result<Self> {
+        let mut statistics = Self { every, rows: Vec::new() };
+        statistics.record(simulation)?;
+        Ok(statistics)
+    }
+
+    pub fn next_due(&self) -> Option<u64> {
+        (self.rows.last()?.generation + 1).checked_next_multiple_of(self.every)
+    }
+
+    pub fn observe(&mut self, simulation: &mut Simulation) -> Result<()> {
+        if self.next_due() == Some(simulation.generation) {
+            self.record(simulation)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Ends on the current generation, dropping whatever a search saw beyond it.
+    pub fn finish(&mut self, simulation: &mut Simulation) -> Result<()> {
+        self.rows.retain(|row| row.generation < simulation.generation);
+        self.record(simulation)
+    }
+
+    pub fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, "generation,population")?;
+        self.rows.iter().try_for_each(|row| writeln!(out, "{},{}", row.generation, row.population))
+    }
+
+    fn record(&mut self, simulation: &mut Simulation) -> Result<()> {
+        self.rows
+            .push(Row { generation: simulation.generation, population: simulation.population()? });
+        Ok(())
+    }
+}

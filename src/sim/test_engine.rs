@@ -1,0 +1,114 @@
+//! An engine with a chosen flaw, to prove that flaws are caught.
+
+use super::{Simulation, Start};
+use crate::engine::{Backend, Engine, Reference, Result, Slot, Tally};
+use crate::rule::Rule;
+use crate::testing::{advance, cells_of};
+use crate::world::{Bitmap, Blocks, Cell, Edges, Layer, Region, Soup, Spec};
+
+#[derive(Clone, Debug)]
+pub enum Quirk {
+    None,
+    /// Digests under this salt have four bits.
+    WeakDigests {
+        salt: u32,
+    },
+    UselessDigests,
+    /// Flips a cell whenever the world comes out as `state`.
+    WrongCell {
+        state: Bitmap,
+        cell: Cell,
+    },
+}
+
+/// A simulation on the reference, taking eight generations a pass.
+pub fn quirky(start: &Start, quirk: Quirk) -> Simulation {
+    let engine = Quirky { inner: Reference::new(start.spec).unwrap(), quirk };
+    Simulation::on(&Backend::Reference, Box::new(engine), start).unwrap()
+}
+
+/// A simulation that gets `cell` wrong in `generation`.
+pub fn with_wrong_cell(start: &Start, generation: u64, cell: Cell) -> Simulation {
+    let mut sound = quirky(start, Quirk::None);
+    advance(&mut *sound.engine, generation);
+    quirky(start, Quirk::WrongCell { state: cells_of(&mut *sound.engine), cell })
+}
+
+struct Quirky {
+    inner: Reference,
+    quirk: Quirk,
+}
+
+impl Engine for Quirky {
+    fn advance(&mut self, limit: u64) -> Result<u64> {
+        let generations = limit.min(self.pass_length());
+        for _ in 0..generations {
+            advance(&mut self.inner, 1);
+            if let Quirk::WrongCell { state, cell } = &self.quirk
+                && *state == cells_of(&mut self.inner)
+            {
+                let mut wrong = state.clone();
+                wrong.set(*cell, !state.get(*cell));
+                self.inner.write_rows(Layer::Cells, 0, &wrong)?;
+            }
+        }
+        Ok(generations)
+    }
+
+    fn digest(&mut self, salt: u32) -> Result<u64> {
+        let digest = self.inner.digest(salt)?;
+        Ok(match self.quirk {
+            Quirk::WeakDigests { salt: weak } if salt == weak => digest % 16,
+            Quirk::UselessDigests => 0,
+            _ => digest,
+        })
+    }
+
+    fn pass_length(&self) -> u64 {
+        if self.spec().looks_across_floor() { 1 } else { 8 }
+    }
+
+    fn spec(&self) -> Spec {
+        self.inner.spec()
+    }
+
+    fn set_laws(&mut self, rule: Rule, edges: Edges) {
+        self.inner.set_laws(rule, edges);
+    }
+
+    fn sow(&mut self, layer: Layer, soup: Soup) -> Result<()> {
+        self.inner.sow(layer, soup)
+    }
+
+    fn write_rows(&mut self, layer: Layer, top: u32, rows: &Bitmap) -> Result<()> {
+        self.inner.write_rows(layer, top, rows)
+    }
+
+    fn read(&mut self, layer: Layer, region: Region) -> Result<Bitmap> {
+        self.inner.read(layer, region)
+    }
+
+    fn population(&mut self) -> Result<u64> {
+        self.inner.population()
+    }
+
+    fn save(&mut self, slot: Slot) -> Result<()> {
+        self.inner.save(slot)
+    }
+
+    fn restore(&mut self, slot: Slot) -> Result<()> {
+        self.inner.restore(slot)
+    }
+
+    fn equals(&mut self, slot: Slot) -> Result<bool> {
+        self.inner.equals(slot)
+    }
+
+    fn drop_saved(&mut self) {
+        self.inner.drop_saved();
+    }
+
+    fn tally(&mut self, layer: Layer, blocks: Blocks) -> Result<Tally> {
+        self.inner.tally(layer, blocks)
+    }
+}

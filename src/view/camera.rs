@@ -1,0 +1,239 @@
+//! Which part of the world is on screen. Pixels are physical ones, from the viewport's top left.
+
+use crate::world::{Blocks, Cell, Edges, Offset, Region, Size};
+
+/// A place or a displacement, in cells or in pixels.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Point {
+    pub x: f64,
+    pub y: f64,
+}
+
+impl Point {
+    pub fn centre_of(region: Region) -> Self {
+        let middle = |start: u32, length: u32| f64::from(start) + f64::from(length) / 2.0;
+        Self { x: middle(region.x, region.size.width), y: middle(region.y, region.size.height) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    world: Size,
+    edges: Edges,
+    viewport: Size,
+    /// The place in the middle of the viewport, which always lies within the world.
+    centre: Point,
+    pixels_per_cell: f64,
+}
+
+impl Camera {
+    pub const CLOSEST: f64 = 128.0;
+    /// Keeps a picture within what every adapter allows, whatever the window's size.
+    const MOST_BLOCKS_A_SIDE: u32 = 8192;
+    const MOST_BLOCKS: u64 = 1 << 24;
+
+    /// A camera that shows the whole world.
+    pub fn new(world: Size, edges: Edges, viewport: Size) -> Self {
+        let mut camera =
+            Self { world, edges, viewport, centre: Point::default(), pixels_per_cell: 1.0 };
+        camera.fit(world.region());
+        camera
+    }
+
+    pub fn world(&self) -> Size {
+        self.world
+    }
+
+    pub fn edges(&self) -> Edges {
+        self.edges
+    }
+
+    pub fn viewport(&self) -> Size {
+        self.viewport
+    }
+
+    pub fn centre(&self) -> Point {
+        self.centre
+    }
+
+    pub fn pixels_per_cell(&self) -> f64 {
+        self.pixels_per_cell
+    }
+
+    pub fn set_surroundings(&mut self, edges: Edges, viewport: Size) {
+        (self.edges, self.viewport) = (edges, viewport);
+    }
+
+    pub fn look_at(&mut self, place: Point) {
+        let along = |at: f64, length: u32| match self.edges {
+            Edges::Torus => at.rem_euclid(length.into()),
+            Edges::Bounded => at.clamp(0.0, length.into()),
+        };
+        self.centre =
+            Point { x: along(place.x, self.world.width), y: along(place.y, self.world.height) };
+    }
+
+    /// Moves the world under the viewport, as a drag does.
+    pub fn drag(&mut self, pixels: Point) {
+        let scale = self.pixels_per_cell;
+        self.look_at(Point {
+            x: self.centre.x - pixels.x / scale,
+            y: self.centre.y - pixels.y / scale,
+        });
+    }
+
+    pub fn set_zoom(&mut self, pixels_per_cell: f64) {
+        let farthest = (self.zoom_to_fit(self.world) / 2.0).min(1.0);
+        self.pixels_per_cell = pixels_per_cell.clamp(farthest, Self::CLOSEST);
+    }
+
+    /// Zooms so that the place under `pixel` stays there.
+    pub fn zoom_about(&mut self, pixel: Point, factor: f64) {
+        let before = self.place_from_pixel(pixel);
+        self.set_zoom(self.pixels_per_cell * factor);
+        let after = self.place_from_pixel(pixel);
+        self.look_at(Point {
+            x: self.centre.x + before.x - after.x,
+            y: self.centre.y + before.y - after.y,
+        });
+    }
+
+    pub fn fit(&mut self, region: Region) {
+        let zoom = self.zoom_to_fit(region.size);
+        // Whole pixels keep a small world's cells crisp and equal.
+        self.set_zoom(if zoom >= 4.0 { zoom.floor() } else { zoom });
+        self.look_at(Point::centre_of(region));
+    }
+
+    fn zoom_to_fit(&self, size: Size) -> f64 {
+        let along = |pixels: u32, cells: u32| f64::from(pixels.max(1)) / f64::from(cells);
+        along(self.viewport.width, size.width).min(along(self.viewport.height, size.height))
+    }
+
+    /// The place under a pixel, not yet wrapped round the torus.
+    pub fn place_from_pixel(&self, pixel: Point) -> Point {
+        let along = |centre: f64, length: u32, pixel: f64| {
+            // The world's origin falls on a pixel's edge, so at whole zooms every cell's does.
+            let corner = (centre * self.pixels_per_cell - f64::from(length) / 2.0).round();
+            (corner + pixel) / self.pixels_per_cell
+        };
+        Point {
+            x: along(self.centre.x, self.viewport.width, pixel.x),
+            y: along(self.centre.y, self.viewport.height, pixel.y),
+        }
+    }
+
+    pub fn cell_from_pixel(&self, pixel: Point) -> Option<Cell> {
+        let place = self.place_from_pixel(pixel);
+        self.edges
+            .resolve(Offset { x: place.x.floor() as i64, y: place.y.floor() as i64 }, self.world)
+    }
+
+    /// The blocks in sight, of the size nearest to a pixel's.
+    pub fn visible_blocks(&self) -> Blocks {
+        self.blocks(self.level(), 0.0)
+    }
+
+    /// The visible blocks and a rim around them, so that a picture outlasts a short pan.
+    pub fn roomy_blocks(&self) -> Blocks {
+        self.blocks(self.level(), 1.0 / 12.0)
+    }
+
+    fn level(&self) -> u32 {
+        let nearest = (-self.pixels_per_cell.log2()).round().max(0.0) as u32;
+        let is_affordable = |&level: &u32| {
+            let count = self.blocks(level, 1.0 / 12.0).count;
+            count.width.max(count.height) <= Self::MOST_BLOCKS_A_SIDE
+                && count.area() <= Self::MOST_BLOCKS
+        };
+        let coarsest = Size::MAX_SIDE.ilog2();
+        (nearest..coarsest).find(is_affordable).unwrap_or(coarsest)
+    }
+
+    /// `rim` is the share of the viewport to add on each side.
+    fn blocks(&self, level: u32, rim: f64) -> Blocks {
+        let (width, height) = (f64::from(self.viewport.width), f64::from(self.viewport.height));
+        let near = self.place_from_pixel(Point { x: -rim * width, y: -rim * height });
+        let far = self.place_from_pixel(Point { x: (1.0 + rim) * width, y: (1.0 + rim) * height });
+        let along = |near: f64, far: f64, length: u32| {
+            let (near, far, cells) = (near.floor() as i64, far.floor() as i64, i64::from(length));
+            let all = length.div_ceil(1 << level);
+            let block = |at: i64| (at >> level) as u32;
+            match self.edges {
+                Edges::Bounded => {
+                    block(near.clamp(0, cells - 1))..block(far.clamp(0, cells - 1)) + 1
+                }
+                Edges::Torus => {
+                    let laps = far.div_euclid(cells) - near.div_euclid(cells);
+                    let first = block(near.rem_euclid(cells));
+                    let end = block(far.rem_euclid(cells)) + laps.min(2) as u32 * all + 1;
+                    if end - first >= all { 0..all } else { first..end }
+                }
+            }
+        };
+        let (columns, rows) =
+            (along(near.x, far.x, self.world.width), along(near.y, far.y, self.world.height));
+        Blocks {
+            level,
+            first: Cell { x: columns.start, y: rows.start },
+            count: Size::new(columns.len() as u32, rows.len() as u32),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::{any_edges, seeded};
+
+    #[test]
+    fn zooming_keeps_the_cell_under_the_cursor() {
+        let mut camera =
+            Camera::new(Size::new(9_000_000, 9_000_000), Edges::Torus, Size::new(1000, 800));
+        camera.set_zoom(20.0);
+        let cursor = Point { x: 130.0, y: 690.0 };
+        let cell = camera.cell_from_pixel(cursor);
+        for factor in [1.3, 1.3, 4.0, 0.2, 0.7] {
+            camera.zoom_about(cursor, factor);
+            assert_eq!(camera.cell_from_pixel(cursor), cell);
+        }
+    }
+
+    #[test]
+    fn dragging_wraps_round_a_torus_and_stops_at_a_bounded_edge() {
+        for (edges, x) in [(Edges::Torus, 80.0), (Edges::Bounded, 0.0)] {
+            let mut camera = Camera::new(Size::new(100, 100), edges, Size::new(1000, 1000));
+            camera.drag(Point { x: 10_700.0, y: 0.0 });
+            assert_eq!(camera.centre(), Point { x, y: 50.0 });
+        }
+    }
+
+    proptest! {
+        #![proptest_config(seeded(1000))]
+
+        #[test]
+        fn every_pixel_lies_in_the_visible_blocks(
+            sides in prop::array::uniform2(prop_oneof![1..100u32, 1..=Size::MAX_SIDE]),
+            viewport in [1..16_384u32, 1..3000],
+            edges in any_edges(),
+            zoom in -24.0..7.0,
+            shares in prop::array::uniform4(0.0..1.0),
+        ) {
+            let world = Size::new(sides[0], sides[1]);
+            let mut camera = Camera::new(world, edges, Size::new(viewport[0], viewport[1]));
+            camera.set_zoom(f64::exp2(zoom));
+            camera.look_at(Point { x: shares[0] * f64::from(world.width), y: shares[1] * f64::from(world.height) });
+            let blocks = camera.visible_blocks();
+            prop_assert!(camera.roomy_blocks().covers(blocks, world));
+            prop_assert!(camera.roomy_blocks().count.area() <= Camera::MOST_BLOCKS);
+            let pixel = Point { x: shares[2] * f64::from(viewport[0]), y: shares[3] * f64::from(viewport[1]) };
+            if let Some(cell) = camera.cell_from_pixel(pixel) {
+                let first = Cell { x: cell.x >> blocks.level, y: cell.y >> blocks.level };
+                let under_pixel = Blocks { first, count: Size::new(1, 1), ..blocks };
+                prop_assert!(blocks.covers(under_pixel, world));
+            }
+        }
+    }
+}

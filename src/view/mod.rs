@@ -1,0 +1,14 @@
+//! Shows a world: where the camera points, pictures of what it sees, and the pass that paints them.
+
+mod camera;
+mod painter;
+mod palette;
+mod picture;
+mod projection;
+#[cfg(test)]
+mod tests;
+
+pub use camera::{Camera, Point};
+pub use painter::{Painter, Scene};
+pub use palette::{PALETTES, Palette};
+pub use picture::{Darkroom, Picture};

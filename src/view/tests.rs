@@ -1,0 +1,233 @@
+//! Paints into a texture and looks at the pixels.
+
+use std::sync::Arc;
+
+use super::*;
+use crate::device::extent;
+use crate::engine::Backend;
+use crate::sim::{Simulation, Start, Unwatched, WorldOptions};
+use crate::testing::{assert_valid, gpu};
+use crate::world::{Cell, Density, Edges, Layer, Size};
+
+const VIEWPORT: Size = Size::new(192, 128);
+const PAPER: &Palette = &PALETTES[1];
+
+fn from_text(text: &str, options: WorldOptions) -> Simulation {
+    let document = crate::format::read(text.as_bytes(), None).unwrap();
+    Simulation::new(&Backend::Gpu(gpu()), &Start::from_document(&document, options).unwrap())
+        .unwrap()
+}
+
+fn soup(size: Size, edges: Edges, share: f64) -> Start {
+    Start::soup(WorldOptions {
+        size: Some(size),
+        edges: Some(edges),
+        density: Density::new(share),
+        ..Default::default()
+    })
+}
+
+fn camera_on(world: &Simulation) -> Camera {
+    Camera::new(world.spec().size, world.spec().edges, VIEWPORT)
+}
+
+fn develop(world: &mut Simulation, camera: Camera, trails_from: Option<&Picture>) -> Picture {
+    Darkroom::new(&gpu()).unwrap().develop(world, camera.roomy_blocks(), trails_from).unwrap()
+}
+
+/// The colour of each pixel, row by row.
+fn paint(
+    world: &Simulation,
+    camera: Camera,
+    palette: &'static Palette,
+    picture: Picture,
+) -> Vec<[u8; 3]> {
+    let (gpu, format) = (gpu(), wgpu::TextureFormat::Rgba8Unorm);
+    let target = gpu.device.create_texture(&wgpu::TextureDescriptor {
+        label: None,
+        size: extent(VIEWPORT),
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
+        view_formats: &[],
+    });
+    let scene = Scene {
+        corner: Cell { x: 0, y: 0 },
+        camera,
+        spec: world.spec(),
+        palette,
+        pictures: vec![Arc::new(picture)],
+    };
+    let mut painter = Painter::new(&gpu.device, format);
+    let pixels = gpu.download(4 * VIEWPORT.area(), |encoder, buffer| {
+        painter.paint(
+            &mut Painter::begin(
+                encoder,
+                &target.create_view(&Default::default()),
+                [1.0, 0.0, 1.0, 1.0],
+            ),
+            &scene,
+        );
+        let layout = wgpu::TexelCopyBufferLayout {
+            offset: 0,
+            bytes_per_row: Some(4 * VIEWPORT.width),
+            rows_per_image: None,
+        };
+        encoder.copy_texture_to_buffer(
+            target.as_image_copy(),
+            wgpu::TexelCopyBufferInfo { buffer, layout },
+            extent(VIEWPORT),
+        );
+    });
+    let pixels: Vec<_> = pixels
+        .unwrap()
+        .into_iter()
+        .map(u32::to_le_bytes)
+        .map(|[red, green, blue, _]| [red, green, blue])
+        .collect();
+    assert!(!pixels.contains(&[255, 0, 255]), "every pixel is painted");
+    pixels
+}
+
+fn photograph(world: &mut Simulation, camera: Camera, palette: &'static Palette) -> Vec<[u8; 3]> {
+    let picture = develop(world, camera, None);
+    paint(world, camera, palette, picture)
+}
+
+#[test]
+fn every_variant_is_valid_wgsl() {
+    for (taps, flags) in (1..=3).flat_map(|taps| (0..8).map(move |flags| (taps, flags))) {
+        let [is_afar, is_torus, has_seats_or_trails] = [1, 2, 4].map(|flag| flags & flag != 0);
+        assert_valid(&painter::Variant { taps, is_afar, is_torus, has_seats_or_trails }.shader());
+    }
+    for (floor, trails) in [(false, false), (false, true), (true, false), (true, true)] {
+        assert_valid(&picture::shader().with("floor", floor).with("trails", trails));
+    }
+}
+
+#[test]
+fn every_pixel_shows_its_own_cell_across_seams_and_in_the_millions() {
+    let wide = Size::new(16_000_001, 5);
+    for (backend, size, edges, centre) in [
+        (Backend::Gpu(gpu()), wide, Edges::Torus, 15_999_990.3),
+        (Backend::Gpu(gpu()), wide, Edges::Bounded, 9_876_543.0),
+        (Backend::Gpu(gpu()), Size::new(33, 70), Edges::Torus, 2.0),
+        (Backend::Reference, Size::new(33, 7), Edges::Bounded, 30.0),
+    ] {
+        let mut world = Simulation::new(&backend, &soup(size, edges, 0.5)).unwrap();
+        let cells = world.read(Layer::Cells, size.region()).unwrap();
+        for zoom in [1.0, 3.0] {
+            let mut camera = camera_on(&world);
+            camera.set_zoom(zoom);
+            camera.look_at(Point { x: centre, y: 1.0 });
+            for (pixel, colour) in
+                VIEWPORT.region().cells().zip(photograph(&mut world, camera, PAPER))
+            {
+                let expected = match camera.cell_from_pixel(Point {
+                    x: f64::from(pixel.x) + 0.5,
+                    y: f64::from(pixel.y) + 0.5,
+                }) {
+                    Some(Cell { x: 0, .. } | Cell { y: 0, .. }) if edges == Edges::Torus => {
+                        continue;
+                    }
+                    Some(cell) if cells.get(cell) => PAPER.alive,
+                    Some(_) => PAPER.dead,
+                    None => PAPER.outside,
+                };
+                assert_eq!(colour, expected.rgb(), "{size} {edges} at zoom {zoom}, pixel {pixel}");
+            }
+        }
+    }
+}
+
+#[test]
+fn floor_empty_and_occupied_differ_in_lightness_in_every_palette() {
+    let mut world = from_text(".L#", WorldOptions::default());
+    for palette in PALETTES {
+        let camera = camera_on(&world);
+        let pixels = photograph(&mut world, camera, palette);
+        let colours = [32, 96, 160].map(|x| pixels[64 * 192 + x]);
+        assert_eq!(
+            colours,
+            [palette.dead, palette.empty_seat, palette.occupied_seat].map(|colour| colour.rgb())
+        );
+        let [floor, empty, occupied] =
+            colours.map(|[r, g, b]| (2 * u32::from(r) + 7 * u32::from(g) + u32::from(b)) / 10);
+        assert!(floor.abs_diff(empty) > 50 && empty.abs_diff(occupied) > 50, "{}", palette.title);
+    }
+}
+
+#[test]
+fn a_lone_glider_shows_from_afar() {
+    let mut world = from_text(
+        "bo$2bo$3o!",
+        WorldOptions {
+            size: Some(Size::new(16_384, 16_384)),
+            edges: Some(Edges::Bounded),
+            ..Default::default()
+        },
+    );
+    for factor in [1.0, 0.75, 0.5] {
+        let mut camera = camera_on(&world);
+        camera.zoom_about(Point { x: 90.0, y: 60.0 }, factor);
+        let dark = photograph(&mut world, camera, PAPER)
+            .into_iter()
+            .filter(|colour| colour[0] < 170)
+            .count();
+        assert!((1..=9).contains(&dark), "{dark} pixels at {factor}");
+    }
+}
+
+#[test]
+fn stripes_are_an_even_grey_from_afar() {
+    let stripes = ("O.".repeat(750) + "\n").repeat(1000);
+    let mut world = from_text(
+        &stripes,
+        WorldOptions { size: Some(Size::new(1500, 1000)), ..Default::default() },
+    );
+    for zoom in [0.47, 0.31, 0.19] {
+        let mut camera = camera_on(&world);
+        camera.set_zoom(zoom);
+        let pixels = photograph(&mut world, camera, PAPER);
+        assert!(
+            pixels.iter().all(|colour| colour[0].abs_diff(pixels[0][0]) <= 1),
+            "moire at {zoom}"
+        );
+    }
+}
+
+#[test]
+fn a_ragged_torus_is_covered_at_every_distance() {
+    let mut world =
+        Simulation::new(&Backend::Gpu(gpu()), &soup(Size::new(4099, 777), Edges::Torus, 1.0))
+            .unwrap();
+    for step in 0..12 {
+        let mut camera = camera_on(&world);
+        camera.set_zoom(0.62f64.powi(step));
+        camera.look_at(Point { x: 4090.0, y: 3.0 });
+        assert!(
+            photograph(&mut world, camera, PAPER).iter().all(|colour| colour[2] < 60),
+            "{step}"
+        );
+    }
+}
+
+#[test]
+fn trails_glow_where_cells_have_changed_and_then_fade() {
+    let mut world =
+        from_text("o!", WorldOptions { size: Some(Size::new(3, 3)), ..Default::default() });
+    let camera = camera_on(&world);
+    let mut picture = develop(&mut world, camera, None);
+    let mut blues = Vec::new();
+    for generation in 1..=3 {
+        world.advance_to(generation, &mut Unwatched).unwrap();
+        let shown = develop(&mut world, camera, Some(&picture));
+        picture = develop(&mut world, camera, Some(&picture));
+        let pixels = paint(&world, camera, PAPER, shown);
+        assert_eq!(pixels[20 * 192 + 50], PAPER.dead.rgb());
+        blues.push(pixels[64 * 192 + 96][2]);
+    }
+    assert!(blues[0] < blues[1] && blues[1] < blues[2] && blues[2] < 200, "{blues:?}");
+}

@@ -1,0 +1,192 @@
+//! A rectangle of cells, one bit each.
+
+use super::{Cell, Region, Size};
+
+/// Cell x of a row is bit `x % 32` of word `x / 32`. Rows are padded with zeros to 128 cells,
+/// which is how the GPU stores them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Bitmap {
+    size: Size,
+    words: Vec<u32>,
+}
+
+impl Bitmap {
+    pub fn words_per_row(width: u32) -> usize {
+        width.div_ceil(128) as usize * 4
+    }
+
+    pub fn bytes_for(size: Size) -> u64 {
+        Self::words_per_row(size.width) as u64 * 4 * u64::from(size.height)
+    }
+
+    pub fn new(size: Size) -> Self {
+        Self { size, words: vec![0; Self::words_per_row(size.width) * size.height as usize] }
+    }
+
+    /// For bitmaps so large that there may be no memory for them.
+    pub fn try_new(size: Size) -> Option<Self> {
+        let words =
+            bytemuck::try_zeroed_vec(Self::words_per_row(size.width) * size.height as usize)
+                .ok()?;
+        Some(Self { size, words })
+    }
+
+    pub fn filled(size: Size) -> Self {
+        Self::from_words(size, |_, _| !0)
+    }
+
+    /// Builds a bitmap from `word(index in the row, y)`, dropping the bits past the right edge.
+    pub fn from_words(size: Size, mut word: impl FnMut(u32, u32) -> u32) -> Self {
+        let mut bitmap = Self::new(size);
+        for y in 0..size.height {
+            for (index, slot) in (0..size.width.div_ceil(32)).zip(bitmap.row_mut(y)) {
+                *slot = word(index, y) & (!0 >> (32 - (size.width - 32 * index).min(32)));
+            }
+        }
+        bitmap
+    }
+
+    pub fn from_cells(size: Size, mut is_set: impl FnMut(Cell) -> bool) -> Self {
+        let mut bitmap = Self::new(size);
+        size.region().cells().for_each(|cell| bitmap.set(cell, is_set(cell)));
+        bitmap
+    }
+
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    pub fn words(&self) -> &[u32] {
+        &self.words
+    }
+
+    pub fn row(&self, y: u32) -> &[u32] {
+        let stride = Self::words_per_row(self.size.width);
+        &self.words[y as usize * stride..][..stride]
+    }
+
+    /// The caller keeps the padding zero.
+    pub fn row_mut(&mut self, y: u32) -> &mut [u32] {
+        let stride = Self::words_per_row(self.size.width);
+        &mut self.words[y as usize * stride..][..stride]
+    }
+
+    /// A row in as few bytes as hold it, cell x being bit `x % 8` of byte `x / 8`.
+    pub fn row_bytes(&self, y: u32) -> &[u8] {
+        const { assert!(cfg!(target_endian = "little")) };
+        &bytemuck::cast_slice(self.row(y))[..self.size.width.div_ceil(8) as usize]
+    }
+
+    /// Reads a row laid out as [`Self::row_bytes`] gives it.
+    pub fn read_row(&mut self, y: u32, bytes: &mut impl std::io::Read) -> std::io::Result<()> {
+        let width = self.size.width;
+        let row: &mut [u8] = bytemuck::cast_slice_mut(self.row_mut(y));
+        let row = &mut row[..width.div_ceil(8) as usize];
+        bytes.read_exact(row)?;
+        row[row.len() - 1] &= 0xff >> (width.next_multiple_of(8) - width);
+        Ok(())
+    }
+
+    /// Whether every set cell is also set in `other`, which has the same size.
+    pub fn is_within(&self, other: &Self) -> bool {
+        self.words.iter().zip(&other.words).all(|(own, other)| own & !other == 0)
+    }
+
+    pub fn get(&self, cell: Cell) -> bool {
+        self.row(cell.y)[cell.x as usize / 32] >> (cell.x % 32) & 1 == 1
+    }
+
+    pub fn set(&mut self, cell: Cell, value: bool) {
+        let word = &mut self.row_mut(cell.y)[cell.x as usize / 32];
+        *word = *word & !(1 << (cell.x % 32)) | u32::from(value) << (cell.x % 32);
+    }
+
+    pub fn count(&self) -> u64 {
+        self.words.iter().map(|word| u64::from(word.count_ones())).sum()
+    }
+
+    /// The smallest region around the set cells.
+    pub fn bounds(&self) -> Option<Region> {
+        let in_row = |y: u32| {
+            let row = self.row(y);
+            let (first, last) =
+                (row.iter().position(|&word| word != 0)?, row.iter().rposition(|&word| word != 0)?);
+            let x = first as u32 * 32 + row[first].trailing_zeros();
+            Some(Region {
+                x,
+                y,
+                size: Size::new(last as u32 * 32 + 32 - row[last].leading_zeros() - x, 1),
+            })
+        };
+        (0..self.size.height).filter_map(in_row).reduce(Region::union)
+    }
+
+    pub fn crop(&self, region: Region) -> Self {
+        Self::from_words(region.size, |index, y| {
+            let row = &self.row(region.y + y)[(region.x / 32 + index) as usize..];
+            let pair = u64::from(row[0]) | u64::from(row.get(1).copied().unwrap_or(0)) << 32;
+            (pair >> (region.x % 32)) as u32
+        })
+    }
+
+    /// Replaces whole rows, from row `top` down.
+    pub fn write_rows(&mut self, top: u32, rows: &Self) {
+        let start = top as usize * Self::words_per_row(self.size.width);
+        self.words[start..][..rows.words.len()].copy_from_slice(&rows.words);
+    }
+
+    /// The first cell, row by row, in which two bitmaps of one size differ.
+    pub fn first_difference(&self, other: &Self) -> Option<Cell> {
+        let at = self.words.iter().zip(&other.words).position(|(a, b)| a != b)?;
+        let stride = Self::words_per_row(self.size.width);
+        let bit = (self.words[at] ^ other.words[at]).trailing_zeros();
+        Some(Cell { x: (at % stride) as u32 * 32 + bit, y: (at / stride) as u32 })
+    }
+
+    /// The stretches of set cells in a row, left to right.
+    pub fn runs(&self, y: u32) -> impl Iterator<Item = std::ops::Range<u32>> {
+        let row = self.row(y);
+        let next = move |from: u32, flip: u32| {
+            (from / 32..row.len() as u32).find_map(|index| {
+                let skipped = if index == from / 32 { from % 32 } else { 0 };
+                let bits = (row[index as usize] ^ flip) & !0 << skipped;
+                (bits != 0).then(|| index * 32 + bits.trailing_zeros())
+            })
+        };
+        let mut end = 0;
+        std::iter::from_fn(move || {
+            let start = next(end, 0)?;
+            end = next(start, !0).unwrap_or(self.size.width);
+            Some(start..end)
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn speckled(size: Size) -> Bitmap {
+        Bitmap::from_cells(size, |Cell { x, y }| (x * x + 7 * y) % 5 < 2 || x > 100)
+    }
+
+    #[test]
+    fn crop_keeps_cells_at_any_alignment() {
+        let whole = speckled(Size::new(256, 3));
+        for x in [0, 1, 31, 32, 100, 255] {
+            let part = whole.crop(Region { x, y: 1, size: Size::new(256 - x, 2) });
+            let expected =
+                Bitmap::from_cells(part.size(), |c| whole.get(Cell { x: c.x + x, y: c.y + 1 }));
+            assert_eq!(part, expected);
+        }
+    }
+
+    #[test]
+    fn runs_list_exactly_the_set_cells() {
+        for width in [1, 33, 128, 130] {
+            let bitmap = speckled(Size::new(width, 1));
+            let expected: Vec<u32> = (0..width).filter(|&x| bitmap.get(Cell { x, y: 0 })).collect();
+            assert_eq!(bitmap.runs(0).flatten().collect::<Vec<_>>(), expected);
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! A digest of a world's size, cells and floor, the same on every engine and in every release.
+
+use std::fmt;
+
+use xxhash_rust::xxh3::Xxh3;
+
+use super::{Layer, WorldReader};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fingerprint(u128);
+
+impl Fingerprint {
+    pub fn of<W: WorldReader>(world: &mut W) -> Result<Self, W::Error> {
+        let size = world.spec().size;
+        let mut whole = Xxh3::new();
+        whole.update(&size.width.to_le_bytes());
+        whole.update(&size.height.to_le_bytes());
+        for &layer in world.spec().layers() {
+            let (mut rows, mut set_cells) = (Xxh3::new(), 0);
+            for strip in size.strips() {
+                let bitmap = world.read(layer, strip)?;
+                (0..strip.size.height).for_each(|y| rows.update(bitmap.row_bytes(y)));
+                set_cells += if layer == Layer::Seats { bitmap.count() } else { 0 };
+            }
+            let tag = match layer {
+                // A layout that is all seats is the same world as one with no floor.
+                Layer::Seats if set_cells == size.area() => continue,
+                Layer::Seats => b"S",
+                Layer::Cells => b"C",
+            };
+            whole.update(tag);
+            whole.update(&rows.digest128().to_le_bytes());
+        }
+        Ok(Self(whole.digest128()))
+    }
+}
+
+impl fmt::Display for Fingerprint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:032x}", self.0)
+    }
+}

@@ -1,0 +1,209 @@
+//! The shape of a world, and places in it. x runs right and y down.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Size {
+    pub width: u32,
+    pub height: u32,
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum SizeError {
+    #[error("a size is one whole number or two, as in 4096 or 1920x1080")]
+    Form,
+    #[error("each side must be from 1 to {}", Size::MAX_SIDE)]
+    Range,
+}
+
+impl Size {
+    pub const MAX_SIDE: u32 = 1 << 24;
+
+    pub const fn new(width: u32, height: u32) -> Self {
+        Self { width, height }
+    }
+
+    /// A size that a world may have.
+    pub fn checked(width: u64, height: u64) -> Result<Self, SizeError> {
+        let side = |length| match u32::try_from(length) {
+            Ok(length @ 1..=Self::MAX_SIDE) => Ok(length),
+            _ => Err(SizeError::Range),
+        };
+        Ok(Self::new(side(width)?, side(height)?))
+    }
+
+    pub fn area(self) -> u64 {
+        u64::from(self.width) * u64::from(self.height)
+    }
+
+    pub fn holds(self, other: Self) -> bool {
+        other.width <= self.width && other.height <= self.height
+    }
+
+    pub fn region(self) -> Region {
+        Region { x: 0, y: 0, size: self }
+    }
+
+    /// The cell that pattern files call 0,0.
+    pub fn centre(self) -> Offset {
+        Offset { x: i64::from(self.width / 2), y: i64::from(self.height / 2) }
+    }
+
+    /// Runs of whole rows, top to bottom, each a few megabytes when packed.
+    pub fn strips(self) -> impl Iterator<Item = Region> {
+        const CELLS: u32 = 1 << 25;
+        let rows = CELLS / self.width.next_multiple_of(128);
+        (0..self.height).step_by(rows as usize).map(move |y| Region {
+            x: 0,
+            y,
+            size: Self::new(self.width, rows.min(self.height - y)),
+        })
+    }
+}
+
+impl FromStr for Size {
+    type Err = SizeError;
+
+    fn from_str(text: &str) -> Result<Self, SizeError> {
+        let side = |digits: &str| {
+            let digits = digits.trim();
+            let is_number = !digits.is_empty() && digits.bytes().all(|c| c.is_ascii_digit());
+            if is_number { digits.parse().or(Err(SizeError::Range)) } else { Err(SizeError::Form) }
+        };
+        let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+        Self::checked(side(width)?, side(height)?)
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}x{}", self.width, self.height)
+    }
+}
+
+/// A cell's place, counted from the world's top left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Cell {
+    pub x: u32,
+    pub y: u32,
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{},{}", self.x, self.y)
+    }
+}
+
+/// A displacement, or a place that may lie outside the world.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Offset {
+    pub x: i64,
+    pub y: i64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Region {
+    pub x: u32,
+    pub y: u32,
+    pub size: Size,
+}
+
+impl Region {
+    pub fn corner(self) -> Cell {
+        Cell { x: self.x, y: self.y }
+    }
+
+    pub fn right(self) -> u32 {
+        self.x + self.size.width
+    }
+
+    pub fn bottom(self) -> u32 {
+        self.y + self.size.height
+    }
+
+    /// The smallest region that covers both.
+    pub fn union(self, other: Self) -> Self {
+        let (x, y) = (self.x.min(other.x), self.y.min(other.y));
+        let (right, bottom) = (self.right().max(other.right()), self.bottom().max(other.bottom()));
+        Self { x, y, size: Size::new(right - x, bottom - y) }
+    }
+
+    /// Row by row.
+    pub fn cells(self) -> impl Iterator<Item = Cell> {
+        (self.y..self.bottom())
+            .flat_map(move |y| (self.x..self.right()).map(move |x| Cell { x, y }))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Edges {
+    /// The world behaves as its own infinite tiling.
+    Torus,
+    /// Outside is always dead.
+    Bounded,
+}
+
+impl Edges {
+    /// The cell that stands at `place`, if any does.
+    pub fn resolve(self, place: Offset, size: Size) -> Option<Cell> {
+        let along = |at: i64, length: u32| match self {
+            _ if (0..i64::from(length)).contains(&at) => Some(at as u32),
+            Self::Torus => Some(at.rem_euclid(length.into()) as u32),
+            Self::Bounded => None,
+        };
+        Some(Cell { x: along(place.x, size.width)?, y: along(place.y, size.height)? })
+    }
+}
+
+impl FromStr for Edges {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.to_ascii_lowercase().as_str() {
+            "torus" => Ok(Self::Torus),
+            "bounded" => Ok(Self::Bounded),
+            _ => Err("edges are torus or bounded"),
+        }
+    }
+}
+
+impl fmt::Display for Edges {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Torus => "torus",
+            Self::Bounded => "bounded",
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes_parse_within_their_limits() {
+        assert_eq!("33x7".parse(), Ok(Size::new(33, 7)));
+        assert_eq!(" 16777216 ".parse(), Ok(Size::new(1 << 24, 1 << 24)));
+        for text in ["0", "5x0", "16777217", "99999999999999999999999"] {
+            assert_eq!(text.parse::<Size>(), Err(SizeError::Range), "{text}");
+        }
+        for text in ["", "x", "-4", "1.5", "3x4x5"] {
+            assert_eq!(text.parse::<Size>(), Err(SizeError::Form), "{text}");
+        }
+    }
+
+    #[test]
+    fn strips_cover_every_row_once() {
+        for size in [Size::new(1, 1), Size::new(1 << 24, 5), Size::new(3, 1_000_000)] {
+            let end = size.strips().fold(0, |y, strip| {
+                assert_eq!(strip.y, y);
+                strip.bottom()
+            });
+            assert_eq!(end, size.height);
+        }
+    }
+}

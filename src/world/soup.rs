@@ -1,0 +1,151 @@
+//! Random worlds. `shaders/soup.wgsl` computes the same bits, and they must never change.
+
+use std::str::FromStr;
+
+use super::{Bitmap, Region};
+
+/// The chance that a cell is set, from 0 to 1.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub struct Density(f64);
+
+impl Density {
+    pub const FOR_LIFE: Self = Self(0.2);
+    pub const FOR_SEATS: Self = Self(0.7);
+
+    pub fn new(share: f64) -> Option<Self> {
+        (0.0..=1.0).contains(&share).then_some(Self(share))
+    }
+
+    pub fn share(self) -> f64 {
+        self.0
+    }
+
+    /// A cell is set when its random 32-bit number is below this; `None` sets every cell.
+    pub fn threshold(self) -> Option<u32> {
+        u32::try_from((self.0 * 2f64.powi(32)).round() as u64).ok()
+    }
+}
+
+impl FromStr for Density {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let share = match text.trim().strip_suffix('%') {
+            Some(percent) => percent.trim().parse().map(|percent: f64| percent / 100.0),
+            None => text.trim().parse(),
+        };
+        share
+            .ok()
+            .and_then(Self::new)
+            .ok_or("a density is from 0 to 1, or a percentage such as 20%")
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Soup {
+    pub seed: u64,
+    pub density: Density,
+}
+
+impl Soup {
+    pub const DEFAULT_SEED: u64 = 42;
+    pub const EMPTY: Self = Self { seed: 0, density: Density(0.0) };
+
+    /// A negative seed is the same 64 bits as an unsigned one.
+    pub fn parse_seed(text: &str) -> Result<u64, &'static str> {
+        let text = text.trim();
+        text.parse()
+            .or_else(|_| text.parse().map(i64::cast_unsigned))
+            .or(Err("a seed is a whole number that fits in 64 bits"))
+    }
+
+    /// The seed, scrambled so that neighbouring seeds give unrelated soups.
+    pub fn keys(self) -> [u32; 2] {
+        let mut key = self.seed.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        key = (key ^ key >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        key = (key ^ key >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+        key ^= key >> 31;
+        [key as u32, (key >> 32) as u32]
+    }
+
+    /// Whole rows of the soup.
+    pub fn rows(self, rows: Region) -> Bitmap {
+        let Some(threshold) = self.density.threshold() else { return Bitmap::filled(rows.size) };
+        let keys = self.keys();
+        Bitmap::from_words(rows.size, |index, y| word(keys, threshold, index, rows.y + y))
+    }
+}
+
+/// Compares 32 cells' random numbers with the threshold at once, most significant digit first.
+/// Half of the open cases close with each digit, so few digits are ever drawn.
+fn word(keys: [u32; 2], threshold: u32, index: u32, y: u32) -> u32 {
+    let row_key = mix(mix(y ^ keys[1]).wrapping_add(keys[0]));
+    let (mut below, mut tied, mut digits_left) = (0, !0, threshold);
+    let mut counter = index * 32;
+    while tied != 0 && digits_left != 0 {
+        let drawn = mix(mix(counter ^ keys[0]).wrapping_add(row_key));
+        let digit = (digits_left >> 31).wrapping_neg();
+        below |= tied & digit & !drawn;
+        tied &= !(digit ^ drawn);
+        digits_left <<= 1;
+        counter += 1;
+    }
+    below
+}
+
+/// Multipliers from Chris Wellons's public-domain `lowbias32`.
+fn mix(mut value: u32) -> u32 {
+    value = (value ^ value >> 16).wrapping_mul(0x7feb_352d);
+    value = (value ^ value >> 15).wrapping_mul(0x846c_a68b);
+    value ^ value >> 16
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::world::{Cell, Size};
+
+    fn soup(seed: u64, share: f64, size: Size) -> Bitmap {
+        Soup { seed, density: Density(share) }.rows(size.region())
+    }
+
+    #[test]
+    fn density_is_met_within_chance() {
+        let size = Size::new(1000, 1000);
+        for share in [0.0, 0.001, 0.2, 0.5, 0.7, 1.0] {
+            let deviation = (size.area() as f64 * share * (1.0 - share)).sqrt();
+            let surplus = soup(1, share, size).count() as f64 - size.area() as f64 * share;
+            assert!(surplus.abs() <= 4.0 * deviation, "{share}: off by {surplus}");
+        }
+    }
+
+    #[test]
+    fn neighbouring_cells_and_seeds_are_unrelated() {
+        let area = Size::new(500, 500);
+        let first = soup(7, 0.5, Size::new(600, 600));
+        let shifted = |x, y| first.crop(Region { x, y, size: area });
+        for other in
+            [shifted(1, 0), shifted(0, 1), shifted(32, 0), shifted(32, 1), soup(8, 0.5, area)]
+        {
+            let alike =
+                area.region().cells().filter(|&cell| first.get(cell) == other.get(cell)).count();
+            assert!(alike.abs_diff(125_000) < 1000, "{alike}");
+        }
+    }
+
+    #[test]
+    fn a_cell_does_not_depend_on_the_size() {
+        let (small, large) = (soup(3, 0.3, Size::new(45, 9)), soup(3, 0.3, Size::new(300, 20)));
+        assert_eq!(small, large.crop(small.size().region()));
+        assert!(soup(3, 1.0, Size::new(1, 1)).get(Cell { x: 0, y: 0 }));
+    }
+
+    #[test]
+    fn densities_parse_as_shares_or_percentages() {
+        assert_eq!("20%".parse(), Ok(Density(0.2)));
+        assert_eq!("1".parse(), Ok(Density(1.0)));
+        for text in ["20", "-0.1", "101%", "NaN", "", "0,5"] {
+            assert!(text.parse::<Density>().is_err(), "{text}");
+        }
+    }
+}

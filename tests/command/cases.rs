@@ -1,0 +1,58 @@
+//! Small inputs whose results come from an independent simulator and from Golly.
+
+use serde_json::Value;
+
+use crate::{Folder, in_project, live_cells};
+
+fn assert_every_case_holds(engine: &str) {
+    let cases = std::fs::read(in_project("tests/data/cases/cases.json")).unwrap();
+    let cases: Vec<Value> = serde_json::from_slice(&cases).unwrap();
+    assert!(cases.len() >= 30);
+    for case in cases {
+        let (file, expected) = (case["file"].as_str().unwrap(), &case["expect"]);
+        let folder = Folder::with(&format!("tests/data/cases/{file}"));
+        let arguments = format!("{file} {} --engine {engine}", case["args"].as_str().unwrap());
+        if let Some(words) = expected["error"].as_array() {
+            let words: Vec<&str> = words.iter().filter_map(Value::as_str).chain([file]).collect();
+            folder.cellscope(&format!("run {arguments}")).assert_refused(1, &words);
+            continue;
+        }
+        let output = if expected["cells"].is_null() { "" } else { "--output out.cells" };
+        let report = folder.run(&format!("{arguments} {output}"));
+        assert_eq!(report["engine"], engine);
+        assert_eq!(report["population"], expected["population"], "{arguments}");
+        assert_eq!(report["stable"], expected["stable"], "{arguments}");
+        if let Some(cells) = expected["cells"].as_str() {
+            assert_eq!(live_cells(&folder.read("out.cells")).join(" "), cells, "{arguments}");
+        }
+    }
+}
+
+#[test]
+fn every_case_holds_on_the_gpu() {
+    assert_every_case_holds("gpu");
+}
+
+#[test]
+fn every_case_holds_on_the_reference() {
+    assert_every_case_holds("reference");
+}
+
+#[test]
+fn the_inputs_do_what_they_say() {
+    let run = |file: &str, arguments: &str| {
+        Folder::with(&format!("inputs/{file}")).run(&format!("{file} {arguments}"))
+    };
+    for rule in ["seats", "seats-visible"] {
+        assert_eq!(
+            run("seats-hall.txt", &format!("--rule {rule} --until-stable --check"))["stable"]["period"],
+            1
+        );
+    }
+    assert_eq!(run("seats-example.txt", "--until-stable")["population"], 37);
+    assert_eq!(run("pulsar.cells", "--until-stable")["stable"]["period"], 3);
+    assert_eq!(run("glider.cells", "--size 128 --until-stable")["stable"]["period"], 4 * 128);
+    assert_eq!(run("gosper-gun.rle", "--steps 300")["population"], 36 + 10 * 5);
+    assert_eq!(run("r-pentomino.rle", "--steps 1103")["population"], 116);
+    assert_eq!(run("acorn.rle", "--size 2560 --steps 5206")["population"], 633);
+}

@@ -1,0 +1,167 @@
+//! What `run` and `info` report and write.
+
+use serde_json::json;
+
+use crate::{Folder, Outcome};
+
+#[test]
+fn soups_and_fingerprints_never_change() {
+    let folder = Folder::new();
+    for engine in ["gpu", "reference"] {
+        folder.run(&format!(
+            "--size 40x2 --density 50% --seed 7 --steps 0 --engine {engine} --output soup.cells"
+        ));
+        assert_eq!(
+            folder.read("soup.cells"),
+            ".O.OOO...O.O.........OO....O..OOO.....OO\n..O.O..O..OO....OO...O..OOO.O.OO.OO.OOOO\n"
+        );
+        for (world, fingerprint) in [
+            ("--size 300x200", "18183dbba7aa9f9e7815bd121ccbee1e"),
+            (
+                "--size 95x33 --rule seats --seed 18446744073709551615",
+                "f436f3d897ccfab020b1d380358d9efa",
+            ),
+        ] {
+            assert_eq!(
+                folder.run(&format!("{world} --steps 30 --engine {engine}"))["fingerprint"],
+                fingerprint
+            );
+        }
+    }
+}
+
+#[test]
+fn the_report_has_its_keys_and_defaults() {
+    let report = Folder::new().run("--rule dsro:2,3,3,3 --steps 0");
+    let expected = json!({"rule": "B3/S23", "width": 4096, "height": 4096, "edges": "torus", "engine": "gpu", "generation": 0, "stable": null});
+    for (key, value) in expected.as_object().unwrap() {
+        assert_eq!(report.get(key), Some(value), "{key}");
+    }
+    assert!(report["adapter"].is_string() && report["seconds"].is_f64());
+    assert!((report["population"].as_f64().unwrap() / 4096.0 / 4096.0 - 0.2).abs() < 0.001);
+}
+
+#[test]
+fn the_text_report_gives_the_verdict_in_words() {
+    let outcome = Folder::with("inputs/seats-example.txt")
+        .cellscope("run seats-example.txt --until-stable --check");
+    assert_eq!((outcome.status, outcome.stderr.as_str()), (Some(0), ""));
+    for words in
+        ["still from generation 5", "37 occupied seats", "the reference agrees on every cell"]
+    {
+        assert!(outcome.stdout.contains(words), "{}", outcome.stdout);
+    }
+}
+
+#[test]
+fn a_search_that_runs_out_says_so_and_exits_with_3() {
+    let outcome = Folder::new().cellscope("run --size 128 --until-stable --max-steps 40 --json");
+    assert_eq!(outcome.status, Some(3));
+    assert_eq!(
+        (&outcome.json()["stable"], &outcome.json()["generation"]),
+        (&json!(null), &json!(40))
+    );
+    assert!(outcome.stderr.contains("no repeat was seen"));
+}
+
+#[test]
+fn statistics_end_on_the_stable_generation() {
+    let folder = Folder::with("inputs/seats-example.txt");
+    folder.run("seats-example.txt --until-stable --stats all.csv");
+    assert_eq!(
+        folder.read("all.csv"),
+        "generation,population\n0,0\n1,71\n2,20\n3,51\n4,30\n5,37\n"
+    );
+    folder.run("seats-example.txt --steps 9 --stats some.csv --stats-every 4");
+    assert_eq!(folder.read("some.csv"), "generation,population\n0,0\n4,30\n8,37\n9,37\n");
+}
+
+#[test]
+fn generations_are_absolute() {
+    let folder = Folder::with("inputs/pulsar.cells");
+    folder.run("pulsar.cells --size 128 --steps 100 --output later.rle");
+    assert_eq!(folder.run("later.rle --steps 5")["generation"], 105);
+    assert_eq!(
+        folder.run("later.rle --until-stable")["stable"],
+        json!({"generation": 100, "period": 3})
+    );
+    folder.cellscope("run later.rle --to-generation 99").assert_refused(2, &["before", "100"]);
+}
+
+#[test]
+fn options_override_the_file_and_the_rule_leaves_the_rest_alone() {
+    let folder = Folder::with("tests/data/cases/glider-10x8.rle");
+    let world = |options: &str| {
+        let report = folder.run(&format!("glider-10x8.rle --steps 0 --engine reference {options}"));
+        json!([report["rule"], report["width"], report["height"], report["edges"]])
+    };
+    assert_eq!(world("--rule seats"), json!(["seats:4", 10, 8, "torus"]));
+    assert_eq!(world("--size 20x9 --edges bounded"), json!(["B3/S23", 20, 9, "bounded"]));
+}
+
+#[test]
+fn standard_input_takes_text_and_snapshots() {
+    let folder = Folder::with("inputs/seats-example.txt");
+    folder.run("seats-example.txt --steps 2 --output two.world");
+    for file in ["seats-example.txt", "two.world"] {
+        let mut command =
+            assert_cmd::Command::from_std(folder.command("run - --until-stable --json"));
+        let outcome =
+            Outcome::from(command.pipe_stdin(folder.path(file)).unwrap().output().unwrap());
+        assert_eq!(outcome.json()["stable"], json!({"generation": 5, "period": 1}));
+    }
+}
+
+#[test]
+fn a_sampled_check_reports_its_share() {
+    for rule in ["life", "seats-visible --density 0.01 --edges torus"] {
+        let check = &Folder::new()
+            .run(&format!("--size 1000 --rule {rule} --steps 13 --check=sample"))["check"];
+        assert_eq!(check["mode"], "sample");
+        assert!((0.02..0.06).contains(&check["share"].as_f64().unwrap()), "{check}");
+    }
+}
+
+#[test]
+fn snapshots_of_every_released_format_open_whole() {
+    for (file, expected) in [
+        (
+            "v1-life.world",
+            json!(["B36/S23", 131, 40, "torus", 25, "1996911d7a4331a176bf8e994e754c43"]),
+        ),
+        (
+            "v1-seats.world",
+            json!(["seats-visible:5", 33, 7, "bounded", 4, "79d393f1c1ddcf146e71b79e59470d92"]),
+        ),
+    ] {
+        let report =
+            Folder::with(&format!("tests/data/snapshots/{file}")).run(&format!("{file} --steps 0"));
+        let keys = ["rule", "width", "height", "edges", "generation", "fingerprint"];
+        assert_eq!(json!(keys.map(|key| &report[key])), expected);
+    }
+}
+
+#[test]
+fn with_no_adapter_auto_falls_back_and_gpu_gives_advice() {
+    let folder = Folder::with("inputs/seats-example.txt");
+    let without_adapter = |arguments| {
+        Outcome::from(folder.command(arguments).env("WGPU_BACKEND", "noop").output().unwrap())
+    };
+    let report = without_adapter("run seats-example.txt --until-stable --json").json();
+    assert_eq!(
+        json!([report["engine"], report["adapter"], report["population"]]),
+        json!(["reference", null, 37])
+    );
+    without_adapter("run --steps 1 --engine gpu")
+        .assert_refused(1, &["no graphics adapter", "install"]);
+    assert!(without_adapter("info").stdout.contains("no graphics adapter"));
+}
+
+#[test]
+fn info_lists_adapters_and_what_they_hold() {
+    let outcome = Folder::new().cellscope("info");
+    assert_eq!(outcome.status, Some(0));
+    for words in ["adapter", "texels a side", "largest world", "SIMD level"] {
+        assert!(outcome.stdout.contains(words), "{}", outcome.stdout);
+    }
+}
