@@ -205,6 +205,7 @@ fn a_long_job_shows_progress_and_can_be_cancelled() {
 #[test]
 fn a_large_world_is_checked_by_sample_and_says_so() {
     let mut window = Window::new(10_240);
+    window.click("Reset");
     window.click("Check against CPU");
     window.until_it_says("A full check of this world would take too long");
     window.until_it_says("agrees on a sample of");

@@ -74,9 +74,8 @@ impl ApplicationHandler for Application {
             (WindowEvent::CloseRequested, _) => event_loop.exit(),
             (WindowEvent::RedrawRequested, Some(open)) => open.draw(),
             (event, Some(OpenWindow { window, graphics: Some(graphics), .. })) => {
-                if graphics.input.on_window_event(window, &event).repaint {
-                    window.request_redraw();
-                }
+                let response = graphics.input.on_window_event(window, &event);
+                response.repaint.then(|| window.request_redraw());
             }
             _ => {}
         }
@@ -96,7 +95,7 @@ impl ApplicationHandler for Application {
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
         // The surface must go before the display connection does.
-        self.open = None;
+        self.open.take().iter_mut().for_each(OpenWindow::drop_graphics);
     }
 }
 
@@ -174,6 +173,11 @@ impl OpenWindow {
         }
     }
 
+    /// A surface whose device was lost in mid-frame panics as it goes.
+    fn drop_graphics(&mut self) {
+        crate::device::contain_panics(|| drop(self.graphics.take()));
+    }
+
     fn recover_if_needed(&mut self, event_loop: &ActiveEventLoop) -> anyhow::Result<()> {
         let Some(fault) = self.explorer.fault() else { return Ok(()) };
         if self.graphics.is_none() && self.alarm.is_some_and(|alarm| alarm > Instant::now()) {
@@ -188,7 +192,7 @@ impl OpenWindow {
         );
 
         self.explorer.release_device();
-        self.graphics = None;
+        self.drop_graphics();
         match Graphics::new(&new_instance(event_loop), &self.window, self.adapter_name.as_deref()) {
             Ok(graphics) => {
                 self.explorer.recover(graphics.gpu.clone(), &fault);

@@ -216,8 +216,9 @@ mod tests {
 
     #[test]
     fn check_names_a_planted_cell_in_the_middle_of_a_pass() {
-        let parsed =
-            Arguments::parse_from("cellscope run --size 50x40 --steps 30 --check".split(' '));
+        let parsed = Arguments::parse_from(
+            "cellscope run --size 50x40 --rule replicator --steps 30 --check".split(' '),
+        );
         let Some(Command::Run(arguments)) = parsed.command else { panic!("this is a run") };
         let start = arguments.world.start().unwrap();
         let faulty = with_wrong_cell(&start, 13, Cell { x: 37, y: 21 });

@@ -3,10 +3,10 @@
 mod adapter;
 mod kernel;
 mod memory;
+mod panics;
 mod shader;
 mod slice;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -15,6 +15,7 @@ use parking_lot::{FairMutex, FairMutexGuard};
 pub use adapter::{Adapter, Capacity, adapters, choose_adapter, headless_instance};
 pub use kernel::{Resource, bind_group};
 pub use memory::{Bytes, available_system_memory};
+pub use panics::contain_panics;
 pub use shader::Shader;
 pub use slice::{Op, Pace, Progress, Slice, texels_at};
 
@@ -111,7 +112,7 @@ impl Gpu {
     /// Runs wgpu calls that panic on a lost device, and reports that as a fault.
     pub fn guarded<T>(&self, calls: impl FnOnce() -> T) -> Result<T, GpuError> {
         self.health()?;
-        let result = catch_unwind(AssertUnwindSafe(calls)).map_err(|_| {
+        let result = contain_panics(calls).ok_or_else(|| {
             self.fault.get_or_init(|| GpuError::Fault("the driver gave up".to_owned())).clone()
         });
         self.health().and(result)
