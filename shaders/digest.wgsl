@@ -4,6 +4,7 @@ struct Arguments {
     band: Band,
     tile_rows: u32,
     salt: u32,
+    row_step: u32,
 }
 
 //# include "shared/tiles.wgsl"
@@ -23,7 +24,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     // Every word feeds two chains, so that even a change in one word has 64 bits to show in.
     var low = scramble(scramble(words ^ scramble(vec4(job.args.salt))) + top);
     var high = scramble(scramble(~top ^ vec4(job.args.salt)) + words);
-    for (var row = 0u; row < tile.rows; row++) {
+    for (var row = 0u; row < tile.rows; row += job.args.row_step) {
         let texel = textureLoad(cells, tile.origin + vec2(0u, row), 0);
         low = (low ^ texel) * 0x9e3779b1u;
         low ^= low >> vec4(15u);

@@ -20,6 +20,8 @@ mod sim;
 
 mod view;
 
+mod bench;
+
 mod app;
 
 mod cli;

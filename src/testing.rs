@@ -72,10 +72,8 @@ pub fn cells_of(engine: &mut dyn Engine) -> Bitmap {
     engine.read(Layer::Cells, engine.spec().size.region()).unwrap()
 }
 
-pub fn advance(engine: &mut dyn Engine, mut generations: u64) {
-    while generations > 0 {
-        generations -= engine.advance(generations).unwrap();
-    }
+pub fn advance(engine: &mut dyn Engine, generations: u64) {
+    engine.advance_fully(generations).unwrap();
 }
 
 pub fn assert_valid(shader: &Shader) {
@@ -84,7 +82,8 @@ pub fn assert_valid(shader: &Shader) {
     let module = naga::front::wgsl::parse_str(&wgsl)
         .unwrap_or_else(|error| panic!("{shader:?}: {}", error.emit_to_string(&wgsl)));
     if let Err(error) =
-        Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module)
+        Validator::new(ValidationFlags::all(), Capabilities::default() | Capabilities::SUBGROUP)
+            .validate(&module)
     {
         panic!("{shader:?}: {}", error.emit_to_string(&wgsl));
     }

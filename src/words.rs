@@ -14,8 +14,20 @@ pub fn scaled(amount: f64) -> String {
     format!("{amount:.decimals$}{}", PREFIXES[step])
 }
 
+/// For an axis: `1e10` as `10 G`.
+pub fn power_of_ten(amount: f64) -> String {
+    scaled(amount).replace(".00", "").replace(".0", "")
+}
+
 pub fn cell_rate(updates_per_second: f64) -> String {
     format!("{} cells/s", scaled(updates_per_second))
+}
+
+pub fn duration(duration: std::time::Duration) -> String {
+    match duration.as_secs_f64() {
+        seconds @ 1.0.. => format!("{seconds:.2} s"),
+        seconds => format!("{:.*} ms", if seconds < 0.01 { 3 } else { 1 }, 1e3 * seconds),
+    }
 }
 
 /// The same words as a sentence.

@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 
+use super::engines::EngineKind;
+use super::navigation::Movement;
 use super::state::{Dialog, FileTask};
 use super::worker::Speed;
 use crate::rule::Rule;
-use crate::view::{Palette, Point};
-use crate::world::{Cell, Density, Edges, Size};
+use crate::view::Palette;
+use crate::world::{Density, Edges, Size};
 
 #[derive(Clone, Debug)]
 pub enum Action {
@@ -14,6 +16,11 @@ pub enum Action {
     Step,
     Reset,
     SetSpeed(Speed),
+    /// By so many rungs.
+    ShiftSpeed(isize),
+    SetEngine(EngineKind),
+    StartBenchmark,
+    CancelBenchmark,
     RunUntilStable,
     Check,
     /// Pauses, which also ends a job.
@@ -35,16 +42,7 @@ pub enum Action {
     /// Settles a file that can be read two ways.
     OpenAs(Box<super::worker::Recipe>),
 
-    /// By pixels, as a drag does.
-    Drag(Point),
-    Zoom {
-        factor: f64,
-        about: Option<Point>,
-    },
-    Fit,
-    LookAt(Point),
-    /// Comes close enough to see the cell.
-    GoTo(Cell),
+    Move(Movement),
     SetPalette(&'static Palette),
     SetTrails(bool),
     SetReduceFlashing(bool),

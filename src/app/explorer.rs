@@ -5,50 +5,32 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::action::Action;
+use super::benchmark::Benchmark;
+use super::engines::Engines;
 use super::files::{FileEvent, Files, OpenedFile, short_name};
+use super::navigation::first_view;
 use super::state::{Dialog, FileTask, State};
-use super::worker::{Command, File, Note, Recipe, Shown, Sight, Tone, Wake, Wishes, Worker};
-use super::{EngineKind, Launch, ui};
-use crate::device::Gpu;
-use crate::engine::Backend;
+use super::worker::{Command, File, Note, Recipe, Shown, Sight, Speed, Tone, Wake, Wishes, Worker};
+use super::{Launch, ui};
+use crate::bench::Plan;
+use crate::device::{Gpu, GpuError};
 use crate::format::{Format, Target};
 use crate::rule::Rule;
 use crate::sim::{self, Start, WorldOptions, default_density, default_edges};
-use crate::view::{Camera, Point, Scene};
+use crate::view::Scene;
 use crate::words;
-use crate::world::{Region, Size, Spec};
-
-/// Points a cell at which single cells are comfortable to watch.
-const COMFORTABLE_ZOOM: f64 = 3.0;
-/// And at which they are easy to point at.
-const CLOSE_ZOOM: f64 = 12.0;
+use crate::world::{Size, Spec};
 
 pub struct Explorer {
     pub state: State,
-    gpu: Arc<Gpu>,
-    engine: EngineKind,
+    engines: Engines,
+    benchmark: Option<Benchmark>,
     worker: Worker,
     files: Files,
     wake: Wake,
     /// Whether a new world is waiting for the camera to be pointed at it.
     needs_framing: bool,
     pixels_per_point: f64,
-}
-
-impl EngineKind {
-    fn backend(self, gpu: &Arc<Gpu>) -> Backend {
-        match self {
-            Self::Gpu => Backend::Gpu(gpu.clone()),
-            Self::Reference => Backend::Reference,
-        }
-    }
-
-    fn describe(self, gpu: &Gpu) -> String {
-        match self {
-            Self::Gpu => gpu.adapter.label(),
-            Self::Reference => format!("Reference engine, drawn by {}", gpu.adapter.label()),
-        }
-    }
 }
 
 impl Explorer {
@@ -59,13 +41,15 @@ impl Explorer {
             Some(OpenedFile::Plain(file)) => Start::from_document(&file.document, options)?,
             _ => Start::soup(options),
         };
-        engine.backend(&gpu).admit(start.spec, 0)?;
+        let engines = Engines::new(gpu);
+        let engine = engine.unwrap_or(engines.fastest());
+        engines.backend(engine).admit(start.spec, 0)?;
         let mut explorer = Self {
-            state: State { engine: engine.describe(&gpu), ..State::default() },
-            worker: Worker::spawn(gpu.clone(), engine.backend(&gpu), wake.clone()),
+            state: State::default(),
+            worker: Worker::spawn(engines.clone(), engine, wake.clone()),
             files: Files::new(wake.clone()),
-            gpu,
-            engine,
+            engines,
+            benchmark: None,
             wake,
             needs_framing: false,
             pixels_per_point: 1.0,
@@ -117,21 +101,22 @@ impl Explorer {
     pub fn fault(&self) -> Option<String> {
         let stopped =
             self.worker.has_stopped().then(|| "the simulation stopped unexpectedly".to_owned());
-        self.gpu.health().err().map(|fault| fault.to_string()).or(stopped)
+        self.engines.gpu.health().err().map(|fault| fault.to_string()).or(stopped)
     }
 
     /// Lets go of the world on a failed device, so that its memory is free for the next.
     pub fn release_device(&mut self) {
+        self.benchmark = None;
         self.worker.stop();
         self.take_news();
-        self.gpu.device.destroy();
+        self.engines.gpu.device.destroy();
     }
 
     /// Carries on, paused, from the last state that was copied off the failed device.
     pub fn recover(&mut self, gpu: Arc<Gpu>, fault: &str) {
-        self.worker = Worker::spawn(gpu.clone(), self.engine.backend(&gpu), self.wake.clone());
-        self.state.engine = self.engine.describe(&gpu);
-        self.gpu = gpu;
+        self.engines.gpu = gpu;
+        self.worker =
+            Worker::spawn(self.engines.clone(), self.state.status.engine, self.wake.clone());
         let status = std::mem::take(&mut self.state.status);
         let outcome = match status.shown.zip(status.recoverable) {
             Some((Shown { world, spec, .. }, state)) => {
@@ -166,7 +151,9 @@ impl Explorer {
                 None => self.state.soup.density = default_density(world.start.spec.rule),
             }
         }
+        self.state.hardware = self.engines.describe(status.engine);
         self.state.status = status;
+        self.state.benchmark = self.benchmark.as_ref().map(Benchmark::status).unwrap_or_default();
 
         while let Some(event) = self.files.next_event() {
             match event {
@@ -212,6 +199,17 @@ impl Explorer {
             Action::RunUntilStable => self.worker.send(Command::RunUntilStable),
             Action::Check => self.worker.send(Command::Check),
             Action::SetSpeed(speed) => state.speed = speed,
+            Action::ShiftSpeed(rungs) => {
+                state.speed = Speed::on_rung(state.speed.rung().saturating_add_signed(rungs))
+            }
+            Action::SetEngine(engine) => self.worker.send(Command::SetEngine(engine)),
+            Action::StartBenchmark => {
+                self.worker.send(Command::Pause);
+                let Engines { gpu, cpu } = self.engines.clone();
+                self.benchmark =
+                    Some(Benchmark::start(Plan::standard(Some(gpu), cpu), self.wake.clone()));
+            }
+            Action::CancelBenchmark => self.benchmark.iter().for_each(Benchmark::cancel),
 
             Action::SetRule(rule) => self.change_laws(|spec| Spec { rule, ..spec }),
             Action::SetEdges(edges) => self.change_laws(|spec| Spec { edges, ..spec }),
@@ -239,44 +237,25 @@ impl Explorer {
             Action::UseFile(FileTask::Save, path) => self.save(&path),
             Action::OpenAs(recipe) => self.load(recipe.file, recipe.options),
 
-            Action::Drag(pixels) => self.move_camera(|camera| camera.drag(pixels)),
-            Action::Zoom { factor, about } => self.move_camera(|camera| {
-                camera.zoom_about(
-                    about.unwrap_or(Point::centre_of(camera.viewport().region())),
-                    factor,
-                );
-            }),
-            Action::Fit => self.move_camera(|camera| camera.fit(camera.world().region())),
-            Action::LookAt(place) => self.move_camera(|camera| camera.look_at(place)),
-            Action::GoTo(cell) => {
-                let close = (CLOSE_ZOOM * self.pixels_per_point).round();
-                self.move_camera(|camera| {
-                    camera.set_zoom(camera.pixels_per_cell().max(close));
-                    camera.look_at(Point::centre_of(Region {
-                        x: cell.x,
-                        y: cell.y,
-                        size: Size::new(1, 1),
-                    }));
-                });
-            }
+            Action::Move(movement) => state
+                .camera
+                .iter_mut()
+                .for_each(|camera| movement.apply(camera, self.pixels_per_point)),
             Action::SetPalette(palette) => state.palette = palette,
             Action::SetTrails(trails) => state.trails = trails,
             Action::SetReduceFlashing(reduce) => state.reduce_flashing = reduce,
             Action::ToggleFullScreen => state.is_full_screen ^= true,
 
-            Action::Show(dialog) => state.dialog = dialog,
+            Action::Show(dialog) => {
+                state.dialog = dialog;
+                self.apply(Action::CancelBenchmark);
+            }
             Action::DismissNotice => state.notice = None,
             // Losing the device on purpose takes the same road back as losing it by accident.
             Action::RestartGraphics => {
-                self.gpu.device.destroy();
-                self.gpu.abandon("it was restarted on request");
+                self.engines.gpu.abandon(GpuError::Restarted);
+                self.engines.gpu.device.destroy();
             }
-        }
-    }
-
-    fn move_camera(&mut self, movement: impl FnOnce(&mut Camera)) {
-        if let Some(camera) = &mut self.state.camera {
-            movement(camera);
         }
     }
 
@@ -356,20 +335,4 @@ impl Explorer {
     fn complain(&mut self, words: impl std::fmt::Display) {
         self.state.notice = Some(Note::new(Tone::Bad, words));
     }
-}
-
-/// A pattern with room around it, or as much of a soup as shows single cells.
-fn first_view(start: &Start, viewport: Size, pixels_per_point: f64) -> Camera {
-    let mut camera = Camera::new(start.spec.size, start.spec.edges, viewport);
-    let whole_world = camera.pixels_per_cell();
-    let zoom = match start.pattern_bounds() {
-        Some(bounds) if !start.spec.has_floor => {
-            camera.fit(bounds);
-            (camera.pixels_per_cell() / 2.0).min(CLOSE_ZOOM * pixels_per_point)
-        }
-        Some(_) => whole_world,
-        None => COMFORTABLE_ZOOM * pixels_per_point,
-    };
-    camera.set_zoom(if zoom >= 1.0 { zoom.floor() } else { zoom }.max(whole_world));
-    camera
 }

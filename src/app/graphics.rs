@@ -62,7 +62,7 @@ impl Graphics {
         super::ui::set_up(&context);
         let largest_texture = gpu.device.limits().max_texture_dimension_2d as usize;
         let scale = window.scale_factor() as f32;
-        let input = egui_winit::State::new(
+        let mut input = egui_winit::State::new(
             context,
             egui::ViewportId::ROOT,
             window,
@@ -70,6 +70,8 @@ impl Graphics {
             None,
             Some(largest_texture),
         );
+        // After a restart, no event will say that the window has the focus already.
+        input.egui_input_mut().focused = window.has_focus();
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         let (painter, renderer) = gpu.guarded(|| {
             (
@@ -103,6 +105,7 @@ impl Graphics {
         let context = self.input.egui_ctx().clone();
         let mut scenes = Vec::new();
         let mut input = self.input.take_egui_input(&self.window);
+        self.put_off_release(&mut input);
         // The image is the truth: the window may have been resized since, or be wider than a texture.
         let pixels = [image.texture.width(), image.texture.height()];
         let points = egui::vec2(pixels[0] as f32, pixels[1] as f32)
@@ -163,6 +166,20 @@ impl Graphics {
         })
     }
 
+    /// A slider misses a tap whose press and release come in one frame, so the release waits.
+    fn put_off_release(&mut self, input: &mut egui::RawInput) {
+        let is_press =
+            |event: &egui::Event| matches!(event, egui::Event::PointerButton { pressed: true, .. });
+        let is_release = |event: &egui::Event| {
+            matches!(event, egui::Event::PointerButton { pressed: false, .. })
+        };
+        let press = input.events.iter().position(is_press).unwrap_or(input.events.len());
+        if let Some(release) = input.events[press..].iter().position(is_release) {
+            self.input.egui_input_mut().events = input.events.split_off(press + release);
+            self.window.request_redraw();
+        }
+    }
+
     /// The next image to draw on or, if there is none, when to try again unprompted.
     fn acquire(&mut self) -> Result<wgpu::SurfaceTexture, Option<Instant>> {
         use wgpu::CurrentSurfaceTexture as Current;
@@ -192,7 +209,7 @@ impl Graphics {
             Current::Timeout => soon(100),
             Current::Occluded => Err(None),
             Current::Lost | Current::Validation => {
-                self.gpu.abandon("the window's surface was lost");
+                self.gpu.abandon(GpuError::Fault("the window's surface was lost".to_owned()));
                 Err(None)
             }
         }

@@ -2,9 +2,12 @@
 //! [`explorer::Explorer`] applies them, and a worker thread runs the world.
 
 mod action;
+mod benchmark;
+mod engines;
 mod explorer;
 mod files;
 mod graphics;
+mod navigation;
 mod state;
 #[cfg(test)]
 mod tests;
@@ -12,21 +15,17 @@ mod ui;
 mod window;
 mod worker;
 
+pub use engines::EngineKind;
 pub use files::OpenedFile;
 pub use window::open;
 
 use crate::sim::WorldOptions;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum EngineKind {
-    Gpu,
-    Reference,
-}
-
 /// What the command line asks of the window.
 pub struct Launch {
     pub file: Option<OpenedFile>,
     pub options: WorldOptions,
-    pub engine: EngineKind,
+    /// If absent, the faster one.
+    pub engine: Option<EngineKind>,
     pub adapter: Option<String>,
 }

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use super::benchmark::BenchmarkStatus;
 use super::worker::{Note, Recipe, Shown, Speed, Status};
 use crate::view::{Camera, PALETTES, Palette};
 use crate::world::{Density, Soup};
@@ -17,6 +18,7 @@ pub enum FileTask {
 pub enum Dialog {
     Help,
     GoTo,
+    Benchmark,
     /// Stands in for the system's file dialog where there is none.
     TypePath(FileTask),
     CellsOrSeats {
@@ -38,8 +40,9 @@ pub struct State {
     pub is_full_screen: bool,
     pub dialog: Option<Dialog>,
     pub notice: Option<Note>,
+    pub benchmark: BenchmarkStatus,
     /// What runs the world, in words.
-    pub engine: String,
+    pub hardware: String,
     pub frame_times: FrameTimes,
 }
 
@@ -56,7 +59,8 @@ impl Default for State {
             is_full_screen: false,
             dialog: None,
             notice: None,
-            engine: String::new(),
+            benchmark: BenchmarkStatus::default(),
+            hardware: String::new(),
             frame_times: FrameTimes::default(),
         }
     }

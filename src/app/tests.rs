@@ -13,8 +13,9 @@ use super::state::FileTask;
 use super::worker::{Shown, Speed};
 use super::{EngineKind, Launch};
 use crate::device::{Gpu, Urgency};
+use crate::engine::Backend;
 use crate::rule::Rule;
-use crate::sim::WorldOptions;
+use crate::sim::{Simulation, Unwatched, WorldOptions};
 use crate::testing::{gpu, open_gpu, rule};
 use crate::world::{Cell, Density, Edges, Size};
 
@@ -23,7 +24,7 @@ struct Window(Harness<'static, Explorer>);
 impl Window {
     fn on(gpu: Arc<Gpu>, side: u32) -> Self {
         let options = WorldOptions { size: Some(Size::new(side, side)), ..Default::default() };
-        let launch = Launch { file: None, options, engine: EngineKind::Gpu, adapter: None };
+        let launch = Launch { file: None, options, engine: Some(EngineKind::Gpu), adapter: None };
         let explorer = Explorer::new(gpu, launch, Arc::new(|| {})).unwrap();
         let frame = |ui: &mut egui::Ui, explorer: &mut Explorer| {
             explorer.frame(ui);
@@ -127,6 +128,8 @@ fn the_puzzle_is_solved_and_checked_from_the_panel() {
     window.until_it_says("The CPU agrees on every cell, generations 0 to 5.");
 
     window.pick_preset("Seats, line of sight");
+    window.click("Run until stable");
+    window.until_it_says("after a change in mid-run. Reset to solve from the start.");
     window.click("Reset");
     window.click("Run until stable");
     window.until_it_says("Still from generation 6 (period 1), with 26 occupied seats.");
@@ -209,6 +212,7 @@ fn a_large_world_is_checked_by_sample_and_says_so() {
     window.click("Check against CPU");
     window.until_it_says("A full check of this world would take too long");
     window.until_it_says("agrees on a sample of");
+    assert_eq!(window.shown().generation, 0, "a check leaves the world where it was");
 }
 
 #[test]
@@ -235,6 +239,38 @@ fn a_flashing_rule_is_shown_in_one_phase_unless_asked_otherwise() {
     window.until("an odd generation shows", |shown| {
         shown.detail.as_ref().is_some_and(|picture| picture.generation % 2 == 1)
     });
+}
+
+#[test]
+fn switching_engines_while_running_changes_no_cell() {
+    let mut window = Window::new(200);
+    window.click("Run");
+    for (label, engine) in
+        [("CPU", EngineKind::Cpu), ("GPU", EngineKind::Gpu), ("CPU", EngineKind::Cpu)]
+    {
+        window.click(label);
+        window.wait(label, |harness| harness.state().state.status.engine == engine);
+        let switched = window.shown().generation;
+        window.until("it runs on", |shown| shown.generation > switched + 3);
+    }
+    window.click("Pause");
+    window.until_it_says("paused");
+    let Shown { world, generation, population, .. } = window.shown();
+    let mut reference = Simulation::new(&Backend::Reference, &world.start).unwrap();
+    reference.advance_to(generation, &mut Unwatched).unwrap();
+    assert_eq!(reference.population().unwrap(), population);
+}
+
+#[test]
+fn the_benchmark_plots_as_it_goes_and_can_be_cancelled() {
+    let mut window = Window::new(128);
+    window.click("Benchmark…");
+    window.0.run_steps(3);
+    window.click("Start");
+    window.wait("results arrive", |harness| harness.state().state.benchmark.report.rows.len() >= 2);
+    window.until_it_says("size measured");
+    window.click("Cancel");
+    window.until_it_says("Cancelled.");
 }
 
 #[test]

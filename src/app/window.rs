@@ -20,6 +20,8 @@ const MOST_RECOVERIES: usize = 6;
 const RECOVERY_SPAN: Duration = Duration::from_secs(30);
 const RECOVERY_PAUSE: Duration = Duration::from_secs(1);
 
+const SMALLEST_SIZE: LogicalSize<u32> = LogicalSize::new(600, 360);
+
 /// Opens the window, and returns when it is closed.
 pub fn open(launch: Launch) -> anyhow::Result<()> {
     let event_loop = EventLoop::new().map_err(|error| {
@@ -118,11 +120,27 @@ fn new_instance(event_loop: &ActiveEventLoop) -> wgpu::Instance {
     )))
 }
 
+/// 1280x800, or less on a screen that has no room for it.
+fn first_size(event_loop: &ActiveEventLoop) -> LogicalSize<u32> {
+    let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
+    let screen = monitor.map(|monitor| monitor.size().to_logical::<u32>(monitor.scale_factor()));
+    let fit = |wanted: u32, screen: Option<u32>| {
+        screen
+            .filter(|&screen| (1..wanted).contains(&screen))
+            .map_or(wanted, |screen| screen * 9 / 10)
+    };
+    LogicalSize::new(
+        fit(1280, screen.map(|screen| screen.width)),
+        fit(800, screen.map(|screen| screen.height)),
+    )
+}
+
 impl OpenWindow {
     fn new(event_loop: &ActiveEventLoop, launch: Launch, wake: Wake) -> anyhow::Result<Self> {
         let attributes = Window::default_attributes()
             .with_title("cellscope")
-            .with_inner_size(LogicalSize::new(1280, 800))
+            .with_inner_size(first_size(event_loop))
+            .with_min_inner_size(SMALLEST_SIZE)
             .with_visible(false);
         let window =
             Arc::new(event_loop.create_window(attributes).context("cannot open a window")?);

@@ -32,6 +32,8 @@ pub struct Arguments {
 pub enum Command {
     /// Simulate without a window and report
     Run(Box<RunArguments>),
+    /// Measure the engines side by side
+    Bench(Box<super::bench::BenchArguments>),
     /// List the adapters, their limits and the largest world each can hold
     Info,
 }
@@ -82,6 +84,8 @@ pub enum EngineChoice {
     Auto,
     /// WGSL compute shaders, on a software adapter if that is all there is
     Gpu,
+    /// SIMD and threads
+    Cpu,
     /// Plain and slow, one cell at a time
     Reference,
 }
@@ -131,8 +135,8 @@ pub struct RunArguments {
     /// Part of the name of the adapter to use; `cellscope info` lists them
     #[arg(long, value_name = "NAME", help_heading = "Engine")]
     pub adapter: Option<String>,
-    /// The most threads an engine may start; gpu and reference start none
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..), help_heading = "Engine")]
+    /// Threads for the cpu engine [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024), help_heading = "Engine")]
     pub threads: Option<u16>,
     /// Also run the reference, and exit with 4 on a difference
     #[arg(long, value_enum, value_name = "HOW", num_args = 0..=1, require_equals = true, default_missing_value = "full", help_heading = "Engine")]

@@ -1,7 +1,7 @@
 //! `cellscope info`.
 
 use crate::device::{self, Adapter, Bytes, GpuError};
-use crate::engine;
+use crate::engine::{Room, SimdLevel};
 
 pub fn describe() -> String {
     let adapters = device::adapters(&device::headless_instance());
@@ -10,18 +10,21 @@ pub fn describe() -> String {
         sections.push(format!("adapter  none: {}", GpuError::NoAdapter));
     }
     let threads = std::thread::available_parallelism().map_or(1, usize::from);
-    sections.push(format!(
-        "cpu      {}\n  SIMD level     {}\n  threads        {threads}\n  memory         {} available",
-        std::env::consts::ARCH,
-        simd_level(),
-        device::available_system_memory(),
-    ));
+    let side = Room::of(None).largest_life_side();
+    let cpu = [
+        format!("cpu      {}", device::processor_name()),
+        format!("SIMD level     {}", SimdLevel::best()),
+        format!("threads        {threads}"),
+        format!("memory         about {}", device::available_system_memory()),
+        format!("largest world  about {side}x{side} under Life"),
+    ];
+    sections.push(cpu.join("\n  "));
     sections.join("\n\n")
 }
 
 fn describe_adapter(adapter: &Adapter) -> String {
     let (info, limits) = (&adapter.info, adapter.raw.limits());
-    let side = engine::largest_square(adapter);
+    let side = Room::of(Some(adapter)).largest_life_side();
     [
         format!("adapter  {}", adapter.label()),
         format!(
@@ -35,15 +38,4 @@ fn describe_adapter(adapter: &Adapter) -> String {
         format!("largest world  about {side}x{side} under Life"),
     ]
     .join("\n  ")
-}
-
-fn simd_level() -> &'static str {
-    #[cfg(target_arch = "x86_64")]
-    return match (is_x86_feature_detected!("avx512f"), is_x86_feature_detected!("avx2")) {
-        (true, _) => "AVX-512",
-        (_, true) => "AVX2",
-        _ => "SSE2",
-    };
-    #[cfg(not(target_arch = "x86_64"))]
-    return if cfg!(target_arch = "aarch64") { "NEON" } else { "none" };
 }

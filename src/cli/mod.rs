@@ -1,6 +1,7 @@
 //! The command line: arguments in, text and an exit status out.
 
 mod arguments;
+mod bench;
 mod info;
 mod monitor;
 mod report;
@@ -14,6 +15,7 @@ use anyhow::Context;
 use arguments::{Arguments, Command};
 use clap::Parser;
 
+use crate::bench::BenchError;
 use crate::sim::SimError;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +37,9 @@ impl Status {
     fn of(error: &anyhow::Error) -> Self {
         match error.downcast_ref() {
             Some(SimError::Mismatch(_)) => Self::CheckFailed,
+            _ if matches!(error.downcast_ref(), Some(BenchError::Mismatch { .. })) => {
+                Self::CheckFailed
+            }
             _ if error.is::<UsageError>() => Self::WrongUsage,
             _ => Self::Failed,
         }
@@ -60,6 +65,7 @@ fn dispatch() -> anyhow::Result<Status> {
     };
     match arguments.command {
         Some(Command::Run(run)) => run::run(&run),
+        Some(Command::Bench(bench)) => bench::run(&bench),
         Some(Command::Info) => print(&info::describe()).map(|()| Status::Done),
         None => crate::app::open(world::launch(&arguments.window)?).map(|()| Status::Done),
     }
@@ -67,7 +73,20 @@ fn dispatch() -> anyhow::Result<Status> {
 
 /// Keeps clap's complaint and its tips, and drops the usage text that follows them.
 fn one_line(error: &clap::Error) -> String {
-    let text = error.render().to_string();
+    let mut text = error.render().to_string();
+    // clap's advice to put `--` before an unknown option never helps here, but naming the command may.
+    if let Some(tip) = text.find("tip: to pass") {
+        let lacks_command =
+            std::env::args_os().nth(1).is_none_or(|first| first != "run" && first != "bench");
+        text.replace_range(
+            tip..,
+            if lacks_command {
+                "tip: to simulate without a window, start with `cellscope run`"
+            } else {
+                "For more"
+            },
+        );
+    }
     let paragraphs = text.trim_start_matches("error: ").split("\n\n");
     let complaint = paragraphs.take_while(|paragraph| {
         !paragraph.starts_with("Usage:") && !paragraph.starts_with("For more")
@@ -76,6 +95,10 @@ fn one_line(error: &clap::Error) -> String {
         .map(|paragraph| paragraph.split_whitespace().collect::<Vec<_>>().join(" "))
         .collect::<Vec<_>>()
         .join("; ")
+}
+
+fn cannot_write(path: &std::path::Path) -> String {
+    format!("cannot write {}", path.display())
 }
 
 /// Writes a result. A reader that has stopped listening is not an error.

@@ -65,7 +65,7 @@ impl Report<'_> {
     pub fn text(&self) -> String {
         let Self { spec, backend, .. } = self;
         let adapter =
-            backend.gpu().map(|gpu| format!(" on {}", gpu.adapter.label())).unwrap_or_default();
+            backend.hardware().map(|hardware| format!(" on {hardware}")).unwrap_or_default();
         let counted = if spec.rule.is_seats() { " occupied seats" } else { "" };
         let updates = spec.size.area() as f64 * (self.generation - self.first_generation) as f64;
         // A search runs more generations than it reports, so it has no meaningful rate.
@@ -92,7 +92,7 @@ impl Report<'_> {
                 "check",
                 self.check.map(|check| format!("the reference agrees on {}", check.coverage())),
             ),
-            ("time", Some(format!("{:.3} s{rate}", self.seconds.as_secs_f64()))),
+            ("time", Some(format!("{}{rate}", words::duration(self.seconds)))),
         ];
         let lines =
             rows.into_iter().filter_map(|(name, value)| Some(format!("{name:<12} {}", value?)));

@@ -8,9 +8,9 @@ use anyhow::Context;
 use super::arguments::{CheckChoice, EngineChoice, RunArguments};
 use super::monitor::{Checkpoints, Monitor};
 use super::report::Report;
-use super::{Status, UsageError, print, tell, warn, world};
+use super::{Status, UsageError, cannot_write, print, tell, warn, world};
 use crate::device::{self, Gpu, GpuError, Urgency};
-use crate::engine::Backend;
+use crate::engine::{self, Backend, Cpu, SimdLevel};
 use crate::format::{self, Format, MAX_GENERATION, Target};
 use crate::sim::{CheckMode, SimError, Simulation, Start, Statistics, Unwatched};
 use crate::world::{Fingerprint, Spec};
@@ -19,7 +19,7 @@ pub fn run(arguments: &RunArguments) -> anyhow::Result<Status> {
     super::monitor::catch_interrupts();
     let start = arguments.world.start()?;
     let job = Job::new(arguments, &start)?;
-    let backend = backend(arguments)?;
+    let backend = backend(arguments, start.spec, job.last_generation - start.generation)?;
     backend.admit(start.spec, u32::from(arguments.until_stable)).map_err(SimError::from)?;
     let simulation = Simulation::new(&backend, &start).map_err(|error| {
         match (&error, &arguments.world.file) {
@@ -32,22 +32,28 @@ pub fn run(arguments: &RunArguments) -> anyhow::Result<Status> {
     job.run(&backend, simulation)
 }
 
-fn backend(arguments: &RunArguments) -> Result<Backend, GpuError> {
-    if arguments.engine == EngineChoice::Reference {
-        return Ok(Backend::Reference);
-    }
-    let adapter = device::choose_adapter(
-        device::adapters(&device::headless_instance()),
-        arguments.adapter.as_deref(),
-    );
-    match adapter.and_then(|adapter| Gpu::open(adapter, Urgency::Batch)) {
-        Ok(gpu) => Ok(Backend::Gpu(gpu)),
-        Err(error) if arguments.engine == EngineChoice::Auto && arguments.adapter.is_none() => {
-            warn(format_args!("using the slow reference engine: {error}"));
-            Ok(Backend::Reference)
+fn backend(arguments: &RunArguments, spec: Spec, generations: u64) -> Result<Backend, GpuError> {
+    let cpu = || Cpu::new(SimdLevel::best(), arguments.threads.map(usize::from), Urgency::Batch);
+    let adapter = || {
+        device::choose_adapter(
+            device::adapters(&device::headless_instance()),
+            arguments.adapter.as_deref(),
+        )
+    };
+    Ok(match arguments.engine {
+        EngineChoice::Reference => Backend::Reference,
+        EngineChoice::Cpu => Backend::Cpu(cpu()),
+        EngineChoice::Gpu => Backend::Gpu(Gpu::open(adapter()?, Urgency::Batch)?),
+        EngineChoice::Auto => {
+            // A mistyped name is reported even if no adapter would have been used.
+            let named = arguments.adapter.as_ref().map(|_| adapter()).transpose()?;
+            engine::fastest(spec, generations, arguments.until_stable.into(), cpu(), || {
+                let card =
+                    named.or_else(|| adapter().ok()).filter(|adapter| !adapter.is_software())?;
+                Gpu::open(card, Urgency::Batch).inspect_err(|error| warn(error)).ok()
+            })
         }
-        Err(error) => Err(error),
-    }
+    })
 }
 
 /// A run whose arguments and destinations have been found in order.
@@ -194,10 +200,6 @@ fn target(path: &Path, format: Format, spec: Spec) -> anyhow::Result<Target> {
     let target = Target::new(path, format, spec).with_context(|| cannot_write(path))?;
     target.warning.inspect(|warning| warn(format_args!("{}: {warning}", path.display())));
     Ok(target)
-}
-
-fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", path.display())
 }
 
 fn is_same_file(a: &Path, b: &Path) -> bool {

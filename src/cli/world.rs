@@ -37,8 +37,10 @@ pub fn launch(arguments: &WindowArguments) -> anyhow::Result<Launch> {
         crate::app::OpenedFile::read(path, world.rule).with_context(|| input_name(path))
     });
     let engine = match engine {
-        EngineChoice::Auto | EngineChoice::Gpu => EngineKind::Gpu,
-        EngineChoice::Reference => EngineKind::Reference,
+        EngineChoice::Auto => None,
+        EngineChoice::Gpu => Some(EngineKind::Gpu),
+        EngineChoice::Cpu => Some(EngineKind::Cpu),
+        EngineChoice::Reference => Some(EngineKind::Reference),
     };
     Ok(Launch {
         file: file.transpose()?,

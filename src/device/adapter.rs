@@ -1,6 +1,6 @@
 //! Finding adapters, and deciding once what each can do.
 
-use super::{Bytes, GpuError, memory};
+use super::{Bytes, GpuError, machine};
 
 /// The largest texture to ask of an adapter. Tests lower this so that small worlds have seams.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +22,10 @@ impl Adapter {
         self.info.device_type == wgpu::DeviceType::Cpu
     }
 
+    pub fn has_subgroups(&self) -> bool {
+        self.raw.features().contains(wgpu::Features::SUBGROUP)
+    }
+
     pub fn capacity(&self) -> Capacity {
         let side = self.raw.limits().max_texture_dimension_2d.min(1 << 15);
         // Vulkan promises allocations of a gibibyte, and wgpu does not say when there is more.
@@ -32,9 +36,9 @@ impl Adapter {
     pub fn memory(&self) -> Bytes {
         let has_its_own = self.info.device_type == wgpu::DeviceType::DiscreteGpu;
         has_its_own
-            .then(|| memory::video_memory(&self.raw))
+            .then(|| machine::video_memory(&self.raw))
             .flatten()
-            .unwrap_or_else(memory::available_system_memory)
+            .unwrap_or_else(machine::available_system_memory)
     }
 
     /// The name, marked if the adapter is not a real card.

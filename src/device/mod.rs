@@ -1,8 +1,9 @@
 //! The graphics device: opening it, compiling shaders, submitting work and noticing faults.
 
 mod adapter;
+mod download;
 mod kernel;
-mod memory;
+mod machine;
 mod panics;
 mod shader;
 mod slice;
@@ -14,10 +15,10 @@ use parking_lot::{FairMutex, FairMutexGuard};
 
 pub use adapter::{Adapter, Capacity, adapters, choose_adapter, headless_instance};
 pub use kernel::{Resource, bind_group};
-pub use memory::{Bytes, available_system_memory};
+pub use machine::{Bytes, available_system_memory, processor_name};
 pub use panics::contain_panics;
 pub use shader::Shader;
-pub use slice::{Op, Pace, Progress, Slice, texels_at};
+pub use slice::{Item, Op, Pace, Progress, Slice, texels_at};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum GpuError {
@@ -35,6 +36,8 @@ pub enum GpuError {
     /// The device is no longer usable, and neither is anything made on it.
     #[error("the graphics device failed: {0}")]
     Fault(String),
+    #[error("the graphics device was restarted")]
+    Restarted,
 }
 
 /// How long one submission should keep the device busy.
@@ -61,6 +64,7 @@ impl Gpu {
         let (device, queue) =
             pollster::block_on(adapter.raw.request_device(&wgpu::DeviceDescriptor {
                 required_limits: adapter.raw.limits(),
+                required_features: adapter.raw.features() & wgpu::Features::SUBGROUP,
                 memory_hints: wgpu::MemoryHints::MemoryUsage,
                 ..Default::default()
             }))
@@ -99,8 +103,8 @@ impl Gpu {
     }
 
     /// Gives the device up, as if it had been lost.
-    pub fn abandon(&self, reason: &str) {
-        self.fault.get_or_init(|| GpuError::Fault(reason.to_owned()));
+    pub fn abandon(&self, reason: GpuError) {
+        self.fault.get_or_init(|| reason);
     }
 
     /// Threads take turns at the queue, so a frame waits for one slice at most, and a surface
@@ -196,33 +200,6 @@ impl Gpu {
         })?;
         waited.map_err(|error| GpuError::Fault(error.to_string()))?;
         Ok(started.elapsed())
-    }
-
-    /// Returns the `bytes` that `record` copies into the buffer it is given.
-    pub fn download(
-        &self,
-        bytes: u64,
-        record: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
-    ) -> Result<Vec<u32>, GpuError> {
-        let buffer = self.buffer(
-            "download",
-            bytes,
-            wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST,
-        )?;
-        self.run(|encoder| {
-            record(encoder, &buffer);
-            // A failure to map shows below, as a range that is not there.
-            encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., |_| {});
-        })?;
-        let mapped =
-            buffer.get_mapped_range(..).map_err(|error| GpuError::Fault(error.to_string()))?;
-        Ok(bytemuck::pod_collect_to_vec(&mapped))
-    }
-
-    pub fn download_buffer(&self, source: &wgpu::Buffer) -> Result<Vec<u32>, GpuError> {
-        self.download(source.size(), |encoder, target| {
-            encoder.copy_buffer_to_buffer(source, 0, target, 0, source.size());
-        })
     }
 }
 

@@ -28,8 +28,13 @@ const FILES: &[(&str, &str)] = embed![
     "sight/step.wgsl",
     "sight/summarise.wgsl",
     "soup.wgsl",
-    "step.wgsl",
+    "step/block.wgsl",
+    "step/by_subgroup.wgsl",
+    "step/by_workgroup.wgsl",
+    "step/common.wgsl",
+    "step/strip.wgsl",
     "tally.wgsl",
+    "textbook.wgsl",
     "view/develop.wgsl",
     "view/paint.wgsl",
     "view/texel.wgsl",
@@ -59,7 +64,7 @@ pub struct Shader {
 }
 
 impl Shader {
-    pub(super) const WORKGROUP_SIZE: u32 = 32;
+    pub const WORKGROUP_SIZE: u32 = 32;
 
     pub fn new(file: &'static str) -> Self {
         Self { file, options: BTreeMap::new() }.with("workgroup_size", Self::WORKGROUP_SIZE)

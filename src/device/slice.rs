@@ -10,8 +10,16 @@ use crate::world::{Cell, Region, Size};
 pub struct Op {
     action: Action,
     items: u32,
+    items_a_workgroup: u32,
     /// Roughly how many texels one item touches. Only its ratio to other ops' matters.
     item_cost: f64,
+}
+
+/// What one of a kernel's items is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Item {
+    Invocation,
+    Workgroup,
 }
 
 enum Action {
@@ -27,7 +35,20 @@ impl Op {
         item_cost: u32,
     ) -> Self {
         let arguments = bytemuck::bytes_of(arguments).to_vec();
-        Self { action: Action::Dispatch { kernel, arguments }, items, item_cost: item_cost.into() }
+        Self {
+            action: Action::Dispatch { kernel, arguments },
+            items,
+            items_a_workgroup: Shader::WORKGROUP_SIZE,
+            item_cost: item_cost.into(),
+        }
+    }
+
+    /// Items are invocations unless said otherwise.
+    pub fn of(self, item: Item) -> Self {
+        Self {
+            items_a_workgroup: if item == Item::Workgroup { 1 } else { Shader::WORKGROUP_SIZE },
+            ..self
+        }
     }
 
     pub fn copy(
@@ -40,6 +61,7 @@ impl Op {
         Self {
             action: Action::Copy { source, from, destination, to },
             items: from.size.height,
+            items_a_workgroup: Shader::WORKGROUP_SIZE,
             item_cost: from.size.width.into(),
         }
     }
@@ -76,9 +98,7 @@ pub struct Slice<'a> {
 impl<'a> Slice<'a> {
     /// What a dispatch costs before it has done anything.
     const OVERHEAD: f64 = 2000.0;
-    /// Whole workgroups, and at least a few of them.
-    const GRAIN: u32 = 2 * Shader::WORKGROUP_SIZE;
-    const MOST_ITEMS: u32 = 65_534 * Shader::WORKGROUP_SIZE;
+    const MOST_WORKGROUPS: u32 = 65_534;
 
     pub fn new(gpu: &'a Gpu, pace: Pace) -> Self {
         Self {
@@ -99,9 +119,10 @@ impl<'a> Slice<'a> {
             if self.is_full() {
                 return false;
             }
-            let affordable =
-                (((self.budget - self.spent) / op.item_cost) as u32).clamp(1, Self::MOST_ITEMS);
-            let count = affordable.next_multiple_of(Self::GRAIN).min(op.items - progress.item);
+            let affordable = (((self.budget - self.spent) / op.item_cost) as u32)
+                .clamp(1, Self::MOST_WORKGROUPS * op.items_a_workgroup);
+            let count =
+                affordable.next_multiple_of(2 * op.items_a_workgroup).min(op.items - progress.item);
             self.parts.push((op, progress.item..progress.item + count));
             self.spent += Self::OVERHEAD + f64::from(count) * op.item_cost;
             progress.item += count;
@@ -142,7 +163,7 @@ impl<'a> Slice<'a> {
                     pass.set_pipeline(&kernel.pipeline);
                     pass.set_bind_group(0, &kernels.job_group, &[offset as u32]);
                     pass.set_bind_group(1, &kernel.resources, &[]);
-                    pass.dispatch_workgroups(count.div_ceil(Shader::WORKGROUP_SIZE).max(1), 1, 1);
+                    pass.dispatch_workgroups(count.div_ceil(op.items_a_workgroup).max(1), 1, 1);
                 }
                 Action::Copy { source, from, destination, to } => {
                     open_pass = None;

@@ -1,18 +1,23 @@
 //! Engines hold a world and advance it. All of them give the same cells.
 
+mod auto;
+mod backend;
+mod cpu;
 mod gpu;
+mod in_memory;
 mod reference;
 #[cfg(test)]
 mod tests;
 
-use std::fmt;
-use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-pub use gpu::{GpuEngine, largest_square};
+pub use auto::fastest;
+pub use backend::{Backend, Room};
+pub use cpu::{Cpu, SimdLevel, logic_ceiling};
+pub use gpu::{Shape, Tuned, remember_shape, step_wgsl, trial_sizes};
 pub use reference::{Lattice, Reference, next_state};
 
-use crate::device::{Bytes, Gpu, GpuError};
+use crate::device::{Bytes, GpuError};
 use crate::rule::Rule;
 use crate::world::{Bitmap, Blocks, Cell, Edges, Layer, Region, Size, Soup, Spec};
 
@@ -44,6 +49,18 @@ pub enum Slot {
     Second,
 }
 
+/// How much of the world a digest reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Coverage {
+    Whole,
+    /// Some rows, always the same ones: enough to tell the generations of a busy world apart.
+    Part,
+}
+
+impl Coverage {
+    const ONE_ROW_IN: u32 = 32;
+}
+
 /// The number of set cells in each of some [`Blocks`], in reading order.
 pub enum Tally {
     OnGpu(wgpu::Buffer),
@@ -73,8 +90,8 @@ pub trait Engine: Send {
 
     fn population(&mut self) -> Result<u64>;
 
-    /// A hash of the cells. Only digests from one engine with one salt can be compared.
-    fn digest(&mut self, salt: u32) -> Result<u64>;
+    /// A hash of the cells. Only digests from one engine, asked alike, can be compared.
+    fn digest(&mut self, salt: u32, coverage: Coverage) -> Result<u64>;
 
     fn save(&mut self, slot: Slot) -> Result<()>;
 
@@ -91,87 +108,29 @@ pub trait Engine: Send {
     fn seams(&self) -> Vec<Cell> {
         Vec::new()
     }
-}
 
-/// Where worlds run.
-#[derive(Clone)]
-pub enum Backend {
-    Gpu(Arc<Gpu>),
-    Reference,
-}
-
-impl Backend {
-    /// Refuses a world that would not fit together with `saved_copies` of its cells.
-    pub fn admit(&self, spec: Spec, saved_copies: u32) -> Result<()> {
-        let (needed, available) = match self {
-            Self::Gpu(gpu) => {
-                (gpu::footprint(spec, saved_copies, gpu.adapter.capacity())?, gpu.adapter.memory())
-            }
-            Self::Reference => {
-                (Reference::footprint(spec, saved_copies), crate::device::available_system_memory())
-            }
-        };
-        if needed <= available {
-            return Ok(());
+    /// Advances with no pause, for work that is known to be short.
+    fn advance_fully(&mut self, mut generations: u64) -> Result<()> {
+        while generations > 0 {
+            generations -= self.advance(generations)?;
         }
-        let largest_side = largest_side_within(available, |size| {
-            let spec = Spec { size, ..spec };
-            match self {
-                Self::Gpu(gpu) => gpu::footprint(spec, saved_copies, gpu.adapter.capacity()).ok(),
-                Self::Reference => Some(Reference::footprint(spec, saved_copies)),
-            }
-        });
-        Err(EngineError::TooLarge { size: spec.size, needed, available, largest_side })
+        Ok(())
     }
 
-    /// Refuses to make a copy of a loaded world's cells if there is no memory left for one.
-    pub fn admit_copy(&self, spec: Spec) -> Result<()> {
-        let needed = Bytes(Bitmap::bytes_for(spec.size));
-        let available = self
-            .gpu()
-            .map_or_else(crate::device::available_system_memory, |gpu| gpu.adapter.memory());
-        if needed <= available {
-            Ok(())
-        } else {
-            Err(EngineError::NoRoomForCopy { needed, available })
+    /// Cell updates a second, from running the world on for a few hundredths of a second.
+    fn quick_rate(&mut self) -> Result<f64> {
+        const LONG_ENOUGH: Duration = Duration::from_millis(8);
+        let (mut generations, mut best) = (2 * self.pass_length(), 0.0f64);
+        loop {
+            let began = Instant::now();
+            self.advance_fully(generations)?;
+            let elapsed = began.elapsed();
+            best = best
+                .max(self.spec().size.area() as f64 * generations as f64 / elapsed.as_secs_f64());
+            if elapsed >= LONG_ENOUGH {
+                return Ok(best);
+            }
+            generations *= 2;
         }
     }
-
-    pub fn create(&self, spec: Spec) -> Result<Box<dyn Engine>> {
-        self.admit(spec, 0)?;
-        Ok(match self {
-            Self::Gpu(gpu) => Box::new(GpuEngine::new(gpu.clone(), spec)?),
-            Self::Reference => Box::new(Reference::new(spec)?),
-        })
-    }
-
-    pub fn gpu(&self) -> Option<&Arc<Gpu>> {
-        match self {
-            Self::Gpu(gpu) => Some(gpu),
-            Self::Reference => None,
-        }
-    }
-
-    /// Time spent compiling shaders so far.
-    pub fn compile_time(&self) -> Duration {
-        self.gpu().map_or(Duration::ZERO, |gpu| gpu.compile_time())
-    }
-}
-
-impl fmt::Display for Backend {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Gpu(_) => "gpu",
-            Self::Reference => "reference",
-        })
-    }
-}
-
-/// The side, a round number, of the largest square world whose `footprint` fits in `available`.
-fn largest_side_within(available: Bytes, footprint: impl Fn(Size) -> Option<Bytes>) -> u32 {
-    const STEP: u32 = 1024;
-    let sides: Vec<u32> = (STEP..=Size::MAX_SIDE).step_by(STEP as usize).collect();
-    let fits =
-        |&side: &u32| footprint(Size::new(side, side)).is_some_and(|needed| needed <= available);
-    sides.partition_point(fits) as u32 * STEP
 }

@@ -1,12 +1,11 @@
 //! The plain engine that all others are checked against. It visits one cell at a time.
 
-use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use super::{Engine, EngineError, Result, Slot, Tally};
-use crate::device::Bytes;
-use crate::rule::{Neighbourhood, Rule};
-use crate::world::{Bitmap, Blocks, Cell, Edges, Layer, Offset, Region, Soup, Spec};
+use super::Result;
+use super::in_memory::{InMemory, Layers, Stepping};
+use crate::rule::Neighbourhood;
+use crate::world::{Bitmap, Cell, Layer, Offset, Spec};
 
 /// A world's cells, asked for one by one.
 pub trait Lattice {
@@ -56,11 +55,6 @@ fn step(spec: &Spec, from: Cell, direction: Offset) -> Option<Cell> {
     spec.edges.resolve(place, spec.size)
 }
 
-struct Layers {
-    cells: Bitmap,
-    seats: Option<Bitmap>,
-}
-
 impl Lattice for Layers {
     fn is_alive(&mut self, cell: Cell) -> bool {
         self.cells.get(cell)
@@ -71,142 +65,42 @@ impl Lattice for Layers {
     }
 }
 
-pub struct Reference {
-    spec: Spec,
-    now: Layers,
-    next: Bitmap,
-    /// How much of `next` is done.
-    finished_rows: u32,
-    saved: HashMap<Slot, Bitmap>,
-}
+pub type Reference = InMemory<CellByCell>;
 
 impl Reference {
-    const SLICE: Duration = Duration::from_millis(10);
-
-    pub fn footprint(spec: Spec, saved_copies: u32) -> Bytes {
-        Bytes(
-            Bitmap::bytes_for(spec.size) * u64::from(2 + u32::from(spec.has_floor) + saved_copies),
-        )
-    }
-
     pub fn new(spec: Spec) -> Result<Self> {
-        let blank = || Bitmap::try_new(spec.size).ok_or(EngineError::OutOfMemory);
-        let now = Layers { cells: blank()?, seats: spec.has_floor.then(blank).transpose()? };
-        Ok(Self { spec, now, next: blank()?, finished_rows: 0, saved: HashMap::new() })
-    }
-
-    fn layer_mut(&mut self, layer: Layer) -> &mut Bitmap {
-        self.finished_rows = 0;
-        match layer {
-            Layer::Cells => &mut self.now.cells,
-            Layer::Seats => {
-                self.now.seats.as_mut().expect("only a world with a floor is given seats")
-            }
-        }
+        Self::with(spec, CellByCell { finished_rows: 0 })
     }
 }
 
-impl Engine for Reference {
-    fn spec(&self) -> Spec {
-        self.spec
-    }
+pub struct CellByCell {
+    finished_rows: u32,
+}
 
-    fn set_laws(&mut self, rule: Rule, edges: Edges) {
-        self.spec = Spec { rule, edges, ..self.spec };
-        self.finished_rows = 0;
-    }
-
-    fn sow(&mut self, layer: Layer, soup: Soup) -> Result<()> {
-        self.spec
-            .size
-            .strips()
-            .try_for_each(|strip| self.write_rows(layer, strip.y, &soup.rows(strip)))
-    }
-
-    fn write_rows(&mut self, layer: Layer, top: u32, rows: &Bitmap) -> Result<()> {
-        self.layer_mut(layer).write_rows(top, rows);
-        Ok(())
-    }
-
-    fn read(&mut self, layer: Layer, region: Region) -> Result<Bitmap> {
-        Ok(match (layer, &self.now.seats) {
-            (Layer::Cells, _) => self.now.cells.crop(region),
-            (Layer::Seats, Some(seats)) => seats.crop(region),
-            (Layer::Seats, None) => Bitmap::filled(region.size),
-        })
-    }
-
-    fn advance(&mut self, limit: u64) -> Result<u64> {
-        let deadline = Instant::now() + Self::SLICE;
+impl Stepping for CellByCell {
+    fn advance(&mut self, spec: Spec, now: &mut Layers, next: &mut Bitmap, limit: u64) -> u64 {
+        let deadline = Instant::now() + Duration::from_millis(10);
         let mut generations = 0;
         while generations < limit && Instant::now() < deadline {
-            let y = self.finished_rows;
-            for x in 0..self.spec.size.width {
-                let cell = Cell { x, y };
-                self.next.set(cell, next_state(&self.spec, &mut self.now, cell));
+            for x in 0..spec.size.width {
+                let cell = Cell { x, y: self.finished_rows };
+                next.set(cell, next_state(&spec, now, cell));
             }
             self.finished_rows += 1;
-            if self.finished_rows == self.spec.size.height {
-                std::mem::swap(&mut self.now.cells, &mut self.next);
+            if self.finished_rows == spec.size.height {
+                std::mem::swap(&mut now.cells, next);
                 self.finished_rows = 0;
                 generations += 1;
             }
         }
-        Ok(generations)
+        generations
     }
 
-    fn pass_length(&self) -> u64 {
-        1
-    }
-
-    fn population(&mut self) -> Result<u64> {
-        Ok(self.now.cells.count())
-    }
-
-    fn digest(&mut self, salt: u32) -> Result<u64> {
-        Ok(xxhash_rust::xxh3::xxh3_64_with_seed(
-            bytemuck::cast_slice(self.now.cells.words()),
-            salt.into(),
-        ))
-    }
-
-    fn save(&mut self, slot: Slot) -> Result<()> {
-        let mut copy = self
-            .saved
-            .remove(&slot)
-            .or_else(|| Bitmap::try_new(self.spec.size))
-            .ok_or(EngineError::OutOfMemory)?;
-        copy.write_rows(0, &self.now.cells);
-        self.saved.insert(slot, copy);
-        Ok(())
-    }
-
-    fn restore(&mut self, slot: Slot) -> Result<()> {
-        self.now.cells.write_rows(0, &self.saved[&slot]);
+    fn forget(&mut self, _: Layer) {
         self.finished_rows = 0;
-        Ok(())
     }
 
-    fn equals(&mut self, slot: Slot) -> Result<bool> {
-        Ok(self.now.cells == self.saved[&slot])
-    }
-
-    fn drop_saved(&mut self) {
-        self.saved.clear();
-    }
-
-    fn tally(&mut self, layer: Layer, blocks: Blocks) -> Result<Tally> {
-        let mut counts = vec![0; blocks.count.area() as usize];
-        for piece in blocks.pieces(self.spec.size) {
-            let cells = self.read(layer, piece.cells)?;
-            for y in 0..cells.size().height {
-                let row = piece.start + (y >> blocks.level) * blocks.count.width;
-                cells
-                    .runs(y)
-                    .flatten()
-                    .for_each(|x| counts[(row + (x >> blocks.level)) as usize] += 1);
-            }
-        }
-        Ok(Tally::OnCpu(counts))
+    fn pass_length(&self, _: Spec) -> u64 {
+        1
     }
 }

@@ -2,9 +2,9 @@
 
 use proptest::prelude::*;
 
-use super::gpu::Shape;
+use super::gpu::GpuEngine;
 use super::*;
-use crate::device::Capacity;
+use crate::device::{Capacity, Urgency};
 use crate::rule::Neighbourhood;
 use crate::testing::{advance, any_edges, any_rule, cells_of, gpu, rule, seeded, soup};
 
@@ -33,7 +33,7 @@ fn any_side(most: u32) -> impl Strategy<Value = u32> {
 
 fn any_case() -> impl Strategy<Value = Case> {
     let seat_share = prop::sample::select(vec![0.0003, 0.003, 0.03, 0.3, 0.8, 1.0]);
-    (any_side(700), any_side(300), any::<u64>(), seat_share, any::<bool>(), [0..30u64, 0..30u64])
+    (any_side(700), any_side(300), any::<u64>(), seat_share, any::<bool>(), [0..14u64, 0..40u64])
         .prop_map(|(width, height, seed, seat_share, cramped, steps)| Case {
             size: Size::new(width, height),
             seed,
@@ -46,6 +46,25 @@ fn any_case() -> impl Strategy<Value = Case> {
 fn gpu_engine(spec: Spec, cramped: bool, shape: Shape) -> GpuEngine {
     let capacity = if cramped { cramped_capacity(spec.size) } else { gpu().adapter.capacity() };
     GpuEngine::shaped(gpu(), spec, capacity, shape).unwrap()
+}
+
+fn usual_shape() -> Shape {
+    Shape::candidates(&gpu().adapter)[0]
+}
+
+/// The GPU engine in each of `shapes`, and the SIMD engine at each level that this machine has.
+fn engines(spec: Spec, cramped: bool, shapes: &[Shape]) -> Vec<(String, Box<dyn Engine>)> {
+    let on_gpu = shapes.iter().map(|&shape| {
+        (shape.to_string(), Box::new(gpu_engine(spec, cramped, shape)) as Box<dyn Engine>)
+    });
+    let on_cpu = SimdLevel::available().into_iter().map(|level| {
+        let cpu = Cpu::new(level, Some(2), Urgency::Interactive);
+        (
+            level.to_string(),
+            Backend::Cpu(if cramped { cpu.cramped() } else { cpu }).create(spec).unwrap(),
+        )
+    });
+    on_gpu.chain(on_cpu).collect()
 }
 
 /// Half of the seats, or of all cells, are alive.
@@ -62,7 +81,7 @@ fn populate(engine: &mut dyn Engine, seed: u64, seat_share: f64) {
 }
 
 #[track_caller]
-fn assert_same(engine: &mut dyn Engine, reference: &mut dyn Engine, context: impl fmt::Debug) {
+fn assert_same(engine: &mut dyn Engine, reference: &mut dyn Engine, context: impl std::fmt::Debug) {
     let expected = cells_of(reference);
     assert_eq!(
         cells_of(engine).first_difference(&expected),
@@ -73,16 +92,17 @@ fn assert_same(engine: &mut dyn Engine, reference: &mut dyn Engine, context: imp
     assert_eq!(engine.population().unwrap(), expected.count());
 }
 
-fn assert_runs_like_the_reference(spec: Spec, shape: Shape, case: Case) {
-    let spec = Spec { size: case.size, ..spec };
-    let mut engine = gpu_engine(spec, case.cramped, shape);
+fn assert_runs_like_the_reference(spec: Spec, shapes: &[Shape], case: Case) {
+    let mut engines = engines(spec, case.cramped, shapes);
     let mut reference = Reference::new(spec).unwrap();
-    populate(&mut engine, case.seed, case.seat_share);
     populate(&mut reference, case.seed, case.seat_share);
+    engines.iter_mut().for_each(|(_, engine)| populate(&mut **engine, case.seed, case.seat_share));
     for steps in case.steps {
-        advance(&mut engine, steps);
         advance(&mut reference, steps);
-        assert_same(&mut engine, &mut reference, case);
+        for (name, engine) in &mut engines {
+            advance(&mut **engine, steps);
+            assert_same(&mut **engine, &mut reference, (name, case));
+        }
     }
 }
 
@@ -91,44 +111,59 @@ fn spec(rule: Rule, size: Size, edges: Edges, has_floor: bool) -> Spec {
 }
 
 proptest! {
-    #![proptest_config(seeded(16))]
+    #![proptest_config(seeded(27))]
 
     // Compiling costs more than running, so each kernel is tried on several worlds.
     #[test]
-    fn gpu_equals_reference_under_any_rule(
+    fn engines_equal_the_reference_under_any_rule(
         rule in any_rule(),
         edges in any_edges(),
         has_floor in any::<bool>(),
-        shape in prop::sample::select(Shape::ALL.to_vec()),
-        tile_rows in prop::sample::select(vec![16, 64, 256]),
-        cases in prop::collection::vec(any_case(), 6),
+        shape in any::<prop::sample::Index>(),
+        cases in prop::collection::vec(any_case(), 5),
     ) {
+        let shape = *shape.get(&Shape::candidates(&gpu().adapter));
         for case in cases {
-            assert_runs_like_the_reference(spec(rule, case.size, edges, has_floor), Shape { tile_rows, ..shape }, case);
+            assert_runs_like_the_reference(spec(rule, case.size, edges, has_floor), &[shape], case);
         }
     }
 }
 
 proptest! {
-    #![proptest_config(seeded(150))]
+    #![proptest_config(seeded(400))]
+
+    // The SIMD engine compiles nothing, so it can be tried on many more rules.
+    #[test]
+    fn cpu_equals_the_reference_under_any_rule(
+        rule in prop_oneof![4 => any_rule(), 1 => Just(Rule::SEATS), 1 => Just(Rule::SEATS_VISIBLE)],
+        edges in any_edges(),
+        has_floor in any::<bool>(),
+        case in any_case(),
+    ) {
+        let case = if rule.neighbourhood() == Neighbourhood::Sight { Case { steps: [1, 3], ..case } } else { case };
+        assert_runs_like_the_reference(spec(rule, case.size, edges, has_floor), &[], case);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(120))]
 
     #[test]
-    fn gpu_equals_reference_under_life(edges in any_edges(), has_floor in any::<bool>(), case in any_case()) {
-        let case = Case { seat_share: 0.9, ..case };
-        assert_runs_like_the_reference(spec(Rule::LIFE, case.size, edges, has_floor), Shape::choose(&gpu().adapter, case.size), case);
+    fn every_shape_and_level_equals_the_reference_under_life(edges in any_edges(), has_floor in any::<bool>(), case in any_case()) {
+        let shapes = Shape::candidates(&gpu().adapter);
+        assert_runs_like_the_reference(spec(Rule::LIFE, case.size, edges, has_floor), &shapes, Case { seat_share: 0.9, ..case });
     }
 
     // At a tolerance of 1, a single wrong sighting changes the outcome.
     #[test]
-    fn gpu_sees_as_far_as_the_reference(edges in any_edges(), tolerance in prop::sample::select(vec![1, 5]), case in any_case()) {
+    fn engines_see_as_far_as_the_reference(edges in any_edges(), tolerance in prop::sample::select(vec![1, 5]), case in any_case()) {
         let rule = Rule::seats(Neighbourhood::Sight, tolerance);
-        let case = Case { steps: [1, 2], ..case };
-        assert_runs_like_the_reference(spec(rule, case.size, edges, true), Shape::ALL[0], case);
+        assert_runs_like_the_reference(spec(rule, case.size, edges, true), &[usual_shape()], Case { steps: [1, 2], ..case });
     }
 
     #[test]
     fn gpu_sows_the_same_soup(case in any_case(), share in prop_oneof![Just(0.0), Just(1.0), 0.0..1.0]) {
-        let mut engine = gpu_engine(spec(Rule::LIFE, case.size, Edges::Torus, false), case.cramped, Shape::ALL[0]);
+        let mut engine = gpu_engine(spec(Rule::LIFE, case.size, Edges::Torus, false), case.cramped, usual_shape());
         engine.sow(Layer::Cells, soup(case.seed, share)).unwrap();
         prop_assert_eq!(cells_of(&mut engine), soup(case.seed, share).rows(case.size.region()));
     }
@@ -136,7 +171,7 @@ proptest! {
     #[test]
     fn gpu_reads_and_tallies_any_part(case in any_case(), level in 0..9u32, picks in any::<[u32; 4]>()) {
         let spec = spec(Rule::LIFE, case.size, Edges::Torus, false);
-        let mut engine = gpu_engine(spec, case.cramped, Shape::ALL[0]);
+        let mut engine = gpu_engine(spec, case.cramped, usual_shape());
         let mut reference = Reference::new(spec).unwrap();
         populate(&mut engine, case.seed, 1.0);
         populate(&mut reference, case.seed, 1.0);
@@ -156,7 +191,7 @@ proptest! {
 #[test]
 fn cramped_worlds_really_have_seams() {
     let engine =
-        gpu_engine(spec(Rule::LIFE, Size::new(700, 130), Edges::Torus, false), true, Shape::ALL[0]);
+        gpu_engine(spec(Rule::LIFE, Size::new(700, 130), Edges::Torus, false), true, usual_shape());
     let seams = [(350, 32), (350, 64), (350, 96), (256, 65), (512, 65)].map(|(x, y)| Cell { x, y });
     assert_eq!(engine.seams(), seams);
 }
@@ -170,7 +205,7 @@ fn thin_worlds_equal_the_reference() {
             let case = Case { size, seed: 5, seat_share: 0.01, cramped: false, steps };
             assert_runs_like_the_reference(
                 spec(rule, size, Edges::Torus, has_floor),
-                Shape::choose(&gpu().adapter, size),
+                &[usual_shape()],
                 case,
             );
         }
@@ -181,65 +216,79 @@ fn thin_worlds_equal_the_reference() {
 fn a_line_of_sight_goes_round_the_torus_many_times() {
     // The sides are coprime, so one diagonal visits all 80,000 cells, and the two seats share no row or column.
     let size = Size::new(401, 200);
-    let mut engine = gpu_engine(
-        spec(Rule::seats(Neighbourhood::Sight, 9), size, Edges::Torus, true),
-        true,
-        Shape::ALL[0],
-    );
     let (taken, free) = (Cell { x: 3, y: 4 }, Cell { x: 300, y: 77 });
-    engine
-        .write_rows(
-            Layer::Seats,
-            0,
-            &Bitmap::from_cells(size, |cell| cell == taken || cell == free),
-        )
-        .unwrap();
-    engine.write_rows(Layer::Cells, 0, &Bitmap::from_cells(size, |cell| cell == taken)).unwrap();
-    advance(&mut engine, 1);
-    assert_eq!(engine.population(), Ok(1), "the free seat sees the taken one");
-    engine.set_laws(engine.spec().rule, Edges::Bounded);
-    advance(&mut engine, 1);
-    assert_eq!(engine.population(), Ok(2), "but not once the edges stop its sight");
+    let spec = spec(Rule::seats(Neighbourhood::Sight, 9), size, Edges::Torus, true);
+    for (name, mut engine) in engines(spec, true, &[usual_shape()]) {
+        engine
+            .write_rows(
+                Layer::Seats,
+                0,
+                &Bitmap::from_cells(size, |cell| cell == taken || cell == free),
+            )
+            .unwrap();
+        engine
+            .write_rows(Layer::Cells, 0, &Bitmap::from_cells(size, |cell| cell == taken))
+            .unwrap();
+        advance(&mut *engine, 1);
+        assert_eq!(engine.population(), Ok(1), "{name}: the free seat sees the taken one");
+        engine.set_laws(spec.rule, Edges::Bounded);
+        advance(&mut *engine, 1);
+        assert_eq!(engine.population(), Ok(2), "{name}: but not once the edges stop its sight");
+    }
 }
 
 #[test]
 fn a_pass_can_stop_part_way_and_be_read_resumed_or_abandoned() {
     let spec = spec(Rule::LIFE, Size::new(4096, 2048), Edges::Torus, false);
-    let start = || {
-        let mut engine = GpuEngine::new(gpu(), spec).unwrap();
+    let mut unbroken = gpu_engine(spec, false, usual_shape());
+    unbroken.sow(Layer::Cells, soup(2, 0.5)).unwrap();
+    advance(&mut unbroken, 24);
+    let cpu = Cpu::new(SimdLevel::best(), None, Urgency::Interactive).cramped();
+    for backend in [Backend::ShapedGpu(gpu(), usual_shape()), Backend::Cpu(cpu)] {
+        let mut engine = backend.create(spec).unwrap();
         engine.sow(Layer::Cells, soup(1, 0.5)).unwrap();
-        engine
-    };
-    let (mut unbroken, mut engine) = (start(), start());
-    let pass = engine.pass_length();
-    engine.save(Slot::First).unwrap();
-    assert_eq!(engine.advance(pass), Ok(0), "the first slice is a cautious one");
-    assert_eq!(engine.equals(Slot::First), Ok(true));
-
-    for engine in [&mut unbroken, &mut engine] {
+        engine.save(Slot::First).unwrap();
+        assert_eq!(engine.advance(24), Ok(0), "the first slice is a short one");
+        assert_eq!(engine.equals(Slot::First), Ok(true));
         engine.sow(Layer::Cells, soup(2, 0.5)).unwrap();
-        advance(engine, pass);
+        advance(&mut *engine, 24);
+        assert_same(&mut *engine, &mut unbroken, "after an abandoned pass");
     }
-    assert_same(&mut engine, &mut unbroken, "after an abandoned pass");
+}
+
+#[test]
+fn the_adapter_runs_both_kinds_of_shape_made_for_cards() {
+    let names: Vec<String> =
+        Shape::candidates(&gpu().adapter).iter().map(Shape::to_string).collect();
+    assert!(names.iter().any(|name| name.starts_with("workgroup")));
+    assert_eq!(
+        names.iter().any(|name| name.starts_with("subgroup")),
+        gpu().adapter.has_subgroups()
+    );
+    assert!(Shape::ALL.into_iter().all(|shape| shape.to_string().parse() == Ok(shape)));
 }
 
 #[test]
 fn saved_copies_and_digests_notice_one_cell() {
     let spec = spec(rule("B/S012345678"), Size::new(300, 100), Edges::Torus, false);
-    let engines: [Box<dyn Engine>; 2] =
-        [Box::new(gpu_engine(spec, true, Shape::ALL[0])), Box::new(Reference::new(spec).unwrap())];
-    for mut engine in engines {
+    for (_, mut engine) in engines(spec, true, &[usual_shape()]) {
         populate(&mut *engine, 9, 1.0);
         engine.save(Slot::First).unwrap();
-        let digest = engine.digest(0).unwrap();
-        assert_ne!(engine.digest(1).unwrap(), digest);
+        let digest = engine.digest(0, Coverage::Whole).unwrap();
+        assert_ne!(engine.digest(1, Coverage::Whole).unwrap(), digest);
         for cell in [Cell { x: 0, y: 0 }, Cell { x: 255, y: 32 }, Cell { x: 299, y: 99 }] {
             let mut cells = cells_of(&mut *engine);
             cells.set(cell, !cells.get(cell));
             engine.write_rows(Layer::Cells, 0, &cells).unwrap();
-            assert!(!engine.equals(Slot::First).unwrap() && engine.digest(0).unwrap() != digest);
+            assert!(
+                !engine.equals(Slot::First).unwrap()
+                    && engine.digest(0, Coverage::Whole).unwrap() != digest
+            );
             engine.restore(Slot::First).unwrap();
-            assert!(engine.equals(Slot::First).unwrap() && engine.digest(0).unwrap() == digest);
+            assert!(
+                engine.equals(Slot::First).unwrap()
+                    && engine.digest(0, Coverage::Whole).unwrap() == digest
+            );
         }
     }
 }

@@ -1,10 +1,10 @@
 //! Plaintext pictures: `O` is alive, `.` is dead, and `!` starts a comment.
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use super::text::{self, Line, Marks};
-use super::{Document, ReadError};
-use crate::world::{Pattern, WorldReader};
+use super::{Document, ReadError, Saveable};
+use crate::world::Pattern;
 
 pub const ALPHABET: &str = ".Oo*";
 
@@ -37,10 +37,7 @@ fn refuse_spaces_as_cells(rows: &[Line<'_>]) -> Result<(), ReadError> {
     }
 }
 
-pub fn write<W>(world: &mut W, out: &mut dyn Write) -> Result<(), W::Error>
-where
-    W: WorldReader<Error: From<io::Error>>,
-{
+pub fn write<W: Saveable>(world: &mut W, out: &mut dyn Write) -> Result<(), W::Error> {
     if world.spec().rule.is_seats() && world.live_bounds()?.is_none() {
         // Under a seat rule, nothing but dots would otherwise read back as floor.
         out.write_all(b"!Every cell is a seat\n")?;

@@ -50,6 +50,11 @@ impl From<Pattern> for Body {
     }
 }
 
+/// A world as the writers take it.
+pub trait Saveable: WorldReader<Error: From<io::Error>> {
+    fn generation(&self) -> u64;
+}
+
 /// The last generation that a file may name, which leaves room to count on from it.
 pub const MAX_GENERATION: u64 = i64::MAX as u64;
 
@@ -86,7 +91,7 @@ pub fn read(mut input: impl Read, rule: Option<Rule>) -> Result<Document, ReadEr
 /// Saves a world in a file that has no name and goes away when its last reader does.
 pub fn stash<W>(world: &mut W) -> Result<Snapshot, W::Error>
 where
-    W: WorldReader<Error: From<io::Error> + From<ReadError>>,
+    W: Saveable<Error: From<ReadError>>,
 {
     let mut file = tempfile::tempfile()?;
     snapshot::write(world, &mut file)?;
@@ -129,7 +134,8 @@ impl Format {
             .ok_or(WriteError::UnknownExtension)
     }
 
-    fn admit(self, spec: Spec) -> Result<(), WriteError> {
+    /// Refuses a world that this format would lose something of.
+    pub fn admit(self, spec: Spec) -> Result<(), WriteError> {
         let lost = match self {
             Self::Rle if spec.rule.is_seats() => "a seat rule",
             Self::Rle | Self::Cells if spec.has_floor => "floor",
@@ -138,10 +144,7 @@ impl Format {
         Err(WriteError::CannotHold { extension: self.extension(), lost })
     }
 
-    pub fn write<W>(self, world: &mut W, out: &mut dyn Write) -> Result<(), W::Error>
-    where
-        W: WorldReader<Error: From<io::Error>>,
-    {
+    pub fn write<W: Saveable>(self, world: &mut W, out: &mut dyn Write) -> Result<(), W::Error> {
         match self {
             Self::Seats => seats::write(world, out),
             Self::Cells => cells::write(world, out),
@@ -163,8 +166,13 @@ impl Target {
     pub fn new(path: &Path, format: Format, spec: Spec) -> Result<Self, WriteError> {
         format.admit(spec)?;
         check_writable(path)?;
-        let warning =
-            (format == Format::Rle && spec.rule.fills_empty_space()).then_some(rle::B0_WARNING);
+        let warning = match format {
+            Format::Rle if spec.rule.fills_empty_space() => Some(rle::B0_WARNING),
+            Format::Seats if !spec.rule.is_seats() => {
+                Some("a .txt file does not keep the rule, and opens as a seat layout")
+            }
+            _ => None,
+        };
         Ok(Self { path: path.to_owned(), format, warning })
     }
 
@@ -172,10 +180,7 @@ impl Target {
         &self.path
     }
 
-    pub fn save<W>(&self, world: &mut W) -> Result<(), W::Error>
-    where
-        W: WorldReader<Error: From<io::Error>>,
-    {
+    pub fn save<W: Saveable>(&self, world: &mut W) -> Result<(), W::Error> {
         replace(&self.path, |out| self.format.write(world, out))
     }
 }

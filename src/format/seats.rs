@@ -1,11 +1,11 @@
 //! Seat layouts: `L` is an empty seat, `#` an occupied one and `.` floor.
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use super::text::{self, Line, Marks};
-use super::{Document, ReadError, Readings};
+use super::{Document, ReadError, Readings, Saveable};
 use crate::rule::Rule;
-use crate::world::{Pattern, WorldReader};
+use crate::world::Pattern;
 
 pub const ALPHABET: &str = "L#.";
 
@@ -55,9 +55,6 @@ pub fn read(lines: &[Line<'_>], rule: Option<Rule>) -> Result<Document, ReadErro
     }
 }
 
-pub fn write<W>(world: &mut W, out: &mut dyn Write) -> Result<(), W::Error>
-where
-    W: WorldReader<Error: From<io::Error>>,
-{
+pub fn write<W: Saveable>(world: &mut W, out: &mut dyn Write) -> Result<(), W::Error> {
     text::write_picture(world, &Marks { floor: b'.', dead: b'L', alive: b'#' }, out)
 }

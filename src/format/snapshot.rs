@@ -8,8 +8,8 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Body, Document, MAX_GENERATION, ReadError};
-use crate::world::{Bitmap, Edges, Layer, Pattern, Size, SparseCells, Spec, WorldReader};
+use super::{Body, Document, MAX_GENERATION, ReadError, Saveable};
+use crate::world::{Bitmap, Edges, Layer, Pattern, Size, SparseCells, Spec};
 
 /// The high bit and the line ends show up a transfer that treated the file as text.
 const SIGNATURE: &[u8; 8] = b"\x89CSW\r\n\x1a\n";
@@ -171,10 +171,7 @@ fn classify(error: io::Error) -> ReadError {
     }
 }
 
-pub fn write<W>(world: &mut W, out: &mut dyn Write) -> Result<(), W::Error>
-where
-    W: WorldReader<Error: From<io::Error>>,
-{
+pub fn write<W: Saveable>(world: &mut W, out: &mut dyn Write) -> Result<(), W::Error> {
     let spec = world.spec();
     let header = Header {
         rule: spec.rule.to_string(),

@@ -1,9 +1,9 @@
 //! What all text formats share: encodings, line ends, and places for error messages.
 
-use std::io::{self, Write};
+use std::io::Write;
 
-use super::ReadError;
-use crate::world::{Cell, Layer, Size, SparseCells, WorldReader};
+use super::{ReadError, Saveable};
+use crate::world::{Cell, Layer, Size, SparseCells};
 
 pub fn has_utf16_mark(bytes: &[u8]) -> bool {
     matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..])
@@ -108,10 +108,11 @@ pub struct Marks {
 }
 
 /// Writes every row in full.
-pub fn write_picture<W>(world: &mut W, marks: &Marks, out: &mut dyn Write) -> Result<(), W::Error>
-where
-    W: WorldReader<Error: From<io::Error>>,
-{
+pub fn write_picture<W: Saveable>(
+    world: &mut W,
+    marks: &Marks,
+    out: &mut dyn Write,
+) -> Result<(), W::Error> {
     let mut line = Vec::new();
     for strip in world.spec().size.strips() {
         let (cells, seats) = (world.read(Layer::Cells, strip)?, world.read(Layer::Seats, strip)?);

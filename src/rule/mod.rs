@@ -70,7 +70,6 @@ pub struct Rule {
 impl Rule {
     pub const LIFE: Self = Self::life_like(Neighbourhood::Moore, Counts(0b1000), Counts(0b1100));
     pub const SEATS: Self = Self::seats(Neighbourhood::Moore, 4);
-    #[cfg(test)]
     pub const SEATS_VISIBLE: Self = Self::seats(Neighbourhood::Sight, 5);
 
     /// At this tolerance nobody ever leaves, so a higher one would mean the same.

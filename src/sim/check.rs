@@ -190,7 +190,7 @@ impl Mirror {
     }
 }
 
-fn copy(from: &mut dyn Engine, to: &mut dyn Engine) -> Result<()> {
+pub(super) fn copy(from: &mut dyn Engine, to: &mut dyn Engine) -> Result<()> {
     for strip in from.spec().size.strips() {
         for &layer in from.spec().layers() {
             to.write_rows(layer, strip.y, &from.read(layer, strip)?)?;

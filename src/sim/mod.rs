@@ -17,8 +17,8 @@ pub use start::{Start, WorldOptions, default_density, default_edges};
 pub use statistics::Statistics;
 
 use crate::device::GpuError;
-use crate::engine::{Backend, Engine, EngineError, Tally};
-use crate::format::ReadError;
+use crate::engine::{Backend, Engine, EngineError, Slot, Tally};
+use crate::format::{ReadError, Saveable};
 use crate::rule::Rule;
 use crate::world::{Bitmap, Blocks, DoesNotFit, Edges, Layer, Region, Spec, WorldReader};
 
@@ -111,6 +111,28 @@ impl Simulation {
         start.overwrite(&mut *self.engine)
     }
 
+    /// Goes on from the same cells on another backend. If that fails, nothing has changed.
+    pub fn move_to(&mut self, backend: &Backend) -> Result<()> {
+        let mut engine = backend.create(self.spec())?;
+        check::copy(&mut *self.engine, &mut *engine)?;
+        (self.backend, self.engine, self.checker) = (backend.clone(), engine, None);
+        Ok(())
+    }
+
+    /// Puts the world back as it is now after `excursion`, if there is memory for a copy of it.
+    pub fn and_back<T>(&mut self, excursion: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.backend.admit_copy(self.spec()).is_err() {
+            return excursion(self);
+        }
+        let generation = self.generation;
+        self.engine.save(Slot::First)?;
+        let outcome = excursion(self);
+        self.engine.restore(Slot::First)?;
+        self.engine.drop_saved();
+        self.generation = generation;
+        outcome
+    }
+
     pub fn spec(&self) -> Spec {
         self.engine.spec()
     }
@@ -145,7 +167,7 @@ impl Simulation {
     pub fn reader<'a>(
         &'a mut self,
         watcher: &'a mut dyn Watcher,
-    ) -> impl WorldReader<Error = SimError> {
+    ) -> impl Saveable<Error = SimError> {
         Reader { simulation: self, watcher }
     }
 
@@ -188,15 +210,17 @@ struct Reader<'a> {
     watcher: &'a mut dyn Watcher,
 }
 
+impl Saveable for Reader<'_> {
+    fn generation(&self) -> u64 {
+        self.simulation.generation
+    }
+}
+
 impl WorldReader for Reader<'_> {
     type Error = SimError;
 
     fn spec(&self) -> Spec {
         self.simulation.spec()
-    }
-
-    fn generation(&self) -> u64 {
-        self.simulation.generation
     }
 
     fn read(&mut self, layer: Layer, region: Region) -> Result<Bitmap> {

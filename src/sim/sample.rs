@@ -91,10 +91,7 @@ fn run_apart(
         0,
         &Bitmap::from_cells(size, |at| original(at).is_some_and(|cell| world.is_alive(cell))),
     )?;
-    let mut left = generations.into();
-    while left > 0 {
-        left -= little.advance(left)?;
-    }
+    little.advance_fully(generations.into())?;
     Ok(little.read(Layer::Cells, Region { x: generations, y: generations, size: patch.size })?)
 }
 

@@ -7,14 +7,18 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
+use super::schedule::Opening;
 use super::{Activity, Result, SimError, Simulation, Watcher, schedule};
-use crate::engine::Slot;
+use crate::engine::{Coverage, Slot};
 use crate::world::Bitmap;
 
 pub const DEFAULT_MAX_STEPS: u64 = 1_000_000;
 
 /// Worlds up to this size keep a second copy, which saves most of the replay.
 const SPARE_COPY_BYTES: u64 = 128 << 20;
+
+/// From this many live cells or seats on, digests and short passes cost enough to economise on.
+const BUSY_CELLS: u64 = 1 << 18;
 
 const SEARCH_SALT: u32 = 0;
 /// A chance match under the first salt does not survive the second.
@@ -62,6 +66,7 @@ impl Simulation {
 #[derive(Clone, Copy)]
 struct Sample {
     generation: u64,
+    coverage: Coverage,
     digest: u64,
 }
 
@@ -78,26 +83,44 @@ impl Search<'_> {
         let start = self.simulation.generation;
         let keeps_spare = Bitmap::bytes_for(self.simulation.spec().size) <= SPARE_COPY_BYTES;
         self.save(Slot::First)?;
+        let spec = self.simulation.spec();
+        let is_busy = spec.size.area() >= BUSY_CELLS
+            && (spec.rule.is_seats() || self.simulation.population()? >= BUSY_CELLS);
+        let (opening, mut coverage) = if is_busy {
+            (Opening::Brisk, Coverage::Part)
+        } else {
+            (Opening::Thorough, Coverage::Whole)
+        };
         let mut first_seen = HashMap::new();
-        let mut next_spare = 64;
-        for steps in schedule::samples(max_steps.min(u64::MAX / 2 - start / 2)) {
+        let mut next_spare = 32;
+        for steps in schedule::samples(opening, max_steps) {
             let generation = start + steps;
             self.go_to(generation, Activity::Advancing)?;
-            let digest = self.simulation.engine.digest(SEARCH_SALT)?;
-            self.samples.push(Sample { generation, digest });
-            if let Some(earlier) = first_seen.insert(digest, generation)
-                && let Some(period) = self.period_dividing(generation - earlier)?
-            {
-                return self.narrow(period, generation).map(Some);
+            if let Some(earlier) = first_seen.insert(self.sample(coverage)?, generation) {
+                if let Some(period) = self.period_dividing(generation - earlier)? {
+                    return self.narrow(period, generation).map(Some);
+                }
+                if coverage == Coverage::Part {
+                    // Those rows have come to rest before the others, so they will not do any more.
+                    coverage = Coverage::Whole;
+                    self.go_to(generation, Activity::Replaying)?;
+                    first_seen = HashMap::from([(self.sample(coverage)?, generation)]);
+                }
             }
-            if keeps_spare && steps >= next_spare {
+            if keeps_spare && steps >= next_spare && self.simulation.generation == generation {
                 self.save(Slot::Second)?;
                 next_spare = steps + steps / 4;
             }
         }
         // A false lead may have run past the end.
-        self.go_to(self.samples.last().map_or(start, |last| last.generation), Activity::Replaying)?;
+        self.go_to(start + max_steps, Activity::Replaying)?;
         Ok(None)
+    }
+
+    fn sample(&mut self, coverage: Coverage) -> Result<u64> {
+        let digest = self.simulation.engine.digest(SEARCH_SALT, coverage)?;
+        self.samples.push(Sample { generation: self.simulation.generation, coverage, digest });
+        Ok(digest)
     }
 
     fn save(&mut self, slot: Slot) -> Result<()> {
@@ -124,7 +147,7 @@ impl Search<'_> {
 
     fn digest_at(&mut self, generation: u64) -> Result<u64> {
         self.go_to(generation, Activity::Replaying)?;
-        Ok(self.simulation.engine.digest(NARROWING_SALT)?)
+        Ok(self.simulation.engine.digest(NARROWING_SALT, Coverage::Whole)?)
     }
 
     /// The current state's period, if it does come back after `distance`.
@@ -144,7 +167,9 @@ impl Search<'_> {
         let (mut earliest, mut latest) = (self.saved[&Slot::First], repeating);
         let mut latest_in_phase = HashMap::new();
         for sample in self.samples.iter().rev() {
-            if *latest_in_phase.entry(sample.generation % period).or_insert(sample.digest)
+            if *latest_in_phase
+                .entry((sample.generation % period, sample.coverage))
+                .or_insert(sample.digest)
                 != sample.digest
             {
                 earliest = sample.generation + 1;
@@ -221,6 +246,26 @@ mod tests {
                 prop_assert_eq!(cells_of(&mut *simulation.engine), cells);
             }
         }
+    }
+
+    #[test]
+    fn rows_that_rest_early_do_not_fool_a_search_of_a_busy_world() {
+        // Among rows of blocks, a diehard dies at generation 130, mostly unseen by a partial digest.
+        let blocks = format!("{}$", "2o2b".repeat(300)).repeat(2) + "2$";
+        let text =
+            format!("{}34$600b6bo$600b2o$600bbo3b3o50${}!", blocks.repeat(16), blocks.repeat(250));
+        let document = crate::format::read(text.as_bytes(), None).unwrap();
+        let options = WorldOptions { size: Some(Size::new(1200, 1152)), ..WorldOptions::default() };
+        let cpu = Backend::Cpu(crate::engine::Cpu::new(
+            crate::engine::SimdLevel::best(),
+            Some(1),
+            crate::device::Urgency::Batch,
+        ));
+        let mut simulation =
+            Simulation::new(&cpu, &Start::from_document(&document, options).unwrap()).unwrap();
+        assert!(simulation.population().unwrap() > BUSY_CELLS);
+        let stable = simulation.run_until_stable(1000, &mut Unwatched).unwrap();
+        assert_eq!(stable, Some(Stable { generation: 130, period: 1 }));
     }
 
     fn restless() -> Start {

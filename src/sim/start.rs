@@ -114,7 +114,7 @@ impl Start {
     }
 
     /// Fills an engine whose layers are clear.
-    pub(super) fn write_into(&self, engine: &mut dyn Engine) -> Result<()> {
+    pub fn write_into(&self, engine: &mut dyn Engine) -> Result<()> {
         match &self.contents {
             Contents::Soup(soup) => engine.sow(self.spec.layers()[0], *soup)?,
             Contents::Pattern { pattern, offset } => {

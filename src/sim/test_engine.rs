@@ -1,7 +1,7 @@
 //! An engine with a chosen flaw, to prove that flaws are caught.
 
 use super::{Simulation, Start};
-use crate::engine::{Backend, Engine, Reference, Result, Slot, Tally};
+use crate::engine::{Backend, Coverage, Engine, Reference, Result, Slot, Tally};
 use crate::rule::Rule;
 use crate::testing::{advance, cells_of};
 use crate::world::{Bitmap, Blocks, Cell, Edges, Layer, Region, Soup, Spec};
@@ -55,8 +55,8 @@ impl Engine for Quirky {
         Ok(generations)
     }
 
-    fn digest(&mut self, salt: u32) -> Result<u64> {
-        let digest = self.inner.digest(salt)?;
+    fn digest(&mut self, salt: u32, coverage: Coverage) -> Result<u64> {
+        let digest = self.inner.digest(salt, coverage)?;
         Ok(match self.quirk {
             Quirk::WeakDigests { salt: weak } if salt == weak => digest % 16,
             Quirk::UselessDigests => 0,

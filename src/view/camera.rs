@@ -24,6 +24,8 @@ pub struct Camera {
     /// The place in the middle of the viewport, which always lies within the world.
     centre: Point,
     pixels_per_cell: f64,
+    /// A camera that was fitted to the world stays so, whatever its viewport, until it is moved.
+    is_fitted: bool,
 }
 
 impl Camera {
@@ -34,8 +36,14 @@ impl Camera {
 
     /// A camera that shows the whole world.
     pub fn new(world: Size, edges: Edges, viewport: Size) -> Self {
-        let mut camera =
-            Self { world, edges, viewport, centre: Point::default(), pixels_per_cell: 1.0 };
+        let mut camera = Self {
+            world,
+            edges,
+            viewport,
+            centre: Point::default(),
+            pixels_per_cell: 1.0,
+            is_fitted: false,
+        };
         camera.fit(world.region());
         camera
     }
@@ -62,9 +70,13 @@ impl Camera {
 
     pub fn set_surroundings(&mut self, edges: Edges, viewport: Size) {
         (self.edges, self.viewport) = (edges, viewport);
+        if self.is_fitted {
+            self.fit(self.world.region());
+        }
     }
 
     pub fn look_at(&mut self, place: Point) {
+        self.is_fitted = false;
         let along = |at: f64, length: u32| match self.edges {
             Edges::Torus => at.rem_euclid(length.into()),
             Edges::Bounded => at.clamp(0.0, length.into()),
@@ -83,6 +95,7 @@ impl Camera {
     }
 
     pub fn set_zoom(&mut self, pixels_per_cell: f64) {
+        self.is_fitted = false;
         let farthest = (self.zoom_to_fit(self.world) / 2.0).min(1.0);
         self.pixels_per_cell = pixels_per_cell.clamp(farthest, Self::CLOSEST);
     }
@@ -103,6 +116,7 @@ impl Camera {
         // Whole pixels keep a small world's cells crisp and equal.
         self.set_zoom(if zoom >= 4.0 { zoom.floor() } else { zoom });
         self.look_at(Point::centre_of(region));
+        self.is_fitted = region == self.world.region();
     }
 
     fn zoom_to_fit(&self, size: Size) -> f64 {

@@ -61,32 +61,14 @@ fn paint(
         pictures: vec![Arc::new(picture)],
     };
     let mut painter = Painter::new(&gpu.device, format);
-    let pixels = gpu.download(4 * VIEWPORT.area(), |encoder, buffer| {
-        painter.paint(
-            &mut Painter::begin(
-                encoder,
-                &target.create_view(&Default::default()),
-                [1.0, 0.0, 1.0, 1.0],
-            ),
-            &scene,
-        );
-        let layout = wgpu::TexelCopyBufferLayout {
-            offset: 0,
-            bytes_per_row: Some(4 * VIEWPORT.width),
-            rows_per_image: None,
-        };
-        encoder.copy_texture_to_buffer(
-            target.as_image_copy(),
-            wgpu::TexelCopyBufferInfo { buffer, layout },
-            extent(VIEWPORT),
-        );
-    });
-    let pixels: Vec<_> = pixels
-        .unwrap()
-        .into_iter()
-        .map(u32::to_le_bytes)
-        .map(|[red, green, blue, _]| [red, green, blue])
-        .collect();
+    let target = target.create_view(&Default::default());
+    gpu.run(|encoder| {
+        painter.paint(&mut Painter::begin(encoder, &target, [1.0, 0.0, 1.0, 1.0]), &scene)
+    })
+    .unwrap();
+    let texels = gpu.download_texels(&target, VIEWPORT.region()).unwrap();
+    let rgb = |texel: &u32| *texel.to_le_bytes().first_chunk().unwrap();
+    let pixels: Vec<[u8; 3]> = (0..VIEWPORT.height).flat_map(|y| texels.row(y)).map(rgb).collect();
     assert!(!pixels.contains(&[255, 0, 255]), "every pixel is painted");
     pixels
 }

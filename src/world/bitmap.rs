@@ -7,7 +7,7 @@ use super::{Cell, Region, Size};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Bitmap {
     size: Size,
-    words: Vec<u32>,
+    texels: Vec<u128>,
 }
 
 impl Bitmap {
@@ -20,15 +20,15 @@ impl Bitmap {
     }
 
     pub fn new(size: Size) -> Self {
-        Self { size, words: vec![0; Self::words_per_row(size.width) * size.height as usize] }
+        Self { size, texels: vec![0; Self::bytes_for(size) as usize / 16] }
     }
 
     /// For bitmaps so large that there may be no memory for them.
     pub fn try_new(size: Size) -> Option<Self> {
-        let words =
-            bytemuck::try_zeroed_vec(Self::words_per_row(size.width) * size.height as usize)
-                .ok()?;
-        Some(Self { size, words })
+        Some(Self {
+            size,
+            texels: bytemuck::try_zeroed_vec(Self::bytes_for(size) as usize / 16).ok()?,
+        })
     }
 
     pub fn filled(size: Size) -> Self {
@@ -57,18 +57,38 @@ impl Bitmap {
     }
 
     pub fn words(&self) -> &[u32] {
-        &self.words
+        bytemuck::cast_slice(&self.texels)
+    }
+
+    fn words_mut(&mut self) -> &mut [u32] {
+        bytemuck::cast_slice_mut(&mut self.texels)
+    }
+
+    /// The same bits, 128 cells at a time.
+    pub fn texels(&self) -> &[u128] {
+        &self.texels
+    }
+
+    /// The caller keeps the padding zero.
+    pub fn texels_mut(&mut self) -> &mut [u128] {
+        &mut self.texels
+    }
+
+    /// The words of each run of `rows` rows, for threads to fill. They keep the padding zero.
+    pub fn bands_mut(&mut self, rows: u32) -> std::slice::ChunksMut<'_, u32> {
+        let length = Self::words_per_row(self.size.width) * rows as usize;
+        self.words_mut().chunks_mut(length)
     }
 
     pub fn row(&self, y: u32) -> &[u32] {
         let stride = Self::words_per_row(self.size.width);
-        &self.words[y as usize * stride..][..stride]
+        &self.words()[y as usize * stride..][..stride]
     }
 
     /// The caller keeps the padding zero.
     pub fn row_mut(&mut self, y: u32) -> &mut [u32] {
         let stride = Self::words_per_row(self.size.width);
-        &mut self.words[y as usize * stride..][..stride]
+        &mut self.words_mut()[y as usize * stride..][..stride]
     }
 
     /// A row in as few bytes as hold it, cell x being bit `x % 8` of byte `x / 8`.
@@ -89,7 +109,7 @@ impl Bitmap {
 
     /// Whether every set cell is also set in `other`, which has the same size.
     pub fn is_within(&self, other: &Self) -> bool {
-        self.words.iter().zip(&other.words).all(|(own, other)| own & !other == 0)
+        self.words().iter().zip(other.words()).all(|(own, other)| own & !other == 0)
     }
 
     pub fn get(&self, cell: Cell) -> bool {
@@ -102,7 +122,7 @@ impl Bitmap {
     }
 
     pub fn count(&self) -> u64 {
-        self.words.iter().map(|word| u64::from(word.count_ones())).sum()
+        self.texels.iter().map(|texel| u64::from(texel.count_ones())).sum()
     }
 
     /// The smallest region around the set cells.
@@ -122,6 +142,11 @@ impl Bitmap {
     }
 
     pub fn crop(&self, region: Region) -> Self {
+        if region.size.width == self.size.width {
+            let per_row = self.texels.len() / self.size.height as usize;
+            let rows = region.y as usize * per_row..region.bottom() as usize * per_row;
+            return Self { size: region.size, texels: self.texels[rows].to_vec() };
+        }
         Self::from_words(region.size, |index, y| {
             let row = &self.row(region.y + y)[(region.x / 32 + index) as usize..];
             let pair = u64::from(row[0]) | u64::from(row.get(1).copied().unwrap_or(0)) << 32;
@@ -132,14 +157,14 @@ impl Bitmap {
     /// Replaces whole rows, from row `top` down.
     pub fn write_rows(&mut self, top: u32, rows: &Self) {
         let start = top as usize * Self::words_per_row(self.size.width);
-        self.words[start..][..rows.words.len()].copy_from_slice(&rows.words);
+        self.words_mut()[start..][..rows.words().len()].copy_from_slice(rows.words());
     }
 
     /// The first cell, row by row, in which two bitmaps of one size differ.
     pub fn first_difference(&self, other: &Self) -> Option<Cell> {
-        let at = self.words.iter().zip(&other.words).position(|(a, b)| a != b)?;
+        let at = self.words().iter().zip(other.words()).position(|(a, b)| a != b)?;
         let stride = Self::words_per_row(self.size.width);
-        let bit = (self.words[at] ^ other.words[at]).trailing_zeros();
+        let bit = (self.words()[at] ^ other.words()[at]).trailing_zeros();
         Some(Cell { x: (at % stride) as u32 * 32 + bit, y: (at / stride) as u32 })
     }
 

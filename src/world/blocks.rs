@@ -1,6 +1,6 @@
 //! Square blocks of cells: the unit in which a zoomed-out picture is counted.
 
-use super::{Cell, Region, Size};
+use super::{Bitmap, Cell, Region, Size};
 
 /// A rectangle of blocks that may run over the world's right and bottom edges and go on from the
 /// other side. The blocks along those edges are cut short unless the world is a whole number of them.
@@ -37,6 +37,33 @@ impl Blocks {
         self.level == other.level
             && along(self.first.x, self.count.width, other.first.x, other.count.width, all.width)
             && along(self.first.y, self.count.height, other.first.y, other.count.height, all.height)
+    }
+
+    /// The number of set cells of `world` in each block, in reading order.
+    pub fn tally(self, world: &Bitmap) -> Vec<u32> {
+        let mut counts = vec![0; self.count.area() as usize];
+        let side = 1u32 << self.level;
+        for BlockPiece { cells, start } in self.pieces(world.size()) {
+            let across = cells.size.width.div_ceil(side) as usize;
+            for y in cells.y..cells.bottom() {
+                let first = start + ((y - cells.y) >> self.level) * self.count.width;
+                let (counts, row) = (&mut counts[first as usize..][..across], world.row(y));
+                if side >= 32 {
+                    for (count, words) in counts
+                        .iter_mut()
+                        .zip(row[cells.x as usize / 32..].chunks(side as usize / 32))
+                    {
+                        *count += words.iter().map(|word| word.count_ones()).sum::<u32>();
+                    }
+                } else {
+                    for (count, x) in counts.iter_mut().zip((cells.x..).step_by(side as usize)) {
+                        *count +=
+                            (row[x as usize / 32] >> (x % 32) & ((1 << side) - 1)).count_ones();
+                    }
+                }
+            }
+        }
+        counts
     }
 
     /// Up to four pieces, cut along the world's edges.

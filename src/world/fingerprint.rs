@@ -10,7 +10,7 @@ use super::{Layer, WorldReader};
 pub struct Fingerprint(u128);
 
 impl Fingerprint {
-    pub fn of<W: WorldReader>(world: &mut W) -> Result<Self, W::Error> {
+    pub fn of<W: WorldReader + ?Sized>(world: &mut W) -> Result<Self, W::Error> {
         let size = world.spec().size;
         let mut whole = Xxh3::new();
         whole.update(&size.width.to_le_bytes());

@@ -58,8 +58,6 @@ pub trait WorldReader {
 
     fn spec(&self) -> Spec;
 
-    fn generation(&self) -> u64;
-
     /// The seats of a world without a floor read as all set.
     fn read(&mut self, layer: Layer, region: Region) -> Result<Bitmap, Self::Error>;
 

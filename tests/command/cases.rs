@@ -34,6 +34,11 @@ fn every_case_holds_on_the_gpu() {
 }
 
 #[test]
+fn every_case_holds_on_the_cpu() {
+    assert_every_case_holds("cpu");
+}
+
+#[test]
 fn every_case_holds_on_the_reference() {
     assert_every_case_holds("reference");
 }

@@ -95,7 +95,7 @@ fn an_allocation_that_fails_is_caught() {
     let folder = Folder::new();
     let is_software = folder.run("--size 8 --steps 0 --engine gpu")["software_adapter"] == true;
     // A card's memory is not the process's, so only a software adapter can be starved this way.
-    for engine in ["reference"].into_iter().chain(is_software.then_some("gpu")) {
+    for engine in ["reference", "cpu"].into_iter().chain(is_software.then_some("gpu")) {
         limited(&folder, "-v 4000000", &format!("run --size 131072 --steps 0 --engine {engine}"))
             .assert_refused(1, &["memory"]);
     }

@@ -1,5 +1,6 @@
 //! Tests that use the `cellscope` command as people and scripts do.
 
+mod bench;
 mod cases;
 #[cfg(unix)]
 mod faults;
@@ -55,6 +56,7 @@ impl Folder {
     fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_cellscope"));
         command.args(arguments.split_whitespace()).current_dir(&self.0);
+        command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("CELLSCOPE_LOG");
         command
     }

@@ -25,6 +25,10 @@ fn wrong_usage_exits_with_2() {
         ("run --steps 1 --stats s.csv --stats-every 0", "--stats-every"),
         ("run glider.cells --steps 1 --stats ./glider.cells", "overwrite"),
         ("run --stpes 1", "--steps"),
+        ("glider.cells --steps 1", "cellscope run"),
+        ("bench --wgsl blob", "the shapes are"),
+        ("bench --simd mmx", "portable"),
+        ("bench --chart chart.png", ".svg"),
     ] {
         folder.cellscope(arguments).assert_refused(2, &[words]);
     }
@@ -47,6 +51,7 @@ fn failures_exit_with_1_before_any_work() {
         ("--checkpoint nowhere/c.world", &["cannot write nowhere/c.world"]),
         ("--stats nowhere/s.csv", &["cannot write nowhere/s.csv"]),
         ("--adapter abacus", &["no adapter is called \"abacus\""]),
+        ("--size 16000000 --engine gpu", &["needs", "TiB", "the largest that fits"]),
         ("--size 16000000", &["needs", "TiB", "the largest that fits"]),
         ("--size 16000000 --engine reference", &["needs", "TiB", "the largest that fits"]),
     ] {

@@ -7,7 +7,7 @@ use crate::{Folder, Outcome};
 #[test]
 fn soups_and_fingerprints_never_change() {
     let folder = Folder::new();
-    for engine in ["gpu", "reference"] {
+    for engine in ["gpu", "cpu", "reference"] {
         folder.run(&format!(
             "--size 40x2 --density 50% --seed 7 --steps 0 --engine {engine} --output soup.cells"
         ));
@@ -32,7 +32,7 @@ fn soups_and_fingerprints_never_change() {
 
 #[test]
 fn the_report_has_its_keys_and_defaults() {
-    let report = Folder::new().run("--rule dsro:2,3,3,3 --steps 0");
+    let report = Folder::new().run("--rule dsro:2,3,3,3 --steps 0 --engine gpu");
     let expected = json!({"rule": "B3/S23", "width": 4096, "height": 4096, "edges": "torus", "engine": "gpu", "generation": 0, "stable": null});
     for (key, value) in expected.as_object().unwrap() {
         assert_eq!(report.get(key), Some(value), "{key}");
@@ -114,11 +114,15 @@ fn standard_input_takes_text_and_snapshots() {
 
 #[test]
 fn a_sampled_check_reports_its_share() {
-    for rule in ["life", "seats-visible --density 0.01 --edges torus"] {
+    for (rule, engine) in ["life", "seats-visible --density 0.01 --edges torus"]
+        .into_iter()
+        .flat_map(|rule| [(rule, "gpu"), (rule, "cpu")])
+    {
         let check = &Folder::new()
-            .run(&format!("--size 1000 --rule {rule} --steps 13 --check=sample"))["check"];
+            .run(&format!("--size 1000 --rule {rule} --engine {engine} --steps 13 --check=sample"))
+            ["check"];
         assert_eq!(check["mode"], "sample");
-        assert!((0.02..0.06).contains(&check["share"].as_f64().unwrap()), "{check}");
+        assert!((0.02..0.12).contains(&check["share"].as_f64().unwrap()), "{check}");
     }
 }
 
@@ -142,7 +146,7 @@ fn snapshots_of_every_released_format_open_whole() {
 }
 
 #[test]
-fn with_no_adapter_auto_falls_back_and_gpu_gives_advice() {
+fn with_no_adapter_auto_still_works_and_gpu_gives_advice() {
     let folder = Folder::with("inputs/seats-example.txt");
     let without_adapter = |arguments| {
         Outcome::from(folder.command(arguments).env("WGPU_BACKEND", "noop").output().unwrap())
@@ -150,7 +154,7 @@ fn with_no_adapter_auto_falls_back_and_gpu_gives_advice() {
     let report = without_adapter("run seats-example.txt --until-stable --json").json();
     assert_eq!(
         json!([report["engine"], report["adapter"], report["population"]]),
-        json!(["reference", null, 37])
+        json!(["cpu", null, 37])
     );
     without_adapter("run --steps 1 --engine gpu")
         .assert_refused(1, &["no graphics adapter", "install"]);

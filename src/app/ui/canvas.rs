@@ -4,6 +4,7 @@ use egui::{CursorIcon, Event, MouseWheelUnit, Pos2, Rect, Sense, Ui, Vec2};
 
 use super::{dialogs, minimap, status_bar};
 use crate::app::action::Action;
+use crate::app::navigation::Movement;
 use crate::app::state::State;
 use crate::view::{Point, Scene};
 use crate::world::{Region, Size};
@@ -61,11 +62,11 @@ impl Canvas {
             ui.set_cursor_icon(CursorIcon::Grabbing);
             actions.extend(
                 (response.drag_delta() != Vec2::ZERO)
-                    .then(|| Action::Drag(self.pixels(response.drag_delta()))),
+                    .then(|| Action::Move(Movement::Drag(self.pixels(response.drag_delta())))),
             );
         }
         let pixel = self.pixel_at(response.hover_pos()?);
-        let zoom = |factor: f64| Action::Zoom { factor, about: Some(pixel) };
+        let zoom = |factor: f64| Action::Move(Movement::Zoom { factor, about: Some(pixel) });
         ui.input(|input| {
             for event in &input.events {
                 actions.push(match *event {
@@ -77,10 +78,10 @@ impl Canvas {
                         zoom((f64::from(delta.y) * DOUBLINGS_PER_POINT).exp2())
                     }
                     Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => {
-                        Action::Drag(self.pixels(delta))
+                        Action::Move(Movement::Drag(self.pixels(delta)))
                     }
                     Event::MouseWheel { delta, .. } if delta.y == 0.0 => {
-                        Action::Drag(self.pixels(40.0 * delta))
+                        Action::Move(Movement::Drag(self.pixels(40.0 * delta)))
                     }
                     Event::MouseWheel { delta, .. } => {
                         zoom((f64::from(delta.y) * DOUBLINGS_PER_LINE).exp2())

@@ -1,11 +1,15 @@
 //! Questions, notices and the help, shown over everything else.
 
+use std::path::Path;
+
 use egui::{Align2, Area, Button, Grid, Id, Key, Label, Modal, Rect, RichText, TextEdit, Ui};
 
 use super::{keys, theme};
 use crate::app::action::Action;
+use crate::app::navigation::Movement;
 use crate::app::state::{Dialog, FileTask, State};
 use crate::app::worker::{Recipe, Tone};
+use crate::format::Format;
 use crate::world::{Cell, Size};
 
 const GESTURES: [[&str; 2]; 3] = [
@@ -22,14 +26,15 @@ pub fn show(ui: &Ui, state: &State, actions: &mut Vec<Action>) {
             ui.set_width(400.0);
             match dialog {
                 Dialog::Help => help(ui),
+                Dialog::Benchmark => super::benchmark::show(ui, &state.benchmark, actions),
                 Dialog::GoTo => {
                     let size = state.shown().map_or(Size::new(1, 1), |shown| shown.spec.size);
                     heading(ui, "Go to a cell");
                     ask(ui, "x,y from the top left", "Go", |text| {
-                        parse_cell(text, size).map(Action::GoTo)
+                        parse_cell(text, size).map(|cell| Action::Move(Movement::GoTo(cell)))
                     })
                 }
-                &Dialog::TypePath(task) => type_path(ui, task),
+                &Dialog::TypePath(task) => type_path(ui, task, state),
                 Dialog::CellsOrSeats { as_cells, as_seats } => {
                     cells_or_seats(ui, as_cells, as_seats)
                 }
@@ -63,7 +68,7 @@ pub fn notice(ui: &Ui, canvas: Rect, state: &State, actions: &mut Vec<Action>) {
         });
 }
 
-fn heading(ui: &mut Ui, text: &str) {
+pub fn heading(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text).heading().color(theme::BRIGHT));
 }
 
@@ -90,18 +95,38 @@ fn help(ui: &mut Ui) -> Option<Action> {
     close_button(ui, "Close")
 }
 
-fn type_path(ui: &mut Ui, task: FileTask) -> Option<Action> {
-    let (title, verb) =
-        if task == FileTask::Open { ("Open a file", "Open") } else { ("Save the world", "Save") };
-    heading(ui, title);
-    ask(ui, "This desktop has no file dialog, so type the path", verb, |text| {
-        let path = std::path::PathBuf::from(text);
-        match task {
-            FileTask::Save if path.exists() => {
-                Err("that file exists; choose another name".to_owned())
-            }
-            _ => Ok(Action::UseFile(task, path)),
+fn type_path(ui: &mut Ui, task: FileTask, state: &State) -> Option<Action> {
+    let typed = ui.data(|data| data.get_temp::<String>(answer_id())).unwrap_or_default();
+    let (title, verb, prompt) = match task {
+        FileTask::Open => ("Open a file", "Open", "Path"),
+        FileTask::Save if Path::new(typed.trim()).exists() => (
+            "Save over a file that exists",
+            "Replace",
+            "Path, ending in .world, .rle, .cells or .txt",
+        ),
+        FileTask::Save => {
+            ("Save the world", "Save", "Path, ending in .world, .rle, .cells or .txt")
         }
+    };
+    heading(ui, title);
+    let folder = std::env::current_dir().unwrap_or_default();
+    ui.label(
+        theme::muted(format!(
+            "This desktop has no file dialog. Paths start from {}",
+            folder.display()
+        ))
+        .small(),
+    );
+    ask(ui, prompt, verb, |text| {
+        let path = Path::new(text);
+        match (task, state.shown()) {
+            (FileTask::Save, Some(shown)) => Format::of(path)
+                .and_then(|format| format.admit(shown.spec))
+                .map_err(|error| error.to_string())?,
+            _ if !path.is_file() => return Err("there is no such file".to_owned()),
+            _ => {}
+        }
+        Ok(Action::UseFile(task, path.to_owned()))
     })
 }
 

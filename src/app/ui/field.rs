@@ -51,7 +51,7 @@ impl Field<'_> {
         match parse(&text) {
             _ if !keeps_draft => {}
             Err(error) => edited.error = Some(crate::words::sentence(&error.to_string())),
-            Ok(value) if !response.has_focus() => {
+            Ok(value) if !ui.memory(|memory| memory.has_focus(response.id)) => {
                 (edited.committed, keeps_draft) = (Some(value), false)
             }
             Ok(_) => {}

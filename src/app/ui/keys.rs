@@ -3,8 +3,8 @@
 use egui::{Event, Key, Modifiers, Ui};
 
 use crate::app::action::Action;
+use crate::app::navigation::Movement;
 use crate::app::state::{Dialog, FileTask, State};
-use crate::app::worker::Speed;
 use crate::view::Point;
 
 pub struct Binding {
@@ -38,9 +38,8 @@ impl Binding {
 pub const BINDINGS: &[Binding] = &[
     key("Enter", "Run or pause", &[Key::Enter], |_, _| Action::ToggleRun),
     key("Space", "Step one generation", &[Key::Space], |_, _| Action::Step).repeating(),
-    key("+  -", "Faster, slower", &[Key::Plus, Key::Equals, Key::Minus], |key, state| {
-        let change = if key == Key::Minus { -1 } else { 1 };
-        Action::SetSpeed(Speed::on_rung(state.speed.rung().saturating_add_signed(change)))
+    key("+  -", "Faster, slower", &[Key::Plus, Key::Equals, Key::Minus], |key, _| {
+        Action::ShiftSpeed(if key == Key::Minus { -1 } else { 1 })
     })
     .repeating(),
     key("Ctrl+R", "Reset", &[Key::R], |_, _| Action::Reset).with(Modifiers::COMMAND),
@@ -52,10 +51,13 @@ pub const BINDINGS: &[Binding] = &[
         }
     }),
     key("[  ]", "Zoom out, zoom in", &[Key::OpenBracket, Key::CloseBracket], |key, _| {
-        Action::Zoom { factor: if key == Key::CloseBracket { 2.0 } else { 0.5 }, about: None }
+        Action::Move(Movement::Zoom {
+            factor: if key == Key::CloseBracket { 2.0 } else { 0.5 },
+            about: None,
+        })
     })
     .repeating(),
-    key("F", "Fit the whole world", &[Key::F], |_, _| Action::Fit),
+    key("F", "Fit the whole world", &[Key::F], |_, _| Action::Move(Movement::Fit)),
     key("Arrows", "Pan", &[Key::ArrowLeft, Key::ArrowRight, Key::ArrowUp, Key::ArrowDown], pan)
         .repeating(),
     key("G", "Go to x,y", &[Key::G], |_, _| Action::Show(Some(Dialog::GoTo))),
@@ -75,10 +77,10 @@ pub const BINDINGS: &[Binding] = &[
 fn pan(key: Key, state: &State) -> Action {
     let step = state.camera.map_or(0.0, |camera| f64::from(camera.viewport().height / 10));
     let towards = |before, after| step * (f64::from(key == before) - f64::from(key == after));
-    Action::Drag(Point {
+    Action::Move(Movement::Drag(Point {
         x: towards(Key::ArrowLeft, Key::ArrowRight),
         y: towards(Key::ArrowUp, Key::ArrowDown),
-    })
+    }))
 }
 
 pub fn read(ui: &Ui, state: &State, actions: &mut Vec<Action>) {

@@ -5,6 +5,7 @@ use egui::{Rect, Role, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
 use super::canvas::pixels_of;
 use super::theme;
 use crate::app::action::Action;
+use crate::app::navigation::Movement;
 use crate::app::worker::Shown;
 use crate::view::{Camera, Point, Scene};
 use crate::world::Edges;
@@ -13,7 +14,8 @@ const MARGIN: f32 = 14.0;
 const LONGEST_SIDE: f32 = 160.0;
 /// A thin world is still something to click on.
 const SHORTEST_SIDE: f32 = 18.0;
-const SMALLEST_MARK: f32 = 5.0;
+const SMALLEST_MARK: f32 = 7.0;
+const MARK: egui::Color32 = egui::Color32::from_rgb(0xff, 0x8a, 0x3d);
 
 pub fn show(
     ui: &mut Ui,
@@ -42,7 +44,7 @@ pub fn show(
             x: f64::from(share.x) * f64::from(size.width),
             y: f64::from(share.y) * f64::from(size.height),
         };
-        actions.extend((place != camera.centre()).then_some(Action::LookAt(place)));
+        actions.extend((place != camera.centre()).then_some(Action::Move(Movement::LookAt(place))));
     }
     response.on_hover_text("The whole world. Click or drag to go there");
 
@@ -65,15 +67,10 @@ pub fn show(
         painter.rect_stroke(
             mark.translate(shift),
             0,
-            Stroke::new(3.0, theme::PANEL),
+            Stroke::new(3.5, theme::PANEL),
             StrokeKind::Middle,
         );
-        painter.rect_stroke(
-            mark.translate(shift),
-            0,
-            Stroke::new(1.0, theme::BRIGHT),
-            StrokeKind::Middle,
-        );
+        painter.rect_stroke(mark.translate(shift), 0, Stroke::new(1.5, MARK), StrokeKind::Middle);
     }
 
     let viewport = pixels_of(rect, ui.pixels_per_point());

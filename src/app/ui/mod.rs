@@ -1,5 +1,6 @@
 //! The panels. They read the state and say what the user asked for; they change nothing themselves.
 
+mod benchmark;
 mod canvas;
 mod dialogs;
 mod field;
@@ -30,7 +31,9 @@ pub fn controls(ui: &mut egui::Ui, state: &State, actions: &mut Vec<Action>) -> 
 pub fn title(state: &State) -> String {
     let Some(shown) = state.shown() else { return "cellscope".to_owned() };
     let name = shown.world.file.as_ref().map_or("Soup", |file| &file.name);
-    let progress = if state.status.is_running || state.status.job.is_some() {
+    let progress = if state.status.job.is_some() {
+        "working".to_owned()
+    } else if state.status.is_running {
         "running".to_owned()
     } else {
         format!("generation {}", crate::words::grouped(shown.generation))

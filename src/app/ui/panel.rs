@@ -173,7 +173,7 @@ fn jobs(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
 fn machine(ui: &mut Ui, state: &State) {
     ui.add_space(4.0);
     ui.spacing_mut().item_spacing.y = 2.0;
-    ui.label(theme::muted(&state.engine).small());
+    ui.label(theme::muted(&state.hardware).small());
     if let [Some(median), Some(slow)] =
         [50, 95].map(|percent| state.frame_times.percentile(percent))
     {

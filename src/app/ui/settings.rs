@@ -6,7 +6,8 @@ use super::field::Field;
 use super::panel::{buttons, offer, row, slider};
 use super::theme;
 use crate::app::action::Action;
-use crate::app::state::{FileTask, State};
+use crate::app::engines::EngineKind;
+use crate::app::state::{Dialog, FileTask, State};
 use crate::rule::{NAMED_RULES, NamedRule};
 use crate::view::PALETTES;
 use crate::world::{Density, Edges, Soup, Spec};
@@ -19,6 +20,11 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         shape(ui, shown.spec, actions);
     }
     soup(ui, state.soup, actions);
+    if state.shown().is_some_and(|shown| shown.world.file.is_some()) {
+        row(ui, "", |ui, _| {
+            ui.label(theme::muted("A file is open; these are for a new soup.").small())
+        });
+    }
     buttons(
         ui,
         actions,
@@ -42,6 +48,8 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     );
     ui.separator();
     view(ui, state, actions);
+    ui.separator();
+    engine(ui, state.status.engine, actions);
 }
 
 fn rule(ui: &mut Ui, spec: Spec, actions: &mut Vec<Action>) {
@@ -81,18 +89,63 @@ fn shape(ui: &mut Ui, spec: Spec, actions: &mut Vec<Action>) {
             .show(ui, str::parse)
     });
     actions.extend(edited.explain(ui).map(Action::SetSize));
-    row(ui, "Edges", |ui, _| {
-        let size = vec2(((ui.available_width() - ui.spacing().item_spacing.x) / 2.0).floor(), 24.0);
-        for (edges, title, tooltip) in [
-            (Edges::Torus, "Torus", "Each edge joins the opposite one"),
-            (Edges::Bounded, "Bounded", "Everything outside is dead"),
-        ] {
-            let button = Button::new(title).selected(spec.edges == edges);
-            if ui.add_sized(size, button).on_hover_text(tooltip).clicked() && spec.edges != edges {
-                actions.push(Action::SetEdges(edges));
-            }
-        }
+    let edges = [
+        Choice { value: Edges::Torus, title: "Torus", tooltip: "Each edge joins the opposite one" },
+        Choice { value: Edges::Bounded, title: "Bounded", tooltip: "Everything outside is dead" },
+    ];
+    actions.extend(choose(ui, "Edges", spec.edges, edges).map(Action::SetEdges));
+}
+
+fn engine(ui: &mut Ui, engine: EngineKind, actions: &mut Vec<Action>) {
+    let engines = [
+        Choice {
+            value: EngineKind::Gpu,
+            title: "GPU",
+            tooltip: "Run the world in compute shaders",
+        },
+        Choice {
+            value: EngineKind::Cpu,
+            title: "CPU",
+            tooltip: "Run the world with SIMD and threads",
+        },
+    ];
+    actions.extend(choose(ui, "Engine", engine, engines).map(Action::SetEngine));
+    row(ui, "", |ui, _| {
+        buttons(
+            ui,
+            actions,
+            [offer(
+                "Benchmark…",
+                "Measure the GPU against the CPU",
+                Action::Show(Some(Dialog::Benchmark)),
+            )],
+        );
     });
+}
+
+struct Choice<T> {
+    value: T,
+    title: &'static str,
+    tooltip: &'static str,
+}
+
+/// A pair of buttons of which one is lit. Returns the other's value if that is clicked.
+fn choose<T: PartialEq>(
+    ui: &mut Ui,
+    label: &str,
+    current: T,
+    choices: [Choice<T>; 2],
+) -> Option<T> {
+    row(ui, label, |ui, _| {
+        let size = vec2(((ui.available_width() - ui.spacing().item_spacing.x) / 2.0).floor(), 24.0);
+        let [first, second] = choices.map(|Choice { value, title, tooltip }| {
+            let response = ui
+                .add_sized(size, Button::new(title).selected(value == current))
+                .on_hover_text(tooltip);
+            (response.clicked() && value != current).then_some(value)
+        });
+        first.or(second)
+    })
 }
 
 fn soup(ui: &mut Ui, soup: Soup, actions: &mut Vec<Action>) {

@@ -4,6 +4,7 @@ use egui::{Align, Color32, Layout, Rect, Sense, Stroke, StrokeKind, Ui, UiBuilde
 
 use super::theme;
 use crate::app::action::Action;
+use crate::app::navigation::Movement;
 use crate::app::state::{Dialog, State};
 use crate::app::worker::{Probe, Shown};
 use crate::view::Palette;
@@ -33,7 +34,8 @@ pub fn show(
     };
     let rect = rect.shrink2(vec2(12.0, 6.0));
     let mut right = part(ui, rect, Layout::right_to_left(Align::Center));
-    tools(&mut right, actions);
+    // In a narrow window the readouts come first; the keys do the rest.
+    tools(&mut right, if rect.width() < 640.0 { 2 } else { 0 }, actions);
 
     let ui = &mut part(
         ui,
@@ -55,14 +57,17 @@ pub fn show(
 }
 
 /// From right to left.
-fn tools(ui: &mut Ui, actions: &mut Vec<Action>) {
+fn tools(ui: &mut Ui, left_out: usize, actions: &mut Vec<Action>) {
     for (text, tooltip, action) in [
         ("Full screen", "Enter or leave full screen (F11)", Action::ToggleFullScreen),
         ("Go to…", "Jump to a cell (G)", Action::Show(Some(Dialog::GoTo))),
-        ("Fit", "Show the whole world (F)", Action::Fit),
-        ("+", "Zoom in (])", Action::Zoom { factor: 2.0, about: None }),
-        ("−", "Zoom out ([)", Action::Zoom { factor: 0.5, about: None }),
-    ] {
+        ("Fit", "Show the whole world (F)", Action::Move(Movement::Fit)),
+        ("+", "Zoom in (])", Action::Move(Movement::Zoom { factor: 2.0, about: None })),
+        ("−", "Zoom out ([)", Action::Move(Movement::Zoom { factor: 0.5, about: None })),
+    ]
+    .into_iter()
+    .skip(left_out)
+    {
         if ui.button(text).on_hover_text(tooltip).clicked() {
             actions.push(action);
         }

@@ -23,6 +23,7 @@ pub fn set_up(context: &egui::Context) {
             style.text_styles.insert(kind, FontId::proportional(size));
         }
         style.interaction.selectable_labels = false;
+        style.spacing.scroll = egui::style::ScrollStyle::solid();
         style.spacing.item_spacing = vec2(6.0, 6.0);
         style.spacing.button_padding = vec2(8.0, 3.0);
         style.spacing.interact_size.y = 24.0;

@@ -11,7 +11,7 @@ use super::jobs::{self, Job};
 use super::presenter::{Load, Presenter};
 use super::recovery::Stashes;
 use super::{Command, Message, Note, Progress, Recipe, Shared, Status, Tone, Wake, World};
-use crate::device::Gpu;
+use crate::app::engines::{EngineKind, Engines};
 use crate::engine::Backend;
 use crate::format;
 use crate::sim::{self, SimError, Simulation, Start};
@@ -77,6 +77,7 @@ pub struct Current {
 }
 
 struct Driver {
+    engines: Engines,
     backend: Backend,
     desk: Desk,
     current: Option<Current>,
@@ -85,10 +86,11 @@ struct Driver {
 }
 
 /// Runs until told to quit, or until the device fails.
-pub fn run(gpu: &Arc<Gpu>, backend: Backend, link: Link) {
-    let Ok(presenter) = Presenter::new(gpu) else { return };
+pub fn run(engines: Engines, engine: EngineKind, link: Link) {
+    let Ok(presenter) = Presenter::new(&engines.gpu) else { return };
     let desk = Desk { link, presenter, pending: VecDeque::new(), must_quit: false };
-    let mut driver = Driver { backend, desk, current: None, clock: None };
+    let mut driver =
+        Driver { backend: engines.backend(engine), engines, desk, current: None, clock: None };
     let mut patience = Duration::MAX;
     while !driver.desk.must_quit {
         driver.desk.listen(patience);
@@ -98,7 +100,7 @@ pub fn run(gpu: &Arc<Gpu>, backend: Backend, link: Link) {
         };
         patience = match outcome {
             Ok(patience) => patience,
-            Err(_) if gpu.health().is_err() => return,
+            Err(_) if driver.engines.gpu.health().is_err() => return,
             Err(error) => driver.give_up(&error),
         };
     }
@@ -164,6 +166,16 @@ impl Driver {
         match (command, &mut self.current) {
             (Command::Load(recipe), _) => self.load(recipe)?,
             (Command::Recover(world, state), _) => self.install(world, &state)?,
+            (Command::SetEngine(engine), current) => {
+                let backend = self.engines.backend(engine);
+                let text = "Moving the world".to_owned();
+                self.desk.link.publish(|status| {
+                    status.job = Some(Progress { text, share: None, can_cancel: false })
+                });
+                current.iter_mut().try_for_each(|current| current.simulation.move_to(&backend))?;
+                self.backend = backend;
+                self.desk.link.publish(|status| (status.job, status.engine) = (None, engine));
+            }
             (_, None) => {}
             (Command::Reset, Some(current)) => {
                 let (world, spec) = (current.world.clone(), current.simulation.spec());
@@ -174,6 +186,15 @@ impl Driver {
                 current.is_replayable =
                     current.simulation.generation() == current.world.start.generation;
                 current.simulation.set_laws(rule, edges);
+                if !current.is_replayable {
+                    let generation = words::grouped(current.simulation.generation());
+                    let words = format_args!(
+                        "changed at generation {generation}, keeping the cells. Reset goes back to the start"
+                    );
+                    self.desk
+                        .link
+                        .publish(|status| status.verdict = Some(Note::new(Tone::Neutral, words)));
+                }
             }
             (Command::Run, _) => self.set_running(true),
             (Command::Pause, _) => self.set_running(false),

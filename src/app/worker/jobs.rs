@@ -7,8 +7,7 @@ use super::presenter::Load;
 use super::{Note, Progress, Tone};
 use crate::format::Target;
 use crate::sim::{
-    self, Activity, CheckMode, DEFAULT_MAX_STEPS, SimError, Simulation, Unwatched, Watcher,
-    describe_stability,
+    self, Activity, CheckMode, DEFAULT_MAX_STEPS, SimError, Simulation, Watcher, describe_stability,
 };
 use crate::words::grouped;
 
@@ -89,6 +88,11 @@ pub fn run_until_stable(current: &mut Current, desk: &mut Desk) -> sim::Result<N
     let verdict = describe_stability(stable, DEFAULT_MAX_STEPS, grouped);
     let counted = if simulation.spec().rule.is_seats() { "occupied seats" } else { "live cells" };
     Ok(match stable {
+        // This is not the answer for the file or the soup as it started, and must not pass for it.
+        Some(_) if !current.is_replayable => Note::new(
+            Tone::Neutral,
+            format_args!("{verdict}, after a change in mid-run. Reset to solve from the start"),
+        ),
         Some(_) => Note::new(
             Tone::Good,
             format_args!("{verdict}, with {} {counted}", grouped(simulation.population()?)),
@@ -124,18 +128,16 @@ pub fn check(current: &mut Current, desk: &mut Desk) -> sim::Result<Note> {
             Some((reached - first) as f32 / (last - first) as f32),
         )
     });
-    if replays {
-        simulation.reload(&start)?;
-    }
-    let checked = simulation
-        .begin_check(mode, replays.then_some(&start))
-        .and_then(|()| simulation.advance_to(last, &mut job));
-    let report = simulation.end_check();
-    if matches!(checked, Err(SimError::Cancelled)) {
-        // A replay that is cut short must not cost the user their place.
-        simulation.advance_to(now, &mut Unwatched)?;
-    }
-    checked?;
+    let report = simulation.and_back(|simulation| {
+        if replays {
+            simulation.reload(&start)?;
+        }
+        let checked = simulation
+            .begin_check(mode, replays.then_some(&start))
+            .and_then(|()| simulation.advance_to(last, &mut job));
+        let report = simulation.end_check();
+        checked.map(|()| report)
+    })?;
     let coverage = report.expect("a check was begun").coverage();
     let excuse = if mode == CheckMode::Sample {
         ". A full check of this world would take too long"

@@ -14,8 +14,7 @@ use std::time::Duration;
 pub use clock::Speed;
 use parking_lot::Mutex;
 
-use crate::device::Gpu;
-use crate::engine::Backend;
+use super::engines::{EngineKind, Engines};
 use crate::format::{Document, Target};
 use crate::rule::Rule;
 use crate::sim::{Start, WorldOptions};
@@ -45,6 +44,7 @@ pub enum Command {
     /// Takes up a world after a fault.
     Recover(Arc<World>, Start),
     SetLaws(Rule, Edges),
+    SetEngine(EngineKind),
     Reset,
     Run,
     Pause,
@@ -135,6 +135,7 @@ impl Note {
 #[derive(Clone, Debug, Default)]
 pub struct Status {
     pub shown: Option<Shown>,
+    pub engine: EngineKind,
     pub is_running: bool,
     pub generations_per_second: Option<f64>,
     pub job: Option<Progress>,
@@ -162,12 +163,12 @@ pub struct Worker {
 }
 
 impl Worker {
-    /// Pictures are made on `gpu`, wherever `backend` runs the world.
-    pub fn spawn(gpu: Arc<Gpu>, backend: Backend, wake: Wake) -> Self {
+    pub fn spawn(engines: Engines, engine: EngineKind, wake: Wake) -> Self {
         let (messages, inbox) = mpsc::channel();
         let shared = Arc::<Mutex<Shared>>::default();
+        shared.lock().status.engine = engine;
         let link = driver::Link { inbox, shared: shared.clone(), wake };
-        let thread = std::thread::spawn(move || driver::run(&gpu, backend, link));
+        let thread = std::thread::spawn(move || driver::run(engines, engine, link));
         Self { messages, shared, wishes: Wishes::default(), thread: Some(thread) }
     }
 

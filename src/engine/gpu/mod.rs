@@ -8,18 +8,21 @@ mod sight;
 mod stepper;
 mod tally;
 mod tiles;
+mod tuning;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use plane::Plane;
+pub use shaders::step_wgsl;
 pub use shape::Shape;
 use stepper::Stepper;
 use tiles::{TileList, TileWork};
+pub use tuning::{Tuned, remember as remember_shape, trial_sizes, tuned};
 
-use super::{Engine, Result, Slot, Tally};
+use super::{Coverage, Engine, Result, Slot, Tally};
 use crate::device::Resource::{self, Destination, Output, Source};
-use crate::device::{Adapter, Bytes, Capacity, Gpu, Op, Pace, Shader};
+use crate::device::{Bytes, Capacity, Gpu, Op, Pace, Shader};
 use crate::rule::Rule;
 use crate::world::{Bitmap, Blocks, Cell, Edges, Layer, Region, Size, Soup, Spec};
 
@@ -29,14 +32,6 @@ pub fn footprint(spec: Spec, saved_copies: u32, capacity: Capacity) -> Result<By
     let plane: u64 = bands.iter().map(|band| layout::texture_bytes(band.texture_size()).0).sum();
     let sight = if spec.looks_across_floor() { sight::footprint(spec.size).0 } else { 0 };
     Ok(Bytes(plane * u64::from(2 + u32::from(spec.has_floor) + saved_copies) + sight))
-}
-
-/// The side of the largest square Life world that `adapter` has the memory for.
-pub fn largest_square(adapter: &Adapter) -> u32 {
-    let life = |size: Size| Spec { rule: Rule::LIFE, size, edges: Edges::Torus, has_floor: false };
-    super::largest_side_within(adapter.memory(), |size| {
-        footprint(life(size), 0, adapter.capacity()).ok()
-    })
 }
 
 struct Planes {
@@ -61,7 +56,7 @@ impl Planes {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Chore {
     Sow,
-    Total,
+    Total { row_step: u32 },
     Copy,
     Tally { level: u32 },
 }
@@ -72,6 +67,7 @@ pub struct GpuEngine {
     shape: Shape,
     planes: Planes,
     saved: HashMap<Slot, Plane>,
+    /// For everything but stepping.
     tiles: TileList,
     totals: wgpu::Buffer,
     stepper: Option<Stepper>,
@@ -80,7 +76,7 @@ pub struct GpuEngine {
 
 impl GpuEngine {
     pub fn new(gpu: Arc<Gpu>, spec: Spec) -> Result<Self> {
-        let (capacity, shape) = (gpu.adapter.capacity(), Shape::choose(&gpu.adapter, spec.size));
+        let (capacity, shape) = (gpu.adapter.capacity(), tuning::shape_for(&gpu, spec.size)?);
         Self::shaped(gpu, spec, capacity, shape)
     }
 
@@ -97,7 +93,7 @@ impl GpuEngine {
             shape,
             planes,
             saved: HashMap::new(),
-            tiles: TileList::new(&gpu, &bands, shape.tile_rows)?,
+            tiles: TileList::new(&gpu, &bands, shape::walking_rows(&gpu.adapter, spec.size))?,
             totals: gpu.storage_buffer("totals", 8)?,
             stepper: None,
             paces: HashMap::new(),
@@ -124,15 +120,15 @@ impl GpuEngine {
     }
 
     /// The 64-bit number that `shader` makes of the cells and, if given, a saved copy.
-    fn total(&mut self, shader: &Shader, salt: u32, against: Option<Slot>) -> Result<u64> {
-        let plan = self.on_every_tile(shader, [salt, 0, 0, 0], |band| {
+    fn total(&mut self, shader: &Shader, extra: [u32; 4], against: Option<Slot>) -> Result<u64> {
+        let plan = self.on_every_tile(shader, extra, |band| {
             let planes =
                 [Some(self.planes.layer(Layer::Cells)), against.map(|slot| &self.saved[&slot])];
             let sources = planes.into_iter().flatten().map(|plane| Source(&plane.textures[band]));
             std::iter::once(Output(&self.totals)).chain(sources).collect()
         })?;
         self.gpu.guarded(|| self.gpu.queue.write_buffer(&self.totals, 0, &[0; 8]))?;
-        self.run(Chore::Total, &plan)?;
+        self.run(Chore::Total { row_step: extra[1] }, &plan)?;
         let halves = self.gpu.download_buffer(&self.totals)?;
         Ok(u64::from(halves[0]) | u64::from(halves[1]) << 32)
     }
@@ -191,7 +187,7 @@ impl Engine for GpuEngine {
                 unplanned.insert(Stepper::new(&self.gpu, self.spec, self.shape, &self.planes)?)
             }
         };
-        stepper.advance(&mut self.planes, &self.tiles, limit)
+        stepper.advance(&mut self.planes, limit)
     }
 
     fn pass_length(&self) -> u64 {
@@ -199,11 +195,12 @@ impl Engine for GpuEngine {
     }
 
     fn population(&mut self) -> Result<u64> {
-        self.total(&shaders::population(), 0, None)
+        self.total(&shaders::population(), [0; 4], None)
     }
 
-    fn digest(&mut self, salt: u32) -> Result<u64> {
-        self.total(&shaders::digest(), salt, None)
+    fn digest(&mut self, salt: u32, coverage: Coverage) -> Result<u64> {
+        let row_step = if coverage == Coverage::Part { Coverage::ONE_ROW_IN } else { 1 };
+        self.total(&shaders::digest(), [salt, row_step, 0, 0], None)
     }
 
     fn save(&mut self, slot: Slot) -> Result<()> {
@@ -222,7 +219,7 @@ impl Engine for GpuEngine {
     }
 
     fn equals(&mut self, slot: Slot) -> Result<bool> {
-        Ok(self.total(&shaders::difference(), 0, Some(slot))? == 0)
+        Ok(self.total(&shaders::difference(), [0; 4], Some(slot))? == 0)
     }
 
     fn drop_saved(&mut self) {

@@ -84,8 +84,6 @@ impl Plane {
         let whole_texels =
             Size::new(region.right() - first_column * TEXEL_CELLS, region.size.height);
         let mut bitmap = Bitmap::new(whole_texels);
-        let row_bytes = (whole_texels.width.div_ceil(TEXEL_CELLS) * TEXEL_BYTES)
-            .next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         for strip in whole_texels.strips() {
             let cells = Region {
                 x: region.x,
@@ -94,27 +92,12 @@ impl Plane {
             };
             for (band, texture) in self.bands.iter().zip(&self.textures) {
                 for patch in band.patches(cells) {
-                    let size = patch.in_texture.size;
-                    let words =
-                        gpu.download(u64::from(row_bytes * size.height), |encoder, buffer| {
-                            let layout = wgpu::TexelCopyBufferLayout {
-                                offset: 0,
-                                bytes_per_row: Some(row_bytes),
-                                rows_per_image: None,
-                            };
-                            let source = texels_at(texture.texture(), patch.in_texture.corner());
-                            encoder.copy_texture_to_buffer(
-                                source,
-                                wgpu::TexelCopyBufferInfo { buffer, layout },
-                                extent(size),
-                            );
-                        })?;
-                    let (start, length) =
-                        (4 * (patch.in_world.x - first_column) as usize, 4 * size.width as usize);
-                    for (y, row) in
-                        (patch.in_world.y - region.y..).zip(words.chunks(row_bytes as usize / 4))
-                    {
-                        bitmap.row_mut(y)[start..][..length].copy_from_slice(&row[..length]);
+                    let texels = gpu.download_texels(texture, patch.in_texture)?;
+                    let start = 4 * (patch.in_world.x - first_column) as usize;
+                    for y in 0..patch.in_texture.size.height {
+                        let row = texels.row(y);
+                        bitmap.row_mut(patch.in_world.y - region.y + y)[start..][..row.len()]
+                            .copy_from_slice(row);
                     }
                 }
             }

@@ -1,25 +1,43 @@
 //! Which variant of which shader a world needs.
 
 use super::layout::TEXEL_CELLS;
-use super::shape::Shape;
+use super::shape::{Form, Shape};
 use super::{sight, tiles};
 use crate::device::Shader;
 use crate::rule::{Formula, Input, Neighbourhood, Rule};
 use crate::world::{Edges, Spec};
 
-pub fn step(spec: Spec, shape: Shape) -> Shader {
+/// The kernel for a pass of `generations`.
+pub fn step(spec: Spec, shape: Shape, generations: u32) -> Shader {
     let neighbourhood = match spec.rule.neighbourhood() {
         // With no floor to look across, the first seat in sight is the adjacent one.
         Neighbourhood::Moore | Neighbourhood::Sight => "moore",
         Neighbourhood::VonNeumann => "von-neumann",
         Neighbourhood::Hexagonal => "hexagonal",
     };
-    loading("step.wgsl", spec)
+    let block = |sharing: &str, lanes: u32, rows: u32| {
+        loading("step/block.wgsl", spec)
+            .with("sharing", sharing)
+            .with("lanes", lanes)
+            .with("rows", rows)
+            .with("generations", shape.generations)
+    };
+    let shaped = match shape.form {
+        Form::Strip { unrolled_rows } => loading("step/strip.wgsl", spec)
+            .with("generations", generations)
+            .with("unrolled_rows", unrolled_rows.min(generations)),
+        Form::Workgroup { lanes, rows } => block("workgroup", lanes, rows),
+        Form::Subgroup { rows } => block("subgroup", Shape::SUBGROUP_LANES, rows),
+    };
+    shaped
         .with("formula", formula(spec.rule))
         .with("neighbourhood", neighbourhood)
         .with("floor", spec.has_floor)
-        .with("generations", shape.generations)
-        .with("unrolled_rows", shape.unrolled_rows)
+}
+
+/// The whole text of a shape's kernel, for reading or for a shader analyser.
+pub fn step_wgsl(spec: Spec, shape: Shape) -> String {
+    step(spec, shape, shape.generations).wgsl()
 }
 
 pub fn summarise_sight(spec: Spec) -> Shader {
@@ -107,18 +125,20 @@ mod tests {
                 has_floor: true,
             };
             variants.extend([summarise_sight(spec), extend_sight(edges), step_by_sight(spec)]);
-            for shape in
-                Shape::ALL.into_iter().flat_map(|shape| [shape, shape.within(4), shape.within(1)])
+            for (shape, limit) in
+                Shape::ALL.into_iter().flat_map(|shape| [1, 4, 16].map(|limit| (shape, limit)))
             {
                 for has_floor in [false, true] {
                     let rules = ["life", "B/SV", "B0123456/S0123456H"].map(rule);
-                    variants
-                        .extend(rules.map(|rule| step(Spec { rule, has_floor, ..spec }, shape)));
+                    variants.extend(rules.map(|rule| {
+                        step(Spec { rule, has_floor, ..spec }, shape, shape.pass_within(limit))
+                    }));
                 }
             }
-            let single = Shape::ALL[0].within(1);
             variants.extend(
-                NAMED_RULES.iter().map(|named| step(Spec { rule: named.rule(), ..spec }, single)),
+                NAMED_RULES
+                    .iter()
+                    .map(|named| step(Spec { rule: named.rule(), ..spec }, Shape::ALL[0], 1)),
             );
         }
         assert!(variants.len() > 100);

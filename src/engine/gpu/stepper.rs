@@ -18,6 +18,7 @@ pub struct Stepper {
     gpu: Arc<Gpu>,
     spec: Spec,
     shape: Shape,
+    tiles: TileList,
     sight: Option<Sight>,
     /// By generations a pass.
     passes: HashMap<u32, Pass>,
@@ -46,7 +47,17 @@ impl Stepper {
                 .then(|| Sight::new(gpu, spec, &seats.bands, seats))
                 .transpose()?;
         }
-        Ok(Self { gpu: gpu.clone(), spec, shape, sight, passes: HashMap::new(), unfinished: None })
+        let tiles =
+            TileList::new(gpu, &planes.cells[0].bands, shape.tile_rows(&gpu.adapter, spec.size))?;
+        Ok(Self {
+            gpu: gpu.clone(),
+            spec,
+            shape,
+            tiles,
+            sight,
+            passes: HashMap::new(),
+            unfinished: None,
+        })
     }
 
     /// The cells have changed under a pass that was under way.
@@ -56,8 +67,8 @@ impl Stepper {
 
     /// One slice of passes of one length. A slice that stops in mid-pass has only written to the
     /// back plane, so the front one can still be read.
-    pub fn advance(&mut self, planes: &mut Planes, tiles: &TileList, limit: u64) -> Result<u64> {
-        let longest = if self.sight.is_some() { 1 } else { self.shape.within(limit).generations };
+    pub fn advance(&mut self, planes: &mut Planes, limit: u64) -> Result<u64> {
+        let longest = if self.sight.is_some() { 1 } else { self.shape.pass_within(limit) };
         let Unfinished { generations, mut progress } = (self.unfinished.take())
             .filter(|pass| pass.generations <= longest)
             .unwrap_or(Unfinished { generations: longest, progress: Progress::default() });
@@ -65,7 +76,7 @@ impl Stepper {
         let limit = if generations < longest { generations.into() } else { limit };
         if !self.passes.contains_key(&generations) {
             let [a, b] = &planes.cells;
-            let plan = |from, to| self.plan(generations, tiles, from, to, planes.seats.as_ref());
+            let plan = |from, to| self.plan(generations, from, to, planes.seats.as_ref());
             let pass = Pass { plans: [plan(a, b)?, plan(b, a)?], pace: Pace::default() };
             self.passes.insert(generations, pass);
         }
@@ -89,7 +100,6 @@ impl Stepper {
     fn plan(
         &self,
         generations: u32,
-        tiles: &TileList,
         from: &Plane,
         to: &Plane,
         seats: Option<&Plane>,
@@ -97,7 +107,7 @@ impl Stepper {
         if let (Some(sight), Some(seats)) = (&self.sight, seats) {
             return sight.pass(from, seats, to);
         }
-        let shader = shaders::step(self.spec, self.shape.within(generations.into()));
+        let shader = shaders::step(self.spec, self.shape, generations);
         let mut ops = from.refresh_margins();
         for (index, &band) in from.bands.iter().enumerate() {
             let mut resources =
@@ -106,10 +116,10 @@ impl Stepper {
             let work = TileWork {
                 shader: &shader,
                 resources: &resources,
-                extra: [0; 4],
+                extra: [generations, 0, 0, 0],
                 row_cost: 2 + generations,
             };
-            ops.push(tiles.op(&self.gpu, band, &work)?);
+            ops.push(self.tiles.op(&self.gpu, band, &work)?.of(self.shape.item()));
         }
         Ok(ops)
     }

@@ -2,12 +2,10 @@
 
 use std::io::{self, Write};
 
-use crate::world::{Edges, Layer, Region, Size, Spec, WorldReader};
+use crate::format::Saveable;
+use crate::world::{Edges, Layer, Region, Size, Spec};
 
-pub fn write<W>(world: &mut W, out: &mut dyn Write) -> Result<(), W::Error>
-where
-    W: WorldReader<Error: From<io::Error>>,
-{
+pub fn write<W: Saveable>(world: &mut W, out: &mut dyn Write) -> Result<(), W::Error> {
     let Spec { rule, size, edges, .. } = world.spec();
     let centre = size.centre();
     let bounds = world.live_bounds()?.unwrap_or(Region {

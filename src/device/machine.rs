@@ -1,4 +1,4 @@
-//! How much memory there is.
+//! What the machine has: its memory, and its processor's name.
 
 use std::fmt;
 
@@ -27,6 +27,14 @@ pub fn available_system_memory() -> Bytes {
         0 => UNKNOWN,
         available => Bytes(available.min(contained)),
     }
+}
+
+pub fn processor_name() -> String {
+    let wanted = sysinfo::RefreshKind::nothing().with_cpu(sysinfo::CpuRefreshKind::nothing());
+    let brand = sysinfo::System::new_with_specifics(wanted)
+        .ok()
+        .and_then(|system| Some(system.cpus().first()?.brand().trim().to_owned()));
+    brand.filter(|brand| !brand.is_empty()).unwrap_or_else(|| std::env::consts::ARCH.to_owned())
 }
 
 /// A card's own memory. wgpu has no call for it, but its Vulkan back end can be asked.

@@ -1,35 +1,10 @@
-// Advances tiles by several generations in one pass.
+// Advances tiles by several generations in one pass, with one invocation to a tile.
 //
 // An invocation walks down its tile. Each row that it loads goes through one stage for each
 // generation. A stage remembers the sums of the last two rows it was given, so it can hand on
 // the row before, one generation older. Only the first stage reads memory and only the last writes.
 
-struct Arguments {
-    band: Band,
-    tile_rows: u32,
-}
-
-//# include "shared/tiles.wgsl"
-//# include "shared/load.wgsl"
-//# include "shared/rule.wgsl"
-//# include "shared/neighbours.wgsl"
-
-@group(1) @binding(1) var next_cells: Destination;
-@group(1) @binding(2) var cells: Source;
-//# if floor
-@group(1) @binding(3) var seats: Source;
-//# endif
-
-const GENERATIONS = {{ generations }}u;
-
-// The tile's four words and one word of halo, joined in a ring: the halo's low half continues
-// the row to the right and its high half leads into it from the left. Where the halves meet,
-// wrong cells spread by one a generation, so they stay out of the tile for 16 generations.
-alias Ring = array<u32, 5>;
-
-fn ring_of(span: Span) -> Ring {
-    return Ring(span[1], span[2], span[3], span[4], (span[5] & 0xffffu) | (span[0] & 0xffff0000u));
-}
+//# include "step/common.wgsl"
 
 // One word's memory of the last two rows.
 struct Recent {
@@ -61,20 +36,6 @@ fn feed(stage: ptr<function, Stage>, row: Ring, room: Ring) -> Ring {
     return next;
 }
 
-fn masked(row: Ring, mask: u32) -> Ring {
-    return Ring(row[0] & mask, row[1] & mask, row[2] & mask, row[3] & mask, row[4] & mask);
-}
-
-// Every bit set, unless row `y` of the world lies past a bounded edge.
-fn row_exists(y: u32) -> u32 {
-//# if edges == "bounded"
-    // Rows above the world have wrapped round to huge numbers.
-    return spread(y < job.args.band.world_height);
-//# else
-    return ~0u;
-//# endif
-}
-
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     if id.x >= job.count {
@@ -84,11 +45,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     let tile = listed_tile(id.x);
     let loader = loader_for(tile.column);
     let own = own_cells(tile.column);
-//# if edges == "bounded"
-    let inside = ring_of(loader.inside);
-//# else
-    let inside = Ring(~0u, ~0u, ~0u, ~0u, ~0u);
-//# endif
+    let inside = inside_ring(loader);
 
 //# for stage in range(generations)
     var stage{{ stage }}: Stage;
@@ -97,8 +54,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
 //# endif
 //# endfor
 
-    // A lone band wraps round on itself, however few rows it has.
-    var stored_row = (band.margin + tile.top + GENERATIONS * (band.stored_rows - 1u)) % band.stored_rows;
+    var stored_row = stored_row_above(tile.top);
     var loaded = 0u;
     while loaded < tile.rows + 2u * GENERATIONS {
 //# for _ in range(unrolled_rows)
@@ -120,11 +76,10 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
 //# endif
             let finished = loaded - 2u * GENERATIONS;
             if finished < tile.rows {
-                let texel = vec4(row[0], row[1], row[2], row[3]);
-                textureStore(next_cells, tile.origin + vec2(0u, finished), texel & own);
+                store_row(tile, finished, row, own);
             }
             loaded += 1u;
-            stored_row = select(stored_row + 1u, 0u, stored_row + 1u == band.stored_rows);
+            stored_row = stored_row_after(stored_row);
         }
 //# endfor
     }

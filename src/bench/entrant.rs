@@ -1,0 +1,103 @@
+//! What can be entered in a benchmark, and how each is run.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::Audience;
+use super::textbook::Textbook;
+use crate::device::Gpu;
+use crate::engine::{Backend, Cpu, Engine, Slot};
+use crate::sim::{Result, SimError, Start};
+use crate::world::{Bitmap, Fingerprint, Layer, Region, Spec, WorldReader};
+
+#[derive(Clone)]
+pub enum Entrant {
+    Engine(Backend),
+    /// The SIMD engine on one thread, beside the same on all of them.
+    OneThread(Cpu),
+    /// One cell to a texel, one generation to a pass.
+    Textbook(Arc<Gpu>),
+}
+
+/// A world that can be run from its start again and again.
+pub trait Runner: WorldReader<Error = SimError> {
+    fn restart(&mut self) -> Result<()>;
+
+    /// Returns only once the work is finished, on the GPU too.
+    fn advance(&mut self, generations: u64, audience: &dyn Audience) -> Result<()>;
+
+    fn pass_length(&self) -> u64;
+
+    fn fingerprint(&mut self) -> Result<Fingerprint> {
+        Fingerprint::of(self)
+    }
+}
+
+impl Entrant {
+    pub(super) fn is_baseline(&self) -> bool {
+        matches!(self, Self::Textbook(_) | Self::Engine(Backend::Reference))
+    }
+
+    pub(super) fn can_run(&self, spec: Spec) -> bool {
+        match self {
+            Self::Textbook(gpu) => Textbook::can_run(gpu, spec),
+            _ => true,
+        }
+    }
+
+    pub(super) fn prepare(&self, start: &Start) -> Result<Box<dyn Runner>> {
+        let backend = match self {
+            Self::Engine(backend) => backend,
+            Self::OneThread(cpu) => &Backend::Cpu(cpu.clone()),
+            Self::Textbook(gpu) => return Ok(Box::new(Textbook::new(gpu, start)?)),
+        };
+        backend.admit(start.spec, 1)?;
+        let mut engine = backend.create(start.spec)?;
+        start.write_into(&mut *engine)?;
+        engine.save(Slot::First)?;
+        Ok(Box::new(EngineRunner(engine)))
+    }
+}
+
+impl fmt::Display for Entrant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Engine(Backend::ShapedGpu(_, shape)) => write!(f, "gpu:{shape}"),
+            Self::Engine(backend) => backend.fmt(f),
+            Self::OneThread(_) => f.write_str("cpu-1"),
+            Self::Textbook(_) => f.write_str("textbook"),
+        }
+    }
+}
+
+struct EngineRunner(Box<dyn Engine>);
+
+impl WorldReader for EngineRunner {
+    type Error = SimError;
+
+    fn spec(&self) -> Spec {
+        self.0.spec()
+    }
+
+    fn read(&mut self, layer: Layer, region: Region) -> Result<Bitmap> {
+        Ok(self.0.read(layer, region)?)
+    }
+}
+
+impl Runner for EngineRunner {
+    fn restart(&mut self) -> Result<()> {
+        Ok(self.0.restore(Slot::First)?)
+    }
+
+    fn advance(&mut self, mut generations: u64, audience: &dyn Audience) -> Result<()> {
+        while generations > 0 {
+            audience.goes_on()?;
+            generations -= self.0.advance(generations)?;
+        }
+        Ok(())
+    }
+
+    fn pass_length(&self) -> u64 {
+        self.0.pass_length()
+    }
+}

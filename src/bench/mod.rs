@@ -1,0 +1,297 @@
+//! Measures engines side by side, and checks every result against another engine.
+
+mod chart;
+mod entrant;
+mod report;
+mod textbook;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+pub use chart::{colour_of, svg};
+pub use entrant::Entrant;
+use entrant::Runner;
+pub use report::{Report, Row};
+
+use crate::device::{self, Gpu};
+use crate::engine::{Backend, Cpu, logic_ceiling};
+use crate::rule::Rule;
+use crate::sim::{SimError, Start, WorldOptions};
+use crate::world::{Density, Edges, Fingerprint, Size};
+
+/// A timed run is made about this long, unless it would then exceed `MOST_GENERATIONS`.
+const SAMPLE_TIME: Duration = Duration::from_millis(80);
+/// Whatever is timed must also be run by a slower engine.
+const MOST_GENERATIONS: u64 = 1920;
+/// A baseline is left out of a size at which one generation would take longer.
+const SLOWEST_GENERATION: Duration = Duration::from_millis(800);
+/// The cell updates that the reference is asked for when it is the only other engine.
+const REFERENCE_BUDGET: u64 = 30_000_000;
+
+#[derive(Debug, thiserror::Error)]
+pub enum BenchError {
+    #[error(transparent)]
+    Sim(#[from] SimError),
+    #[error(
+        "{entrant} and {checker} disagree about {rule} at {size} after {generations} generations"
+    )]
+    Mismatch { entrant: String, checker: String, rule: Rule, size: Size, generations: u64 },
+}
+
+#[derive(Clone)]
+pub struct Plan {
+    pub gpu: Option<Arc<Gpu>>,
+    pub cpu: Cpu,
+    pub entrants: Vec<Entrant>,
+    pub sizes: Vec<Size>,
+    pub rules: Vec<Rule>,
+    pub edges: Option<Edges>,
+    pub density: Option<Density>,
+    /// For each timed run. If absent, it is chosen case by case.
+    pub generations: Option<u64>,
+    pub repeats: usize,
+}
+
+/// Hears how far the benchmark has got, and may stop it with [`SimError::Cancelled`].
+pub trait Audience {
+    /// Called between cases, when the time that it takes is not counted.
+    fn next_case(&mut self, so_far: &Report, share: f32, case: &str);
+
+    /// Called often, also while the clock runs.
+    fn goes_on(&self) -> Result<(), SimError> {
+        Ok(())
+    }
+}
+
+impl Plan {
+    pub const REPEATS: usize = 5;
+
+    /// About a minute's work.
+    pub fn standard(gpu: Option<Arc<Gpu>>, cpu: Cpu) -> Self {
+        let on_gpu = |entrant: fn(Arc<Gpu>) -> Entrant| gpu.clone().map(entrant);
+        let entrants = [
+            on_gpu(|gpu| Entrant::Engine(Backend::Gpu(gpu))),
+            Some(Entrant::Engine(Backend::Cpu(cpu.clone()))),
+            (cpu.threads() > 1).then(|| Entrant::OneThread(cpu.alone())),
+            on_gpu(Entrant::Textbook),
+            Some(Entrant::Engine(Backend::Reference)),
+        ];
+        Self {
+            entrants: entrants.into_iter().flatten().collect(),
+            sizes: [64, 256, 1024, 4096, 16_384].map(|side| Size::new(side, side)).to_vec(),
+            rules: vec![Rule::LIFE, Rule::SEATS, Rule::SEATS_VISIBLE],
+            edges: None,
+            density: None,
+            generations: None,
+            repeats: Self::REPEATS,
+            gpu,
+            cpu,
+        }
+    }
+
+    pub fn run(&self, audience: &mut dyn Audience) -> Result<Report, BenchError> {
+        let mut report = Report {
+            processor: device::processor_name(),
+            simd: self.cpu.level.to_string(),
+            threads: self.cpu.threads(),
+            adapter: self.gpu.as_ref().map(|gpu| gpu.adapter.info.name.clone()),
+            software_adapter: self.gpu.as_ref().is_some_and(|gpu| gpu.adapter.is_software()),
+            ceiling: logic_ceiling(self.cpu.level),
+            rows: Vec::new(),
+        };
+        let mut sizes = self.sizes.clone();
+        sizes.sort_by_key(|size| size.area());
+        let starts = self
+            .rules
+            .iter()
+            .flat_map(|&rule| sizes.iter().map(move |&size| self.start(rule, size)));
+        let cases: Vec<_> = starts
+            .flat_map(|start| self.entrants.iter().map(move |entrant| (start.clone(), entrant)))
+            .collect();
+        for (index, (start, entrant)) in cases.iter().enumerate() {
+            if entrant.can_run(start.spec) && !self.is_too_slow(entrant, start, &report) {
+                let case = format!("{} at {} on {entrant}", start.spec.rule, start.spec.size);
+                audience.next_case(&report, index as f32 / cases.len() as f32, &case);
+                report.rows.push(self.measure(entrant, start, audience)?);
+            }
+        }
+        Ok(report)
+    }
+
+    fn start(&self, rule: Rule, size: Size) -> Start {
+        let density = self.density.or(Density::new(0.5).filter(|_| !rule.is_seats()));
+        Start::soup(WorldOptions {
+            rule: Some(rule),
+            size: Some(size),
+            edges: self.edges,
+            density,
+            seed: None,
+        })
+    }
+
+    fn is_too_slow(&self, entrant: &Entrant, start: &Start, report: &Report) -> bool {
+        let smaller = report.series(&start.spec.rule.to_string(), &entrant.to_string()).last();
+        entrant.is_baseline()
+            && smaller.is_some_and(|row| {
+                start.spec.size.area() as f64 / row.rate > SLOWEST_GENERATION.as_secs_f64()
+            })
+    }
+
+    fn measure(
+        &self,
+        entrant: &Entrant,
+        start: &Start,
+        audience: &dyn Audience,
+    ) -> Result<Row, BenchError> {
+        let mut runner = entrant.prepare(start)?;
+        let pass = runner.pass_length();
+        let mut time = |generations| {
+            runner.restart()?;
+            let began = Instant::now();
+            runner.advance(generations, audience)?;
+            Ok::<_, SimError>(began.elapsed())
+        };
+        // The first run compiles and faults pages in; the second shows the pace.
+        time(self.generations.unwrap_or(pass).min(2 * pass))?;
+        let generations = match self.generations {
+            Some(generations) => generations,
+            None => {
+                (SAMPLE_TIME.div_duration_f64(time(pass)?) as u64).clamp(1, MOST_GENERATIONS / pass)
+                    * pass
+            }
+        };
+        let mut times =
+            (0..self.repeats).map(|_| time(generations)).collect::<Result<Vec<_>, _>>()?;
+        times.sort();
+
+        let checker = self.checker_for(entrant);
+        let area = start.spec.size.area();
+        let affordable =
+            if checker.is_baseline() { (REFERENCE_BUDGET / area).max(1) } else { u64::MAX };
+        let checked_generations = generations.min(affordable);
+        if checked_generations < generations {
+            time(checked_generations)?;
+        }
+        let fingerprint = runner.fingerprint()?;
+        drop(runner);
+        if fingerprint != run_to(&checker, start, checked_generations, audience)? {
+            let (entrant, checker) = (entrant.to_string(), checker.to_string());
+            return Err(BenchError::Mismatch {
+                entrant,
+                checker,
+                rule: start.spec.rule,
+                size: start.spec.size,
+                generations: checked_generations,
+            });
+        }
+
+        let rate = |time: Duration| area as f64 * generations as f64 / time.as_secs_f64();
+        let (best, worst) = (rate(times[0]), rate(times[times.len() - 1]));
+        let median = rate((times[times.len() / 2] + times[(times.len() - 1) / 2]) / 2);
+        Ok(Row {
+            engine: entrant.to_string(),
+            rule: start.spec.rule.to_string(),
+            width: start.spec.size.width,
+            height: start.spec.size.height,
+            edges: start.spec.edges,
+            density: start.as_soup().map_or(0.0, |soup| soup.density.share()),
+            generations,
+            repeats: self.repeats,
+            rate: median,
+            best_rate: best,
+            spread: (best - worst) / median,
+            fingerprint: fingerprint.to_string(),
+            checked_by: checker.to_string(),
+            checked_generations,
+        })
+    }
+
+    /// The quickest engine that shares no stepping code with `entrant`.
+    fn checker_for(&self, entrant: &Entrant) -> Entrant {
+        Entrant::Engine(match entrant {
+            Entrant::Engine(Backend::Cpu(_)) | Entrant::OneThread(_) => {
+                self.gpu.clone().map_or(Backend::Reference, Backend::Gpu)
+            }
+            _ => Backend::Cpu(self.cpu.clone()),
+        })
+    }
+}
+
+fn run_to(
+    entrant: &Entrant,
+    start: &Start,
+    generations: u64,
+    audience: &dyn Audience,
+) -> Result<Fingerprint, SimError> {
+    let mut runner: Box<dyn Runner> = entrant.prepare(start)?;
+    runner.advance(generations, audience)?;
+    runner.fingerprint()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::device::Urgency;
+    use crate::engine::SimdLevel;
+    use crate::testing::{gpu, rule};
+
+    struct Nobody;
+
+    impl Audience for Nobody {
+        fn next_case(&mut self, _: &Report, _: f32, _: &str) {}
+    }
+
+    fn small_plan(gpu: Option<Arc<Gpu>>) -> Plan {
+        let cpu = Cpu::new(SimdLevel::best(), Some(2), Urgency::Batch);
+        Plan {
+            sizes: vec![Size::new(70, 33)],
+            generations: Some(25),
+            repeats: 2,
+            ..Plan::standard(gpu, cpu)
+        }
+    }
+
+    #[test]
+    fn every_entrant_ends_on_the_same_world() {
+        for edges in [Edges::Torus, Edges::Bounded] {
+            let plan = Plan {
+                rules: vec![Rule::LIFE, rule("B02/S18")],
+                edges: Some(edges),
+                ..small_plan(Some(gpu()))
+            };
+            let report = plan.run(&mut Nobody).unwrap();
+            assert_eq!(report.rows.len(), 10);
+            for rows in report.rows.chunks(5) {
+                assert!(
+                    rows.iter().all(|row| row.fingerprint == rows[0].fingerprint
+                        && row.checked_by != row.engine)
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn with_no_adapter_the_reference_does_the_checking() {
+        let report = small_plan(None).run(&mut Nobody).unwrap();
+        assert!(
+            report.rows.iter().all(|row| (row.engine == "reference") == (row.checked_by == "cpu"))
+        );
+    }
+
+    #[test]
+    fn a_wrong_result_fails_the_run() {
+        // The textbook shader knows only the Moore neighbourhood, which the plan would have seen to.
+        let plan = small_plan(Some(gpu()));
+        let outcome = plan.measure(
+            &Entrant::Textbook(gpu()),
+            &plan.start(rule("B2/S13V"), Size::new(40, 40)),
+            &Nobody,
+        );
+        assert!(
+            outcome
+                .unwrap_err()
+                .to_string()
+                .contains("textbook and cpu disagree about B2/S13V at 40x40")
+        );
+    }
+}

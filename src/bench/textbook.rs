@@ -1,0 +1,137 @@
+//! The shader that everyone writes first, as a baseline.
+
+use std::sync::Arc;
+
+use super::Audience;
+use super::entrant::Runner;
+use crate::device::Resource::{Destination, Source};
+use crate::device::{Gpu, Item, Op, Pace, Progress, Shader, Slice, extent};
+use crate::rule::Neighbourhood;
+use crate::sim::{Result, SimError, Start};
+use crate::world::{Bitmap, Cell, Edges, Layer, Region, Soup, Spec, WorldReader};
+
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R32Uint;
+/// At four bytes a cell, three textures of this many are as much as a baseline deserves.
+const MOST_CELLS: u64 = 1 << 26;
+
+pub struct Textbook {
+    gpu: Arc<Gpu>,
+    spec: Spec,
+    cells: [wgpu::TextureView; 2],
+    front: usize,
+    passes: [[Op; 1]; 2],
+    back_to_start: [Op; 1],
+    pace: Pace,
+}
+
+fn shader(edges: Edges) -> Shader {
+    Shader::new("textbook.wgsl").with("edges", edges.to_string())
+}
+
+impl Textbook {
+    pub fn can_run(gpu: &Gpu, spec: Spec) -> bool {
+        let is_small = spec.size.area() <= MOST_CELLS
+            && spec.size.width.max(spec.size.height) <= gpu.adapter.capacity().texture_width;
+        is_small && !spec.has_floor && spec.rule.neighbourhood() == Neighbourhood::Moore
+    }
+
+    pub fn new(gpu: &Arc<Gpu>, start: &Start) -> Result<Self> {
+        let Spec { rule, size, edges, .. } = start.spec;
+        let [first, a, b] = [(); 3].map(|()| gpu.storage_texture("textbook", size, FORMAT));
+        let (first, cells) = (first?, [a?, b?]);
+        for strip in size.strips() {
+            let rows = start.as_soup().unwrap_or(Soup::EMPTY).rows(strip);
+            let texels: Vec<u32> =
+                strip.size.region().cells().map(|cell| rows.get(cell).into()).collect();
+            let layout = wgpu::TexelCopyBufferLayout {
+                offset: 0,
+                bytes_per_row: Some(4 * size.width),
+                rows_per_image: None,
+            };
+            let place = crate::device::texels_at(first.texture(), strip.corner());
+            gpu.run(|_| {
+                gpu.queue.write_texture(
+                    place,
+                    bytemuck::cast_slice(&texels),
+                    layout,
+                    extent(strip.size),
+                )
+            })?;
+        }
+
+        let outcome = |entry: u32| {
+            u32::from(entry % 16 <= 8 && rule.next_state(entry >= 16, entry % 16)) << entry
+        };
+        let arguments = [size.width, size.height, (0..32).map(outcome).sum()];
+        let pass = |from: usize| {
+            let kernel =
+                gpu.kernel(&shader(edges), &[Destination(&cells[1 - from]), Source(&cells[from])])?;
+            let runs = size.width.div_ceil(Shader::WORKGROUP_SIZE) * size.height;
+            Result::Ok([
+                Op::dispatch(kernel, &arguments, runs, Shader::WORKGROUP_SIZE).of(Item::Workgroup)
+            ])
+        };
+        let passes = [pass(0)?, pass(1)?];
+        let back_to_start = [Op::copy(&first, size.region(), &cells[0], Cell { x: 0, y: 0 })];
+        let mut textbook = Self {
+            gpu: gpu.clone(),
+            spec: start.spec,
+            cells,
+            front: 0,
+            passes,
+            back_to_start,
+            pace: Pace::default(),
+        };
+        textbook.restart()?;
+        Ok(textbook)
+    }
+}
+
+impl WorldReader for Textbook {
+    type Error = SimError;
+
+    fn spec(&self) -> Spec {
+        self.spec
+    }
+
+    fn read(&mut self, _: Layer, region: Region) -> Result<Bitmap> {
+        let texels = self.gpu.download_texels(&self.cells[self.front], region)?;
+        Ok(Bitmap::from_cells(region.size, |cell| texels.row(cell.y)[cell.x as usize] == 1))
+    }
+}
+
+impl Runner for Textbook {
+    fn restart(&mut self) -> Result<()> {
+        self.front = 0;
+        Ok(self.gpu.run_plan(&self.back_to_start, &mut Pace::default())?)
+    }
+
+    /// Passes share submissions as the real engine's do, so the two differ only in their kernels.
+    fn advance(&mut self, mut generations: u64, audience: &dyn Audience) -> Result<()> {
+        let mut progress = Progress::default();
+        while generations > 0 {
+            audience.goes_on()?;
+            let mut slice = Slice::new(&self.gpu, self.pace);
+            while generations > 0 && slice.take(&self.passes[self.front], &mut progress) {
+                (self.front, generations, progress) =
+                    (1 - self.front, generations - 1, Progress::default());
+            }
+            slice.run(&mut self.pace)?;
+        }
+        Ok(())
+    }
+
+    fn pass_length(&self) -> u64 {
+        1
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_variant_is_valid_wgsl() {
+        [Edges::Torus, Edges::Bounded].map(shader).iter().for_each(crate::testing::assert_valid);
+    }
+}

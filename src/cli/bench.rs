@@ -1,0 +1,207 @@
+//! `cellscope bench`.
+
+use std::path::PathBuf;
+
+use anyhow::Context;
+use clap::{Args, ValueEnum, value_parser};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::{Status, UsageError, cannot_write, print, tell, warn};
+use crate::bench::{self, Audience, Entrant, Plan, Report};
+use crate::device::{self, Gpu, GpuError, Urgency};
+use crate::engine::{self, Backend, Cpu, Shape, SimdLevel, Tuned};
+use crate::format;
+use crate::rule::Rule;
+use crate::sim::{Start, WorldOptions};
+use crate::world::{Density, Edges, Size};
+
+#[derive(Debug, Args)]
+pub struct BenchArguments {
+    /// Which engines, with commas between [default: all]
+    #[arg(
+        long = "engine",
+        alias = "engines",
+        value_name = "ENGINE",
+        value_enum,
+        value_delimiter = ',',
+        conflicts_with = "shapes"
+    )]
+    engines: Vec<EntrantChoice>,
+    /// Which sizes, with commas between [default: 64,256,1024,4096,16384]
+    #[arg(long = "size", alias = "sizes", value_name = "WxH", value_delimiter = ',')]
+    sizes: Vec<Size>,
+    /// Which rules, with spaces between [default: life seats seats-visible]
+    #[arg(long = "rule", alias = "rules", value_name = "RULE", num_args = 1..)]
+    rules: Vec<Rule>,
+    /// Whether the edges wrap round [default: bounded for seat rules, else torus]
+    #[arg(long, value_name = "torus|bounded")]
+    edges: Option<Edges>,
+    /// The soup's density [default: 0.5; 0.7 for seat rules]
+    #[arg(long, value_name = "P")]
+    density: Option<Density>,
+    /// Generations in each timed run [default: about a tenth of a second's worth]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    steps: Option<u64>,
+    /// Timed runs of each case
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..), default_value_t = Plan::REPEATS as u16)]
+    repeats: u16,
+
+    /// Part of the name of the adapter to use
+    #[arg(long, value_name = "NAME", help_heading = "Hardware")]
+    adapter: Option<String>,
+    /// Threads for the cpu engine [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024), help_heading = "Hardware")]
+    threads: Option<u16>,
+    /// The cpu engine's instructions: avx512, avx2, sse2, neon or portable [default: the best here]
+    #[arg(long, value_name = "LEVEL", help_heading = "Hardware")]
+    simd: Option<SimdLevel>,
+    /// Time every shape of GPU kernel instead, and use the fastest from now on
+    #[arg(long, help_heading = "Hardware")]
+    shapes: bool,
+    /// Print one shape's WGSL for the first rule and size, and measure nothing
+    #[arg(long, value_name = "SHAPE", conflicts_with_all = ["shapes", "json", "csv", "chart"], help_heading = "Hardware")]
+    wgsl: Option<Shape>,
+
+    /// Print one JSON object instead of a table
+    #[arg(long, help_heading = "Results")]
+    json: bool,
+    /// Also write the results as CSV
+    #[arg(long, value_name = "FILE.csv", help_heading = "Results")]
+    csv: Option<PathBuf>,
+    /// Also draw a log-log chart
+    #[arg(long, value_name = "FILE.svg", help_heading = "Results")]
+    chart: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+enum EntrantChoice {
+    Gpu,
+    Cpu,
+    /// The cpu engine on one thread
+    #[value(name = "cpu-1")]
+    OneThread,
+    /// A shader with one cell to a texel; Moore rules without floor only
+    Textbook,
+    Reference,
+}
+
+pub fn run(arguments: &BenchArguments) -> anyhow::Result<Status> {
+    if let Some(shape) = arguments.wgsl {
+        let (rule, size) = (arguments.rules.first().copied(), arguments.sizes.first().copied());
+        let spec = Start::soup(WorldOptions {
+            rule,
+            size,
+            edges: arguments.edges,
+            ..WorldOptions::default()
+        })
+        .spec;
+        if spec.looks_across_floor() {
+            Err(UsageError(
+                "line of sight has kernels of its own, which come in one shape".to_owned(),
+            ))?;
+        }
+        return print(&engine::step_wgsl(spec, shape)).map(|()| Status::Done);
+    }
+    if arguments.chart.as_ref().is_some_and(|path| {
+        !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg"))
+    }) {
+        Err(UsageError("--chart writes SVG, so the name must end in .svg".to_owned()))?;
+    }
+    for path in arguments.csv.iter().chain(&arguments.chart) {
+        format::check_writable(path).with_context(|| cannot_write(path))?;
+    }
+
+    let plan = plan(arguments)?;
+    let style = ProgressStyle::with_template("{bar:30} {percent:>3}% {msg}")
+        .expect("the template is valid");
+    let mut bar = ProgressBar::new(1000).with_style(style);
+    let report = plan.run(&mut bar);
+    bar.finish_and_clear();
+    let report = report?;
+    anyhow::ensure!(
+        !report.rows.is_empty(),
+        "nothing was measured: textbook takes only Moore rules without floor, up to 8192x8192"
+    );
+    print(&if arguments.json { report.json() } else { report.table() })?;
+    if arguments.shapes {
+        remember_fastest_shapes(&plan, &report);
+    }
+    if let Some(path) = &arguments.csv {
+        format::replace(path, |out| report.write_csv(out)).with_context(|| cannot_write(path))?;
+    }
+    if let Some(path) = &arguments.chart {
+        format::replace(path, |out| out.write_all(bench::svg(&report).as_bytes()))
+            .with_context(|| cannot_write(path))?;
+    }
+    Ok(Status::Done)
+}
+
+impl Audience for ProgressBar {
+    fn next_case(&mut self, _: &Report, share: f32, case: &str) {
+        self.set_position((1000.0 * share) as u64);
+        self.set_message(case.to_owned());
+    }
+}
+
+fn plan(arguments: &BenchArguments) -> Result<Plan, GpuError> {
+    let adapter = device::choose_adapter(
+        device::adapters(&device::headless_instance()),
+        arguments.adapter.as_deref(),
+    );
+    let gpu = adapter.and_then(|adapter| Gpu::open(adapter, Urgency::Batch));
+    match &gpu {
+        Err(error) if arguments.adapter.is_some() => return Err(error.clone()),
+        Err(error) if arguments.engines.is_empty() && !arguments.shapes => warn(error),
+        _ => {}
+    }
+    let cpu = Cpu::new(
+        arguments.simd.unwrap_or_else(SimdLevel::best),
+        arguments.threads.map(usize::from),
+        Urgency::Batch,
+    );
+    let mut plan = Plan::standard(gpu.clone().ok(), cpu.clone());
+    if arguments.shapes {
+        let gpu = gpu?;
+        let shaped = |shape| Entrant::Engine(Backend::ShapedGpu(gpu.clone(), shape));
+        plan.entrants = Shape::candidates(&gpu.adapter).into_iter().map(shaped).collect();
+        (plan.rules, plan.sizes) = (vec![Rule::LIFE], engine::trial_sizes(&gpu.adapter));
+    } else if !arguments.engines.is_empty() {
+        let entrant = |choice: &EntrantChoice| {
+            Ok(match choice {
+                EntrantChoice::Gpu => Entrant::Engine(Backend::Gpu(gpu.clone()?)),
+                EntrantChoice::Cpu => Entrant::Engine(Backend::Cpu(cpu.clone())),
+                EntrantChoice::OneThread => Entrant::OneThread(cpu.alone()),
+                EntrantChoice::Textbook => Entrant::Textbook(gpu.clone()?),
+                EntrantChoice::Reference => Entrant::Engine(Backend::Reference),
+            })
+        };
+        plan.entrants = arguments.engines.iter().map(entrant).collect::<Result<_, GpuError>>()?;
+    }
+    let BenchArguments { sizes, rules, edges, density, steps, repeats, .. } = arguments;
+    Ok(Plan {
+        sizes: if sizes.is_empty() { plan.sizes } else { sizes.clone() },
+        rules: if rules.is_empty() { plan.rules } else { rules.clone() },
+        edges: *edges,
+        density: *density,
+        generations: *steps,
+        repeats: usize::from(*repeats),
+        ..plan
+    })
+}
+
+/// A sweep of the trial worlds knows better than the short timing of a first start.
+fn remember_fastest_shapes(plan: &Plan, report: &Report) {
+    let Some(gpu) = &plan.gpu else { return };
+    for size in engine::trial_sizes(&gpu.adapter) {
+        let trials = report.rows.iter().filter(|row| {
+            (row.size(), row.edges) == (size, Edges::Torus) && row.rule == Rule::LIFE.to_string()
+        });
+        let timed = trials.filter_map(|row| {
+            Some(Tuned { shape: row.engine.strip_prefix("gpu:")?.parse().ok()?, rate: row.rate })
+        });
+        if let Some(best) = timed.max_by(|a, b| a.rate.total_cmp(&b.rate)) {
+            engine::remember_shape(&gpu.adapter, size, best);
+            tell(format_args!("worlds like {size} will run in the shape {}", best.shape));
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! Where worlds run, and whether they fit there.
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::cpu::Cpu;
+use super::gpu::{self, GpuEngine, Shape};
+use super::{Engine, EngineError, Reference, Result, in_memory};
+use crate::device::{self, Adapter, Bytes, Capacity, Gpu};
+use crate::rule::Rule;
+use crate::world::{Bitmap, Edges, Size, Spec};
+
+#[derive(Clone)]
+pub enum Backend {
+    /// In the shape that is fastest on this adapter.
+    Gpu(Arc<Gpu>),
+    ShapedGpu(Arc<Gpu>, Shape),
+    Cpu(Cpu),
+    Reference,
+}
+
+impl Backend {
+    pub fn gpu(&self) -> Option<&Arc<Gpu>> {
+        match self {
+            Self::Gpu(gpu) | Self::ShapedGpu(gpu, _) => Some(gpu),
+            Self::Cpu(_) | Self::Reference => None,
+        }
+    }
+
+    fn room(&self) -> Room {
+        Room::of(self.gpu().map(|gpu| &gpu.adapter))
+    }
+
+    /// Refuses a world that would not fit together with `saved_copies` of its cells.
+    pub fn admit(&self, spec: Spec, saved_copies: u32) -> Result<()> {
+        self.room().admit(spec, saved_copies)
+    }
+
+    /// Refuses to make a copy of a loaded world's cells if there is no memory left for one.
+    pub fn admit_copy(&self, spec: Spec) -> Result<()> {
+        // Asking the system takes longer than solving a small puzzle.
+        const TRIFLING: Bytes = Bytes(16 << 20);
+        let needed = Bytes(Bitmap::bytes_for(spec.size));
+        let available = if needed < TRIFLING { TRIFLING } else { self.room().available };
+        if needed <= available {
+            Ok(())
+        } else {
+            Err(EngineError::NoRoomForCopy { needed, available })
+        }
+    }
+
+    pub fn create(&self, spec: Spec) -> Result<Box<dyn Engine>> {
+        self.admit(spec, 0)?;
+        Ok(match self {
+            Self::Gpu(gpu) => Box::new(GpuEngine::new(gpu.clone(), spec)?),
+            Self::ShapedGpu(gpu, shape) => {
+                Box::new(GpuEngine::shaped(gpu.clone(), spec, gpu.adapter.capacity(), *shape)?)
+            }
+            Self::Cpu(cpu) => Box::new(cpu.engine(spec)?),
+            Self::Reference => Box::new(Reference::new(spec)?),
+        })
+    }
+
+    /// Time spent compiling shaders so far.
+    pub fn compile_time(&self) -> Duration {
+        self.gpu().map_or(Duration::ZERO, |gpu| gpu.compile_time())
+    }
+
+    /// What the engine runs on, in words.
+    pub fn hardware(&self) -> Option<String> {
+        match self {
+            Self::Gpu(gpu) | Self::ShapedGpu(gpu, _) => Some(gpu.adapter.label()),
+            Self::Cpu(cpu) if cpu.threads() == 1 => Some(format!("{}, 1 thread", cpu.level)),
+            Self::Cpu(cpu) => Some(format!("{}, {} threads", cpu.level, cpu.threads())),
+            Self::Reference => None,
+        }
+    }
+}
+
+impl fmt::Display for Backend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Gpu(_) | Self::ShapedGpu(..) => "gpu",
+            Self::Cpu(_) => "cpu",
+            Self::Reference => "reference",
+        })
+    }
+}
+
+/// The memory of an adapter, or main memory.
+pub struct Room {
+    available: Bytes,
+    textures: Option<Capacity>,
+}
+
+impl Room {
+    pub fn of(adapter: Option<&Adapter>) -> Self {
+        Self {
+            available: adapter.map_or_else(device::available_system_memory, Adapter::memory),
+            textures: adapter.map(Adapter::capacity),
+        }
+    }
+
+    fn footprint(&self, spec: Spec, saved_copies: u32) -> Result<Bytes> {
+        match self.textures {
+            Some(capacity) => gpu::footprint(spec, saved_copies, capacity),
+            None => Ok(in_memory::footprint(spec, saved_copies)),
+        }
+    }
+
+    fn admit(&self, spec: Spec, saved_copies: u32) -> Result<()> {
+        let (needed, available) = (self.footprint(spec, saved_copies)?, self.available);
+        if needed <= available {
+            return Ok(());
+        }
+        Err(EngineError::TooLarge {
+            size: spec.size,
+            needed,
+            available,
+            largest_side: self.largest_side(spec, saved_copies),
+        })
+    }
+
+    /// The side, a round number, of the largest square world like `spec` that fits.
+    fn largest_side(&self, spec: Spec, saved_copies: u32) -> u32 {
+        const STEP: u32 = 1024;
+        let sides: Vec<u32> = (STEP..=Size::MAX_SIDE).step_by(STEP as usize).collect();
+        let fits = |&side: &u32| {
+            self.footprint(Spec { size: Size::new(side, side), ..spec }, saved_copies)
+                .is_ok_and(|needed| needed <= self.available)
+        };
+        sides.partition_point(fits) as u32 * STEP
+    }
+
+    pub fn largest_life_side(&self) -> u32 {
+        self.largest_side(
+            Spec { rule: Rule::LIFE, size: Size::default(), edges: Edges::Torus, has_floor: false },
+            0,
+        )
+    }
+}

@@ -1,0 +1,64 @@
+//! The instruction sets that the engine can use, found at run time.
+
+use std::fmt;
+use std::str::FromStr;
+
+use fearless_simd::{Level, Simd, SimdBase, dispatch};
+
+#[derive(Clone, Copy, Debug)]
+pub struct SimdLevel {
+    name: &'static str,
+    pub(super) level: Level,
+}
+
+impl SimdLevel {
+    /// What this machine has, the best first. The last is always the portable one.
+    pub fn available() -> Vec<Self> {
+        let best = Level::new();
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        let native = [
+            ("AVX-512", best.as_avx512().map(Level::Avx512)),
+            ("AVX2", best.as_avx2().map(Level::Avx2)),
+            ("SSE2", best.as_sse2().map(Level::Sse2)),
+        ];
+        #[cfg(target_arch = "aarch64")]
+        let native = [("NEON", best.as_neon().map(Level::Neon))];
+        #[cfg(not(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64")))]
+        let native = [("native", Some(best))];
+        let levels = native.into_iter().chain([("portable", Some(Level::fallback()))]);
+        levels.filter_map(|(name, level)| Some(Self { name, level: level? })).collect()
+    }
+
+    pub fn best() -> Self {
+        Self::available()[0]
+    }
+
+    /// 32-bit words in a vector.
+    pub(super) fn lanes(self) -> usize {
+        fn lanes<S: Simd>(_: S) -> usize {
+            S::u32s::LEN
+        }
+        dispatch!(self.level, simd => lanes(simd))
+    }
+}
+
+impl FromStr for SimdLevel {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let levels = Self::available();
+        let plain = |name: &str| name.replace('-', "").to_lowercase();
+        levels.iter().copied().find(|level| plain(level.name) == plain(text)).ok_or_else(|| {
+            format!(
+                "this machine has {}",
+                levels.iter().map(|level| level.name).collect::<Vec<_>>().join(", ")
+            )
+        })
+    }
+}
+
+impl fmt::Display for SimdLevel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name)
+    }
+}

@@ -1,0 +1,128 @@
+//! Picks a kernel shape by timing the candidates on the adapter at hand, and remembers the winner.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::{Arc, LazyLock};
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+
+use super::GpuEngine;
+use super::shape::Shape;
+use crate::device::{Adapter, Gpu};
+use crate::engine::{Coverage, Engine, Result};
+use crate::rule::Rule;
+use crate::world::{Density, Edges, Layer, Size, Soup, Spec};
+
+/// What a first start may spend on timing.
+const BUDGET: Duration = Duration::from_secs(1);
+/// Below this many cells no shape is worth a wait.
+const SMALLEST_TUNED: u64 = 1 << 20;
+/// A later, less promising shape must win by more than the noise of a short timing.
+const MARGIN: f64 = 1.1;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Tuned {
+    pub shape: Shape,
+    /// Cell updates a second under Life.
+    pub rate: f64,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Entry {
+    shape: String,
+    rate: f64,
+}
+
+/// By adapter, driver, release and size of trial.
+static KNOWN: LazyLock<Mutex<BTreeMap<String, Entry>>> = LazyLock::new(|| {
+    // The cache is only a shortcut: one that is missing or damaged is made again.
+    let saved =
+        cache_path().and_then(|path| serde_json::from_slice(&std::fs::read(path).ok()?).ok());
+    Mutex::new(saved.unwrap_or_default())
+});
+
+fn cache_path() -> Option<PathBuf> {
+    let folders = directories::ProjectDirs::from("", "", "cellscope").filter(|_| !cfg!(test))?;
+    Some(folders.cache_dir().join("shapes.json"))
+}
+
+/// A card is short of work in a small world and of bandwidth in a large one, so each has a trial.
+pub fn trial_sizes(adapter: &Adapter) -> Vec<Size> {
+    let sides: &[u32] = if adapter.is_software() { &[2048] } else { &[2048, 8192] };
+    sides.iter().map(|&side| Size::new(side, side)).collect()
+}
+
+/// The largest trial that is not more than twice the world.
+fn trial_size(adapter: &Adapter, world: Size) -> Size {
+    let trials = trial_sizes(adapter);
+    *trials.iter().rfind(|trial| trial.area() <= 2 * world.area()).unwrap_or(&trials[0])
+}
+
+fn key(adapter: &Adapter, world: Size) -> String {
+    let info = &adapter.info;
+    let (release, trial) = (env!("CARGO_PKG_VERSION"), trial_size(adapter, world));
+    format!(
+        "{}; {:?}; {} {}; {release}; {trial}",
+        info.name, info.backend, info.driver, info.driver_info
+    )
+}
+
+pub fn shape_for(gpu: &Arc<Gpu>, world: Size) -> Result<Shape> {
+    if world.area() < SMALLEST_TUNED {
+        Ok(Shape::candidates(&gpu.adapter)[0])
+    } else {
+        Ok(tuned(gpu, world)?.shape)
+    }
+}
+
+pub fn tuned(gpu: &Arc<Gpu>, world: Size) -> Result<Tuned> {
+    let known = KNOWN.lock().get(&key(&gpu.adapter, world)).cloned();
+    let usable =
+        known.and_then(|Entry { shape, rate }| Some(Tuned { shape: shape.parse().ok()?, rate }));
+    if let Some(tuned) =
+        usable.filter(|tuned| Shape::candidates(&gpu.adapter).contains(&tuned.shape))
+    {
+        return Ok(tuned);
+    }
+    let tuned = time_candidates(gpu, trial_size(&gpu.adapter, world))?;
+    remember(&gpu.adapter, world, tuned);
+    Ok(tuned)
+}
+
+/// Makes `tuned` the shape for worlds of about this size from now on.
+pub fn remember(adapter: &Adapter, world: Size, tuned: Tuned) {
+    let mut known = KNOWN.lock();
+    known.insert(key(adapter, world), Entry { shape: tuned.shape.to_string(), rate: tuned.rate });
+    let Some(path) = cache_path() else { return };
+    let saved = path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| {
+        crate::format::replace(&path, |out| Ok(serde_json::to_writer_pretty(out, &*known)?))
+    });
+    saved.unwrap_or_else(|error| log::warn!("cannot write {}: {error}", path.display()));
+}
+
+/// Goes down the candidates for as long as one more is likely to fit in the budget.
+fn time_candidates(gpu: &Arc<Gpu>, size: Size) -> Result<Tuned> {
+    let began = Instant::now();
+    let spec = Spec { rule: Rule::LIFE, size, edges: Edges::Torus, has_floor: false };
+    let (mut best, mut agreed, mut longest): (Option<Tuned>, _, _) = (None, None, Duration::ZERO);
+    for shape in Shape::candidates(&gpu.adapter) {
+        let started = Instant::now();
+        let mut engine = GpuEngine::shaped(gpu.clone(), spec, gpu.adapter.capacity(), shape)?;
+        engine.sow(Layer::Cells, Soup { seed: 1, density: Density::FOR_LIFE })?;
+        engine.advance_fully(48)?;
+        // A shape that a driver miscompiles must not win, however fast it is.
+        let digest = engine.digest(0, Coverage::Whole)?;
+        if *agreed.get_or_insert(digest) == digest {
+            let rate = engine.quick_rate()?;
+            log::debug!("{shape} runs at {rate:.3e} cells a second");
+            best = best.filter(|best| MARGIN * best.rate > rate).or(Some(Tuned { shape, rate }));
+        }
+        longest = longest.max(started.elapsed());
+        if began.elapsed() + 2 * longest > BUDGET {
+            break;
+        }
+    }
+    Ok(best.expect("the first candidate agrees with itself"))
+}

@@ -1,0 +1,78 @@
+//! What `bench` reports. No test here depends on how fast anything is.
+
+use serde_json::Value;
+
+use crate::Folder;
+
+const QUICK: &str = "bench --steps 13 --repeats 2";
+
+#[test]
+fn results_come_as_json_csv_and_a_chart() {
+    let folder = Folder::new();
+    let outcome = folder.cellscope(&format!("{QUICK} --size 33x7,64 --rule life seats --engine gpu,cpu,textbook --json --csv b.csv --chart b.svg"));
+    let json = outcome.json();
+    let rows = json["results"].as_array().unwrap();
+    // The textbook shader has no floor, so it sits out the seat rule.
+    assert_eq!(rows.len(), 2 * 3 + 2 * 2);
+    assert!(json["ceiling"].as_f64().unwrap() > 0.0 && json["crossover"].get("seats:4").is_some());
+
+    let run = folder.run("--size 33x7 --density 0.5 --steps 13 --engine reference");
+    assert!(
+        rows[..3]
+            .iter()
+            .all(|row| row["fingerprint"] == run["fingerprint"]
+                && row["checked_by"] != row["engine"])
+    );
+    assert_eq!(folder.read("b.csv").lines().count(), 1 + rows.len());
+    assert_eq!(folder.read("b.svg").matches("<circle").count(), rows.len());
+}
+
+#[test]
+fn the_table_names_the_hardware_and_marks_a_software_adapter() {
+    let folder = Folder::new();
+    let table = folder.cellscope(&format!("{QUICK} --size 64 --rule life")).stdout;
+    let run = folder.run("--size 8 --steps 0 --engine gpu");
+    for words in [
+        run["adapter"].as_str().unwrap(),
+        "logic ceiling",
+        "x reference",
+        "x textbook",
+        "size measured",
+    ] {
+        assert!(table.contains(words), "{words} in {table}");
+    }
+    assert_eq!(table.contains("SOFTWARE"), run["software_adapter"] == true);
+}
+
+#[test]
+fn every_shape_can_be_swept_and_written_out() {
+    let folder = Folder::new();
+    let sweep = folder.cellscope(&format!("{QUICK} --shapes --size 256 --json")).json();
+    let rows: &Vec<Value> = sweep["results"].as_array().unwrap();
+    assert!(rows.len() >= 7);
+    for shape in
+        rows.iter().map(|row| row["engine"].as_str().unwrap().strip_prefix("gpu:").unwrap())
+    {
+        let wgsl = folder.cellscope(&format!("bench --wgsl {shape}")).stdout;
+        naga::front::wgsl::parse_str(&wgsl).unwrap_or_else(|error| panic!("{shape}: {error}"));
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_tuned_shape_is_cached_and_a_damaged_cache_is_made_again() {
+    let folder = Folder::new();
+    let timings = || {
+        let mut command = folder.command("run --size 1024 --steps 0 --engine gpu");
+        let output = command
+            .env("XDG_CACHE_HOME", folder.0.path())
+            .env("CELLSCOPE_LOG", "cellscope=debug")
+            .output()
+            .unwrap();
+        assert!(output.status.success());
+        String::from_utf8_lossy(&output.stderr).matches("runs at").count()
+    };
+    assert!(timings() > 0 && timings() == 0);
+    folder.write("cellscope/shapes.json", "{ not json");
+    assert!(timings() > 0 && timings() == 0);
+}
