@@ -24,9 +24,9 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     for (var row = 0u; row < tile.rows; row++) {
         let at = tile.origin + vec2(0u, row);
 //# if against
-        counts += countOneBits(textureLoad(cells, at, 0) ^ textureLoad(other_cells, at, 0));
+        counts += countOneBits(textureLoad(cells, at) ^ textureLoad(other_cells, at));
 //# else
-        counts += countOneBits(textureLoad(cells, at, 0));
+        counts += countOneBits(textureLoad(cells, at));
 //# endif
     }
     add_wide(0u, counts.x + counts.y + counts.z + counts.w);

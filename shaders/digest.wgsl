@@ -25,7 +25,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     var low = scramble(scramble(words ^ scramble(vec4(job.args.salt))) + top);
     var high = scramble(scramble(~top ^ vec4(job.args.salt)) + words);
     for (var row = 0u; row < tile.rows; row += job.args.row_step) {
-        let texel = textureLoad(cells, tile.origin + vec2(0u, row), 0);
+        let texel = textureLoad(cells, tile.origin + vec2(0u, row));
         low = (low ^ texel) * 0x9e3779b1u;
         low ^= low >> vec4(15u);
         high += texel;

@@ -46,7 +46,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     var digit{{ digit }} = vec4(0u);
 //# endfor
     for (var row = 0u; row < min(side, args.bottom - top); row++) {
-        var carry = textureLoad(cells, origin + vec2(0u, row), 0);
+        var carry = textureLoad(cells, origin + vec2(0u, row));
 //# for digit in range(6)
         digit{{ digit }} ^= carry;
         carry &= ~digit{{ digit }};

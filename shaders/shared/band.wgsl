@@ -4,7 +4,7 @@
 //# include "shared/job.wgsl"
 //# include "shared/bits.wgsl"
 
-alias Source = texture_2d<u32>;
+alias Source = texture_storage_2d<rgba32uint, read>;
 alias Destination = texture_storage_2d<rgba32uint, write>;
 
 struct Band {
@@ -24,7 +24,8 @@ struct Band {
 // Where the first stored row of a column of texels lies in the texture.
 fn column_origin(column: u32) -> vec2<u32> {
     let band = job.args.band;
-    let fold = column / band.fold_columns;
+    // Exact for every column there can be, and far cheaper than dividing integers.
+    let fold = u32((f32(column) + 0.5) / f32(band.fold_columns));
     return vec2(column - fold * band.fold_columns, fold * band.stored_rows);
 }
 

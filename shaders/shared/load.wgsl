@@ -49,19 +49,21 @@ fn loader_for(column: u32) -> Loader {
     return loader;
 }
 
-fn load_span(texture: Source, loader: Loader, stored_row: u32) -> Span {
+// A macro, because not every back end can pass a storage texture to a function.
+//# macro load_function(texture)
+fn load_{{ texture }}(loader: Loader, stored_row: u32) -> Span {
     let down = vec2(0u, stored_row);
-    let left = textureLoad(texture, loader.left + down, 0);
-    let centre = textureLoad(texture, loader.centre + down, 0);
-    let right = textureLoad(texture, loader.right + down, 0);
+    let left = textureLoad({{ texture }}, loader.left + down);
+    let centre = textureLoad({{ texture }}, loader.centre + down);
+    let right = textureLoad({{ texture }}, loader.right + down);
     var span = Span(left.w, centre.x, centre.y, centre.z, centre.w, right.x);
 //# if edges == "bounded"
     span[0] &= loader.inside[0];
     span[5] &= loader.inside[5];
 //# elif edges == "ragged"
     let width = job.args.band.world_width;
-    let first = textureLoad(texture, down, 0).x;
-    let left_rest = textureLoad(texture, loader.left_rest + down, 0);
+    let first = textureLoad({{ texture }}, down).x;
+    let left_rest = textureLoad({{ texture }}, loader.left_rest + down);
     let at = loader.left_start / 32u;
     let wide = join(left[at % 4u], left_rest[(at + 1u) % 4u], loader.left_start % 32u);
     let turned = (first >> loader.narrow_start) | (first << (width - loader.narrow_start));
@@ -75,3 +77,9 @@ fn load_span(texture: Source, loader: Loader, stored_row: u32) -> Span {
 //# endif
     return span;
 }
+//# endmacro
+
+{{ load_function("cells") }}
+//# if floor
+{{ load_function("seats") }}
+//# endif

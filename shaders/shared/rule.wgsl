@@ -24,5 +24,8 @@ fn next_state(alive: u32, a: Sum, b: Sum, c: Sum) -> u32 {
     let count1 = carried.ones;
     let count2 = twos.twos ^ carried.twos;
     let count3 = twos.twos & carried.twos;
+    // Two or three is exactly one of the four twos, which Life can use without adding them up.
+    let is_odd = a.twos ^ b.twos ^ c.twos ^ ones.twos;
+    let two_or_three = is_odd & ((a.twos | b.twos) ^ (c.twos | ones.twos));
     return {{ formula }};
 }

@@ -17,29 +17,31 @@ fn entry_place(slabs: Slabs, slab: u32, word: u32) -> vec2<u32> {
     return vec2(index % {{ entries_per_row }}u, index / {{ entries_per_row }}u);
 }
 
-fn entry_word(entries: texture_2d<u32>, slabs: Slabs, slab: u32, word: u32) -> vec4<u32> {
+// The including file lists the textures that it reads in `entry_textures`.
+//# for texture in entry_textures
+fn word_of_{{ texture }}(slabs: Slabs, slab: u32, word: u32) -> vec4<u32> {
     let exists = slab < slabs.count && word < (slabs.lines + 31u) / 32u;
     let place = select(vec2(0u), entry_place(slabs, slab, word), exists);
-    return textureLoad(entries, place, 0) & vec4(spread(exists));
+    return textureLoad({{ texture }}, place) & vec4(spread(exists));
 }
 
-fn unwrapped_entries(entries: texture_2d<u32>, slabs: Slabs, slab: u32, line: i32) -> vec4<u32> {
-    let low = entry_word(entries, slabs, slab, u32(line >> 5u));
-    let high = entry_word(entries, slabs, slab, u32((line >> 5u) + 1));
+fn unwrapped_{{ texture }}(slabs: Slabs, slab: u32, line: i32) -> vec4<u32> {
+    let low = word_of_{{ texture }}(slabs, slab, u32(line >> 5u));
+    let high = word_of_{{ texture }}(slabs, slab, u32((line >> 5u) + 1));
     let offset = vec4(u32(line & 31));
     return (low >> offset) | ((high << vec4(1u)) << (31u - offset));
 }
 
 // The 32 lines from any line on, across the world's edges.
-fn read_entries(entries: texture_2d<u32>, slabs: Slabs, slab: u32, line: i32) -> vec4<u32> {
+fn read_{{ texture }}(slabs: Slabs, slab: u32, line: i32) -> vec4<u32> {
 //# if edges == "bounded"
-    return unwrapped_entries(entries, slabs, slab, line);
+    return unwrapped_{{ texture }}(slabs, slab, line);
 //# else
     var start = u32(line + 32 * i32(slabs.lines)) % slabs.lines;
     var joined = vec4(0u);
     var filled = 0u;
     loop {
-        joined |= unwrapped_entries(entries, slabs, slab % slabs.count, i32(start)) << vec4(filled);
+        joined |= unwrapped_{{ texture }}(slabs, select(slab, slab - slabs.count, slab >= slabs.count), i32(start)) << vec4(filled);
         filled += slabs.lines - start;
         start = 0u;
         continuing {
@@ -49,6 +51,7 @@ fn read_entries(entries: texture_2d<u32>, slabs: Slabs, slab: u32, line: i32) ->
     return joined;
 //# endif
 }
+//# endfor
 
 // The slab `distance` (at most their number) before `slab`. Past a bounded edge it is a number
 // that no slab has.

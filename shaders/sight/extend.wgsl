@@ -13,15 +13,18 @@ struct Arguments {
     rows: i32,
     // Rows that the last strip lacks.
     shortfall: i32,
+    // Whether to report to `totals`, which every lane would otherwise fight over in every pass.
+    reports: u32,
 }
 
+//# set entry_textures = ["entries"]
 //# include "shared/job.wgsl"
 //# include "shared/bits.wgsl"
 //# include "sight/entries.wgsl"
 
 // Becomes non-zero if any line met a seat that it had not met before.
 @group(1) @binding(0) var<storage, read_write> totals: array<atomic<u32>>;
-@group(1) @binding(1) var entries: texture_2d<u32>;
+@group(1) @binding(1) var entries: texture_storage_2d<rgba32uint, read>;
 @group(1) @binding(2) var extended: texture_storage_2d<rgba32uint, write>;
 
 fn drift(passes_last_strip: bool) -> i32 {
@@ -37,20 +40,20 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     let reach = job.args.reach;
     let words = (slabs.lines + 31u) / 32u;
     let slab = (job.first + id.x) / words;
-    let word = (job.first + id.x) % words;
+    let word = job.first + id.x - slab * words;
     let line = i32(word * 32u);
 
     let forward_drift = drift(slab + reach >= slabs.count);
-    let backward_drift = drift(reach > (slab + 1u) % slabs.count);
-    let forward = read_entries(entries, slabs, slab + reach, line + forward_drift);
-    let backward = read_entries(entries, slabs, slab_before(slabs, slab, reach), line - backward_drift);
+    let backward_drift = drift(reach > select(slab + 1u, 0u, slab + 1u == slabs.count));
+    let forward = read_entries(slabs, slab + reach, line + forward_drift);
+    let backward = read_entries(slabs, slab_before(slabs, slab, reach), line - backward_drift);
 
     let place = entry_place(slabs, slab, word);
-    let near = textureLoad(entries, place, 0);
+    let near = textureLoad(entries, place);
     let own = vec4(leading(i32(slabs.lines) - line));
     let gained = vec4(forward.xy, backward.zw) & ~near.yyww & own;
     textureStore(extended, place, near | gained);
-    if (gained.y | gained.w) != 0u {
+    if job.args.reports != 0u && (gained.y | gained.w) != 0u {
         atomicStore(&totals[0], 1u);
     }
 }

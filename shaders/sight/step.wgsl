@@ -6,6 +6,7 @@ struct Arguments {
     tile_rows: u32,
 }
 
+//# set entry_textures = ["vertical", "down_right", "down_left", "across"]
 //# include "shared/tiles.wgsl"
 //# include "shared/load.wgsl"
 //# include "shared/rule.wgsl"
@@ -30,13 +31,15 @@ const FORWARD = 0u;
 const BACKWARD = 2u;
 
 // What the span of the tile at `x` sees in a neighbouring strip and beyond.
-fn seen_beyond(entries: Source, strips: Slabs, strip: u32, x: i32, way: u32) -> Span {
+//# for texture in entry_textures[:3]
+fn seen_beyond_{{ texture }}(strips: Slabs, strip: u32, x: i32, way: u32) -> Span {
     var span: Span;
     for (var line = x - 32; line < x + 160; line += 32) {
-        span = Span(span[1], span[2], span[3], span[4], span[5], read_entries(entries, strips, strip, line)[way]);
+        span = Span(span[1], span[2], span[3], span[4], span[5], read_{{ texture }}(strips, strip, line)[way]);
     }
     return span;
 }
+//# endfor
 
 // The fan of the next row along, which looks through this one.
 fn pass_row(fan: Fan, occupied: Span, seat: Span) -> Fan {
@@ -80,18 +83,18 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     let x = i32(tile.column * 128u);
 
     var up = Fan(
-        seen_beyond(down_right, strips, above, x, BACKWARD),
-        seen_beyond(vertical, strips, above, x, BACKWARD),
-        seen_beyond(down_left, strips, above, x, BACKWARD),
+        seen_beyond_down_right(strips, above, x, BACKWARD),
+        seen_beyond_vertical(strips, above, x, BACKWARD),
+        seen_beyond_down_left(strips, above, x, BACKWARD),
     );
     var down = Fan(
-        seen_beyond(down_left, strips, strip + 1u, x, FORWARD),
-        seen_beyond(vertical, strips, strip + 1u, x, FORWARD),
-        seen_beyond(down_right, strips, strip + 1u, x, FORWARD),
+        seen_beyond_down_left(strips, strip + 1u, x, FORWARD),
+        seen_beyond_vertical(strips, strip + 1u, x, FORWARD),
+        seen_beyond_down_right(strips, strip + 1u, x, FORWARD),
     );
     let columns = Slabs(band.columns, band.world_height);
-    let beyond_west = read_entries(across, columns, slab_before(columns, tile.column, 1u), i32(strip * 32u))[BACKWARD];
-    let beyond_east = read_entries(across, columns, tile.column + 1u, i32(strip * 32u))[FORWARD];
+    let beyond_west = read_across(columns, slab_before(columns, tile.column, 1u), i32(strip * 32u))[BACKWARD];
+    let beyond_east = read_across(columns, tile.column + 1u, i32(strip * 32u))[FORWARD];
 
     var seen_above: array<array<Sum, 4>, 32>;
     for (var row = 0u; row < tile.rows; row++) {
@@ -99,13 +102,13 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
         seen_above[row][{{ word }}] = sum_of_three(up.left[{{ word + 1 }}], up.straight[{{ word + 1 }}], up.right[{{ word + 1 }}]);
 //# endfor
         let stored_row = band.margin + tile.top + row;
-        up = pass_row(up, load_span(cells, loader, stored_row), load_span(seats, loader, stored_row));
+        up = pass_row(up, load_cells(loader, stored_row), load_seats(loader, stored_row));
     }
 
     for (var row = tile.rows - 1u; row < tile.rows; row--) {
         let stored_row = band.margin + tile.top + row;
-        let occupied_span = load_span(cells, loader, stored_row);
-        let seat_span = load_span(seats, loader, stored_row);
+        let occupied_span = load_cells(loader, stored_row);
+        let seat_span = load_seats(loader, stored_row);
         let occupied = vec4(occupied_span[1], occupied_span[2], occupied_span[3], occupied_span[4]) & own;
         let seat = vec4(seat_span[1], seat_span[2], seat_span[3], seat_span[4]) & own;
         var west: vec4<u32>;

@@ -5,6 +5,7 @@ struct Arguments {
     tile_rows: u32,
 }
 
+//# set entry_textures = []
 //# include "shared/tiles.wgsl"
 //# include "shared/load.wgsl"
 //# include "sight/entries.wgsl"
@@ -22,8 +23,8 @@ struct Met {
     seat: vec4<u32>,
 }
 
-fn meet(so_far: Met, occupied: vec4<u32>, seat: vec4<u32>) -> Met {
-    return Met(so_far.occupied | (occupied & ~so_far.seat), so_far.seat | seat);
+fn in_front(near: Met, far: Met) -> Met {
+    return Met(near.occupied | (far.occupied & ~near.seat), near.seat | far.seat);
 }
 
 fn tile_of(span: Span) -> vec4<u32> {
@@ -47,41 +48,31 @@ struct Fan {
     right: Met,
 }
 
-// Looks through the tile's rows from `first_row` on, until every line has met a seat.
-fn look(tile: Tile, loader: Loader, first_row: u32, row_step: i32) -> Fan {
-    var fan: Fan;
-    var row = job.args.band.margin + tile.top + first_row;
-    for (var depth = 1u; depth <= tile.rows; depth++) {
-        let occupied = load_span(cells, loader, row);
-        let seat = load_span(seats, loader, row);
-        fan.left = meet(fan.left, leftward(occupied, depth), leftward(seat, depth));
-        fan.straight = meet(fan.straight, tile_of(occupied), tile_of(seat));
-        fan.right = meet(fan.right, rightward(occupied, depth), rightward(seat, depth));
-        if all((fan.left.seat & fan.straight.seat & fan.right.seat) == vec4(~0u)) {
-            break;
-        }
-        row += u32(row_step);
-    }
-    return fan;
+// What the lines meet in one row, `distance` rows from where they start.
+fn fan_at(occupied: Span, seat: Span, distance: u32) -> Fan {
+    return Fan(
+        Met(leftward(occupied, distance), leftward(seat, distance)),
+        Met(tile_of(occupied), tile_of(seat)),
+        Met(rightward(occupied, distance), rightward(seat, distance)),
+    );
 }
 
-fn look_across(tile: Tile) -> vec4<u32> {
-    var entry = vec4(0u);
-    for (var row = 0u; row < tile.rows; row++) {
-        let occupied = textureLoad(cells, tile.origin + vec2(0u, row), 0);
-        let seat = textureLoad(seats, tile.origin + vec2(0u, row), 0);
-        let has_seat = seat != vec4(0u);
-        let leftmost = (occupied & ~(seat - 1u)) != vec4(0u);
-        let rightmost = occupied > (seat ^ occupied);
-        var eastward = false;
-        var westward = false;
+fn fan_in_front(near: Fan, far: Fan) -> Fan {
+    return Fan(in_front(near.left, far.left), in_front(near.straight, far.straight), in_front(near.right, far.right));
+}
+
+// The entry for one row, in bit 0.
+fn look_across(occupied: vec4<u32>, seat: vec4<u32>) -> vec4<u32> {
+    let has_seat = seat != vec4(0u);
+    let leftmost = (occupied & ~(seat - 1u)) != vec4(0u);
+    let rightmost = occupied > (seat ^ occupied);
+    var eastward = false;
+    var westward = false;
 //# for word in range(4)
-        eastward = select(eastward, leftmost[{{ 3 - word }}], has_seat[{{ 3 - word }}]);
-        westward = select(westward, rightmost[{{ word }}], has_seat[{{ word }}]);
+    eastward = select(eastward, leftmost[{{ 3 - word }}], has_seat[{{ 3 - word }}]);
+    westward = select(westward, rightmost[{{ word }}], has_seat[{{ word }}]);
 //# endfor
-        entry |= vec4<u32>(vec4(eastward, any(has_seat), westward, any(has_seat))) << vec4(row);
-    }
-    return entry;
+    return vec4<u32>(vec4(eastward, any(has_seat), westward, any(has_seat)));
 }
 
 fn entry_of(forward: Met, backward: Met, word: u32) -> vec4<u32> {
@@ -97,10 +88,19 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     let tile = listed_tile(id.x);
     let strip = (band.top + tile.top) / 32u;
     let loader = loader_for(tile.column);
-    let down = look(tile, loader, 0u, 1);
-    let up = look(tile, loader, tile.rows - 1u, -1);
-    let strips = Slabs((band.world_height + 31u) / 32u, band.world_width);
     let own = own_cells(tile.column);
+    var down: Fan;
+    var up: Fan;
+    var along_rows = vec4(0u);
+    for (var row = 0u; row < tile.rows; row++) {
+        let occupied = load_cells(loader, band.margin + tile.top + row);
+        let seat = load_seats(loader, band.margin + tile.top + row);
+        down = fan_in_front(down, fan_at(occupied, seat, row + 1u));
+        up = fan_in_front(fan_at(occupied, seat, tile.rows - row), up);
+        along_rows |= look_across(tile_of(occupied) & own, tile_of(seat) & own) << vec4(row);
+    }
+
+    let strips = Slabs((band.world_height + 31u) / 32u, band.world_width);
 //# for word in range(4)
     if own[{{ word }}] != 0u {
         let place = entry_place(strips, strip, tile.column * 4u + {{ word }}u);
@@ -111,5 +111,5 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     }
 //# endfor
     let columns = Slabs(band.columns, band.world_height);
-    textureStore(across, entry_place(columns, tile.column, strip), look_across(tile));
+    textureStore(across, entry_place(columns, tile.column, strip), along_rows);
 }

@@ -32,9 +32,9 @@ fn run_block(tile: Tile, first: u32, end: u32, lane: u32) {
     let y = job.args.band.top + tile.top + top;
     var stored_row = stored_row_above(tile.top + first + lane * ROWS);
 //# for row in range(rows)
-    var row{{ row }} = masked(ring_of(load_span(cells, loader, stored_row)), row_exists(y + {{ row }}u));
+    var row{{ row }} = masked(ring_of(load_cells(loader, stored_row)), row_exists(y + {{ row }}u));
 //# if floor
-    let room{{ row }} = masked(ring_of(load_span(seats, loader, stored_row)), row_exists(y + {{ row }}u));
+    let room{{ row }} = masked(ring_of(load_seats(loader, stored_row)), row_exists(y + {{ row }}u));
 //# else
     let room{{ row }} = masked(inside_ring(loader), row_exists(y + {{ row }}u));
 //# endif

@@ -1,20 +1,23 @@
 // The team is the whole workgroup, and sums pass through its memory.
 
-var<workgroup> first_rows: array<array<vec2<u32>, LANES>, 5>;
-var<workgroup> last_rows: array<array<vec2<u32>, LANES>, 5>;
+// Two digits for each word of each lane.
+var<workgroup> first_rows: array<array<u32, LANES>, 10>;
+var<workgroup> last_rows: array<array<u32, LANES>, 10>;
 
 fn exchange(lane: u32, first: array<RowSums, 5>, last: array<RowSums, 5>) -> Rim {
     var rim: Rim;
 //# for word in range(5)
-    first_rows[{{ word }}][lane] = vec2(first[{{ word }}].for_row_above.ones, first[{{ word }}].for_row_above.twos);
-    last_rows[{{ word }}][lane] = vec2(last[{{ word }}].for_row_below.ones, last[{{ word }}].for_row_below.twos);
+//# for digit in ["ones", "twos"]
+    first_rows[{{ 2 * word + loop.index0 }}][lane] = first[{{ word }}].for_row_above.{{ digit }};
+    last_rows[{{ 2 * word + loop.index0 }}][lane] = last[{{ word }}].for_row_below.{{ digit }};
+//# endfor
 //# endfor
     workgroupBarrier();
 //# for word in range(5)
-    let above{{ word }} = last_rows[{{ word }}][(lane - 1u) % LANES];
-    let below{{ word }} = first_rows[{{ word }}][(lane + 1u) % LANES];
-    rim.above[{{ word }}] = Sum(above{{ word }}.x, above{{ word }}.y);
-    rim.below[{{ word }}] = Sum(below{{ word }}.x, below{{ word }}.y);
+//# for digit in ["ones", "twos"]
+    rim.above[{{ word }}].{{ digit }} = last_rows[{{ 2 * word + loop.index0 }}][(lane - 1u) % LANES];
+    rim.below[{{ word }}].{{ digit }} = first_rows[{{ 2 * word + loop.index0 }}][(lane + 1u) % LANES];
+//# endfor
 //# endfor
     workgroupBarrier();
     return rim;

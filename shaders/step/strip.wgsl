@@ -60,7 +60,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
 //# for _ in range(unrolled_rows)
         {
             let y = band.top + tile.top + loaded - GENERATIONS;
-            var row = masked(ring_of(load_span(cells, loader, stored_row)), row_exists(y));
+            var row = masked(ring_of(load_cells(loader, stored_row)), row_exists(y));
 //# if floor
 //# for stage in range(generations)
             row = feed(&stage{{ stage }}, row, seats{{ stage }});
@@ -68,7 +68,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
 //# for stage in range(generations - 1, 0, -1)
             seats{{ stage }} = seats{{ stage - 1 }};
 //# endfor
-            seats0 = masked(ring_of(load_span(seats, loader, stored_row)), row_exists(y));
+            seats0 = masked(ring_of(load_seats(loader, stored_row)), row_exists(y));
 //# else
 //# for stage in range(generations)
             row = feed(&stage{{ stage }}, row, masked(inside, row_exists(y - {{ stage + 1 }}u)));

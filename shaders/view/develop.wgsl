@@ -22,7 +22,7 @@ struct Arguments {
 @group(1) @binding(1) var picture: texture_storage_2d<r32uint, write>;
 @group(1) @binding(2) var<storage, read> live_counts: array<u32>;
 @group(1) @binding(3) var<storage, read> seat_counts: array<u32>;
-@group(1) @binding(4) var previous: texture_2d<u32>;
+@group(1) @binding(4) var previous: texture_storage_2d<r32uint, read>;
 
 const RUN = {{ run }}u;
 
@@ -56,7 +56,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
 //# if trails
         let earlier = wrapped(in_world + all_blocks - args.previous_first, all_blocks);
         if all(earlier < args.previous_count) {
-            let texel = textureLoad(previous, earlier, 0).x;
+            let texel = textureLoad(previous, earlier).x;
             let pair = vec2(f32(alive), f32(texel & 0xffffu));
             let change = abs(pair.x - pair.y) / max(max(pair.x, pair.y), 1.0);
             block.heat = max(unpack_block(texel).z * args.afterglow, sqrt(change));

@@ -25,21 +25,14 @@ pub enum Resource<'a> {
 
 impl<'a> Resource<'a> {
     fn binding_type(self) -> wgpu::BindingType {
-        let view_dimension = wgpu::TextureViewDimension::D2;
         match self {
-            Self::Source(view) => wgpu::BindingType::Texture {
-                sample_type: view
-                    .texture()
-                    .format()
-                    .sample_type(None, None)
-                    .expect("a colour format"),
-                view_dimension,
-                multisampled: false,
-            },
-            Self::Destination(view) => wgpu::BindingType::StorageTexture {
-                access: wgpu::StorageTextureAccess::WriteOnly,
+            Self::Source(view) | Self::Destination(view) => wgpu::BindingType::StorageTexture {
+                access: match self {
+                    Self::Source(_) => wgpu::StorageTextureAccess::ReadOnly,
+                    _ => wgpu::StorageTextureAccess::WriteOnly,
+                },
                 format: view.texture().format(),
-                view_dimension,
+                view_dimension: wgpu::TextureViewDimension::D2,
             },
             Self::Input(_) | Self::Output(_) => wgpu::BindingType::Buffer {
                 ty: wgpu::BufferBindingType::Storage { read_only: matches!(self, Self::Input(_)) },
@@ -148,7 +141,11 @@ impl Gpu {
             layout: Some(&layout),
             module: &shader.module(&self.device),
             entry_point: None,
-            compilation_options: Default::default(),
+            // Kernels write their workgroup memory before they read it.
+            compilation_options: wgpu::PipelineCompilationOptions {
+                zero_initialize_workgroup_memory: false,
+                ..Default::default()
+            },
             cache: None,
         })
     }

@@ -162,6 +162,15 @@ fn with_no_adapter_auto_still_works_and_gpu_gives_advice() {
 }
 
 #[test]
+fn a_search_on_the_cpu_and_on_the_gpu_agree_about_a_large_layout() {
+    let [gpu, cpu] = ["gpu", "cpu"].map(|engine| {
+        Folder::new().run(&format!("--size 600x500 --rule seats --until-stable --engine {engine}"))
+    });
+    assert_eq!((&gpu["stable"], &gpu["fingerprint"]), (&cpu["stable"], &cpu["fingerprint"]));
+    assert_eq!(gpu["stable"]["period"], 2);
+}
+
+#[test]
 fn info_lists_adapters_and_what_they_hold() {
     let outcome = Folder::new().cellscope("info");
     assert_eq!(outcome.status, Some(0));

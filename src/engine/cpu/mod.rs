@@ -43,8 +43,7 @@ impl Cpu {
         let threads =
             threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
         let slice_time = Duration::from_millis(if urgency == Urgency::Batch { 100 } else { 10 });
-        let tile_bytes = std::env::var("TB").map_or(256, |v| v.parse().unwrap()) << 10; // TUNE
-        Self { level, team: Arc::new(Team::new(threads)), slice_time, tile_bytes }
+        Self { level, team: Arc::new(Team::new(threads)), slice_time, tile_bytes: 256 << 10 }
     }
 
     /// Tiles so small, and slices so short, that small worlds have seams and broken passes.

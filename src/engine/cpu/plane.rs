@@ -4,6 +4,10 @@ use fearless_simd::{Simd, SimdBase};
 
 use super::logic::{Bits, Decide, Sum};
 
+/// After three rows, every register is back in its role without having been copied. A
+/// column has a whole number of such runs, and one more row.
+pub const UNROLLED_ROWS: usize = 3;
+
 /// One row of cells, and what it adds to the neighbour counts of the rows around it.
 #[derive(Clone, Copy)]
 pub struct Row<B> {
@@ -67,17 +71,17 @@ impl<B: Bits> Row<B> {
     }
 }
 
-/// A plane and those on either side of it, each with rows of `words` words.
+/// A plane and those on either side of it. Each is a run of columns, `depth` vectors high.
 pub struct Columns<'a> {
     pub west: &'a [u32],
     pub centre: &'a [u32],
     pub east: &'a [u32],
-    pub words: usize,
+    pub depth: usize,
 }
 
 impl Columns<'_> {
-    /// Walks down each column of vectors with the last two rows in registers. The row above the
-    /// first is the last, one bit lower, and the row below the last is the first, one bit higher.
+    /// Walks down each column with the last two rows in registers. The row above the first is the
+    /// last, one bit lower, and the row below the last is the first, one bit higher.
     #[inline(always)]
     pub fn step<S: Simd>(
         &self,
@@ -87,40 +91,51 @@ impl Columns<'_> {
         seats: Option<&[u32]>,
         out: &mut [u32],
     ) {
-        let (lanes, words, length) = (S::u32s::LEN, self.words, self.centre.len());
-        // Equal lengths let one bounds check serve all of them.
-        let (west, centre, east) = (&self.west[..length], self.centre, &self.east[..length]);
-        let (seats, out) = (seats.map(|seats| &seats[..length]), &mut out[..length]);
-        let last_row = length - words;
+        let (lanes, length) = (S::u32s::LEN, self.depth * S::u32s::LEN);
+        let (last, run) = (length - lanes, UNROLLED_ROWS * lanes);
+        // Macros, because a closure would not inherit the caller's instruction set.
         macro_rules! row {
-            ($at:expr $(, $shift:tt $bits:literal)?) => {{
-                let place = $at..$at + lanes;
+            ($planes:expr, $at:expr $(, $shift:tt $bits:literal)?) => {
                 counting.row(
-                    S::u32s::from_slice(simd, &west[place.clone()]) $($shift $bits)?,
-                    S::u32s::from_slice(simd, &centre[place.clone()]) $($shift $bits)?,
-                    S::u32s::from_slice(simd, &east[place]) $($shift $bits)?,
+                    S::u32s::from_slice(simd, &$planes[0][$at..][..lanes]) $($shift $bits)?,
+                    S::u32s::from_slice(simd, &$planes[1][$at..][..lanes]) $($shift $bits)?,
+                    S::u32s::from_slice(simd, &$planes[2][$at..][..lanes]) $($shift $bits)?,
                 )
-            }};
+            };
         }
-        for column in (0..words).step_by(lanes) {
-            let (mut above, mut middle) = (row!(last_row + column, << 1), row!(column));
-            let mut at = column;
+        let mut start = 0;
+        while start < self.centre.len() {
+            let column = start..start + length;
+            let planes = [
+                &self.west[column.clone()],
+                &self.centre[column.clone()],
+                &self.east[column.clone()],
+            ];
+            let (room, out) = (&seats.unwrap_or(self.centre)[column.clone()], &mut out[column]);
+            let mut rows = [row!(planes, last, << 1), row!(planes, 0)];
             macro_rules! finish_row {
-                ($below:expr) => {{
-                    let below = $below;
+                ($below:expr, $room:expr, $out:expr, $at:expr) => {{
+                    let ([above, middle], below) = (rows, $below);
                     let mut next = middle.next(decide, above, below);
-                    if let Some(seats) = seats {
-                        next &= S::u32s::from_slice(simd, &seats[at..at + lanes]);
+                    if seats.is_some() {
+                        next &= S::u32s::from_slice(simd, &$room[$at..][..lanes]);
                     }
-                    next.store_slice(&mut out[at..at + lanes]);
-                    below
+                    next.store_slice(&mut $out[$at..][..lanes]);
+                    [middle, below]
                 }};
             }
-            while at < last_row {
-                (above, middle) = (middle, finish_row!(row!(at + words)));
-                at += words;
+            let sources = planes[0][lanes..]
+                .chunks_exact(run)
+                .zip(planes[1][lanes..].chunks_exact(run))
+                .zip(planes[2][lanes..].chunks_exact(run));
+            let targets = room[..last].chunks_exact(run).zip(out[..last].chunks_exact_mut(run));
+            for (((west, centre), east), (room, out)) in sources.zip(targets) {
+                for at in [0, lanes, 2 * lanes] {
+                    rows = finish_row!(row!([west, centre, east], at), room, out, at);
+                }
             }
-            finish_row!(row!(column, >> 1));
+            finish_row!(row!(planes, 0, >> 1), room, out, last);
+            start += length;
         }
     }
 }

@@ -1,6 +1,8 @@
 //! Reading a row at any place, across the world's edges.
 
-use crate::world::Edges;
+use std::ops::Range;
+
+use crate::world::{Bitmap, Edges, Offset, Spec};
 
 /// What a row's ends are like.
 #[derive(Clone, Copy, PartialEq)]
@@ -42,5 +44,65 @@ impl Ends {
     /// Which bits of a row's `index`th word are cells.
     pub fn own_cells(self, index: usize) -> u64 {
         (!0u64).unbounded_shr(64 - (self.width as usize).saturating_sub(64 * index).min(64) as u32)
+    }
+}
+
+/// Where a tile's rows come from in the world.
+pub struct RowSource {
+    ends: Ends,
+    height: i64,
+    top: i64,
+    /// The world's words that are copied as they are, and where in the tile's row they go.
+    plain: Range<usize>,
+    plain_at: usize,
+    /// The other words that matter.
+    pieced: Vec<PiecedWord>,
+}
+
+struct PiecedWord {
+    in_tile: usize,
+    x: i64,
+}
+
+impl RowSource {
+    /// For the tile at `corner`, which has the `kept` words and one of halo on either side.
+    pub fn new(Spec { size, edges, .. }: Spec, corner: Offset, kept: Range<usize>) -> Self {
+        let ends = Ends { width: size.width, edges };
+        let plain = kept.start.saturating_sub(1)..(kept.end + 1).min(size.width as usize / 32);
+        let plain_at = usize::from(kept.start == 0);
+        let pieced = (0..plain_at).chain(plain_at + plain.len()..kept.len() + 2);
+        let pieced = pieced.map(|in_tile| PiecedWord {
+            in_tile,
+            x: ends.normalise(corner.x + 32 * in_tile as i64),
+        });
+        Self {
+            ends,
+            height: size.height.into(),
+            top: corner.y,
+            pieced: pieced.collect(),
+            plain,
+            plain_at,
+        }
+    }
+
+    #[inline(always)]
+    pub fn fetch(&self, bitmap: &Bitmap, row_in_tile: usize, out: &mut [u32]) {
+        let y = match self.top + row_in_tile as i64 {
+            y if (0..self.height).contains(&y) => y,
+            y if self.ends.edges == Edges::Torus => y.rem_euclid(self.height),
+            _ => return out.fill(0),
+        };
+        let row = bitmap.row(y as u32);
+        out[self.plain_at..][..self.plain.len()].copy_from_slice(&row[self.plain.clone()]);
+        for word in &self.pieced {
+            out[word.in_tile] = self.ends.read(bytemuck::cast_slice(row), word.x) as u32;
+        }
+    }
+
+    /// Reads a word from each cache line of a row that is needed next, so that the misses overlap.
+    #[inline(always)]
+    pub fn touch(&self, bitmap: &Bitmap, row_in_tile: usize) -> u32 {
+        let y = (self.top + row_in_tile as i64).clamp(0, self.height - 1);
+        bitmap.row(y as u32)[self.plain.clone()].iter().step_by(16).fold(0, |all, word| all | word)
     }
 }

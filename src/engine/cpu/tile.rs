@@ -2,7 +2,8 @@
 //!
 //! A tile is first transposed into 32 planes. The cell at bit c of word w in the tile's row
 //! `j * depth + r` goes to bit j of word w in row r of plane c. A cell's neighbours are then the
-//! same bit of the adjacent planes and rows, so the inner loop has no shifts at all.
+//! same bit of the adjacent planes and rows, so the inner loop has no shifts at all. A plane is
+//! stored column by column, each one vector wide.
 
 use std::mem::take;
 
@@ -10,17 +11,17 @@ use fearless_simd::{Simd, dispatch};
 
 use super::logic::{Decide, Life, Seats, Table};
 use super::plane::{Columns, Counting, Hexagonal, Moore, VonNeumann};
-use super::row::Ends;
+use super::row::RowSource;
 use super::tiling::Tiling;
 use super::{SimdLevel, transpose};
 use crate::engine::in_memory::Layers;
 use crate::rule::{Neighbourhood, Rule};
 use crate::world::{Bitmap, Edges, Offset, Spec};
 
-/// Words before and after a plane's rows: one cache line, of which the edge planes read a word.
-const PADDING: usize = 16;
+const CACHE_LINE_WORDS: usize = 16;
 /// A new plane needs room while the old ones on either side, and the first, are still in use.
-const SPARE_PLANES: usize = 3;
+/// One more holds the neighbours that lie across the end of a word.
+const SPARE_PLANES: usize = 4;
 
 /// One row of tiles.
 pub struct Band<'a> {
@@ -34,16 +35,21 @@ pub struct Band<'a> {
 pub fn run_band(level: SimdLevel, band: &Band<'_>, out: &mut [u32], scratch: &mut Vec<u64>) {
     let Tiling { words, depth, kept_words, .. } = band.tiling;
     // An odd number of cache lines keeps the planes from sharing cache sets.
-    let plane_length = ((words * depth + 2 * PADDING).div_ceil(PADDING) | 1) * PADDING;
+    let plane_length = ((words * depth).div_ceil(CACHE_LINE_WORDS) | 1) * CACHE_LINE_WORDS;
     let plane_count = 32 + SPARE_PLANES + if band.spec.has_floor { 32 } else { 0 };
-    scratch.resize(scratch.len().max((PADDING + 32 * words + plane_count * plane_length) / 2), 0);
+    scratch.resize(
+        scratch.len().max((CACHE_LINE_WORDS + 32 * words + plane_count * plane_length) / 2),
+        0,
+    );
     let scratch: &mut [u32] = bytemuck::cast_slice_mut(scratch);
-    let aligned = scratch.as_ptr().align_offset(4 * PADDING);
+    let aligned = scratch.as_ptr().align_offset(4 * CACHE_LINE_WORDS);
     let (rows, planes) = scratch[aligned..].split_at_mut(32 * words);
     let mut planes = planes.chunks_exact_mut(plane_length);
-    let mut next_plane = || planes.next().expect("the scratch was sized for these");
+    let mut next_plane =
+        || &mut planes.next().expect("the scratch was sized for these")[..words * depth];
     let mut tile = Tile {
         band,
+        lanes: level.lanes(),
         left: 0,
         rows,
         cells: std::array::from_fn(|_| next_plane()),
@@ -65,6 +71,7 @@ type Planes<'a> = [&'a mut [u32]; 32];
 
 struct Tile<'a> {
     band: &'a Band<'a>,
+    lanes: usize,
     /// The first word that is kept. The one before it is halo.
     left: usize,
     /// 32 rows on their way to or from the planes.
@@ -90,14 +97,18 @@ impl Tile<'_> {
     #[inline(always)]
     fn load<S: Simd>(&mut self, simd: S) {
         let Band { now, tiling: Tiling { words, depth, .. }, .. } = *self.band;
-        let source = RowSource::new(self);
+        let source =
+            RowSource::new(self.band.spec, self.corner(), self.left..self.left + self.kept_words());
         let seats = now.seats.as_ref().zip(self.seats.as_mut());
         for (bitmap, planes) in [(&now.cells, &mut self.cells)].into_iter().chain(seats) {
             for r in 0..depth {
+                std::hint::black_box(
+                    (0..32).fold(0, |all, j| all | source.touch(bitmap, j * depth + r)),
+                );
                 for (j, row) in self.rows.chunks_exact_mut(words).enumerate() {
                     source.fetch(bitmap, j * depth + r, row);
                 }
-                transpose::to_planes(simd, self.rows, planes, PADDING + r * words);
+                transpose::to_planes(simd, self.rows, planes, r, depth);
             }
         }
     }
@@ -108,7 +119,7 @@ impl Tile<'_> {
         let (stride, kept) = (Bitmap::words_per_row(spec.size.width), self.kept_words());
         let overhang = (32 * (self.left + kept) as u32).saturating_sub(spec.size.width);
         for r in 0..depth {
-            transpose::to_rows(simd, &self.cells, PADDING + r * words, self.rows);
+            transpose::to_rows(simd, &self.cells, r, depth, self.rows);
             for (j, row) in self.rows.chunks_exact_mut(words).enumerate() {
                 if let Some(y) = (j * depth + r)
                     .checked_sub(generations as usize)
@@ -139,24 +150,28 @@ impl Tile<'_> {
     }
 
     fn step_by(&mut self, level: SimdLevel, counting: impl Counting, decide: impl Decide) {
-        let Tiling { words, depth, .. } = self.band.tiling;
+        let depth = self.band.tiling.depth;
         let mut fresh = Planes::default();
-        for c in 0..32 {
+        let across = self.spare.pop().expect("a plane is freed for each that is taken");
+        for c in 0..32usize {
             let out = self.spare.pop().expect("a plane is freed for each that is taken");
-            // Plane 0's western neighbours are plane 31's, one word earlier, and the reverse.
-            let rows = |c: usize, start: usize| &self.cells[c % 32][start..][..words * depth];
+            match c {
+                0 => self.words_before(self.cells[31], across),
+                31 => self.words_after(self.cells[0], across),
+                _ => {}
+            }
+            let plane = |c: usize| self.cells.get(c).map_or(&*across, |plane| plane);
             let old = Columns {
-                west: rows(c + 31, PADDING - usize::from(c == 0)),
-                centre: rows(c, PADDING),
-                east: rows(c + 1, PADDING + usize::from(c == 31)),
-                words,
+                west: plane(c.wrapping_sub(1)),
+                centre: plane(c),
+                east: plane(c + 1),
+                depth,
             };
-            let new = &mut out[PADDING..];
             match &self.seats {
                 Some(seats) => {
-                    dispatch!(level.level, simd => old.step(simd, counting, decide, Some(&seats[c][PADDING..]), new))
+                    dispatch!(level.level, simd => old.step(simd, counting, decide, Some(seats[c]), out))
                 }
-                None => dispatch!(level.level, simd => old.step(simd, counting, decide, None, new)),
+                None => dispatch!(level.level, simd => old.step(simd, counting, decide, None, out)),
             }
             fresh[c] = out;
             if c >= 2 {
@@ -164,77 +179,51 @@ impl Tile<'_> {
             }
         }
         self.spare.extend([0, 31].map(|c| take(&mut self.cells[c])));
+        self.spare.push(across);
         self.cells = fresh;
+    }
+
+    /// Moves every word of a plane one place to the right. What enters at the left is halo.
+    fn words_before(&self, plane: &[u32], moved: &mut [u32]) {
+        let (lanes, column) = (self.lanes, self.lanes * self.band.tiling.depth);
+        moved[1..].copy_from_slice(&plane[..plane.len() - 1]);
+        moved[column..]
+            .chunks_exact_mut(lanes)
+            .zip(plane.chunks_exact(lanes))
+            .for_each(|(to, from)| to[0] = from[lanes - 1]);
+    }
+
+    fn words_after(&self, plane: &[u32], moved: &mut [u32]) {
+        let (lanes, column) = (self.lanes, self.lanes * self.band.tiling.depth);
+        moved[..plane.len() - 1].copy_from_slice(&plane[1..]);
+        moved
+            .chunks_exact_mut(lanes)
+            .zip(plane[column..].chunks_exact(lanes))
+            .for_each(|(to, from)| to[lanes - 1] = from[0]);
     }
 
     /// Kills the cells just outside a bounded world. Whatever lives beyond them cannot get in.
     fn clear_walls(&mut self) {
         let Band { spec, tiling: Tiling { words, depth, .. }, .. } = *self.band;
         let within = |at: i64, length: usize| usize::try_from(at).ok().filter(|&at| at < length);
-        let corner = self.corner();
+        let (corner, lanes) = (self.corner(), self.lanes);
         for x in [-1, spec.size.width.into()]
             .into_iter()
             .filter_map(|x| within(x - corner.x, 32 * words))
         {
-            (0..depth).for_each(|r| self.cells[x % 32][PADDING + r * words + x / 32] = 0);
+            let (column, lane) = (x / 32 / lanes, x / 32 % lanes);
+            (0..depth).for_each(|r| self.cells[x % 32][(column * depth + r) * lanes + lane] = 0);
         }
         for y in [-1, spec.size.height.into()]
             .into_iter()
             .filter_map(|y| within(y - corner.y, 32 * depth))
         {
-            for plane in &mut self.cells {
-                plane[PADDING + y % depth * words..][..words]
-                    .iter_mut()
-                    .for_each(|word| *word &= !(1 << (y / depth)));
+            let (row, others) = (y % depth * lanes, !(1 << (y / depth)));
+            for column in
+                self.cells.iter_mut().flat_map(|plane| plane.chunks_exact_mut(depth * lanes))
+            {
+                column[row..][..lanes].iter_mut().for_each(|word| *word &= others);
             }
-        }
-    }
-}
-
-/// Where a tile's rows come from in the world.
-struct RowSource {
-    ends: Ends,
-    height: i64,
-    top: i64,
-    /// The world's words that are copied as they are, and where in the tile's row they go.
-    plain: std::ops::Range<usize>,
-    plain_at: usize,
-    /// The other words that matter: where each goes, and the place that it starts from.
-    pieced: Vec<(usize, i64)>,
-}
-
-impl RowSource {
-    fn new(tile: &Tile<'_>) -> Self {
-        let (Spec { size, edges, .. }, corner, kept) =
-            (tile.band.spec, tile.corner(), tile.kept_words());
-        let ends = Ends { width: size.width, edges };
-        let plain =
-            tile.left.saturating_sub(1)..(tile.left + kept + 1).min(size.width as usize / 32);
-        let plain_at = usize::from(tile.left == 0);
-        let pieced = (0..plain_at)
-            .chain(plain_at + plain.len()..kept + 2)
-            .map(|word| (word, ends.normalise(corner.x + 32 * word as i64)));
-        Self {
-            ends,
-            height: size.height.into(),
-            top: corner.y,
-            pieced: pieced.collect(),
-            plain,
-            plain_at,
-        }
-    }
-
-    #[inline(always)]
-    fn fetch(&self, bitmap: &Bitmap, row_in_tile: usize, out: &mut [u32]) {
-        let y = match self.top + row_in_tile as i64 {
-            y if (0..self.height).contains(&y) => y,
-            y if self.ends.edges == Edges::Torus => y.rem_euclid(self.height),
-            _ => return out.fill(0),
-        };
-        let row = bitmap.row(y as u32);
-        out[self.plain_at..][..self.plain.len()].copy_from_slice(&row[self.plain.clone()]);
-        for &(word, x) in &self.pieced {
-            out[word] = self.ends.read(bytemuck::cast_slice(row), x) as u32;
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Chooses the size of the tiles: large enough that little goes on halos, small enough for the cache.
 
 use super::Cpu;
+use super::plane::UNROLLED_ROWS;
 use crate::world::Spec;
 
 /// The halo is one 32-cell word wide.
@@ -21,31 +22,34 @@ impl Tiling {
     /// Widths are tried up to this many words.
     const WIDEST: usize = 320;
     /// Starting down a column costs about as much as this many rows of it.
-    const COLUMN_START: f64 = 1.5;
+    const COLUMN_START: f64 = 1.2;
     /// Fetching and storing a row costs about this many words of a generation, whatever its width.
-    const ROW_START: f64 = 200.0;
+    const ROW_START: f64 = 120.0;
 
     pub fn choose(cpu: &Cpu, spec: Spec, generations: u32) -> Self {
         let (lanes, height) = (cpu.level.lanes(), spec.size.height);
         let world_words = spec.size.width.div_ceil(32) as usize;
         let threads = cpu.team.threads_for(spec.size.area() * u64::from(generations)) as u32;
-        let shallowest = (2 * generations as usize + 16).div_ceil(32);
+        let shallowest =
+            ((2 * generations as usize + 16).div_ceil(32) - 1).next_multiple_of(UNROLLED_ROWS) + 1;
         let affordable = cpu.tile_bytes / (32 * 4) / (1 + usize::from(spec.has_floor));
 
         let widths = (lanes..=Self::WIDEST)
             .step_by(lanes)
             .take_while(|&words| words == lanes || words * shallowest <= affordable);
         let candidates = widths.flat_map(|words| {
-            (shallowest..=(affordable / words).clamp(shallowest, 64)).map(move |depth| {
-                let bands = height.div_ceil(32 * depth as u32 - 2 * generations);
-                Self {
-                    generations,
-                    words,
-                    depth,
-                    kept_words: words - 2,
-                    kept_rows: height.div_ceil(bands),
-                }
-            })
+            (shallowest..=(affordable / words).clamp(shallowest, 64)).step_by(UNROLLED_ROWS).map(
+                move |depth| {
+                    let bands = height.div_ceil(32 * depth as u32 - 2 * generations);
+                    Self {
+                        generations,
+                        words,
+                        depth,
+                        kept_words: words - 2,
+                        kept_rows: height.div_ceil(bands),
+                    }
+                },
+            )
         });
         let cost = |tiling: &Self| {
             let tiles_a_thread = height.div_ceil(tiling.kept_rows).div_ceil(threads) as usize

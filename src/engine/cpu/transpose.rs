@@ -36,47 +36,79 @@ fn far_half<S: Simd>(simd: S, rows: &mut [u32], words: usize) {
     }
 }
 
-/// Exchanges among four adjacent rows, on the way from `from` to `to`.
+/// Exchanges among four adjacent rows on the way from `from` to `to`, in which one vector follows
+/// another at these strides.
 #[inline(always)]
-fn near_half<S: Simd>(simd: S, from: [&[u32]; 4], mut to: [&mut [u32]; 4], words: usize) {
+fn near_half<S: Simd>(
+    simd: S,
+    from: [&[u32]; 4],
+    mut to: [&mut [u32]; 4],
+    [from_stride, to_stride]: [usize; 2],
+    count: usize,
+) {
     let lanes = S::u32s::LEN;
-    for at in (0..words).step_by(lanes) {
+    for index in 0..count {
         let mut vectors = [S::u32s::splat(simd, 0); 4];
         for (vector, row) in vectors.iter_mut().zip(from) {
-            *vector = S::u32s::from_slice(simd, &row[at..][..lanes]);
+            *vector = S::u32s::from_slice(simd, &row[index * from_stride..][..lanes]);
         }
         exchange(simd, &mut vectors, 1);
         for (vector, row) in vectors.iter().zip(&mut to) {
-            vector.store_slice(&mut row[at..][..lanes]);
+            vector.store_slice(&mut row[index * to_stride..][..lanes]);
         }
     }
 }
 
+#[inline(always)]
 fn quarters(rows: &mut [u32]) -> [&mut [u32]; 4] {
-    let mut parts = rows.chunks_exact_mut(rows.len() / 4);
-    std::array::from_fn(|_| parts.next().expect("there are four"))
+    let quarter = rows.len() / 4;
+    let (front, back) = rows.split_at_mut(2 * quarter);
+    let ((a, b), (c, d)) = (front.split_at_mut(quarter), back.split_at_mut(quarter));
+    [a, b, c, d]
 }
 
-/// Writes the 32 `rows`, which it scrambles, into each plane from word `at` on.
+/// Makes the 32 `rows`, which it scrambles, row `r` of planes whose columns are `depth` high.
 #[inline(always)]
-pub fn to_planes<S: Simd>(simd: S, rows: &mut [u32], planes: &mut [&mut [u32]; 32], at: usize) {
-    let words = rows.len() / 32;
+pub fn to_planes<S: Simd>(
+    simd: S,
+    rows: &mut [u32],
+    planes: &mut [&mut [u32]; 32],
+    r: usize,
+    depth: usize,
+) {
+    let (words, lanes) = (rows.len() / 32, S::u32s::LEN);
     far_half(simd, rows, words);
-    for (rows, planes) in rows.chunks_exact_mut(4 * words).zip(planes.as_chunks_mut::<4>().0) {
+    for (group, [a, b, c, d]) in planes.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+        let [e, f, g, h] = quarters(&mut rows[4 * words * group..][..4 * words]);
+        let at = r * lanes;
         near_half(
             simd,
-            quarters(rows).map(|row| &*row),
-            planes.each_mut().map(|plane| &mut plane[at..]),
-            words,
+            [e, f, g, h],
+            [&mut a[at..], &mut b[at..], &mut c[at..], &mut d[at..]],
+            [lanes, depth * lanes],
+            words / lanes,
         );
     }
 }
 
 #[inline(always)]
-pub fn to_rows<S: Simd>(simd: S, planes: &[&mut [u32]; 32], at: usize, rows: &mut [u32]) {
-    let words = rows.len() / 32;
-    for (rows, planes) in rows.chunks_exact_mut(4 * words).zip(planes.as_chunks::<4>().0) {
-        near_half(simd, planes.each_ref().map(|plane| &plane[at..]), quarters(rows), words);
+pub fn to_rows<S: Simd>(
+    simd: S,
+    planes: &[&mut [u32]; 32],
+    r: usize,
+    depth: usize,
+    rows: &mut [u32],
+) {
+    let (words, lanes) = (rows.len() / 32, S::u32s::LEN);
+    for (group, [a, b, c, d]) in planes.as_chunks::<4>().0.iter().enumerate() {
+        let (at, rows) = (r * lanes, quarters(&mut rows[4 * words * group..][..4 * words]));
+        near_half(
+            simd,
+            [&a[at..], &b[at..], &c[at..], &d[at..]],
+            rows,
+            [depth * lanes, lanes],
+            words / lanes,
+        );
     }
     far_half(simd, rows, words);
 }

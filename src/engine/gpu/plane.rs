@@ -81,8 +81,9 @@ impl Plane {
 
     pub fn read(&self, gpu: &Gpu, region: Region) -> Result<Bitmap, GpuError> {
         let first_column = region.x / TEXEL_CELLS;
-        let whole_texels =
-            Size::new(region.right() - first_column * TEXEL_CELLS, region.size.height);
+        // The texels at the world's right edge have clean padding. Others are taken whole, and cropped.
+        let right = region.right().next_multiple_of(TEXEL_CELLS).min(self.bands[0].world_width);
+        let whole_texels = Size::new(right - first_column * TEXEL_CELLS, region.size.height);
         let mut bitmap = Bitmap::new(whole_texels);
         for strip in whole_texels.strips() {
             let cells = Region {
@@ -102,13 +103,8 @@ impl Plane {
                 }
             }
         }
-        // Whole rows have clean padding already; anything else is cut out of its texels.
-        let is_whole_rows = region.x == 0 && region.size.width == self.bands[0].world_width;
-        Ok(if is_whole_rows {
-            bitmap
-        } else {
-            bitmap.crop(Region { x: region.x % TEXEL_CELLS, y: 0, size: region.size })
-        })
+        let wanted = Region { x: region.x % TEXEL_CELLS, y: 0, size: region.size };
+        Ok(if whole_texels == region.size { bitmap } else { bitmap.crop(wanted) })
     }
 }
 

@@ -29,10 +29,7 @@ pub fn step(spec: Spec, shape: Shape, generations: u32) -> Shader {
         Form::Workgroup { lanes, rows } => block("workgroup", lanes, rows),
         Form::Subgroup { rows } => block("subgroup", Shape::SUBGROUP_LANES, rows),
     };
-    shaped
-        .with("formula", formula(spec.rule))
-        .with("neighbourhood", neighbourhood)
-        .with("floor", spec.has_floor)
+    shaped.with("formula", formula(spec.rule)).with("neighbourhood", neighbourhood)
 }
 
 /// The whole text of a shape's kernel, for reading or for a shader analyser.
@@ -82,7 +79,7 @@ fn loading(file: &'static str, spec: Spec) -> Shader {
         Edges::Torus if spec.size.width.is_multiple_of(TEXEL_CELLS) => "aligned",
         Edges::Torus => "ragged",
     };
-    tiled(file).with("edges", edges)
+    tiled(file).with("edges", edges).with("floor", spec.has_floor)
 }
 
 fn sighted(shader: Shader) -> Shader {
@@ -102,7 +99,11 @@ fn formula(rule: Rule) -> String {
             Formula::Xor(a, b) => format!("({} ^ {})", print(a), print(b)),
         }
     }
-    print(&Formula::of(rule))
+    if rule == Rule::LIFE {
+        "two_or_three & (count0 | alive)".to_owned()
+    } else {
+        print(&Formula::of(rule))
+    }
 }
 
 #[cfg(test)]

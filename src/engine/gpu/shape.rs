@@ -32,7 +32,7 @@ impl Shape {
         Self { form: Form::Subgroup { rows: 4 }, generations: 8 },
         Self { form: Form::Workgroup { lanes: 128, rows: 2 }, generations: 12 },
         Self { form: Form::Workgroup { lanes: 128, rows: 1 }, generations: 8 },
-        Self { form: Form::Workgroup { lanes: 128, rows: 4 }, generations: 16 },
+        Self { form: Form::Workgroup { lanes: 128, rows: 4 }, generations: 12 },
         Self { form: Form::Subgroup { rows: 8 }, generations: 12 },
         Self { form: Form::Strip { unrolled_rows: 1 }, generations: 4 },
         Self { form: Form::Strip { unrolled_rows: 4 }, generations: 8 },

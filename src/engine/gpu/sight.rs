@@ -76,6 +76,7 @@ struct ExtendArguments {
     slope: i32,
     rows: u32,
     shortfall: u32,
+    reports: u32,
 }
 
 /// What has been prepared for one floor and one kind of edge.
@@ -89,6 +90,7 @@ pub struct Sight {
     met_a_seat: wgpu::Buffer,
     /// For each direction, the doublings that bridge its longest stretch of floor.
     rounds: [u32; 4],
+    is_counting_rounds: bool,
 }
 
 impl Sight {
@@ -104,21 +106,26 @@ impl Sight {
             spare: spare?,
             met_a_seat: gpu.storage_buffer("met a seat", 4)?,
             rounds: [0; 4],
+            is_counting_rounds: true,
         };
         // Where lines end depends on the floor alone, so any cells will do.
         gpu.run_plan(&sight.summarise(seats, seats)?, &mut Pace::default())?;
         for direction in 0..4 {
             sight.rounds[direction] = sight.count_rounds(direction)?;
         }
+        sight.is_counting_rounds = false;
         Ok(sight)
     }
 
     pub fn pass(&self, cells: &Plane, seats: &Plane, next_cells: &Plane) -> Result<Vec<Op>> {
         let mut ops = self.summarise(cells, seats)?;
         for (direction, rounds) in self.rounds.into_iter().enumerate() {
-            // An even number of rounds ends in the direction's own texture.
-            for round in 0..rounds.next_multiple_of(2) {
+            for round in 0..rounds {
                 ops.push(self.extend(direction, round)?);
+            }
+            if rounds % 2 == 1 {
+                let entries = Direction::all(self.spec.size)[direction].texture_size().region();
+                ops.push(Op::copy(&self.spare, entries, &self.entries[direction], entries.corner()));
             }
         }
         let shader = shaders::step_by_sight(self.spec);
@@ -187,6 +194,7 @@ impl Sight {
             slope: direction.slope,
             rows: rows as u32,
             shortfall: height.next_multiple_of(STRIP_ROWS) - height,
+            reports: self.is_counting_rounds.into(),
         };
         let (own, spare) = (&self.entries[index], &self.spare);
         let (from, to) = if round.is_multiple_of(2) { (own, spare) } else { (spare, own) };

@@ -50,7 +50,7 @@ fn cache_path() -> Option<PathBuf> {
 
 /// A card is short of work in a small world and of bandwidth in a large one, so each has a trial.
 pub fn trial_sizes(adapter: &Adapter) -> Vec<Size> {
-    let sides: &[u32] = if adapter.is_software() { &[2048] } else { &[2048, 8192] };
+    let sides: &[u32] = if adapter.is_software() { &[4096] } else { &[2048, 8192] };
     sides.iter().map(|&side| Size::new(side, side)).collect()
 }
 
