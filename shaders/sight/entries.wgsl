@@ -10,11 +10,35 @@
 struct Slabs {
     count: u32,
     lines: u32,
+    word_step: i32,
+}
+
+fn slabs_of(count: u32, lines: u32) -> Slabs {
+    return Slabs(count, lines, i32(32u % lines));
 }
 
 fn entry_place(slabs: Slabs, slab: u32, word: u32) -> vec2<u32> {
     let index = slab * ((slabs.lines + 31u) / 32u) + word;
     return vec2(index % {{ entries_per_row }}u, index / {{ entries_per_row }}u);
+}
+
+// A line's number in the form that reading wants: on a torus, within the world.
+fn line_at(slabs: Slabs, line: i32) -> i32 {
+//# if edges == "bounded"
+    return line;
+//# else
+    return i32(u32(line + 32 * i32(slabs.lines)) % slabs.lines);
+//# endif
+}
+
+// The same for 32 lines further on, with no division for each word.
+fn next_word(slabs: Slabs, line: i32) -> i32 {
+//# if edges == "bounded"
+    return line + 32;
+//# else
+    let next = line + slabs.word_step;
+    return select(next, next - i32(slabs.lines), next >= i32(slabs.lines));
+//# endif
 }
 
 // The including file lists the textures that it reads in `entry_textures`.
@@ -32,12 +56,12 @@ fn unwrapped_{{ texture }}(slabs: Slabs, slab: u32, line: i32) -> vec4<u32> {
     return (low >> offset) | ((high << vec4(1u)) << (31u - offset));
 }
 
-// The 32 lines from any line on, across the world's edges.
+// The 32 lines from a `line_at` on, across the world's edges.
 fn read_{{ texture }}(slabs: Slabs, slab: u32, line: i32) -> vec4<u32> {
 //# if edges == "bounded"
     return unwrapped_{{ texture }}(slabs, slab, line);
 //# else
-    var start = u32(line + 32 * i32(slabs.lines)) % slabs.lines;
+    var start = u32(line);
     var joined = vec4(0u);
     var filled = 0u;
     loop {

@@ -1,6 +1,6 @@
 // Line of sight, second of three: doubles how far the entries of one direction see.
 // A line that met no seat in its first n slabs takes over the entry n slabs further on, so any
-// distance needs only a few rounds. An item is one entry texel.
+// distance needs only a few rounds. An item is a run of entry texels in one slab.
 
 struct Arguments {
     slab_count: u32,
@@ -15,6 +15,7 @@ struct Arguments {
     shortfall: i32,
     // Whether to report to `totals`, which every lane would otherwise fight over in every pass.
     reports: u32,
+    run: u32,
 }
 
 //# set entry_textures = ["entries"]
@@ -36,24 +37,34 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     if id.x >= job.count {
         return;
     }
-    let slabs = Slabs(job.args.slab_count, job.args.lines);
+    let slabs = slabs_of(job.args.slab_count, job.args.lines);
     let reach = job.args.reach;
     let words = (slabs.lines + 31u) / 32u;
-    let slab = (job.first + id.x) / words;
-    let word = job.first + id.x - slab * words;
-    let line = i32(word * 32u);
+    let runs = (words + job.args.run - 1u) / job.args.run;
+    let slab = (job.first + id.x) / runs;
+    let first_word = (job.first + id.x - slab * runs) * job.args.run;
+    let end_word = min(first_word + job.args.run, words);
 
     let forward_drift = drift(slab + reach >= slabs.count);
     let backward_drift = drift(reach > select(slab + 1u, 0u, slab + 1u == slabs.count));
-    let forward = read_entries(slabs, slab + reach, line + forward_drift);
-    let backward = read_entries(slabs, slab_before(slabs, slab, reach), line - backward_drift);
+    let behind = slab_before(slabs, slab, reach);
+    var ahead_at = line_at(slabs, i32(first_word * 32u) + forward_drift);
+    var behind_at = line_at(slabs, i32(first_word * 32u) - backward_drift);
 
-    let place = entry_place(slabs, slab, word);
-    let near = textureLoad(entries, place);
-    let own = vec4(leading(i32(slabs.lines) - line));
-    let gained = vec4(forward.xy, backward.zw) & ~near.yyww & own;
-    textureStore(extended, place, near | gained);
-    if job.args.reports != 0u && (gained.y | gained.w) != 0u {
+    var met = 0u;
+    for (var word = first_word; word < end_word; word++) {
+        let forward = read_entries(slabs, slab + reach, ahead_at);
+        let backward = read_entries(slabs, behind, behind_at);
+        let place = entry_place(slabs, slab, word);
+        let near = textureLoad(entries, place);
+        let own = vec4(leading(i32(slabs.lines) - i32(word * 32u)));
+        let gained = vec4(forward.xy, backward.zw) & ~near.yyww & own;
+        textureStore(extended, place, near | gained);
+        met |= gained.y | gained.w;
+        ahead_at = next_word(slabs, ahead_at);
+        behind_at = next_word(slabs, behind_at);
+    }
+    if job.args.reports != 0u && met != 0u {
         atomicStore(&totals[0], 1u);
     }
 }

@@ -34,8 +34,10 @@ const BACKWARD = 2u;
 //# for texture in entry_textures[:3]
 fn seen_beyond_{{ texture }}(strips: Slabs, strip: u32, x: i32, way: u32) -> Span {
     var span: Span;
-    for (var line = x - 32; line < x + 160; line += 32) {
+    var line = line_at(strips, x - 32);
+    for (var word = 0; word < 6; word++) {
         span = Span(span[1], span[2], span[3], span[4], span[5], read_{{ texture }}(strips, strip, line)[way]);
+        line = next_word(strips, line);
     }
     return span;
 }
@@ -77,7 +79,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     let tile = listed_tile(id.x);
     let loader = loader_for(tile.column);
     let own = own_cells(tile.column);
-    let strips = Slabs((band.world_height + 31u) / 32u, band.world_width);
+    let strips = slabs_of((band.world_height + 31u) / 32u, band.world_width);
     let strip = (band.top + tile.top) / 32u;
     let above = slab_before(strips, strip, 1u);
     let x = i32(tile.column * 128u);
@@ -92,7 +94,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
         seen_beyond_vertical(strips, strip + 1u, x, FORWARD),
         seen_beyond_down_right(strips, strip + 1u, x, FORWARD),
     );
-    let columns = Slabs(band.columns, band.world_height);
+    let columns = slabs_of(band.columns, band.world_height);
     let beyond_west = read_across(columns, slab_before(columns, tile.column, 1u), i32(strip * 32u))[BACKWARD];
     let beyond_east = read_across(columns, tile.column + 1u, i32(strip * 32u))[FORWARD];
 

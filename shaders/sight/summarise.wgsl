@@ -100,7 +100,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
         along_rows |= look_across(tile_of(occupied) & own, tile_of(seat) & own) << vec4(row);
     }
 
-    let strips = Slabs((band.world_height + 31u) / 32u, band.world_width);
+    let strips = slabs_of((band.world_height + 31u) / 32u, band.world_width);
 //# for word in range(4)
     if own[{{ word }}] != 0u {
         let place = entry_place(strips, strip, tile.column * 4u + {{ word }}u);
@@ -110,6 +110,6 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
         textureStore(down_left, place, entry_of(down.left, up.right, {{ word }}u) & mask);
     }
 //# endfor
-    let columns = Slabs(band.columns, band.world_height);
+    let columns = slabs_of(band.columns, band.world_height);
     textureStore(across, entry_place(columns, tile.column, strip), along_rows);
 }

@@ -5,10 +5,9 @@ use std::path::PathBuf;
 use super::engines::EngineKind;
 use super::navigation::Movement;
 use super::state::{Dialog, FileTask};
-use super::worker::Speed;
-use crate::rule::Rule;
+use super::worker::{Change, Speed};
 use crate::view::Palette;
-use crate::world::{Density, Edges, Size};
+use crate::world::Density;
 
 #[derive(Clone, Debug)]
 pub enum Action {
@@ -26,12 +25,7 @@ pub enum Action {
     /// Pauses, which also ends a job.
     Stop,
 
-    /// Keeps the cells.
-    SetRule(Rule),
-    /// Also makes a new soup, if the present one is of the wrong kind for the rule.
-    PickPreset(Rule),
-    SetEdges(Edges),
-    SetSize(Size),
+    Change(Change),
     SetDensity(Density),
     SetSeed(u64),
     RollSeed,

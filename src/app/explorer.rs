@@ -10,22 +10,26 @@ use super::engines::Engines;
 use super::files::{FileEvent, Files, OpenedFile, short_name};
 use super::navigation::first_view;
 use super::state::{Dialog, FileTask, State};
-use super::worker::{Command, File, Note, Recipe, Shown, Sight, Speed, Tone, Wake, Wishes, Worker};
+use super::worker::{
+    Change, Command, File, Note, Recipe, Recoverable, Shown, Sight, Speed, Status, Tone, Wake,
+    Wishes, Worker,
+};
 use super::{Launch, ui};
 use crate::bench::Plan;
 use crate::device::{Gpu, GpuError};
 use crate::format::{Format, Target};
-use crate::rule::Rule;
-use crate::sim::{self, Start, WorldOptions, default_density, default_edges};
+use crate::sim::{self, Start, WorldOptions, default_density};
 use crate::view::Scene;
 use crate::words;
-use crate::world::{Size, Spec};
+use crate::world::Size;
 
 pub struct Explorer {
     pub state: State,
     engines: Engines,
     benchmark: Option<Benchmark>,
     worker: Worker,
+    /// Outlasts workers, so that a second fault in mid-recovery loses nothing more.
+    recoverable: Option<Recoverable>,
     files: Files,
     wake: Wake,
     /// Whether a new world is waiting for the camera to be pointed at it.
@@ -50,6 +54,7 @@ impl Explorer {
             files: Files::new(wake.clone()),
             engines,
             benchmark: None,
+            recoverable: None,
             wake,
             needs_framing: false,
             pixels_per_point: 1.0,
@@ -117,11 +122,11 @@ impl Explorer {
         self.engines.gpu = gpu;
         self.worker =
             Worker::spawn(self.engines.clone(), self.state.status.engine, self.wake.clone());
-        let status = std::mem::take(&mut self.state.status);
-        let outcome = match status.shown.zip(status.recoverable) {
-            Some((Shown { world, spec, .. }, state)) => {
-                let generation = words::grouped(state.generation);
-                self.worker.send(Command::Recover(world, state.with_laws(spec.rule, spec.edges)));
+        self.state.status = Status::default();
+        let outcome = match self.recoverable.clone() {
+            Some(recoverable) => {
+                let generation = words::grouped(recoverable.state.generation);
+                self.worker.send(Command::Recover(recoverable));
                 format!("The world is back as it was at generation {generation}")
             }
             None => {
@@ -151,6 +156,7 @@ impl Explorer {
                 None => self.state.soup.density = default_density(world.start.spec.rule),
             }
         }
+        self.recoverable = status.recoverable.clone().or(self.recoverable.take());
         self.state.hardware = self.engines.describe(status.engine);
         self.state.status = status;
         self.state.benchmark = self.benchmark.as_ref().map(Benchmark::status).unwrap_or_default();
@@ -211,11 +217,9 @@ impl Explorer {
             }
             Action::CancelBenchmark => self.benchmark.iter().for_each(Benchmark::cancel),
 
-            Action::SetRule(rule) => self.change_laws(|spec| Spec { rule, ..spec }),
-            Action::SetEdges(edges) => self.change_laws(|spec| Spec { edges, ..spec }),
-            Action::PickPreset(rule) => self.pick_preset(rule),
-            Action::SetSize(size) => {
-                self.load(self.file(), WorldOptions { size: Some(size), ..self.options() })
+            Action::Change(change) => {
+                state.notice = None;
+                self.worker.send(Command::Change(change));
             }
             Action::SetDensity(density) => {
                 state.soup.density = density;
@@ -230,7 +234,7 @@ impl Explorer {
                 state.soup.seed = fastrand::u64(..1_000_000_000);
                 self.apply(Action::NewSoup);
             }
-            Action::NewSoup => self.load(None, self.options()),
+            Action::NewSoup => self.apply(Action::Change(Change::Soup(self.state.soup))),
 
             Action::ChooseFile(task) => self.files.choose(task),
             Action::UseFile(FileTask::Open, path) => self.files.read(path),
@@ -259,22 +263,6 @@ impl Explorer {
         }
     }
 
-    fn file(&self) -> Option<File> {
-        self.state.shown()?.world.file.clone()
-    }
-
-    /// The options that would make a soup like the present world.
-    fn options(&self) -> WorldOptions {
-        let spec = self.state.shown().map(|shown| shown.spec);
-        WorldOptions {
-            rule: spec.map(|spec| spec.rule),
-            size: spec.map(|spec| spec.size),
-            edges: spec.map(|spec| spec.edges),
-            density: Some(self.state.soup.density),
-            seed: Some(self.state.soup.seed),
-        }
-    }
-
     fn load(&mut self, file: Option<File>, options: WorldOptions) {
         let warnings = file
             .iter()
@@ -289,27 +277,8 @@ impl Explorer {
 
     /// A soup follows its settings at once. A file stays until "New soup" is asked for.
     fn resow(&mut self) {
-        if self.file().is_none() {
+        if self.state.shown().is_none_or(|shown| shown.world.file.is_none()) {
             self.apply(Action::NewSoup);
-        }
-    }
-
-    fn change_laws(&mut self, change: impl FnOnce(Spec) -> Spec) {
-        if let Some(shown) = &mut self.state.status.shown {
-            // A click that commits the rule's text may also ask for a soup, which must see the rule.
-            shown.spec = change(shown.spec);
-            self.worker.send(Command::SetLaws(shown.spec.rule, shown.spec.edges));
-        }
-    }
-
-    fn pick_preset(&mut self, rule: Rule) {
-        if self.state.shown().is_some_and(|shown| {
-            shown.world.file.is_none() && shown.spec.has_floor != rule.is_seats()
-        }) {
-            let (edges, density) = (Some(default_edges(rule)), Some(default_density(rule)));
-            self.load(None, WorldOptions { rule: Some(rule), edges, density, ..self.options() });
-        } else {
-            self.apply(Action::SetRule(rule));
         }
     }
 

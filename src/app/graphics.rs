@@ -13,6 +13,7 @@ pub struct Graphics {
     pub gpu: Arc<Gpu>,
     pub input: egui_winit::State,
     window: Arc<Window>,
+    instance: wgpu::Instance,
     surface: wgpu::Surface<'static>,
     configuration: wgpu::SurfaceConfiguration,
     is_configured: bool,
@@ -83,6 +84,7 @@ impl Graphics {
             gpu,
             input,
             window: window.clone(),
+            instance: instance.clone(),
             surface,
             configuration,
             is_configured: false,
@@ -208,6 +210,13 @@ impl Graphics {
             }
             Current::Timeout => soon(100),
             Current::Occluded => Err(None),
+            // A compositor or a monitor has come or gone. The device, and so the world, is unharmed.
+            Current::Lost
+                if let Ok(surface) = self.instance.create_surface(self.window.clone()) =>
+            {
+                (self.surface, self.is_configured) = (surface, false);
+                soon(100)
+            }
             Current::Lost | Current::Validation => {
                 self.gpu.abandon(GpuError::Fault("the window's surface was lost".to_owned()));
                 Err(None)

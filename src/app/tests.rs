@@ -10,14 +10,14 @@ use egui_kittest::kittest::Queryable;
 use super::action::Action;
 use super::explorer::Explorer;
 use super::state::FileTask;
-use super::worker::{Shown, Speed};
+use super::worker::{Change, Shown, Speed};
 use super::{EngineKind, Launch};
 use crate::device::{Gpu, Urgency};
 use crate::engine::Backend;
 use crate::rule::Rule;
 use crate::sim::{Simulation, Unwatched, WorldOptions};
 use crate::testing::{gpu, open_gpu, rule};
-use crate::world::{Cell, Density, Edges, Size};
+use crate::world::{Cell, Density, Edges, Size, Spec};
 
 struct Window(Harness<'static, Explorer>);
 
@@ -289,6 +289,21 @@ fn a_bad_file_is_named_and_changes_nothing() {
 }
 
 #[test]
+fn changes_and_saves_that_queue_up_take_effect_in_turn() {
+    let (mut window, folder) = (Window::new(128), tempfile::tempdir().unwrap());
+    window.apply(Action::UseFile(FileTask::Save, folder.path().join("kept.world")));
+    for change in
+        [Change::Size(Size::new(70, 9)), Change::Preset(Rule::SEATS), Change::Edges(Edges::Torus)]
+    {
+        window.apply(Action::Change(change));
+    }
+    let expected =
+        Spec { rule: Rule::SEATS, size: Size::new(70, 9), edges: Edges::Torus, has_floor: true };
+    window.until("all three have happened", |shown| shown.spec == expected);
+    assert!(folder.path().join("kept.world").exists());
+}
+
+#[test]
 fn a_saved_world_opens_again() {
     let (mut window, folder) = (Window::new(128), tempfile::tempdir().unwrap());
     let before = window.shown();
@@ -333,7 +348,8 @@ fn a_lost_device_comes_back_with_the_world_and_says_from_when() {
     let mut window = Window::on(doomed.clone(), 128);
     let before = window.shown();
     window.wait("there is a copy", |harness| {
-        harness.state().state.status.recoverable.as_ref().unwrap().generation == before.generation
+        harness.state().state.status.recoverable.as_ref().unwrap().state.generation
+            == before.generation
     });
     doomed.device.destroy();
     window.click("Step");
@@ -341,6 +357,9 @@ fn a_lost_device_comes_back_with_the_world_and_says_from_when() {
 
     let explorer = window.0.state_mut();
     let fault = explorer.fault().unwrap();
+    explorer.release_device();
+    // The first replacement is no better, and fails before the world is on it.
+    explorer.recover(doomed, &fault);
     explorer.release_device();
     explorer.recover(gpu(), &fault);
     window.until_it_says(&format!("back as it was at generation {}", before.generation));

@@ -152,7 +152,7 @@ impl Plan {
             Ok::<_, SimError>(began.elapsed())
         };
         // The first run compiles and faults pages in; the second shows the pace.
-        time(self.generations.unwrap_or(pass).min(2 * pass))?;
+        time(self.generations.map_or(pass, |steps| steps.min(2 * pass + steps % pass)))?;
         let generations = match self.generations {
             Some(generations) => generations,
             None => {

@@ -187,6 +187,7 @@ impl<'a> Job<'a> {
         }
         if let (Some(mut statistics), Some(path)) = (statistics, &self.arguments.stats) {
             statistics.finish(simulation)?;
+            statistics.carry_on_from(&std::fs::read_to_string(path).unwrap_or_default());
             outcome = outcome.and(
                 format::replace(path, |out| statistics.write_csv(out))
                     .with_context(|| cannot_write(path)),

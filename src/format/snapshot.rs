@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Body, Document, MAX_GENERATION, ReadError, Saveable};
-use crate::world::{Bitmap, Edges, Layer, Pattern, Size, SparseCells, Spec};
+use crate::world::{Bitmap, Edges, Layer, Outline, Region, Size, Spec};
 
 /// The high bit and the line ends show up a transfer that treated the file as text.
 const SIGNATURE: &[u8; 8] = b"\x89CSW\r\n\x1a\n";
@@ -145,21 +145,18 @@ impl Snapshot {
         self.stream(|_| Ok(()))
     }
 
-    /// The same cells in a form that can be put in a world of another size.
-    pub fn to_pattern(&self) -> Result<Pattern, ReadError> {
-        let (mut cells, mut seats) = (SparseCells::default(), SparseCells::default());
+    /// What must fit if this is put in a world of another size: its seats, or else its live cells.
+    pub fn outline(&self) -> Result<Outline, ReadError> {
+        let mut content: Option<Region> = None;
         self.stream(|Rows { layer, top, bitmap }| {
-            let sparse = if layer == Layer::Cells { &mut cells } else { &mut seats };
-            (0..bitmap.size().height)
-                .for_each(|y| bitmap.runs(y).for_each(|run| sparse.push(top + y, run)));
+            let found = bitmap
+                .bounds()
+                .filter(|_| layer == self.spec.layers()[0])
+                .map(|found| Region { y: top + found.y, ..found });
+            content = content.into_iter().chain(found).reduce(Region::union);
             Ok::<(), ReadError>(())
         })?;
-        Ok(Pattern {
-            size: self.spec.size,
-            position: None,
-            cells,
-            seats: self.spec.has_floor.then_some(seats),
-        })
+        Ok(Outline { size: self.spec.size, position: None, content })
     }
 }
 

@@ -108,8 +108,9 @@ impl Simulation {
     ) -> Result<()> {
         let end = self.generation + generations;
         while self.generation < end {
-            self.advance_briefly(end - self.generation)?;
+            // Stopping after the last slice would leave a generation that was never compared.
             glance(self, None)?;
+            self.advance_briefly(end - self.generation)?;
         }
         Ok(())
     }

@@ -121,11 +121,15 @@ impl Simulation {
 
     /// Puts the world back as it is now after `excursion`, if there is memory for a copy of it.
     pub fn and_back<T>(&mut self, excursion: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        if self.backend.admit_copy(self.spec()).is_err() {
-            return excursion(self);
+        match self.backend.admit_copy(self.spec()).and_then(|()| self.engine.save(Slot::First)) {
+            Err(
+                EngineError::NoRoomForCopy { .. }
+                | EngineError::OutOfMemory
+                | EngineError::Gpu(GpuError::OutOfMemory),
+            ) => return excursion(self),
+            saved => saved?,
         }
         let generation = self.generation;
-        self.engine.save(Slot::First)?;
         let outcome = excursion(self);
         self.engine.restore(Slot::First)?;
         self.engine.drop_saved();

@@ -109,7 +109,7 @@ impl Search<'_> {
             }
             if keeps_spare && steps >= next_spare && self.simulation.generation == generation {
                 self.save(Slot::Second)?;
-                next_spare = steps + steps / 4;
+                next_spare = if is_busy { 2 * steps } else { steps + steps / 4 };
             }
         }
         // A false lead may have run past the end.

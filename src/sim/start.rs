@@ -6,7 +6,7 @@ use super::Result;
 use crate::engine::Engine;
 use crate::format::{Body, Document, Rows, Snapshot};
 use crate::rule::Rule;
-use crate::world::{Density, Edges, Layer, Offset, Pattern, Region, Size, Soup, Spec};
+use crate::world::{Density, Edges, Layer, Offset, Pattern, Region, Size, Soup, SparseCells, Spec};
 
 const DEFAULT_SIZE: Size = Size::new(4096, 4096);
 
@@ -45,6 +45,11 @@ enum Contents {
         offset: Offset,
     },
     Snapshot(Snapshot),
+    /// A snapshot in a world of another size.
+    Moved {
+        snapshot: Snapshot,
+        offset: Offset,
+    },
 }
 
 impl Start {
@@ -67,18 +72,28 @@ impl Start {
         let rule = options.rule.or(document.rule).unwrap_or(Rule::LIFE);
         let edges = options.edges.or(document.edges).unwrap_or(default_edges(rule));
         let size = options.size.or(document.size);
-        let pattern = match &document.body {
-            Body::Snapshot(snapshot) if size == Some(snapshot.spec.size) => {
-                return Ok(Self::from(snapshot.clone()).with_laws(rule, edges));
+        let (size, has_floor, contents) = match document.body.clone() {
+            Body::Snapshot(snapshot) => match size.filter(|&size| size != snapshot.spec.size) {
+                None => return Ok(Self::from(snapshot).with_laws(rule, edges)),
+                Some(size) => (
+                    size,
+                    snapshot.spec.has_floor,
+                    Contents::Moved { offset: snapshot.outline()?.place(size)?, snapshot },
+                ),
+            },
+            Body::Pattern(pattern) => {
+                let size = size.unwrap_or(pattern.natural_world());
+                (
+                    size,
+                    pattern.seats.is_some(),
+                    Contents::Pattern { offset: pattern.place(size)?, pattern },
+                )
             }
-            Body::Snapshot(snapshot) => Arc::new(snapshot.to_pattern()?),
-            Body::Pattern(pattern) => pattern.clone(),
         };
-        let size = size.unwrap_or(pattern.natural_world());
         Ok(Self {
-            spec: Spec { rule, size, edges, has_floor: pattern.seats.is_some() },
+            spec: Spec { rule, size, edges, has_floor },
             generation: document.generation,
-            contents: Contents::Pattern { offset: pattern.place(size)?, pattern },
+            contents,
         })
     }
 
@@ -107,7 +122,7 @@ impl Start {
 
     /// Finds any damage that would otherwise show only half-way through loading.
     pub fn verify(&self) -> Result<()> {
-        if let Contents::Snapshot(snapshot) = &self.contents {
+        if let Contents::Snapshot(snapshot) | Contents::Moved { snapshot, .. } = &self.contents {
             snapshot.verify()?;
         }
         Ok(())
@@ -128,6 +143,9 @@ impl Start {
                     }
                 }
             }
+            Contents::Moved { snapshot, offset } => {
+                snapshot.stream(|rows| write_moved(engine, &rows, *offset))?
+            }
             Contents::Snapshot(snapshot) => {
                 snapshot.stream(|Rows { layer, top, bitmap }| {
                     Result::Ok(engine.write_rows(layer, top, &bitmap)?)
@@ -141,12 +159,31 @@ impl Start {
     pub(super) fn overwrite(&self, engine: &mut dyn Engine) -> Result<()> {
         let left_as_they_are: &[Layer] = match self.contents {
             Contents::Soup(_) => &self.spec.layers()[1..],
-            Contents::Pattern { .. } => self.spec.layers(),
+            Contents::Pattern { .. } | Contents::Moved { .. } => self.spec.layers(),
             Contents::Snapshot(_) => &[],
         };
         left_as_they_are.iter().try_for_each(|&layer| engine.sow(layer, Soup::EMPTY))?;
         self.write_into(engine)
     }
+}
+
+fn write_moved(
+    engine: &mut dyn Engine,
+    Rows { layer, top, bitmap }: &Rows,
+    offset: Offset,
+) -> Result<()> {
+    let Some(bounds) = bitmap.bounds() else { return Ok(()) };
+    let mut cells = SparseCells::default();
+    (bounds.y..bounds.bottom())
+        .for_each(|y| bitmap.runs(y).for_each(|run| cells.push(top + y, run)));
+    let first_row = (i64::from(top + bounds.y) + offset.y) as u32;
+    for strip in Size::new(engine.spec().size.width, bounds.size.height).strips() {
+        let strip = Region { y: first_row + strip.y, ..strip };
+        if let Some(rows) = cells.rows(strip, offset) {
+            engine.write_rows(*layer, strip.y, &rows)?;
+        }
+    }
+    Ok(())
 }
 
 impl From<Snapshot> for Start {

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use super::{Result, Simulation};
 
+#[derive(PartialEq)]
 struct Row {
     generation: u64,
     population: u64,
@@ -20,6 +21,20 @@ impl Statistics {
         let mut statistics = Self { every, rows: Vec::new() };
         statistics.record(simulation)?;
         Ok(statistics)
+    }
+
+    /// Keeps the earlier rows of a file that passes through this run's first row, as the file of a
+    /// run that is now being resumed does.
+    pub fn carry_on_from(&mut self, csv: &str) {
+        let row = |line: &str| {
+            let (generation, population) = line.split_once(',')?;
+            Some(Row { generation: generation.parse().ok()?, population: population.parse().ok()? })
+        };
+        let mut earlier: Vec<Row> = csv.lines().skip(1).map_while(row).collect();
+        if let Some(join) = earlier.iter().position(|row| *row == self.rows[0]) {
+            earlier.truncate(join);
+            self.rows.splice(0..0, earlier);
+        }
     }
 
     pub fn next_due(&self) -> Option<u64> {

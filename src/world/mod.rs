@@ -11,7 +11,7 @@ pub use bitmap::Bitmap;
 pub use blocks::Blocks;
 pub use fingerprint::Fingerprint;
 pub use geometry::{Cell, Edges, Offset, Region, Size};
-pub use pattern::{DoesNotFit, Pattern, SparseCells};
+pub use pattern::{DoesNotFit, Outline, Pattern, SparseCells};
 pub use soup::{Density, Soup};
 
 use crate::rule::{Neighbourhood, Rule};

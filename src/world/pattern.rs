@@ -112,9 +112,22 @@ impl Pattern {
         }
     }
 
+    pub fn place(&self, world: Size) -> Result<Offset, DoesNotFit> {
+        Outline { size: self.size, position: self.position, content: self.content() }.place(world)
+    }
+}
+
+/// All that placing a pattern depends on.
+pub struct Outline {
+    pub size: Size,
+    pub position: Option<Offset>,
+    pub content: Option<Region>,
+}
+
+impl Outline {
     /// Where the box's top left goes in `world`. Only empty margins may hang over the edges.
     pub fn place(&self, world: Size) -> Result<Offset, DoesNotFit> {
-        let Some(content) = self.content() else {
+        let Some(content) = self.content else {
             return Ok(Offset::default());
         };
         let centre = world.centre();

@@ -77,6 +77,14 @@ fn statistics_end_on_the_stable_generation() {
 }
 
 #[test]
+fn a_resumed_run_adds_to_its_statistics() {
+    let folder = Folder::with("inputs/seats-example.txt");
+    folder.run("seats-example.txt --steps 2 --stats s.csv --output two.world");
+    folder.run("two.world --to-generation 4 --stats s.csv");
+    assert_eq!(folder.read("s.csv"), "generation,population\n0,0\n1,71\n2,20\n3,51\n4,30\n");
+}
+
+#[test]
 fn generations_are_absolute() {
     let folder = Folder::with("inputs/pulsar.cells");
     folder.run("pulsar.cells --size 128 --steps 100 --output later.rle");

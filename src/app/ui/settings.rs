@@ -8,6 +8,7 @@ use super::theme;
 use crate::app::action::Action;
 use crate::app::engines::EngineKind;
 use crate::app::state::{Dialog, FileTask, State};
+use crate::app::worker::Change;
 use crate::rule::{NAMED_RULES, NamedRule};
 use crate::view::PALETTES;
 use crate::world::{Density, Edges, Soup, Spec};
@@ -67,7 +68,7 @@ fn rule(ui: &mut Ui, spec: Spec, actions: &mut Vec<Action>) {
                         .on_hover_text(tooltip)
                         .clicked()
                     {
-                        actions.push(Action::PickPreset(named.rule()));
+                        actions.push(Action::Change(Change::Preset(named.rule())));
                     }
                 }
             },
@@ -79,7 +80,7 @@ fn rule(ui: &mut Ui, spec: Spec, actions: &mut Vec<Action>) {
         Field { label, value: spec.rule.to_string(), width: ui.available_width(), tooltip }
             .show(ui, str::parse)
     });
-    actions.extend(edited.explain(ui).map(Action::SetRule));
+    actions.extend(edited.explain(ui).map(Change::Rule).map(Action::Change));
 }
 
 fn shape(ui: &mut Ui, spec: Spec, actions: &mut Vec<Action>) {
@@ -88,12 +89,12 @@ fn shape(ui: &mut Ui, spec: Spec, actions: &mut Vec<Action>) {
         Field { label, value: spec.size.to_string(), width: ui.available_width(), tooltip }
             .show(ui, str::parse)
     });
-    actions.extend(edited.explain(ui).map(Action::SetSize));
+    actions.extend(edited.explain(ui).map(Change::Size).map(Action::Change));
     let edges = [
         Choice { value: Edges::Torus, title: "Torus", tooltip: "Each edge joins the opposite one" },
         Choice { value: Edges::Bounded, title: "Bounded", tooltip: "Everything outside is dead" },
     ];
-    actions.extend(choose(ui, "Edges", spec.edges, edges).map(Action::SetEdges));
+    actions.extend(choose(ui, "Edges", spec.edges, edges).map(Change::Edges).map(Action::Change));
 }
 
 fn engine(ui: &mut Ui, engine: EngineKind, actions: &mut Vec<Action>) {

@@ -1,69 +1,21 @@
 //! The worker's loop: obey commands, run a slice, refresh what is shown.
 
-use std::collections::VecDeque;
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use parking_lot::Mutex;
-
+use super::change::Effect;
 use super::clock::{Clock, Tick};
-use super::jobs::{self, Job};
+use super::desk::{Desk, Link};
+use super::jobs;
 use super::presenter::{Load, Presenter};
-use super::recovery::Stashes;
-use super::{Command, Message, Note, Progress, Recipe, Shared, Status, Tone, Wake, World};
+use super::recovery::{Recoverable, Stashes};
+use super::{Command, Note, Progress, Recipe, Tone, World};
 use crate::app::engines::{EngineKind, Engines};
 use crate::engine::Backend;
-use crate::format;
+use crate::rule::Rule;
 use crate::sim::{self, SimError, Simulation, Start};
 use crate::words;
-
-/// The worker's end of its connection to the window.
-pub struct Link {
-    pub inbox: mpsc::Receiver<Message>,
-    pub shared: Arc<Mutex<Shared>>,
-    pub wake: Wake,
-}
-
-impl Link {
-    pub fn publish(&self, change: impl FnOnce(&mut Status)) {
-        change(&mut self.shared.lock().status);
-        (self.wake)();
-    }
-}
-
-/// However the thread ends, the window gets to know.
-impl Drop for Link {
-    fn drop(&mut self) {
-        self.shared.lock().has_stopped = true;
-        (self.wake)();
-    }
-}
-
-/// What deals with the window, both between jobs and during them.
-pub struct Desk {
-    pub link: Link,
-    pub presenter: Presenter,
-    pending: VecDeque<Command>,
-    must_quit: bool,
-}
-
-impl Desk {
-    /// Takes in all messages, waiting up to `patience` for the first.
-    pub fn listen(&mut self, mut patience: Duration) {
-        while let Ok(message) = self.link.inbox.recv_timeout(std::mem::take(&mut patience)) {
-            match message {
-                Message::Command(command) => self.pending.push_back(*command),
-                Message::Wishes(wishes) => self.presenter.wishes = wishes,
-                Message::Quit => self.must_quit = true,
-            }
-        }
-    }
-
-    /// Whether the user has asked for something else.
-    pub fn is_called_away(&self) -> bool {
-        self.must_quit || !self.pending.is_empty()
-    }
-}
+use crate::world::Edges;
 
 /// The world that is loaded.
 pub struct Current {
@@ -71,7 +23,6 @@ pub struct Current {
     pub simulation: Simulation,
     /// Whether running the start under the present laws leads to the present cells.
     pub is_replayable: bool,
-    stashes: Stashes,
     /// The generation to advance to.
     goal: u64,
 }
@@ -88,7 +39,7 @@ struct Driver {
 /// Runs until told to quit, or until the device fails.
 pub fn run(engines: Engines, engine: EngineKind, link: Link) {
     let Ok(presenter) = Presenter::new(&engines.gpu) else { return };
-    let desk = Desk { link, presenter, pending: VecDeque::new(), must_quit: false };
+    let desk = Desk::new(link, presenter);
     let mut driver =
         Driver { backend: engines.backend(engine), engines, desk, current: None, clock: None };
     let mut patience = Duration::MAX;
@@ -152,8 +103,7 @@ impl Driver {
             None => Load::Resting,
         };
         presenter.refresh(simulation, load, &self.desk.link)?;
-        if current.stashes.is_due(simulation.generation(), load) {
-            current.stash(&mut self.desk)?;
+        if self.desk.stash_if_due(simulation, load)? {
             patience = Duration::ZERO;
         }
         Ok(patience)
@@ -165,35 +115,28 @@ impl Driver {
         }
         match (command, &mut self.current) {
             (Command::Load(recipe), _) => self.load(recipe)?,
-            (Command::Recover(world, state), _) => self.install(world, &state)?,
+            (Command::Recover(recoverable), _) => self.install(recoverable)?,
             (Command::SetEngine(engine), current) => {
                 let backend = self.engines.backend(engine);
-                let text = "Moving the world".to_owned();
-                self.desk.link.publish(|status| {
-                    status.job = Some(Progress { text, share: None, can_cancel: false })
-                });
+                self.desk
+                    .link
+                    .publish(|status| status.job = Some(Progress::busy("Moving the world")));
                 current.iter_mut().try_for_each(|current| current.simulation.move_to(&backend))?;
                 self.backend = backend;
                 self.desk.link.publish(|status| (status.job, status.engine) = (None, engine));
             }
+            (Command::Change(_), None) => self.load(Recipe::default())?,
             (_, None) => {}
             (Command::Reset, Some(current)) => {
                 let (world, spec) = (current.world.clone(), current.simulation.spec());
                 self.set_running(false);
-                self.install(world.clone(), &world.start.clone().with_laws(spec.rule, spec.edges))?;
+                let state = world.start.clone().with_laws(spec.rule, spec.edges);
+                self.install(Recoverable { world, state, is_replayable: true })?;
             }
-            (Command::SetLaws(rule, edges), Some(current)) => {
-                current.is_replayable =
-                    current.simulation.generation() == current.world.start.generation;
-                current.simulation.set_laws(rule, edges);
-                if !current.is_replayable {
-                    let generation = words::grouped(current.simulation.generation());
-                    let words = format_args!(
-                        "changed at generation {generation}, keeping the cells. Reset goes back to the start"
-                    );
-                    self.desk
-                        .link
-                        .publish(|status| status.verdict = Some(Note::new(Tone::Neutral, words)));
+            (Command::Change(change), Some(current)) => {
+                match change.effect_on(&current.world, current.simulation.spec()) {
+                    Effect::Laws(rule, edges) => current.set_laws(rule, edges, &self.desk.link),
+                    Effect::NewWorld(recipe) => self.load(*recipe)?,
                 }
             }
             (Command::Run, _) => self.set_running(true),
@@ -236,57 +179,72 @@ impl Driver {
             Some(file) => Start::from_document(&file.document, options)?,
             None => Start::soup(options),
         };
-        if !self.current.as_ref().is_some_and(|current| current.simulation.can_reload(&start)) {
-            self.backend.admit(start.spec, 0)?;
-        }
-        start.verify()?;
         if file.is_some() {
             self.set_running(false);
         }
-        self.install(Arc::new(World { file, start: start.clone() }), &start)
+        self.install(Recoverable {
+            world: Arc::new(World { file, start: start.clone() }),
+            state: start,
+            is_replayable: true,
+        })
     }
 
-    /// Makes `state` the current world. The old one is let go only once the new one is there.
-    fn install(&mut self, world: Arc<World>, state: &Start) -> sim::Result<()> {
-        let text = format!("Making a {} world", state.spec.size);
-        self.desk
-            .link
-            .publish(|status| status.job = Some(Progress { text, share: None, can_cancel: false }));
-        let simulation = match self.current.take_if(|current| current.simulation.can_reload(state))
+    /// Makes a state the current world. Whatever can be foreseen to fail does so before the old
+    /// world is let go.
+    fn install(&mut self, recoverable: Recoverable) -> sim::Result<()> {
+        let Recoverable { world, state, is_replayable } = recoverable.clone();
+        if !self.current.as_ref().is_some_and(|current| current.simulation.can_reload(&state)) {
+            self.backend.admit(state.spec, 0)?;
+        }
+        self.desk.link.publish(|status| {
+            status.job = Some(Progress::busy(format!("Making a {} world", state.spec.size)))
+        });
+        state.verify()?;
+        let simulation = match self.current.take_if(|current| current.simulation.can_reload(&state))
         {
             Some(Current { mut simulation, .. }) => {
-                simulation.reload(state).map(|()| simulation)?
+                simulation
+                    .reload(&state)
+                    .inspect_err(|_| self.desk.link.publish(|status| status.shown = None))?;
+                simulation
             }
-            None => Simulation::new(&self.backend, state)?,
+            None => Simulation::new(&self.backend, &state)?,
         };
         let current = self.current.insert(Current {
-            is_replayable: state.generation == world.start.generation,
-            stashes: Stashes::new(state.spec.size, state.generation),
-            goal: state.generation,
             world,
             simulation,
+            is_replayable,
+            goal: state.generation,
         });
+        self.desk.stashes = Stashes::new(state.spec.size, state.generation);
         self.desk.presenter.begin(&current.world, &mut current.simulation, &self.desk.link)?;
         self.desk
             .link
-            .publish(|status| (status.job, status.recoverable) = (None, Some(state.clone())));
+            .publish(|status| (status.job, status.recoverable) = (None, Some(recoverable)));
         Ok(())
     }
 }
 
 impl Current {
-    fn stash(&mut self, desk: &mut Desk) -> sim::Result<()> {
-        let began = Instant::now();
-        let stashed = format::stash(&mut self.simulation.reader(&mut Job::unannounced(desk)));
-        self.stashes.attempted(self.simulation.generation(), began);
-        match stashed {
-            Ok(snapshot) => desk.link.shared.lock().status.recoverable = Some(snapshot.into()),
-            // The state before is still there to fall back on.
-            Err(error @ (SimError::Cancelled | SimError::Io(_))) => {
-                log::info!("no recovery copy was made: {error}")
-            }
-            Err(error) => return Err(error),
+    fn set_laws(&mut self, rule: Rule, edges: Edges, link: &Link) {
+        let (spec, generation) = (self.simulation.spec(), self.simulation.generation());
+        if (rule, edges) == (spec.rule, spec.edges) {
+            return;
         }
-        Ok(())
+        self.simulation.set_laws(rule, edges);
+        self.is_replayable = generation == self.world.start.generation;
+        let words = format!(
+            "changed at generation {}, keeping the cells. Reset goes back to the start",
+            words::grouped(generation)
+        );
+        link.publish(|status| {
+            status.verdict = (!self.is_replayable).then(|| Note::new(Tone::Neutral, words));
+            status.recoverable =
+                status.recoverable.take().map(|Recoverable { world, state, .. }| Recoverable {
+                    world,
+                    state: state.with_laws(rule, edges),
+                    is_replayable: self.is_replayable,
+                });
+        });
     }
 }

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use super::driver::{Current, Desk};
+use super::desk::Desk;
+use super::driver::Current;
 use super::presenter::Load;
-use super::{Note, Progress, Tone};
+use super::{Command, Note, Progress, Tone};
 use crate::format::Target;
 use crate::sim::{
     self, Activity, CheckMode, DEFAULT_MAX_STEPS, SimError, Simulation, Watcher, describe_stability,
@@ -22,6 +23,8 @@ pub struct Job<'a> {
     desk: &'a mut Desk,
     describe: Option<Describe<'a>>,
     next_stop: Option<u64>,
+    /// Whether other commands wait for it, so that only an outright cancellation ends it.
+    is_precious: bool,
 }
 
 impl<'a> Job<'a> {
@@ -31,19 +34,21 @@ impl<'a> Job<'a> {
         describe: impl Fn(&Simulation, Activity) -> Progress + 'a,
     ) -> Self {
         desk.link.publish(|status| status.job = Some(describe(simulation, Activity::Advancing)));
-        Self { desk, describe: Some(Box::new(describe)), next_stop: None }
+        Self { desk, describe: Some(Box::new(describe)), next_stop: None, is_precious: false }
     }
 
     /// For housekeeping that the user need not hear of.
     pub fn unannounced(desk: &'a mut Desk) -> Self {
-        Self { desk, describe: None, next_stop: None }
+        Self { desk, describe: None, next_stop: None, is_precious: false }
     }
 }
 
 impl Watcher for Job<'_> {
     fn glance(&mut self, simulation: &mut Simulation, activity: Activity) -> sim::Result<()> {
         self.desk.listen(Duration::ZERO);
-        if self.desk.is_called_away() {
+        let is_cancelled =
+            self.desk.pending.iter().any(|command| matches!(command, Command::Pause));
+        if is_cancelled || (self.desk.is_called_away() && !self.is_precious) {
             return Err(SimError::Cancelled);
         }
         let Desk { link, presenter, .. } = &mut *self.desk;
@@ -55,6 +60,9 @@ impl Watcher for Job<'_> {
         presenter.refresh(simulation, Load::Full, link)?;
         self.next_stop =
             presenter.awaited_generation(simulation.generation(), presenter.quantum(simulation));
+        if activity == Activity::Advancing {
+            self.desk.stash_if_due(simulation, Load::Full)?;
+        }
         Ok(())
     }
 
@@ -155,20 +163,24 @@ pub fn save(current: &mut Current, desk: &mut Desk, target: &Target) -> sim::Res
             Some(if let Activity::BeingRead(share) = activity { share } else { 0.0 }),
         )
     });
-    Ok(match target.save(&mut current.simulation.reader(&mut job)) {
-        Ok(()) => Note::new(
-            Tone::Good,
-            format_args!(
-                "saved {name}{}",
-                target.warning.map(|warning| format!(". {warning}")).unwrap_or_default()
-            ),
-        ),
+    job.is_precious = true;
+    let saved = target.save(&mut current.simulation.reader(&mut job));
+    let failure = match saved {
+        Ok(()) => {
+            let warning = target.warning.map(|warning| format!("; {warning}")).unwrap_or_default();
+            return Ok(Note::new(Tone::Good, format_args!("saved {name}{warning}")));
+        }
+        Err(SimError::Cancelled) => {
+            return Ok(Note::new(Tone::Neutral, format_args!("cancelled; {name} was not written")));
+        }
         Err(SimError::Io(error)) => {
             Note::new(Tone::Bad, format_args!("cannot write {name}: {error}"))
         }
-        Err(SimError::Cancelled) => {
-            Note::new(Tone::Neutral, format_args!("cancelled; {name} was not written"))
-        }
         Err(error) => return Err(error),
-    })
+    };
+    // Whatever was asked meanwhile counted on the save, and may be about to replace the world.
+    drop(job);
+    desk.pending.clear();
+    desk.link.publish(|status| status.notice = Some(failure.clone()));
+    Ok(failure)
 }

@@ -1,7 +1,9 @@
 //! The thread that owns the simulation. The window sends it commands and reads its status, and
 //! never waits for it.
 
+mod change;
 mod clock;
+mod desk;
 mod driver;
 mod jobs;
 mod presenter;
@@ -11,15 +13,16 @@ use std::sync::{Arc, mpsc};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
+pub use change::Change;
 pub use clock::Speed;
 use parking_lot::Mutex;
+pub use recovery::Recoverable;
 
 use super::engines::{EngineKind, Engines};
 use crate::format::{Document, Target};
-use crate::rule::Rule;
 use crate::sim::{Start, WorldOptions};
 use crate::view::Picture;
-use crate::world::{Blocks, Cell, Edges, Size, Spec};
+use crate::world::{Blocks, Cell, Size, Spec};
 
 /// Asks the window to draw a frame.
 pub type Wake = Arc<dyn Fn() + Send + Sync>;
@@ -38,12 +41,12 @@ pub struct Recipe {
     pub options: WorldOptions,
 }
 
-/// Each of these ends the job that is under way.
+/// Each of these ends the job that is under way, except that only `Pause` ends a save.
 pub enum Command {
     Load(Recipe),
     /// Takes up a world after a fault.
-    Recover(Arc<World>, Start),
-    SetLaws(Rule, Edges),
+    Recover(Recoverable),
+    Change(Change),
     SetEngine(EngineKind),
     Reset,
     Run,
@@ -113,6 +116,13 @@ pub struct Progress {
     pub can_cancel: bool,
 }
 
+impl Progress {
+    /// Work that can be neither measured nor cancelled.
+    fn busy(text: impl Into<String>) -> Self {
+        Self { text: text.into(), share: None, can_cancel: false }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tone {
     Good,
@@ -144,7 +154,7 @@ pub struct Status {
     /// For the user to read once. Taking the status takes this.
     pub notice: Option<Note>,
     /// The latest state that does not depend on the device.
-    pub recoverable: Option<Start>,
+    pub recoverable: Option<Recoverable>,
 }
 
 #[derive(Default)]
@@ -167,7 +177,7 @@ impl Worker {
         let (messages, inbox) = mpsc::channel();
         let shared = Arc::<Mutex<Shared>>::default();
         shared.lock().status.engine = engine;
-        let link = driver::Link { inbox, shared: shared.clone(), wake };
+        let link = desk::Link { inbox, shared: shared.clone(), wake };
         let thread = std::thread::spawn(move || driver::run(engines, engine, link));
         Self { messages, shared, wishes: Wishes::default(), thread: Some(thread) }
     }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::driver::Link;
+use super::desk::Link;
 use super::{Probe, Shown, Wishes, World};
 use crate::device::{Gpu, GpuError};
 use crate::sim::{self, Simulation};

@@ -1,9 +1,21 @@
 //! When to copy the world off the device, so that a fault loses little and the copying costs little.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::World;
 use super::presenter::Load;
+use crate::sim::Start;
 use crate::world::{Bitmap, Size};
+
+/// A world at some generation, in a form that does not depend on the device.
+#[derive(Clone, Debug)]
+pub struct Recoverable {
+    pub world: Arc<World>,
+    pub state: Start,
+    /// Whether the world's start leads to `state` under the laws that `state` has.
+    pub is_replayable: bool,
+}
 
 pub struct Stashes {
     /// What the last one took, or a guess.
@@ -27,11 +39,9 @@ impl Stashes {
     }
 
     pub fn is_due(&self, generation: u64, load: Load) -> bool {
+        let is_overdue = self.last_attempt.elapsed() > Self::SHORTEST_INTERVAL.max(30 * self.cost);
         generation != self.generation
-            && match load {
-                Load::Resting => self.cost < Self::UNNOTICEABLE,
-                _ => self.last_attempt.elapsed() > Self::SHORTEST_INTERVAL.max(30 * self.cost),
-            }
+            && (is_overdue || (load == Load::Resting && self.cost < Self::UNNOTICEABLE))
     }
 
     /// Notes an attempt, successful or not, so that a full disk is not tried over and over.

@@ -77,6 +77,7 @@ struct ExtendArguments {
     rows: u32,
     shortfall: u32,
     reports: u32,
+    run: u32,
 }
 
 /// What has been prepared for one floor and one kind of edge.
@@ -125,7 +126,12 @@ impl Sight {
             }
             if rounds % 2 == 1 {
                 let entries = Direction::all(self.spec.size)[direction].texture_size().region();
-                ops.push(Op::copy(&self.spare, entries, &self.entries[direction], entries.corner()));
+                ops.push(Op::copy(
+                    &self.spare,
+                    entries,
+                    &self.entries[direction],
+                    entries.corner(),
+                ));
             }
         }
         let shader = shaders::step_by_sight(self.spec);
@@ -187,6 +193,8 @@ impl Sight {
                 )
             }
         };
+        // A software adapter pays more to start an invocation than to extend an entry.
+        let run = if self.gpu.adapter.is_software() { 32 } else { 1 };
         let arguments = ExtendArguments {
             slabs: direction.slabs,
             lines: direction.lines,
@@ -195,11 +203,12 @@ impl Sight {
             rows: rows as u32,
             shortfall: height.next_multiple_of(STRIP_ROWS) - height,
             reports: self.is_counting_rounds.into(),
+            run,
         };
         let (own, spare) = (&self.entries[index], &self.spare);
         let (from, to) = if round.is_multiple_of(2) { (own, spare) } else { (spare, own) };
         let resources = [Output(&self.met_a_seat), Source(from), Destination(to)];
         let kernel = self.gpu.kernel(&shaders::extend_sight(self.spec.edges), &resources)?;
-        Ok(Op::dispatch(kernel, &arguments, direction.entries() as u32, 8))
+        Ok(Op::dispatch(kernel, &arguments, direction.slabs * direction.lines.div_ceil(32 * run), 8 * run))
     }
 }

@@ -10,13 +10,15 @@ use serde::{Deserialize, Serialize};
 
 use super::GpuEngine;
 use super::shape::Shape;
-use crate::device::{Adapter, Gpu};
-use crate::engine::{Coverage, Engine, Result};
+use crate::device::{Adapter, Gpu, GpuError, Urgency};
+use crate::engine::{Cpu, Engine, Result, SimdLevel};
 use crate::rule::Rule;
 use crate::world::{Density, Edges, Layer, Size, Soup, Spec};
 
 /// What a first start may spend on timing.
 const BUDGET: Duration = Duration::from_secs(1);
+/// Whole passes in every shape.
+const TRIAL_GENERATIONS: u64 = 24;
 /// Below this many cells no shape is worth a wait.
 const SMALLEST_TUNED: u64 = 1 << 20;
 /// A later, less promising shape must win by more than the noise of a short timing.
@@ -106,23 +108,28 @@ pub fn remember(adapter: &Adapter, world: Size, tuned: Tuned) {
 fn time_candidates(gpu: &Arc<Gpu>, size: Size) -> Result<Tuned> {
     let began = Instant::now();
     let spec = Spec { rule: Rule::LIFE, size, edges: Edges::Torus, has_floor: false };
-    let (mut best, mut agreed, mut longest): (Option<Tuned>, _, _) = (None, None, Duration::ZERO);
+    let soup = Soup { seed: 1, density: Density::FOR_LIFE };
+    // A shape that a driver miscompiles must not win, however fast it is.
+    let mut witness = Cpu::new(SimdLevel::best(), None, Urgency::Batch).engine(spec)?;
+    witness.sow(Layer::Cells, soup)?;
+    witness.advance_fully(TRIAL_GENERATIONS)?;
+    let expected = witness.read(Layer::Cells, size.region())?;
+
+    let (mut best, mut longest): (Option<Tuned>, _) = (None, Duration::ZERO);
     for shape in Shape::candidates(&gpu.adapter) {
-        let started = Instant::now();
         let mut engine = GpuEngine::shaped(gpu.clone(), spec, gpu.adapter.capacity(), shape)?;
-        engine.sow(Layer::Cells, Soup { seed: 1, density: Density::FOR_LIFE })?;
-        engine.advance_fully(48)?;
-        // A shape that a driver miscompiles must not win, however fast it is.
-        let digest = engine.digest(0, Coverage::Whole)?;
-        if *agreed.get_or_insert(digest) == digest {
+        engine.sow(Layer::Cells, soup)?;
+        let started = Instant::now();
+        engine.advance_fully(TRIAL_GENERATIONS)?;
+        if engine.read(Layer::Cells, size.region())? == expected {
             let rate = engine.quick_rate()?;
             log::debug!("{shape} runs at {rate:.3e} cells a second");
             best = best.filter(|best| MARGIN * best.rate > rate).or(Some(Tuned { shape, rate }));
         }
         longest = longest.max(started.elapsed());
-        if began.elapsed() + 2 * longest > BUDGET {
+        if best.is_some() && began.elapsed() + longest.mul_f64(1.5) > BUDGET {
             break;
         }
     }
-    Ok(best.expect("the first candidate agrees with itself"))
+    Ok(best.ok_or(GpuError::Fault("no kernel gives the right cells on it".to_owned()))?)
 }
