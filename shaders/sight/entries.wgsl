@@ -41,6 +41,14 @@ fn next_word(slabs: Slabs, line: i32) -> i32 {
 //# endif
 }
 
+fn wrapped_slab(slabs: Slabs, slab: u32) -> u32 {
+//# if edges == "bounded"
+    return slab;
+//# else
+    return select(slab, slab - slabs.count, slab >= slabs.count);
+//# endif
+}
+
 // The including file lists the textures that it reads in `entry_textures`.
 //# for texture in entry_textures
 fn word_of_{{ texture }}(slabs: Slabs, slab: u32, word: u32) -> vec4<u32> {
@@ -65,7 +73,7 @@ fn read_{{ texture }}(slabs: Slabs, slab: u32, line: i32) -> vec4<u32> {
     var joined = vec4(0u);
     var filled = 0u;
     loop {
-        joined |= unwrapped_{{ texture }}(slabs, select(slab, slab - slabs.count, slab >= slabs.count), i32(start)) << vec4(filled);
+        joined |= unwrapped_{{ texture }}(slabs, wrapped_slab(slabs, slab), i32(start)) << vec4(filled);
         filled += slabs.lines - start;
         start = 0u;
         continuing {

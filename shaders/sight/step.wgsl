@@ -36,7 +36,13 @@ fn seen_beyond_{{ texture }}(strips: Slabs, strip: u32, x: i32, way: u32) -> Spa
     var span: Span;
     var line = line_at(strips, x - 32);
     for (var word = 0; word < 6; word++) {
-        span = Span(span[1], span[2], span[3], span[4], span[5], read_{{ texture }}(strips, strip, line)[way]);
+//# if edges == "ragged"
+        let entries = read_{{ texture }}(strips, strip, line);
+//# else
+        // A tile starts on a whole word, so one load is enough.
+        let entries = word_of_{{ texture }}(strips, wrapped_slab(strips, strip), u32(line >> 5u));
+//# endif
+        span = Span(span[1], span[2], span[3], span[4], span[5], entries[way]);
         line = next_word(strips, line);
     }
     return span;

@@ -16,17 +16,21 @@ pub enum Opening {
 
 /// Generations after the start, ascending, from 0 to `last`.
 pub fn samples(opening: Opening, last: u64) -> impl Iterator<Item = u64> {
-    let round = |stride: u64, strides: u64| {
-        (0..stride + strides).map(move |sample| stride + u64::from(sample < stride))
-    };
-    // Either way, a stride of 24 comes late enough to notice periods 1 and 2 within a tenth of the run.
-    let (short_strides, stretch): (&[u64], u64) = match opening {
-        Opening::Thorough => (&[1, 2, 4, 8, 12, 16], 2),
-        Opening::Brisk => (&[12], 6),
+    let round =
+        |stride: u64| (0..3 * stride).map(move |sample| stride + u64::from(sample < stride));
+    // The round of 24 must come late enough to notice period 2 within a tenth of the run, so a
+    // brisk opening fills the time with even strides.
+    let (short_strides, filling): (&[u64], usize) = match opening {
+        Opening::Thorough => (&[1, 2, 4, 8, 12, 16], 0),
+        Opening::Brisk => (&[12], 18),
     };
     let long_strides = (0..40).flat_map(|doublings| [24 << doublings, 36 << doublings]);
-    let gaps = (short_strides.iter().flat_map(move |&stride| round(stride, stretch * stride)))
-        .chain(long_strides.flat_map(move |stride| round(stride, 2 * stride)));
+    let gaps = short_strides
+        .iter()
+        .copied()
+        .flat_map(round)
+        .chain(std::iter::repeat_n(24, filling))
+        .chain(long_strides.flat_map(round));
     // The last three are always taken, so a world that is still or blinking by then is never missed.
     let closing = last.saturating_sub(2);
     let regular =

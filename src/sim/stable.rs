@@ -92,7 +92,7 @@ impl Search<'_> {
             (Opening::Thorough, Coverage::Whole)
         };
         let mut first_seen = HashMap::new();
-        let mut next_spare = 32;
+        let mut next_spare = if is_busy { 256 } else { 32 };
         for steps in schedule::samples(opening, max_steps) {
             let generation = start + steps;
             self.go_to(generation, Activity::Advancing)?;

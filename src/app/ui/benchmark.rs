@@ -88,7 +88,7 @@ pub fn show(ui: &mut Ui, status: &BenchmarkStatus, actions: &mut Vec<Action>) ->
 fn plot(ui: &mut Ui, report: &Report, rule: &str) {
     let plot = Plot::new("rates")
         .height((ui.content_rect().height() - 280.0).clamp(140.0, 400.0))
-        .legend(Legend::default().position(Corner::RightBottom).follow_insertion_order(true))
+        .legend(Legend::default().position(Corner::RightBottom).background_alpha(1.0))
         .include_x(5.6)
         .include_x(14.4)
         .include_y(6.0)
@@ -99,6 +99,7 @@ fn plot(ui: &mut Ui, report: &Report, rule: &str) {
         .y_grid_spacer(uniform_grid_spacer(|_| [1.0; 3]))
         .x_axis_formatter(|mark, _| format!("{:.0}", mark.value.exp2()))
         .y_axis_formatter(|mark, _| words::power_of_ten(10f64.powf(mark.value)))
+        .grid_color(theme::BORDER)
         .show_x(false)
         .show_y(false)
         .allow_drag(false)

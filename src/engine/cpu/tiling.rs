@@ -24,7 +24,7 @@ impl Tiling {
     /// Starting down a column costs about as much as this many rows of it.
     const COLUMN_START: f64 = 1.2;
     /// Fetching and storing a row costs about this many words of a generation, whatever its width.
-    const ROW_START: f64 = 120.0;
+    const ROW_START: f64 = 250.0;
 
     pub fn choose(cpu: &Cpu, spec: Spec, generations: u32) -> Self {
         let (lanes, height) = (cpu.level.lanes(), spec.size.height);

@@ -95,9 +95,9 @@ impl Shape {
 
 /// The height of tiles that one invocation walks down: tall, while there are enough to go round.
 pub fn walking_rows(adapter: &Adapter, size: Size) -> u32 {
-    let wanted_tiles = if adapter.is_software() { 64 } else { 1 << 15 };
+    let (wanted_tiles, shortest) = if adapter.is_software() { (128, 32) } else { (1 << 15, 16) };
     let texels = u64::from(size.width.div_ceil(TEXEL_CELLS)) * u64::from(size.height);
-    (texels / wanted_tiles).clamp(16, 256) as u32
+    (texels / wanted_tiles).clamp(shortest, 512) as u32
 }
 
 impl fmt::Display for Shape {

@@ -209,6 +209,11 @@ impl Sight {
         let (from, to) = if round.is_multiple_of(2) { (own, spare) } else { (spare, own) };
         let resources = [Output(&self.met_a_seat), Source(from), Destination(to)];
         let kernel = self.gpu.kernel(&shaders::extend_sight(self.spec.edges), &resources)?;
-        Ok(Op::dispatch(kernel, &arguments, direction.slabs * direction.lines.div_ceil(32 * run), 8 * run))
+        Ok(Op::dispatch(
+            kernel,
+            &arguments,
+            direction.slabs * direction.lines.div_ceil(32 * run),
+            8 * run,
+        ))
     }
 }
