@@ -20,7 +20,7 @@ use crate::sim::{SimError, Start, WorldOptions};
 use crate::world::{Density, Edges, Fingerprint, Size};
 
 /// A timed run is made about this long, unless it would then exceed `MOST_GENERATIONS`.
-const SAMPLE_TIME: Duration = Duration::from_millis(80);
+const SAMPLE_TIME: Duration = Duration::from_millis(160);
 /// Whatever is timed must also be run by a slower engine.
 const MOST_GENERATIONS: u64 = 1920;
 /// A baseline is left out of a size at which one generation would take longer.

@@ -39,7 +39,7 @@ pub struct BenchArguments {
     /// The soup's density [default: 0.5; 0.7 for seat rules]
     #[arg(long, value_name = "P")]
     density: Option<Density>,
-    /// Generations in each timed run [default: about a tenth of a second's worth]
+    /// Generations in each timed run [default: about a sixth of a second's worth]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     steps: Option<u64>,
     /// Timed runs of each case
