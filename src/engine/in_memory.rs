@@ -7,11 +7,20 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::{Coverage, Engine, EngineError, Result, Slot, Tally};
 use crate::device::Bytes;
 use crate::rule::Rule;
-use crate::world::{Bitmap, Blocks, Cell, Edges, Layer, Region, Soup, Spec};
+use crate::world::{Bitmap, Blocks, Cell, Edges, Layer, Region, Size, Soup, Spec};
 
 pub struct Layers {
     pub cells: Bitmap,
     pub seats: Option<Bitmap>,
+}
+
+impl Layers {
+    fn layer_mut(&mut self, layer: Layer) -> &mut Bitmap {
+        match layer {
+            Layer::Cells => &mut self.cells,
+            Layer::Seats => self.seats.as_mut().expect("only a world with a floor is given seats"),
+        }
+    }
 }
 
 pub trait Stepping: Send {
@@ -22,6 +31,11 @@ pub trait Stepping: Send {
     fn forget(&mut self, layer: Layer);
 
     fn pass_length(&self, spec: Spec) -> u64;
+
+    fn sow(&self, bitmap: &mut Bitmap, soup: Soup) {
+        let Size { width, height } = bitmap.size();
+        bitmap.bands_mut(height).for_each(|words| soup.fill(width, 0, words));
+    }
 
     fn seams(&self, _: Spec) -> Vec<Cell> {
         Vec::new()
@@ -66,21 +80,14 @@ impl<S: Stepping> Engine for InMemory<S> {
     }
 
     fn sow(&mut self, layer: Layer, soup: Soup) -> Result<()> {
-        self.spec
-            .size
-            .strips()
-            .try_for_each(|strip| self.write_rows(layer, strip.y, &soup.rows(strip)))
+        self.stepping.forget(layer);
+        self.stepping.sow(self.now.layer_mut(layer), soup);
+        Ok(())
     }
 
     fn write_rows(&mut self, layer: Layer, top: u32, rows: &Bitmap) -> Result<()> {
         self.stepping.forget(layer);
-        let bitmap = match layer {
-            Layer::Cells => &mut self.now.cells,
-            Layer::Seats => {
-                self.now.seats.as_mut().expect("only a world with a floor is given seats")
-            }
-        };
-        bitmap.write_rows(top, rows);
+        self.now.layer_mut(layer).write_rows(top, rows);
         Ok(())
     }
 

@@ -162,10 +162,11 @@ proptest! {
     }
 
     #[test]
-    fn gpu_sows_the_same_soup(case in any_case(), share in prop_oneof![Just(0.0), Just(1.0), 0.0..1.0]) {
-        let mut engine = gpu_engine(spec(Rule::LIFE, case.size, Edges::Torus, false), case.cramped, usual_shape());
-        engine.sow(Layer::Cells, soup(case.seed, share)).unwrap();
-        prop_assert_eq!(cells_of(&mut engine), soup(case.seed, share).rows(case.size.region()));
+    fn engines_sow_the_same_soup(case in any_case(), share in prop_oneof![Just(0.0), Just(1.0), 0.0..1.0]) {
+        for (name, mut engine) in engines(spec(Rule::LIFE, case.size, Edges::Torus, false), case.cramped, &[usual_shape()]) {
+            engine.sow(Layer::Cells, soup(case.seed, share)).unwrap();
+            prop_assert_eq!(cells_of(&mut *engine), soup(case.seed, share).rows(case.size.region()), "{}", name);
+        }
     }
 
     #[test]
@@ -185,6 +186,21 @@ proptest! {
         for piece in blocks.pieces(case.size) {
             prop_assert_eq!(engine.read(Layer::Cells, piece.cells), reference.read(Layer::Cells, piece.cells));
         }
+    }
+}
+
+#[test]
+fn a_wide_soup_is_the_same_on_every_engine() {
+    let size = Size::new(40_001, 3);
+    for (name, mut engine) in
+        engines(spec(Rule::LIFE, size, Edges::Torus, false), false, &[usual_shape()])
+    {
+        engine.sow(Layer::Cells, soup(3, 0.2)).unwrap();
+        assert_eq!(
+            cells_of(&mut *engine).first_difference(&soup(3, 0.2).rows(size.region())),
+            None,
+            "{name}"
+        );
     }
 }
 

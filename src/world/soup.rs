@@ -70,23 +70,51 @@ impl Soup {
 
     /// Whole rows of the soup.
     pub fn rows(self, rows: Region) -> Bitmap {
-        let Some(threshold) = self.density.threshold() else { return Bitmap::filled(rows.size) };
-        let keys = self.keys();
-        Bitmap::from_words(rows.size, |index, y| word(keys, threshold, index, rows.y + y))
+        let mut bitmap = Bitmap::new(rows.size);
+        bitmap
+            .bands_mut(rows.size.height)
+            .for_each(|words| self.fill(rows.size.width, rows.y, words));
+        bitmap
+    }
+
+    /// Fills `words`, which are a [`Bitmap`]'s from row `top` on. It is inlined so that a caller
+    /// can have it compiled for wider vectors.
+    #[inline(always)]
+    pub fn fill(self, width: u32, top: u32, words: &mut [u32]) {
+        let (keys, threshold, used) =
+            (self.keys(), self.density.threshold(), width.div_ceil(32) as usize);
+        for (row, y) in words.chunks_exact_mut(Bitmap::words_per_row(width)).zip(top..) {
+            for (batch, first) in row[..used].chunks_mut(BATCH).zip((0..).step_by(BATCH)) {
+                let drawn = match threshold {
+                    Some(threshold) => draw(keys, threshold, first, y),
+                    None => [!0; BATCH],
+                };
+                batch.copy_from_slice(&drawn[..batch.len()]);
+            }
+            row[used - 1] &= !0 >> (32 * used as u32 - width);
+        }
     }
 }
 
-/// Compares 32 cells' random numbers with the threshold at once, most significant digit first.
-/// Half of the open cases close with each digit, so few digits are ever drawn.
-fn word(keys: [u32; 2], threshold: u32, index: u32, y: u32) -> u32 {
+/// Words that are drawn side by side.
+const BATCH: usize = 32;
+
+/// Compares each cell's random number with the threshold, most significant digit first. Half of
+/// the open cases close with each digit, so few digits are ever drawn.
+#[inline(always)]
+fn draw(keys: [u32; 2], threshold: u32, first_word: u32, y: u32) -> [u32; BATCH] {
     let row_key = mix(mix(y ^ keys[1]).wrapping_add(keys[0]));
-    let (mut below, mut tied, mut digits_left) = (0, !0, threshold);
-    let mut counter = index * 32;
-    while tied != 0 && digits_left != 0 {
-        let drawn = mix(mix(counter ^ keys[0]).wrapping_add(row_key));
+    let (mut below, mut tied, mut digits_left) = ([0; BATCH], [!0; BATCH], threshold);
+    let (mut counter, mut any_tied) = (first_word * 32, !0);
+    while any_tied != 0 && digits_left != 0 {
         let digit = (digits_left >> 31).wrapping_neg();
-        below |= tied & digit & !drawn;
-        tied &= !(digit ^ drawn);
+        any_tied = 0;
+        for word in 0..BATCH {
+            let drawn = mix(mix((counter + 32 * word as u32) ^ keys[0]).wrapping_add(row_key));
+            below[word] |= tied[word] & digit & !drawn;
+            tied[word] &= !(digit ^ drawn);
+            any_tied |= tied[word];
+        }
         digits_left <<= 1;
         counter += 1;
     }
@@ -94,6 +122,7 @@ fn word(keys: [u32; 2], threshold: u32, index: u32, y: u32) -> u32 {
 }
 
 /// Multipliers from Chris Wellons's public-domain `lowbias32`.
+#[inline(always)]
 fn mix(mut value: u32) -> u32 {
     value = (value ^ value >> 16).wrapping_mul(0x7feb_352d);
     value = (value ^ value >> 15).wrapping_mul(0x846c_a68b);

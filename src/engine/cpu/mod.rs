@@ -16,6 +16,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 pub use ceiling::logic_ceiling;
+use fearless_simd::dispatch;
 pub use level::SimdLevel;
 use parking_lot::Mutex;
 use sight::Sight;
@@ -25,7 +26,7 @@ use tiling::Tiling;
 use super::in_memory::{InMemory, Layers, Stepping};
 use super::{Engine, Result};
 use crate::device::Urgency;
-use crate::world::{Bitmap, Cell, Layer, Spec};
+use crate::world::{Bitmap, Cell, Layer, Soup, Spec};
 
 /// How the SIMD engine is to use this machine.
 #[derive(Clone)]
@@ -179,6 +180,19 @@ impl Stepping for Stepper {
 
     fn pass_length(&self, spec: Spec) -> u64 {
         if spec.looks_across_floor() { 1 } else { tiling::MOST_GENERATIONS.into() }
+    }
+
+    fn sow(&self, bitmap: &mut Bitmap, soup: Soup) {
+        const BAND_ROWS: u32 = 64;
+        let (size, level) = (bitmap.size(), self.cpu.level.level);
+        self.cpu.team.share(
+            bitmap.bands_mut(BAND_ROWS).enumerate(),
+            size.area(),
+            None,
+            |_, (band, words)| {
+                dispatch!(level, _ => soup.fill(size.width, band as u32 * BAND_ROWS, words));
+            },
+        );
     }
 
     fn seams(&self, spec: Spec) -> Vec<Cell> {
