@@ -199,7 +199,8 @@ fn colours(spec: Spec, palette: &Palette) -> [[f32; 4]; 7] {
     } else {
         (palette.alive, palette.dead)
     };
-    let halfway = if has_seats { palette.empty_seat } else { palette.halfway };
+    // A plain blend of empty and occupied seats would be grey.
+    let halfway = if has_seats { palette.dead.halfway_to(alive) } else { palette.halfway };
     [palette.dead, halfway, alive, seat, palette.trail, palette.outside, palette.grid].map(
         |colour| {
             let [red, green, blue] = colour.rgb().map(|channel| f32::from(channel) / 255.0);

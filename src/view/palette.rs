@@ -9,6 +9,10 @@ impl Colour {
         let [_, red, green, blue] = self.0.to_be_bytes();
         [red, green, blue]
     }
+
+    pub fn halfway_to(self, other: Self) -> Self {
+        Self((self.0 >> 1 & 0x7f7f7f) + (other.0 >> 1 & 0x7f7f7f))
+    }
 }
 
 #[derive(Debug, PartialEq, Eq)]
