@@ -3,12 +3,16 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::JoinHandle;
+use std::time::Duration;
 
 use parking_lot::Mutex;
 
 use super::worker::{Note, Progress, Tone, Wake};
 use crate::bench::{Audience, BenchError, Plan, Report};
 use crate::sim::SimError;
+
+/// A frame takes the same cores and device as the next case, so it is given time to finish first.
+const FRAME_ALLOWANCE: Duration = Duration::from_millis(200);
 
 #[derive(Clone, Debug, Default)]
 pub struct BenchmarkStatus {
@@ -81,6 +85,7 @@ impl Audience for Arc<Shared> {
             Some(Progress { text: case.to_owned(), share: Some(share), can_cancel: true });
         *self.status.lock() = BenchmarkStatus { report: so_far.clone(), progress, outcome: None };
         (self.wake)();
+        std::thread::sleep(FRAME_ALLOWANCE);
     }
 
     fn goes_on(&self) -> Result<(), SimError> {

@@ -111,7 +111,11 @@ impl Report {
         let smallest =
             self.series(rule, "gpu").find(|row| self.ratio(row, "cpu").is_some())?.side().round();
         let gpu = if self.software_adapter { "gpu (on a software adapter)" } else { "gpu" };
+        let ever_leads = self.series(rule, "gpu").any(|row| self.ratio(row, "cpu") > Some(1.0));
         Some(match self.crossover(rule) {
+            None if ever_leads => {
+                format!("{gpu} leads cpu in places, but not at the largest size measured")
+            }
             None => format!("{gpu} does not overtake cpu at any size measured"),
             Some(side) if side <= smallest => {
                 format!("{gpu} is ahead of cpu at every size measured")
@@ -273,7 +277,8 @@ mod tests {
             ([0.5, 2.0, 8.0], "gpu overtakes cpu at about 200x200"),
             ([2.0, 0.5, 2.0], "gpu overtakes cpu at about 800x800"),
             ([2.0, 3.0, 4.0], "gpu is ahead of cpu at every size measured"),
-            ([0.1, 2.0, 0.9], "gpu does not overtake cpu at any size measured"),
+            ([0.1, 2.0, 0.9], "gpu leads cpu in places, but not at the largest size measured"),
+            ([0.1, 0.5, 0.9], "gpu does not overtake cpu at any size measured"),
         ] {
             assert_eq!(report(rates).verdict("B3/S23").unwrap(), expected);
             assert!(report(rates).table().ends_with(expected));
