@@ -34,6 +34,9 @@ impl Backend {
 
     /// Refuses a world that would not fit together with `saved_copies` of its cells.
     pub fn admit(&self, spec: Spec, saved_copies: u32) -> Result<()> {
+        if spec.rule.states() > 2 || !spec.rule.is_totalistic() {
+            return Err(EngineError::UnsupportedRule);
+        }
         self.room().admit(spec, saved_copies)
     }
 

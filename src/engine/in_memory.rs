@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Coverage, Engine, EngineError, Result, Slot, Tally};
+use super::{Coverage, Engine, EngineError, Measure, Result, Slot, Tally};
 use crate::device::Bytes;
 use crate::rule::Rule;
 use crate::world::{Bitmap, Blocks, Cell, Edges, Layer, Region, Size, Soup, Spec};
@@ -18,6 +18,7 @@ impl Layers {
     fn layer_mut(&mut self, layer: Layer) -> &mut Bitmap {
         match layer {
             Layer::Cells => &mut self.cells,
+            Layer::Dying(_) => unreachable!("no backend admits dying states"),
             Layer::Seats => self.seats.as_mut().expect("only a world with a floor is given seats"),
         }
     }
@@ -64,6 +65,7 @@ impl<S: Stepping> InMemory<S> {
     fn layer(&self, layer: Layer) -> Option<&Bitmap> {
         match layer {
             Layer::Cells => Some(&self.now.cells),
+            Layer::Dying(_) => unreachable!("no backend admits dying states"),
             Layer::Seats => self.now.seats.as_ref(),
         }
     }
@@ -143,10 +145,10 @@ impl<S: Stepping> Engine for InMemory<S> {
         self.saved.clear();
     }
 
-    fn tally(&mut self, layer: Layer, blocks: Blocks) -> Result<Tally> {
-        Ok(Tally::OnCpu(
-            blocks.tally(self.layer(layer).expect("only a world with a floor is asked for seats")),
-        ))
+    fn tally(&mut self, measure: Measure, blocks: Blocks) -> Result<Tally> {
+        Ok(Tally::OnCpu(blocks.tally(
+            self.layer(measure.layer()).expect("only a world with a floor is asked for seats"),
+        )))
     }
 
     fn seams(&self) -> Vec<Cell> {

@@ -36,6 +36,8 @@ pub enum EngineError {
         "this needs a copy of the world, which takes {needed}, and about {available} is available"
     )]
     NoRoomForCopy { needed: Bytes, available: Bytes },
+    #[error("no engine runs this family of rules")]
+    UnsupportedRule,
     #[error("the memory for this world could not be had")]
     OutOfMemory,
 }
@@ -59,6 +61,23 @@ pub enum Coverage {
 
 impl Coverage {
     const ONE_ROW_IN: u32 = 32;
+}
+
+/// What a tally adds up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Measure {
+    Alive,
+    /// Only for a world with a floor.
+    Seats,
+}
+
+impl Measure {
+    fn layer(self) -> Layer {
+        match self {
+            Self::Alive => Layer::Cells,
+            Self::Seats => Layer::Seats,
+        }
+    }
 }
 
 /// The number of set cells in each of some [`Blocks`], in reading order.
@@ -102,7 +121,7 @@ pub trait Engine: Send {
 
     fn drop_saved(&mut self);
 
-    fn tally(&mut self, layer: Layer, blocks: Blocks) -> Result<Tally>;
+    fn tally(&mut self, measure: Measure, blocks: Blocks) -> Result<Tally>;
 
     /// Cells just past a cut in the engine's storage, where mistakes are likeliest.
     fn seams(&self) -> Vec<Cell> {

@@ -180,7 +180,7 @@ proptest! {
         let all = Blocks::whole(case.size, level).count;
         let first = Cell { x: picks[0] % all.width, y: picks[1] % all.height };
         let blocks = Blocks { level, first, count: Size::new(1 + picks[2] % all.width, 1 + picks[3] % all.height) };
-        let tallies = (engine.tally(Layer::Cells, blocks).unwrap(), reference.tally(Layer::Cells, blocks).unwrap());
+        let tallies = (engine.tally(Measure::Alive, blocks).unwrap(), reference.tally(Measure::Alive, blocks).unwrap());
         let (Tally::OnGpu(counts), Tally::OnCpu(expected)) = tallies else { panic!("each tallies at home") };
         prop_assert_eq!(gpu().download_buffer(&counts).unwrap(), expected);
         for piece in blocks.pieces(case.size) {

@@ -17,7 +17,7 @@ pub use start::{Start, WorldOptions, default_density, default_edges};
 pub use statistics::Statistics;
 
 use crate::device::GpuError;
-use crate::engine::{Backend, Engine, EngineError, Slot, Tally};
+use crate::engine::{Backend, Engine, EngineError, Measure, Slot, Tally};
 use crate::format::{ReadError, Saveable};
 use crate::rule::Rule;
 use crate::world::{Bitmap, Blocks, DoesNotFit, Edges, Layer, Region, Spec, WorldReader};
@@ -159,8 +159,8 @@ impl Simulation {
         Ok(self.engine.population()?)
     }
 
-    pub fn tally(&mut self, layer: Layer, blocks: Blocks) -> Result<Tally> {
-        Ok(self.engine.tally(layer, blocks)?)
+    pub fn tally(&mut self, measure: Measure, blocks: Blocks) -> Result<Tally> {
+        Ok(self.engine.tally(measure, blocks)?)
     }
 
     pub fn read(&mut self, layer: Layer, region: Region) -> Result<Bitmap> {

@@ -1,7 +1,7 @@
 //! An engine with a chosen flaw, to prove that flaws are caught.
 
 use super::{Simulation, Start};
-use crate::engine::{Backend, Coverage, Engine, Reference, Result, Slot, Tally};
+use crate::engine::{Backend, Coverage, Engine, Measure, Reference, Result, Slot, Tally};
 use crate::rule::Rule;
 use crate::testing::{advance, cells_of};
 use crate::world::{Bitmap, Blocks, Cell, Edges, Layer, Region, Soup, Spec};
@@ -108,7 +108,7 @@ impl Engine for Quirky {
         self.inner.drop_saved();
     }
 
-    fn tally(&mut self, layer: Layer, blocks: Blocks) -> Result<Tally> {
-        self.inner.tally(layer, blocks)
+    fn tally(&mut self, measure: Measure, blocks: Blocks) -> Result<Tally> {
+        self.inner.tally(measure, blocks)
     }
 }

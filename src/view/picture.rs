@@ -7,9 +7,9 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::device::Resource::{Destination, Input, Output, Source};
 use crate::device::{Gpu, GpuError, Op, Pace, Shader};
-use crate::engine::Tally;
+use crate::engine::{Measure, Tally};
 use crate::sim::{self, Simulation};
-use crate::world::{Blocks, Layer, Size};
+use crate::world::{Blocks, Size};
 
 /// Blocks that one invocation develops.
 const RUN: u32 = 64;
@@ -98,9 +98,9 @@ impl Darkroom {
         trails_from: Option<&Picture>,
     ) -> sim::Result<Picture> {
         let (spec, generation) = (simulation.spec(), simulation.generation());
-        let live_counts = self.on_gpu(simulation.tally(Layer::Cells, blocks)?)?;
+        let live_counts = self.on_gpu(simulation.tally(Measure::Alive, blocks)?)?;
         let seat_counts = if spec.has_floor {
-            self.on_gpu(simulation.tally(Layer::Seats, blocks)?)?
+            self.on_gpu(simulation.tally(Measure::Seats, blocks)?)?
         } else {
             live_counts.clone()
         };

@@ -20,13 +20,16 @@ impl Fingerprint {
             for strip in size.strips() {
                 let bitmap = world.read(layer, strip)?;
                 (0..strip.size.height).for_each(|y| rows.update(bitmap.row_bytes(y)));
-                set_cells += if layer == Layer::Seats { bitmap.count() } else { 0 };
+                set_cells += if layer == Layer::Cells { 0 } else { bitmap.count() };
             }
-            let tag = match layer {
+            let tag: &[u8] = match layer {
                 // A layout that is all seats is the same world as one with no floor.
                 Layer::Seats if set_cells == size.area() => continue,
                 Layer::Seats => b"S",
                 Layer::Cells => b"C",
+                // Likewise, states that no cell is in make no difference.
+                Layer::Dying(_) if set_cells == 0 => continue,
+                Layer::Dying(digit) => &[b'D', digit],
             };
             whole.update(tag);
             whole.update(&rows.digest128().to_le_bytes());

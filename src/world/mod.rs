@@ -2,6 +2,7 @@
 
 mod bitmap;
 mod blocks;
+mod clip;
 mod fingerprint;
 mod geometry;
 mod pattern;
@@ -9,6 +10,7 @@ mod soup;
 
 pub use bitmap::Bitmap;
 pub use blocks::Blocks;
+pub use clip::{Clip, Turn};
 pub use fingerprint::Fingerprint;
 pub use geometry::{Cell, Edges, Offset, Region, Size};
 pub use pattern::{DoesNotFit, Outline, Pattern, SparseCells};
@@ -39,7 +41,12 @@ impl Spec {
 
     /// The layers that this world has, in the order in which they are stored.
     pub fn layers(self) -> &'static [Layer] {
-        if self.has_floor { &[Layer::Seats, Layer::Cells] } else { &[Layer::Cells] }
+        Layer::ALL[..2 + self.rule.dying_digits() as usize].split_at(usize::from(!self.has_floor)).1
+    }
+
+    /// The layers that change from one generation to the next: the cells, then the dying digits.
+    pub fn state_layers(self) -> &'static [Layer] {
+        &self.layers()[usize::from(self.has_floor)..]
     }
 }
 
@@ -50,6 +57,50 @@ pub enum Layer {
     Cells,
     /// Where life is possible. The rest is floor.
     Seats,
+    /// A binary digit of the state less one, for the dying states from 2 on. No cell is both
+    /// alive and dying.
+    Dying(u8),
+}
+
+impl Layer {
+    /// In the order in which they are stored.
+    pub const ALL: [Self; 10] = {
+        use Layer::{Cells, Dying, Seats};
+        [
+            Seats,
+            Cells,
+            Dying(0),
+            Dying(1),
+            Dying(2),
+            Dying(3),
+            Dying(4),
+            Dying(5),
+            Dying(6),
+            Dying(7),
+        ]
+    };
+
+    /// This layer's bit for a seat in `state`.
+    pub fn bit_of(self, state: u8) -> bool {
+        match self {
+            Self::Cells => state == 1,
+            Self::Seats => true,
+            Self::Dying(digit) => state.saturating_sub(1) >> digit & 1 == 1,
+        }
+    }
+
+    /// The state of a cell that is set in just these layers.
+    pub fn state_from(set: impl IntoIterator<Item = Self>) -> u8 {
+        let (mut is_alive, mut age) = (false, 0u8);
+        for layer in set {
+            match layer {
+                Self::Cells => is_alive = true,
+                Self::Dying(digit) => age |= 1 << digit,
+                Self::Seats => {}
+            }
+        }
+        if age > 0 { age.saturating_add(1) } else { is_alive.into() }
+    }
 }
 
 /// A world that is read piece by piece, because it may be too large to copy.
@@ -61,13 +112,15 @@ pub trait WorldReader {
     /// The seats of a world without a floor read as all set.
     fn read(&mut self, layer: Layer, region: Region) -> Result<Bitmap, Self::Error>;
 
-    /// The smallest region around the live cells.
+    /// The smallest region around the cells that are not dead.
     fn live_bounds(&mut self) -> Result<Option<Region>, Self::Error> {
         let mut bounds: Option<Region> = None;
         for strip in self.spec().size.strips() {
-            if let Some(found) = self.read(Layer::Cells, strip)?.bounds() {
-                let found = Region { y: strip.y + found.y, ..found };
-                bounds = Some(bounds.map_or(found, |bounds| bounds.union(found)));
+            for &layer in self.spec().state_layers() {
+                if let Some(found) = self.read(layer, strip)?.bounds() {
+                    let found = Region { y: strip.y + found.y, ..found };
+                    bounds = Some(bounds.map_or(found, |bounds| bounds.union(found)));
+                }
             }
         }
         Ok(bounds)

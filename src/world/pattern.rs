@@ -95,6 +95,7 @@ impl Pattern {
         match layer {
             Layer::Cells => Some(&self.cells),
             Layer::Seats => self.seats.as_ref(),
+            Layer::Dying(_) => None,
         }
     }
 

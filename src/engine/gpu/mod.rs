@@ -20,7 +20,7 @@ use stepper::Stepper;
 use tiles::{TileList, TileWork};
 pub use tuning::{Tuned, remember as remember_shape, trial_sizes, tuned};
 
-use super::{Coverage, Engine, Result, Slot, Tally};
+use super::{Coverage, Engine, Measure, Result, Slot, Tally};
 use crate::device::Resource::{self, Destination, Output, Source};
 use crate::device::{Bytes, Capacity, Gpu, Op, Pace, Shader};
 use crate::rule::Rule;
@@ -45,6 +45,7 @@ impl Planes {
     fn layer(&self, layer: Layer) -> &Plane {
         match layer {
             Layer::Cells => &self.cells[self.front],
+            Layer::Dying(_) => unreachable!("no backend admits dying states"),
             Layer::Seats => {
                 self.seats.as_ref().expect("only a world with a floor is asked for seats")
             }
@@ -226,10 +227,15 @@ impl Engine for GpuEngine {
         self.saved.clear();
     }
 
-    fn tally(&mut self, layer: Layer, blocks: Blocks) -> Result<Tally> {
+    fn tally(&mut self, measure: Measure, blocks: Blocks) -> Result<Tally> {
         let counts = self.gpu.storage_buffer("tally", 4 * blocks.count.area())?;
-        let plan =
-            tally::plan(&self.gpu, self.planes.layer(layer), self.spec.size, blocks, &counts)?;
+        let plan = tally::plan(
+            &self.gpu,
+            self.planes.layer(measure.layer()),
+            self.spec.size,
+            blocks,
+            &counts,
+        )?;
         self.run(Chore::Tally { level: blocks.level }, &plan)?;
         Ok(Tally::OnGpu(counts))
     }

@@ -139,6 +139,7 @@ mod tests {
             variants.extend(
                 NAMED_RULES
                     .iter()
+                    .filter(|named| named.rule().is_totalistic())
                     .map(|named| step(Spec { rule: named.rule(), ..spec }, Shape::ALL[0], 1)),
             );
         }
