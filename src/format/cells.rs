@@ -2,38 +2,40 @@
 
 use std::io::Write;
 
-use super::text::{self, Line, Marks};
+use super::grid::{self, Marks};
+use super::text::{Alphabet, Lines};
 use super::{Document, ReadError, Saveable};
-use crate::world::Pattern;
+use crate::rule::Rule;
+use crate::world::{Pattern, Size, SparseCells, SparseLayers};
 
-pub const ALPHABET: &str = ".Oo*";
+pub const ALPHABET: &Alphabet = &Alphabet::new(".Oo*");
+pub const ALIVE: &Alphabet = &Alphabet::new("Oo*");
 
-pub fn read(lines: &[Line<'_>]) -> Result<Document, ReadError> {
-    let uncommented = lines.iter().copied().filter(|line| !line.text.starts_with('!'));
-    let mut rows: Vec<Line<'_>> = uncommented.skip_while(|line| line.text.is_empty()).collect();
-    while rows.pop_if(|line| line.text.is_empty()).is_some() {}
-    for row in &rows {
-        row.expect_only(ALPHABET, "a .cells picture has only 'O', 'o', '*' and '.'")?;
-    }
-    refuse_spaces_as_cells(&rows)?;
-    let pattern = Pattern {
-        size: text::picture_size(&rows)?,
-        cells: text::marked_cells(&rows, b"Oo*"),
-        ..Pattern::default()
-    };
-    Ok(Document { body: pattern.into(), ..Document::default() })
-}
-
-/// Ragged rows with uneven indentation were probably drawn with spaces for dead cells.
-fn refuse_spaces_as_cells(rows: &[Line<'_>]) -> Result<(), ReadError> {
-    let filled = || rows.iter().filter(|row| !row.text.is_empty());
-    let is_full_grid = filled().all(|row| row.text.len() == rows[0].text.len())
-        && filled().any(|row| row.text.contains('.'));
-    match filled().find(|row| row.indent != rows[0].indent) {
-        Some(row) if !is_full_grid => {
-            Err(row.error("this row is indented unlike the first; write dead cells as '.'"))
+pub fn read(lines: &mut Lines<'_>, _: Option<Rule>) -> Result<Document, ReadError> {
+    let (mut cells, mut size, mut blanks) = (SparseCells::default(), Size::default(), 0);
+    let (mut first_indent, mut uneven_row) = (None, None);
+    let (mut is_ragged, mut has_dots) = (false, false);
+    while let Some(row) = lines.next_line()? {
+        blanks += if first_indent.is_some() { row.blanks_before } else { 0 };
+        if row.text.starts_with('!') {
+            continue;
         }
-        _ => Ok(()),
+        row.expect_only(ALPHABET, "a .cells picture has only 'O', 'o', '*' and '.'")?;
+        is_ragged |= size.height > 0 && row.text.len() != size.width as usize;
+        has_dots = has_dots || row.text.contains('.');
+        if *first_indent.get_or_insert(row.indent) != row.indent && uneven_row.is_none() {
+            uneven_row =
+                Some(row.error("this row is indented unlike the first; write dead cells as '.'"));
+        }
+        let y = grid::add_row(&mut size, std::mem::take(&mut blanks), row)?;
+        grid::mark(&mut cells, y, row, ALIVE);
+        lines.afford(cells.bytes())?;
+    }
+    match uneven_row {
+        // Such rows were probably drawn with spaces for dead cells.
+        Some(error) if is_ragged || !has_dots => Err(error),
+        _ if size.height == 0 => Err(ReadError::Empty),
+        _ => Ok(Pattern::new(SparseLayers::two_state(cells, None), size, None).into()),
     }
 }
 
@@ -42,5 +44,5 @@ pub fn write<W: Saveable>(world: &mut W, out: &mut dyn Write) -> Result<(), W::E
         // Under a seat rule, nothing but dots would otherwise read back as floor.
         out.write_all(b"!Every cell is a seat\n")?;
     }
-    text::write_picture(world, &Marks { floor: b'.', dead: b'.', alive: b'O' }, out)
+    grid::write(world, &Marks { floor: b'.', dead: b'.', alive: b'O' }, out)
 }

@@ -1,71 +1,92 @@
-//! Tells a file's format from its content. A file with a mistake in it still goes to the reader
-//! that it was meant for, which can say what the mistake is.
+//! Tells a text's format from its first lines. A file with a mistake in it still goes to the
+//! reader that it was meant for, which can say what the mistake is.
 
-use super::text::{self, Line};
-use super::{Document, ReadError, cells, rle, seats};
+use super::text::{Alphabet, Line, Lines};
+use super::{Document, ReadError, apgcode, cells, life_105, life_106, macrocell, rle, seats};
 use crate::rule::Rule;
 
-/// Looks at a file's first bytes, so that something huge and irrelevant is never read whole.
-pub fn refuse_binary(opening: &[u8]) -> Result<(), ReadError> {
-    if opening.starts_with(&[0x1f, 0x8b]) {
-        Err(ReadError::Unsupported("gzip files are not supported; unpack this one first"))
-    } else if opening.contains(&0) && !text::has_utf16_mark(opening) {
-        Err(ReadError::Binary)
-    } else {
-        Ok(())
-    }
-}
+/// Reads a text from its first line. The rule is the user's, which overrides the file's.
+pub type Reader = fn(&mut Lines<'_>, Option<Rule>) -> Result<Document, ReadError>;
 
-pub fn parse(text: &str, rule: Option<Rule>) -> Result<Document, ReadError> {
-    let mut lines = text::lines(text);
-    let mut warnings = Vec::new();
-    lines.retain(|line| {
-        if line.is_code_fence() {
-            warnings.push(format!("line {}: skipped a code fence", line.number));
-        }
-        !line.is_code_fence()
-    });
-    let mut document = parse_lines(&lines, rule)?;
-    document.warnings.splice(0..0, warnings);
-    Ok(document)
-}
-
-fn parse_lines(lines: &[Line<'_>], rule: Option<Rule>) -> Result<Document, ReadError> {
-    let filled = || lines.iter().copied().filter(|line| !line.text.is_empty());
-    let first = filled().next().ok_or(ReadError::Empty)?;
-    if first.text.starts_with("#Life 1.0") {
-        return Err(ReadError::Unsupported(
-            "Life 1.05 and 1.06 files are not supported; save it as RLE",
-        ));
-    }
-    if first.text.starts_with("[M2]") {
-        return Err(ReadError::Unsupported("macrocell files are not supported; save it as RLE"));
-    }
-    if first.text.starts_with('!') {
-        return cells::read(lines);
-    }
-    if filled().any(rle::is_header)
-        || filled().find(|line| !line.text.starts_with('#')).is_some_and(rle::could_be_body)
-    {
-        return rle::read(lines, rule);
-    }
-
-    let evidence = |alphabet: &str, telling: &[char]| -> usize {
-        filled()
-            .filter(|line| line.is_mostly(alphabet))
-            .map(|line| line.text.matches(telling).count())
-            .sum()
+/// The reader of a format that names itself at the start.
+fn announced_by(line: Line<'_>) -> Option<Reader> {
+    let starts_with = |name: &str| {
+        line.text.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name))
     };
-    let (for_seats, for_cells) =
-        (evidence(seats::ALPHABET, &['L', '#']), evidence(cells::ALPHABET, &['O', 'o', '*']));
-    let all_dots = filled().any(|line| line.is_mostly("."));
-    if for_seats > for_cells || (for_cells == 0 && all_dots && rule.is_some_and(Rule::is_seats)) {
-        seats::read(lines, rule)
-    } else if for_cells > 0 || all_dots {
-        cells::read(lines)
+    Some(match () {
+        () if starts_with("#Life 1.05") => life_105::read,
+        () if starts_with("#Life 1.06") => life_106::read,
+        () if starts_with("[M2]") => macrocell::read,
+        () if starts_with("!") => cells::read,
+        () if apgcode::is_code(line.text) => apgcode::read,
+        () => return None,
+    })
+}
+
+/// The text that is looked at, not counting rows of dots, which say nothing.
+const SAMPLE: usize = 1 << 18;
+const DOT: &Alphabet = &Alphabet::new(".");
+const HINT: &str =
+    "this is not a seat layout, RLE, .cells, Life 1.05 or 1.06, macrocell or apgcode";
+
+pub fn reader_for(mut lines: Lines<'_>, rule: Option<Rule>) -> Result<Reader, ReadError> {
+    let mut evidence = Evidence::default();
+    let (mut is_first, mut has_content, mut is_comment) = (true, false, false);
+    while evidence.sampled < SAMPLE
+        && let Some(line) = lines.next_piece()?
+    {
+        if let Some(reader) = announced_by(line).filter(|_| is_first) {
+            return Ok(reader);
+        }
+        is_comment = line.is_comment(is_comment);
+        if rle::is_header(line) || (!has_content && !is_comment && rle::could_be_body(line)) {
+            return Ok(rle::read);
+        }
+        (is_first, has_content) = (false, has_content || !is_comment);
+        evidence.weigh(line);
+    }
+    let Evidence { sampled, for_seats, for_cells, has_dots, stranger } = evidence;
+    if sampled >= SAMPLE && !has_content && for_seats < sampled / 2 && stranger.is_some() {
+        // Only an RLE can have so many comments.
+        Ok(rle::read)
+    } else if for_seats > for_cells
+        || (for_cells == 0 && has_dots && rule.is_some_and(Rule::is_seats))
+    {
+        Ok(seats::read)
+    } else if for_cells > 0 || has_dots {
+        Ok(cells::read)
     } else {
-        let hint = "this is not a seat layout, an RLE or a .cells file";
-        filled().try_for_each(|line| line.expect_only(seats::ALPHABET, hint))?;
-        Err(first.error(hint))
+        Err(stranger.unwrap_or(ReadError::Empty))
+    }
+}
+
+/// What speaks for each of the two kinds of grid.
+#[derive(Default)]
+struct Evidence {
+    sampled: usize,
+    for_seats: usize,
+    for_cells: usize,
+    has_dots: bool,
+    /// The first thing that is neither.
+    stranger: Option<ReadError>,
+}
+
+impl Evidence {
+    fn weigh(&mut self, line: Line<'_>) {
+        if DOT.first_stranger(line.text).is_none() {
+            self.has_dots = true;
+            return;
+        }
+        self.sampled += line.text.len();
+        self.has_dots |= line.is_mostly(DOT);
+        if line.is_mostly(seats::ALPHABET) {
+            self.for_seats += seats::SEAT.count_in(line.text);
+        }
+        if line.is_mostly(cells::ALPHABET) {
+            self.for_cells += cells::ALIVE.count_in(line.text);
+        }
+        if self.stranger.is_none() {
+            self.stranger = line.expect_only(seats::ALPHABET, HINT).err();
+        }
     }
 }

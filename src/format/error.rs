@@ -3,6 +3,7 @@
 use std::io;
 
 use super::Document;
+use crate::world::{Clip, Size};
 
 /// The two things that a file of `#` and `.` can mean.
 #[derive(Clone, Debug)]
@@ -23,8 +24,15 @@ pub enum ReadError {
     Empty,
     #[error("this is not a text file, nor a .world snapshot")]
     Binary,
-    #[error("{0}")]
-    Unsupported(&'static str),
+    #[error("it has cells in state {state}, and {rule} has only 0 to {last}")]
+    LackingState { state: u32, rule: String, last: u32 },
+    #[error("the pattern has no cells")]
+    NoCells,
+    #[error(
+        "a {0} pattern is past the limit of {most} cells for pasting; open it as a file",
+        most = Clip::MOST_CELLS
+    )]
+    TooLargeToPaste(Size),
     #[error(
         "a file of only '#' and '.' can be read both ways, as live cells or as occupied seats; \
          --rule decides (for example --rule life or --rule seats)"
@@ -44,8 +52,8 @@ pub enum ReadError {
 pub enum WriteError {
     #[error(transparent)]
     Io(#[from] io::Error),
-    #[error("the extension must be .world, .rle, .cells or .txt")]
+    #[error("the extension must be .world, .rle, .rle.gz, .cells or .txt")]
     UnknownExtension,
-    #[error("a .{extension} file cannot hold {lost}; .txt or .world can")]
-    CannotHold { extension: &'static str, lost: &'static str },
+    #[error("a .{extension} file cannot hold {lost}; {able} can")]
+    CannotHold { extension: &'static str, lost: &'static str, able: String },
 }

@@ -1,60 +1,100 @@
 //! Seat layouts: `L` is an empty seat, `#` an occupied one and `.` floor.
 
+use std::collections::HashMap;
 use std::io::Write;
 
-use super::text::{self, Line, Marks};
+use super::grid::{self, Marks};
+use super::text::{Alphabet, Line, Lines};
 use super::{Document, ReadError, Readings, Saveable};
 use crate::rule::Rule;
-use crate::world::Pattern;
+use crate::world::{Pattern, Size, SparseCells, SparseLayers};
 
-pub const ALPHABET: &str = "L#.";
+pub const ALPHABET: &Alphabet = &Alphabet::new("L#.");
+pub const SEAT: &Alphabet = &Alphabet::new("L#");
+const OCCUPIED: &Alphabet = &Alphabet::new("#");
+const NEAR_ENOUGH: &Alphabet = &Alphabet::new("Ll#.");
+const HINT: &str = "a seat layout has only 'L', '#' and '.'";
 
-pub fn read(lines: &[Line<'_>], rule: Option<Rule>) -> Result<Document, ReadError> {
-    let width = lines.iter().find(|line| line.is_mostly(ALPHABET)).map(|row| row.text.len());
+pub fn read(lines: &mut Lines<'_>, rule: Option<Rule>) -> Result<Document, ReadError> {
+    let mut layout = Layout::default();
     // Skipping a mistyped row would give a wrong answer, so only what is plainly prose is skipped.
-    let could_be_row = |line: &Line<'_>| {
-        line.is_mostly("Ll#.")
-            || (Some(line.text.chars().count()) == width && !line.text.contains(' '))
-    };
-    let first = lines.iter().position(could_be_row).ok_or(ReadError::Empty)?;
-    let last = lines.iter().rposition(could_be_row).unwrap_or(first);
-    let rows = &lines[first..=last];
-    for row in rows {
-        row.expect_only(ALPHABET, "a seat layout has only 'L', '#' and '.'")?;
-        let (length, expected) = (row.text.len(), rows[0].text.len());
-        if length != expected {
-            let found = if length == 0 {
-                "a blank line inside the layout".to_owned()
-            } else {
-                format!("this row has {length} cells")
-            };
-            return Err(row
-                .error(format!("{found}, but the row on line {} has {expected}", rows[0].number)));
+    // A word above the grid is a mistake if it turns out to be as long as the rows.
+    let mut words_above: HashMap<usize, ReadError> = HashMap::new();
+    // Whatever follows the grid is a mistake if more rows follow it.
+    let mut interruption = None;
+    while let Some(line) = lines.next_line()? {
+        let width = layout.size.width as usize;
+        if line.blanks_before > 0 && width > 0 && interruption.is_none() {
+            let blank = Line { number: line.number - line.blanks_before, ..line };
+            interruption = Some(layout.misfit(blank, "a blank line inside the layout"));
         }
+        let word_length = || (!line.text.contains(' ')).then(|| line.text.chars().count());
+        let Some(at) = ALPHABET.first_stranger(line.text) else {
+            let above = if width == 0 { words_above.remove(&line.text.len()) } else { None };
+            above.or(interruption.take()).map_or(Ok(()), Err)?;
+            layout.add(line)?;
+            lines.afford(layout.cells.bytes() + layout.seats.bytes())?;
+            continue;
+        };
+        if line.is_mostly(NEAR_ENOUGH) || word_length() == Some(width) {
+            return Err(interruption.unwrap_or_else(|| line.unexpected(at, HINT)));
+        } else if width > 0 {
+            interruption.get_or_insert_with(|| line.unexpected(at, HINT));
+        } else if let Some(length) = word_length() {
+            words_above.entry(length).or_insert_with(|| line.unexpected(at, HINT));
+        }
+        lines.warn("skipped, as it is not part of the grid");
+    }
+    layout.finish(rule)
+}
+
+#[derive(Default)]
+struct Layout {
+    size: Size,
+    first_line: usize,
+    cells: SparseCells,
+    seats: SparseCells,
+    has_empty_seat: bool,
+}
+
+impl Layout {
+    fn add(&mut self, row: Line<'_>) -> Result<(), ReadError> {
+        if self.size.height == 0 {
+            self.first_line = row.number;
+        } else if row.text.len() != self.size.width as usize {
+            return Err(self.misfit(row, &format!("this row has {} cells", row.text.len())));
+        }
+        let y = grid::add_row(&mut self.size, 0, row)?;
+        grid::mark(&mut self.cells, y, row, OCCUPIED);
+        grid::mark(&mut self.seats, y, row, SEAT);
+        self.has_empty_seat = self.has_empty_seat || row.text.contains('L');
+        Ok(())
     }
 
-    let size = text::picture_size(rows)?;
-    let skipped =
-        || lines[..first].iter().chain(&lines[last + 1..]).filter(|line| !line.text.is_empty());
-    let document = |seats, rule| Document {
-        body: Pattern { size, position: None, cells: text::marked_cells(rows, b"#"), seats }.into(),
-        rule,
-        warnings: skipped()
-            .map(|line| format!("line {}: skipped, as it is not part of the grid", line.number))
-            .collect(),
-        ..Document::default()
-    };
-    let as_seats = || document(Some(text::marked_cells(rows, b"L#")), Some(Rule::SEATS));
-    match rule {
-        _ if rows.iter().any(|row| row.text.contains('L')) => Ok(as_seats()),
-        Some(rule) if rule.is_seats() => Ok(as_seats()),
-        Some(_) => Ok(document(None, None)),
-        None => Err(ReadError::Ambiguous(
-            Readings { as_cells: document(None, None), as_seats: as_seats() }.into(),
-        )),
+    fn misfit(&self, line: Line<'_>, found: &str) -> ReadError {
+        line.error(format!(
+            "{found}, but the row on line {} has {}",
+            self.first_line, self.size.width
+        ))
+    }
+
+    fn finish(self, rule: Option<Rule>) -> Result<Document, ReadError> {
+        let Self { size, cells, seats, has_empty_seat, .. } = self;
+        let document =
+            |cells, seats| Pattern::new(SparseLayers::two_state(cells, seats), size, None).into();
+        let as_seats = |cells| Document { rule: Some(Rule::SEATS), ..document(cells, Some(seats)) };
+        match rule {
+            _ if size.height == 0 => Err(ReadError::Empty),
+            _ if has_empty_seat || rule.is_some_and(Rule::is_seats) => Ok(as_seats(cells)),
+            Some(_) => Ok(document(cells, None)),
+            None => Err(ReadError::Ambiguous(
+                Readings { as_cells: document(cells.clone(), None), as_seats: as_seats(cells) }
+                    .into(),
+            )),
+        }
     }
 }
 
 pub fn write<W: Saveable>(world: &mut W, out: &mut dyn Write) -> Result<(), W::Error> {
-    text::write_picture(world, &Marks { floor: b'.', dead: b'L', alive: b'#' }, out)
+    grid::write(world, &Marks { floor: b'.', dead: b'L', alive: b'#' }, out)
 }

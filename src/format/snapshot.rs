@@ -6,9 +6,11 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
+use tempfile::{SpooledData, SpooledTempFile};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Body, Document, MAX_GENERATION, ReadError, Saveable};
+use crate::rule::Rule;
 use crate::world::{Bitmap, Edges, Layer, Outline, Region, Size, Spec};
 
 /// The high bit and the line ends show up a transfer that treated the file as text.
@@ -30,10 +32,45 @@ struct Header {
 /// its path is given to a newer file.
 #[derive(Clone, Debug)]
 pub struct Snapshot {
-    file: Arc<Mutex<File>>,
+    store: Arc<Store>,
+    bytes: u64,
     body_start: u64,
     pub spec: Spec,
     pub generation: u64,
+}
+
+#[derive(Debug)]
+enum Store {
+    Memory(Box<[u8]>),
+    File(Mutex<File>),
+}
+
+impl Store {
+    fn read_from<T, E: From<ReadError>>(
+        &self,
+        start: u64,
+        read: impl FnOnce(&mut dyn Read) -> Result<T, E>,
+    ) -> Result<T, E> {
+        match self {
+            Self::Memory(bytes) => read(&mut &bytes[start as usize..]),
+            Self::File(file) => {
+                let mut file = file.lock();
+                file.seek(SeekFrom::Start(start)).map_err(ReadError::Io)?;
+                read(&mut *file)
+            }
+        }
+    }
+}
+
+/// Saves a world in memory or, past `most_in_memory` bytes, in a file that has no name and goes
+/// away when its last reader does.
+pub fn stash<W>(world: &mut W, most_in_memory: u64) -> Result<Snapshot, W::Error>
+where
+    W: Saveable<Error: From<ReadError>>,
+{
+    let mut spool = SpooledTempFile::new(most_in_memory.try_into().unwrap_or(usize::MAX));
+    write(world, &mut spool)?;
+    Ok(Snapshot::spooled(spool)?)
 }
 
 /// Whether these first bytes are a snapshot's, however few are left of it.
@@ -63,7 +100,162 @@ pub struct Rows {
 }
 
 impl Snapshot {
-    pub(super) fn open(mut file: File) -> Result<Self, ReadError> {
+    pub(super) fn in_file(file: File) -> Result<Self, ReadError> {
+        let bytes = file.metadata()?.len();
+        Self::open(Store::File(file.into()), bytes)
+    }
+
+    pub(super) fn spooled(spool: SpooledTempFile) -> Result<Self, ReadError> {
+        match spool.into_inner() {
+            SpooledData::OnDisk(file) => Self::in_file(file),
+            SpooledData::InMemory(cursor) => {
+                let bytes = cursor.get_ref().len() as u64;
+                Self::open(Store::Memory(cursor.into_inner().into()), bytes)
+            }
+        }
+    }
+
+    fn open(store: Store, bytes: u64) -> Result<Self, ReadError> {
+        let Front { length, spec, generation } = store.read_from(0, Front::read)?;
+        Ok(Self { store: store.into(), bytes, body_start: length, spec, generation })
+    }
+
+    /// The room that it takes, compressed.
+    pub fn bytes(&self) -> u64 {
+        self.bytes
+    }
+
+    pub fn is_in_memory(&self) -> bool {
+        matches!(*self.store, Store::Memory(_))
+    }
+
+    /// Hands over the world from top to bottom. Damage may only show at the very end.
+    pub fn stream<E: From<ReadError>>(
+        &self,
+        mut take: impl FnMut(Rows) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.stream_layers(|top, bitmaps| {
+            let mut layers = self.spec.layers().iter().zip(bitmaps);
+            layers.try_for_each(|(&layer, bitmap)| take(Rows { layer, top, bitmap }))
+        })
+    }
+
+    /// The same, with every layer of some rows at once.
+    fn stream_layers<E: From<ReadError>>(
+        &self,
+        take: impl FnMut(u32, Vec<Bitmap>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.store.read_from(self.body_start, |frame| self.unpack(frame, take))
+    }
+
+    fn unpack<E: From<ReadError>>(
+        &self,
+        frame: &mut dyn Read,
+        mut take: impl FnMut(u32, Vec<Bitmap>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let mut body = BufReader::new(zstd::Decoder::new(frame).map_err(ReadError::Io)?);
+        let layers = self.spec.layers();
+        for strip in self.spec.size.strips() {
+            let mut bitmaps = vec![Bitmap::new(strip.size); layers.len()];
+            for y in 0..strip.size.height {
+                bitmaps
+                    .iter_mut()
+                    .try_for_each(|bitmap| bitmap.read_row(y, &mut body))
+                    .map_err(classify)?;
+            }
+            if let Some(flaw) = Strip::of(self.spec, &bitmaps).flaw(self.spec.rule) {
+                return Err(ReadError::Damaged(flaw.to_owned()).into());
+            }
+            take(strip.y, bitmaps)?;
+        }
+        // Reading past the last row is what makes zstd check its checksum.
+        match body.read(&mut [0]).map_err(classify)? {
+            0 => Ok(()),
+            _ => {
+                Err(ReadError::Damaged("it has more cells than its size allows".to_owned()).into())
+            }
+        }
+    }
+
+    pub fn verify(&self) -> Result<(), ReadError> {
+        self.stream(|_| Ok(()))
+    }
+
+    /// What must fit if this is put in a world of another size.
+    pub fn outline(&self) -> Result<Outline, ReadError> {
+        let mut content: Option<Region> = None;
+        self.stream(|Rows { top, bitmap, .. }| {
+            let found = bitmap.bounds().map(|found| Region { y: top + found.y, ..found });
+            content = content.into_iter().chain(found).reduce(Region::union);
+            Ok::<(), ReadError>(())
+        })?;
+        Ok(Outline { size: self.spec.size, position: None, content })
+    }
+
+    /// No cell is in a higher state. It is 1 unless some are dying.
+    pub fn highest_state(&self) -> Result<u32, ReadError> {
+        let mut highest = 1;
+        self.stream_layers(|_, bitmaps| {
+            highest = highest.max(highest_state(Strip::of(self.spec, &bitmaps).dying));
+            Ok::<(), ReadError>(())
+        })?;
+        Ok(highest)
+    }
+}
+
+/// Every layer of some rows.
+struct Strip<'a> {
+    seats: Option<&'a Bitmap>,
+    cells: &'a Bitmap,
+    dying: &'a [Bitmap],
+}
+
+impl<'a> Strip<'a> {
+    fn of(spec: Spec, layers: &'a [Bitmap]) -> Self {
+        let (seats, states) = layers.split_at(spec.has_floor.into());
+        Self { seats: seats.first(), cells: &states[0], dying: &states[1..] }
+    }
+
+    /// What no world can be like, and no engine expects.
+    fn flaw(&self, rule: Rule) -> Option<&'static str> {
+        let is_on_floor = |layer: &Bitmap| self.seats.is_some_and(|seats| !layer.is_within(seats));
+        let is_also_alive = |digit: &Bitmap| {
+            digit.texels().iter().zip(self.cells.texels()).any(|(dying, alive)| dying & alive != 0)
+        };
+        if is_on_floor(self.cells) || self.dying.iter().any(is_on_floor) {
+            Some("it has live cells on floor")
+        } else if self.dying.iter().any(is_also_alive) {
+            Some("it has cells that are both alive and dying")
+        } else {
+            (highest_state(self.dying) >= rule.states())
+                .then_some("it has states that its rule lacks")
+        }
+    }
+}
+
+fn highest_state(dying: &[Bitmap]) -> u32 {
+    let highest_in = |texel: usize| {
+        // From the top digit down, only the cells that have it stay in the running, if any do.
+        let mut running = !0;
+        dying.iter().rev().fold(0, |age, digit| {
+            let having = running & digit.texels()[texel];
+            running = if having == 0 { running } else { having };
+            2 * age + u32::from(having != 0)
+        })
+    };
+    let texels = dying.first().map_or(0, |digit| digit.texels().len());
+    1 + (0..texels).map(highest_in).max().unwrap_or(0)
+}
+
+/// All that comes before the cells.
+struct Front {
+    length: u64,
+    spec: Spec,
+    generation: u64,
+}
+
+impl Front {
+    fn read(file: &mut dyn Read) -> Result<Self, ReadError> {
         let damaged = |what: &str| ReadError::Damaged(what.to_owned());
         let mut front = vec![0; 16];
         file.read_exact(&mut front).map_err(classify)?;
@@ -97,66 +289,8 @@ impl Snapshot {
         if header.generation > MAX_GENERATION {
             return Err(damaged("its generation is out of range"));
         }
-        let body_start = file.stream_position()?;
-        Ok(Self {
-            file: Arc::new(Mutex::new(file)),
-            body_start,
-            spec,
-            generation: header.generation,
-        })
-    }
-
-    /// Hands over the world from top to bottom. Damage may only show at the very end.
-    pub fn stream<E: From<ReadError>>(
-        &self,
-        mut take: impl FnMut(Rows) -> Result<(), E>,
-    ) -> Result<(), E> {
-        let mut file = self.file.lock();
-        file.seek(SeekFrom::Start(self.body_start)).map_err(ReadError::Io)?;
-        let mut body = BufReader::new(zstd::Decoder::new(&mut *file).map_err(ReadError::Io)?);
-        let layers = self.spec.layers();
-        for strip in self.spec.size.strips() {
-            let mut bitmaps = vec![Bitmap::new(strip.size); layers.len()];
-            for y in 0..strip.size.height {
-                bitmaps
-                    .iter_mut()
-                    .try_for_each(|bitmap| bitmap.read_row(y, &mut body))
-                    .map_err(classify)?;
-            }
-            if let [seats, cells] = &bitmaps[..]
-                && !cells.is_within(seats)
-            {
-                return Err(ReadError::Damaged("it has live cells on floor".to_owned()).into());
-            }
-            for (&layer, bitmap) in layers.iter().zip(bitmaps) {
-                take(Rows { layer, top: strip.y, bitmap })?;
-            }
-        }
-        // Reading past the last row is what makes zstd check its checksum.
-        match body.read(&mut [0]).map_err(classify)? {
-            0 => Ok(()),
-            _ => {
-                Err(ReadError::Damaged("it has more cells than its size allows".to_owned()).into())
-            }
-        }
-    }
-
-    pub fn verify(&self) -> Result<(), ReadError> {
-        self.stream(|_| Ok(()))
-    }
-
-    /// What must fit if this is put in a world of another size: its seats, or else its live cells.
-    pub fn outline(&self) -> Result<Outline, ReadError> {
-        let mut content: Option<Region> = None;
-        self.stream(|Rows { layer, top, bitmap }| {
-            let found = bitmap
-                .bounds()
-                .filter(|_| layer == self.spec.layers()[0])
-                .map(|found| Region { y: top + found.y, ..found });
-            content = content.into_iter().chain(found).reduce(Region::union);
-            Ok::<(), ReadError>(())
-        })?;
-        Ok(Outline { size: self.spec.size, position: None, content })
+        let length = (front.len() + checksum.len()) as u64;
+        Ok(Self { length, spec, generation: header.generation })
     }
 }
 

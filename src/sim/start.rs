@@ -72,6 +72,7 @@ impl Start {
         let rule = options.rule.or(document.rule).unwrap_or(Rule::LIFE);
         let edges = options.edges.or(document.edges).unwrap_or(default_edges(rule));
         let size = options.size.or(document.size);
+        document.body.admit(rule)?;
         let (size, has_floor, contents) = match document.body.clone() {
             Body::Snapshot(snapshot) => match size.filter(|&size| size != snapshot.spec.size) {
                 None => return Ok(Self::from(snapshot).with_laws(rule, edges)),
@@ -85,8 +86,8 @@ impl Start {
                 let size = size.unwrap_or(pattern.natural_world());
                 (
                     size,
-                    pattern.seats.is_some(),
-                    Contents::Pattern { offset: pattern.place(size)?, pattern },
+                    pattern.artwork.has_floor(),
+                    Contents::Pattern { offset: pattern.outline.place(size)?, pattern },
                 )
             }
         };
@@ -112,7 +113,7 @@ impl Start {
     /// Where a pattern's cells, or a layout's seats, lie in the world.
     pub fn pattern_bounds(&self) -> Option<Region> {
         let Contents::Pattern { pattern, offset } = &self.contents else { return None };
-        let bounds = pattern.content()?;
+        let bounds = pattern.outline.content?;
         Some(Region {
             x: (i64::from(bounds.x) + offset.x) as u32,
             y: (i64::from(bounds.y) + offset.y) as u32,
@@ -135,20 +136,18 @@ impl Start {
             Contents::Pattern { pattern, offset } => {
                 for strip in self.spec.size.strips() {
                     for &layer in self.spec.layers() {
-                        if let Some(rows) =
-                            pattern.layer(layer).and_then(|cells| cells.rows(strip, *offset))
-                        {
+                        if let Some(rows) = pattern.artwork.rows(layer, strip, *offset) {
                             engine.write_rows(layer, strip.y, &rows)?;
                         }
                     }
                 }
             }
-            Contents::Moved { snapshot, offset } => {
-                snapshot.stream(|rows| write_moved(engine, &rows, *offset))?
-            }
-            Contents::Snapshot(snapshot) => {
-                snapshot.stream(|Rows { layer, top, bitmap }| {
-                    Result::Ok(engine.write_rows(layer, top, &bitmap)?)
+            Contents::Snapshot(snapshot) | Contents::Moved { snapshot, .. } => {
+                snapshot.stream(|rows| match self.contents {
+                    // The rule has fewer states than the snapshot's had.
+                    _ if !self.spec.layers().contains(&rows.layer) => Ok(()),
+                    Contents::Moved { offset, .. } => write_moved(engine, &rows, offset),
+                    _ => Ok(engine.write_rows(rows.layer, rows.top, &rows.bitmap)?),
                 })?;
             }
         }
@@ -157,10 +156,12 @@ impl Start {
 
     /// Fills an engine that has been used.
     pub(super) fn overwrite(&self, engine: &mut dyn Engine) -> Result<()> {
-        let left_as_they_are: &[Layer] = match self.contents {
+        let left_as_they_are: &[Layer] = match &self.contents {
             Contents::Soup(_) => &self.spec.layers()[1..],
             Contents::Pattern { .. } | Contents::Moved { .. } => self.spec.layers(),
-            Contents::Snapshot(_) => &[],
+            Contents::Snapshot(snapshot) => {
+                self.spec.layers().get(snapshot.spec.layers().len()..).unwrap_or_default()
+            }
         };
         left_as_they_are.iter().try_for_each(|&layer| engine.sow(layer, Soup::EMPTY))?;
         self.write_into(engine)

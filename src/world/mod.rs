@@ -7,14 +7,16 @@ mod fingerprint;
 mod geometry;
 mod pattern;
 mod soup;
+mod sparse;
 
 pub use bitmap::Bitmap;
 pub use blocks::Blocks;
 pub use clip::{Clip, Turn};
 pub use fingerprint::Fingerprint;
 pub use geometry::{Cell, Edges, Offset, Region, Size};
-pub use pattern::{DoesNotFit, Outline, Pattern, SparseCells};
+pub use pattern::{Artwork, DoesNotFit, Outline, Pattern};
 pub use soup::{Density, Soup};
+pub use sparse::{Run, SparseCells, SparseLayers, set_bits};
 
 use crate::rule::{Neighbourhood, Rule};
 

@@ -1,86 +1,29 @@
 //! Cells that have been read from a file, and where they go in a world.
 
-use std::ops::Range;
+use std::fmt::Debug;
 
 use super::{Bitmap, Layer, Offset, Region, Size};
 
-/// Set cells, in memory that follows the file's length and not the area that it describes.
-#[derive(Clone, Debug, Default)]
-pub struct SparseCells {
-    spans: Vec<Span>,
-    bounds: Option<Region>,
+/// A pattern's cells, in whatever compact form suits its file. They are unpacked a few rows at a
+/// time, once there is a world to hold them.
+pub trait Artwork: Debug + Send + Sync {
+    /// Whether there is a [`Layer::Seats`].
+    fn has_floor(&self) -> bool;
+
+    /// No cell is in a higher state. It is 1 unless some are dying.
+    fn highest_state(&self) -> u8;
+
+    /// The smallest region around everything that is set, which must lie inside a world.
+    fn content(&self) -> Option<Region>;
+
+    /// Whole rows of a world in which the pattern lies at `offset`. `None` stands for clear ones.
+    fn rows(&self, layer: Layer, rows: Region, offset: Offset) -> Option<Bitmap>;
 }
 
-/// `repeat` equal words in a row, starting at word `first`.
-#[derive(Clone, Copy, Debug)]
-struct Span {
-    y: u32,
-    first: u32,
-    repeat: u32,
-    bits: u32,
-}
-
-impl SparseCells {
-    /// Sets a stretch of row `y`. Stretches must arrive in reading order.
-    pub fn push(&mut self, y: u32, columns: Range<u32>) {
-        if columns.is_empty() {
-            return;
-        }
-        let stretch = Region { x: columns.start, y, size: Size::new(columns.len() as u32, 1) };
-        self.bounds = Some(self.bounds.map_or(stretch, |bounds| bounds.union(stretch)));
-        let mut x = columns.start;
-        while x < columns.end {
-            let left = columns.end - x;
-            let length = left.min(32 - x % 32);
-            let repeat = if length == 32 { left / 32 } else { 1 };
-            let span = Span { y, first: x / 32, repeat, bits: !0 >> (32 - length) << (x % 32) };
-            match self.spans.last_mut() {
-                Some(last) if last.y == y && last.first == span.first => last.bits |= span.bits,
-                _ => self.spans.push(span),
-            }
-            x += length * repeat;
-        }
-    }
-
-    /// The smallest region around the set cells.
-    pub fn bounds(&self) -> Option<Region> {
-        self.bounds
-    }
-
-    /// Whole rows of a world in which these cells lie at `offset`, or `None` if they are empty.
-    pub fn rows(&self, rows: Region, offset: Offset) -> Option<Bitmap> {
-        let above =
-            |y: u32| self.spans.partition_point(|span| i64::from(span.y) + offset.y < i64::from(y));
-        let spans = &self.spans[above(rows.y)..above(rows.bottom())];
-        if spans.is_empty() {
-            return None;
-        }
-        let mut bitmap = Bitmap::new(rows.size);
-        for span in spans {
-            let row = bitmap.row_mut((i64::from(span.y) + offset.y) as u32 - rows.y);
-            let shifted = u64::from(span.bits) << offset.x.rem_euclid(32);
-            for word in span.first..span.first + span.repeat {
-                let low = i64::from(word) + offset.x.div_euclid(32);
-                for (index, bits) in [(low, shifted as u32), (low + 1, (shifted >> 32) as u32)] {
-                    if bits != 0 {
-                        row[index as usize] |= bits;
-                    }
-                }
-            }
-        }
-        Some(bitmap)
-    }
-}
-
-#[derive(Clone, Debug, Default)]
+#[derive(Debug)]
 pub struct Pattern {
-    /// The box that the file describes, dead margins included.
-    pub size: Size,
-    /// The box's top left from the world's centre, if the file gives one.
-    pub position: Option<Offset>,
-    pub cells: SparseCells,
-    /// Only a seat layout has these.
-    pub seats: Option<SparseCells>,
+    pub outline: Outline,
+    pub artwork: Box<dyn Artwork>,
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -91,36 +34,32 @@ pub struct DoesNotFit {
 }
 
 impl Pattern {
-    pub fn layer(&self, layer: Layer) -> Option<&SparseCells> {
-        match layer {
-            Layer::Cells => Some(&self.cells),
-            Layer::Seats => self.seats.as_ref(),
-            Layer::Dying(_) => None,
-        }
-    }
-
-    /// The part of the box that must lie inside a world.
-    pub fn content(&self) -> Option<Region> {
-        self.seats.as_ref().unwrap_or(&self.cells).bounds()
+    /// A `size` that does not hold the cells gives way to the smallest that does.
+    pub fn new(artwork: impl Artwork + 'static, size: Size, position: Option<Offset>) -> Self {
+        let content = artwork.content();
+        let extent = content.map_or(Size::default(), |all| Size::new(all.right(), all.bottom()));
+        let size = if size.holds(extent) { size } else { extent };
+        Self { outline: Outline { size, position, content }, artwork: Box::new(artwork) }
     }
 
     /// The world to use when nobody names one: a layout's own, or room for a pattern to grow.
     pub fn natural_world(&self) -> Size {
         let roomy = |side: u32| (side + 1024).next_multiple_of(128).min(Size::MAX_SIDE);
-        match self.seats {
-            Some(_) => self.size,
-            None => Size::new(roomy(self.size.width), roomy(self.size.height)),
+        let size = self.outline.size;
+        if self.artwork.has_floor() {
+            size
+        } else {
+            Size::new(roomy(size.width), roomy(size.height))
         }
-    }
-
-    pub fn place(&self, world: Size) -> Result<Offset, DoesNotFit> {
-        Outline { size: self.size, position: self.position, content: self.content() }.place(world)
     }
 }
 
 /// All that placing a pattern depends on.
+#[derive(Clone, Copy, Debug)]
 pub struct Outline {
+    /// The box that the file describes, dead margins included.
     pub size: Size,
+    /// The box's top left from the world's centre, if the file gives one.
     pub position: Option<Offset>,
     pub content: Option<Region>,
 }
@@ -156,25 +95,13 @@ impl Outline {
 
 #[cfg(test)]
 mod tests {
+    use std::ops::Range;
+
     use super::*;
 
-    fn bar(columns: Range<u32>, size: Size, position: Option<Offset>) -> Pattern {
-        let mut cells = SparseCells::default();
-        cells.push(0, columns);
-        Pattern { size, position, cells, seats: None }
-    }
-
-    #[test]
-    fn stretches_land_where_they_are_put() {
-        for (columns, shift) in [(0..1, 0), (5..200, 27), (40..64, -40), (31..97, -3), (0..256, 0)]
-        {
-            let pattern = bar(columns.clone(), Size::new(256, 1), None);
-            let rows =
-                pattern.cells.rows(Size::new(256, 3).region(), Offset { x: shift, y: 2 }).unwrap();
-            let moved = |x: u32| (i64::from(x) + shift) as u32;
-            assert!(rows.runs(2).flatten().eq(columns.clone().map(moved)));
-            assert_eq!(rows.count(), columns.len() as u64);
-        }
+    fn bar(columns: Range<u32>, size: Size, position: Option<Offset>) -> Outline {
+        let content = Region { x: columns.start, y: 0, size: Size::new(columns.len() as u32, 1) };
+        Outline { size, position, content: Some(content) }
     }
 
     #[test]

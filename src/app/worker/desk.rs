@@ -76,7 +76,7 @@ impl Desk {
             return Ok(false);
         }
         let began = Instant::now();
-        let stashed = format::stash(&mut simulation.reader(&mut Job::unannounced(self)));
+        let stashed = format::stash(&mut simulation.reader(&mut Job::unannounced(self)), 0);
         match stashed {
             Ok(snapshot) => {
                 if let Some(recoverable) = &mut self.link.shared.lock().status.recoverable {

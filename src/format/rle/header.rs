@@ -1,61 +1,49 @@
 //! The lines of an RLE that come before its cells.
 
-use crate::format::text::{self, Line};
-use crate::format::{MAX_GENERATION, ReadError};
+use crate::format::ReadError;
+use crate::format::setting::Setting;
+use crate::format::text::{self, Line, quoted};
 use crate::rule::Rule;
-use crate::world::{Edges, Offset, Size};
+use crate::world::{Offset, Size};
 
 #[derive(Default)]
 pub struct Header {
     pub size: Size,
     pub position: Option<Offset>,
-    pub generation: u64,
-    pub rule: Option<Rule>,
-    pub grid: Option<Grid>,
-}
-
-/// The world that follows a rule's colon.
-#[derive(Clone, Copy)]
-pub struct Grid {
-    pub size: Size,
-    pub edges: Edges,
+    pub setting: Setting,
+    /// The last rule named, and its line. Another may yet take its place.
+    spelling: Option<(String, usize)>,
 }
 
 pub fn is_header(line: Line<'_>) -> bool {
     line.text.strip_prefix(['x', 'X']).is_some_and(|rest| rest.trim_start().starts_with('='))
 }
 
-pub fn read(lines: &[Line<'_>], chosen_rule: Option<Rule>) -> Result<Header, ReadError> {
-    let mut header = Header::default();
-    let mut spelling = None;
-    for &line in lines {
-        if let Some(fields) = line.text.strip_prefix("#CXRLE") {
-            header.read_extensions(fields).map_err(|problem| line.error(problem))?;
-        } else if let Some(rule) = line.text.strip_prefix("#r ") {
-            spelling = Some((line, rule));
-        } else if is_header(line) {
-            let rule = header.read_fields(line.text).map_err(|problem| line.error(problem))?;
-            spelling = rule.map(|rule| (line, rule)).or(spelling);
-        }
-    }
-    if let Some((line, spelling)) = spelling {
-        let (rule, grid) = match spelling.rsplit_once(':') {
-            Some((rule, grid)) if grid.trim_start().starts_with(char::is_alphabetic) => {
-                (rule, Some(grid.trim()))
-            }
-            _ => (spelling, None),
-        };
-        header.grid =
-            grid.map(read_grid).transpose().map_err(|problem| line.error(problem))?.flatten();
-        header.rule = match (rule.parse(), chosen_rule) {
-            (Err(error), None) => return Err(line.error(error)),
-            (rule, _) => rule.ok(),
-        };
-    }
-    Ok(header)
-}
-
 impl Header {
+    pub fn new(chosen_rule: Option<Rule>) -> Self {
+        Self { setting: Setting::new(chosen_rule), ..Self::default() }
+    }
+
+    /// Reads a comment, or the line that starts with `x =`.
+    pub fn read(&mut self, line: Line<'_>) -> Result<(), ReadError> {
+        let spelling = if let Some(fields) = line.text.strip_prefix("#CXRLE") {
+            self.read_extensions(fields).map(|()| None)
+        } else if is_header(line) {
+            self.read_fields(line.text)
+        } else {
+            Ok(line.text.strip_prefix("#r "))
+        };
+        if let Some(spelling) = spelling.map_err(|problem| line.error(problem))? {
+            self.spelling = Some((spelling.to_owned(), line.number));
+        }
+        Ok(())
+    }
+
+    pub fn finish(&mut self) -> Result<(), ReadError> {
+        let Some((spelling, line)) = self.spelling.take() else { return Ok(()) };
+        self.setting.read_rule(&spelling).map_err(|problem| ReadError::OnLine { line, problem })
+    }
+
     fn read_extensions(&mut self, fields: &str) -> Result<(), String> {
         let fields = fields.split_whitespace().collect::<Vec<_>>().join(" ");
         let fields = fields.replace(" =", "=").replace("= ", "=").replace(", ", ",");
@@ -64,16 +52,10 @@ impl Header {
                 let position = value
                     .split_once(',')
                     .and_then(|(x, y)| Some(Offset { x: x.parse().ok()?, y: y.parse().ok()? }));
-                self.position =
-                    Some(position.ok_or(format!("Pos must be two whole numbers, not {value:?}"))?);
+                let malformed = || format!("Pos must be two whole numbers, not {}", quoted(value));
+                self.position = Some(position.ok_or_else(malformed)?);
             } else if key.eq_ignore_ascii_case("gen") {
-                let generation = value
-                    .replace(',', "")
-                    .parse()
-                    .ok()
-                    .filter(|&generation| generation <= MAX_GENERATION);
-                self.generation = generation
-                    .ok_or(format!("Gen must be from 0 to {MAX_GENERATION}, not {value:?}"))?;
+                self.setting.read_generation("Gen", value)?;
             }
         }
         Ok(())
@@ -103,35 +85,5 @@ impl Header {
         };
         self.size = Size::new(side(width)?, side(height)?);
         Ok(rule.map(str::trim).filter(|rule| !rule.is_empty()))
-    }
-}
-
-/// Reads `T10,8` and the like. An unbounded grid gives `None`.
-fn read_grid(text: &str) -> Result<Option<Grid>, String> {
-    let unsupported = |what| Err(format!("{what} (:{text}) is not supported; only :T and :P are"));
-    let mut letters = text.chars();
-    let edges = match letters.next().map(|letter| letter.to_ascii_uppercase()) {
-        Some('T') => Edges::Torus,
-        Some('P') => Edges::Bounded,
-        Some('K') => return unsupported("a Klein bottle"),
-        Some('C') => return unsupported("a cross-surface"),
-        Some('S') => return unsupported("a sphere"),
-        _ => return unsupported("this kind of grid"),
-    };
-    let sides = letters.as_str().trim();
-    if sides.contains(['+', '-']) {
-        return Err(format!("a torus with shifted edges (:{text}) is not supported"));
-    }
-    let (width, height) = sides.split_once(',').unwrap_or((sides, sides));
-    match [width, height].map(|side| side.trim().trim_start_matches('0').is_empty()) {
-        [true, true] => Ok(None),
-        [false, false] => match format!("{width}x{height}").parse() {
-            Ok(size) => Ok(Some(Grid { size, edges })),
-            Err(_) => Err(format!(
-                "the sides in :{text} must be whole numbers from 1 to {}",
-                Size::MAX_SIDE
-            )),
-        },
-        _ => Err(format!("a grid with one infinite side (:{text}) is not supported")),
     }
 }

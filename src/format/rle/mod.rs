@@ -1,127 +1,72 @@
 //! Run-length encoded patterns, with Golly's extensions for position, generation and edges.
 
+mod body;
 mod header;
 mod write;
 
+use body::{Body, Reading};
+use header::Header;
 pub use header::is_header;
-pub use write::write;
+pub use write::{write, write_plain};
 
-use super::text::{self, Line};
+use super::text::{Alphabet, Line, Lines};
 use super::{Document, ReadError};
 use crate::rule::Rule;
-use crate::world::{Pattern, Size, SparseCells};
+use crate::world::Pattern;
 
-pub const B0_WARNING: &str =
-    "Golly stores B0 worlds inverted in some generations, so it reads this RLE differently";
+/// States from 1 on are `A` to `X`, and then the same letters after each of `p` to `y`.
+const LETTERS: u8 = 24;
+
+const TWO_STATES: &Alphabet = &Alphabet::new("0123456789bo$.A");
+const MANY_STATES: &Alphabet = &Alphabet::new("0123456789$.ABCDEFGHIJKLMNOPQRSTUVWXpqrstuvwxy");
 
 /// Whether a line looks like the cells of an RLE that has no header.
 pub fn could_be_body(line: Line<'_>) -> bool {
     let (cells, end) =
         line.text.split_once('!').map_or((line.text, false), |(cells, _)| (cells, true));
-    let has_runs = end
-        || cells.contains(['$', 'b'])
-        || (cells.contains('o') && cells.contains(char::is_numeric));
-    has_runs && Line { text: cells, ..line }.is_mostly("0123456789bo$.A")
+    let has_counts = || cells.contains(char::is_numeric);
+    let has_runs = end || cells.contains(['$', 'b']) || (cells.contains('o') && has_counts());
+    // Many a word can be spelt in the letters of states, so it takes more to believe in those.
+    let has_many_states = || {
+        (cells.contains('$') || (end && (has_counts() || cells.contains('.'))))
+            && MANY_STATES.first_stranger(cells).is_none()
+    };
+    has_runs && (Line { text: cells, ..line }.is_mostly(TWO_STATES) || has_many_states())
 }
 
-/// With a `chosen_rule`, the file's own is not needed and so need not be understood.
-pub fn read(lines: &[Line<'_>], chosen_rule: Option<Rule>) -> Result<Document, ReadError> {
-    let is_content = |line: &Line<'_>| !line.text.is_empty() && !line.text.starts_with('#');
-    let body_start = match lines.iter().position(is_content) {
-        Some(first) => first + usize::from(is_header(lines[first])),
-        None => lines.len(),
-    };
-    let header = header::read(&lines[..body_start], chosen_rule)?;
-
-    let mut body = Body::default();
-    for &line in lines[body_start..].iter().filter(|line| is_content(line)) {
-        if body.read_line(line)? == Reading::Ended {
+pub fn read(lines: &mut Lines<'_>, chosen_rule: Option<Rule>) -> Result<Document, ReadError> {
+    let mut header = Header::new(chosen_rule);
+    let (mut body, mut is_comment) = (None, false);
+    while let Some(line) = lines.next_piece()? {
+        is_comment = line.is_comment(is_comment);
+        let body = match &mut body {
+            Some(_) if is_comment => continue,
+            Some(body) => body,
+            None if is_comment => {
+                header.read(line)?;
+                continue;
+            }
+            None if is_header(line) => {
+                header.read(line)?;
+                header.finish()?;
+                body = Some(Body::new(header.setting));
+                continue;
+            }
+            None if could_be_body(line) => {
+                header.finish()?;
+                body.insert(Body::new(header.setting))
+            }
+            None => {
+                lines.warn("skipped, as it comes before the RLE's header");
+                continue;
+            }
+        };
+        if body.read(line)? == Reading::Ended {
+            lines.skip_rest()?;
             break;
         }
-        if body.count.is_some()
-            && lines
-                .iter()
-                .rfind(|line| is_content(line))
-                .is_some_and(|last| last.number == line.number)
-        {
-            return Err(line.error("the file ends in the middle of a run"));
-        }
+        lines.afford(body.bytes())?;
     }
-
-    let extent = body
-        .cells
-        .bounds()
-        .map_or(Size::default(), |bounds| Size::new(bounds.right(), bounds.bottom()));
-    let size = if header.size.holds(extent) { header.size } else { extent };
-    let mut warnings = Vec::new();
-    if header.rule.is_some_and(Rule::fills_empty_space) {
-        warnings.push(B0_WARNING.to_owned());
-    }
-    Ok(Document {
-        body: Pattern { size, position: header.position, cells: body.cells, seats: None }.into(),
-        rule: header.rule,
-        size: header.grid.map(|grid| grid.size),
-        edges: header.grid.map(|grid| grid.edges),
-        generation: header.generation,
-        warnings,
-    })
-}
-
-#[derive(PartialEq)]
-enum Reading {
-    GoesOn,
-    Ended,
-}
-
-#[derive(Default)]
-struct Body {
-    cells: SparseCells,
-    x: u32,
-    y: u32,
-    /// The digits so far, which may go on in the next line.
-    count: Option<u32>,
-}
-
-impl Body {
-    fn read_line(&mut self, line: Line<'_>) -> Result<Reading, ReadError> {
-        for (at, mark) in line.text.char_indices() {
-            let within_limit = |extent: u32| match extent {
-                0..=Size::MAX_SIDE => Ok(extent),
-                _ => Err(line.error_at(at, text::too_large())),
-            };
-            if let Some(digit) = mark.to_digit(10) {
-                self.count = Some(within_limit(self.count.unwrap_or(0) * 10 + digit)?);
-                continue;
-            }
-            if mark.is_whitespace() {
-                continue;
-            }
-            let count = self.count.take().unwrap_or(1);
-            match mark {
-                'b' | '.' => self.x = within_limit(self.x + count)?,
-                'o' | 'A' => {
-                    within_limit(self.y + 1)?;
-                    self.cells.push(self.y, self.x..within_limit(self.x + count)?);
-                    self.x += count;
-                }
-                '$' if count == 0 => {
-                    return Err(line.error_at(at, "a count of 0 rows means nothing"));
-                }
-                '$' => (self.x, self.y) = (0, within_limit(self.y + count)?),
-                '!' => return Ok(Reading::Ended),
-                'B'..='X' | 'p'..='y' if !line.text.contains([' ', '=']) => {
-                    return Err(line.error_at(at, format!("{mark:?} stands for a state that the rule lacks; it has only 'b' and 'o'")));
-                }
-                _ => {
-                    return Err(line.error_at(
-                        at,
-                        format!(
-                            "unexpected {mark:?}; an RLE body has counts, 'b', 'o', '$' and '!'"
-                        ),
-                    ));
-                }
-            }
-        }
-        Ok(Reading::GoesOn)
-    }
+    let layers = body.ok_or(ReadError::Empty)?.finish()?;
+    Ok(header.setting.around(Pattern::new(layers, header.size, header.position)))
 }

@@ -1,9 +1,10 @@
-//! Writes the box around the live cells, with what Golly needs to put it back in the same world.
+//! Writes RLE: a world so that Golly puts it back in the same place, or a plain box of cells.
 
 use std::io::{self, Write};
 
+use super::LETTERS;
 use crate::format::Saveable;
-use crate::world::{Edges, Layer, Region, Size, Spec};
+use crate::world::{Bitmap, Cell, Edges, Layer, Region, Size, Spec};
 
 pub fn write<W: Saveable>(world: &mut W, out: &mut dyn Write) -> Result<(), W::Error> {
     let Spec { rule, size, edges, .. } = world.spec();
@@ -18,25 +19,69 @@ pub fn write<W: Saveable>(world: &mut W, out: &mut dyn Write) -> Result<(), W::E
     let grid = if edges == Edges::Torus { 'T' } else { 'P' };
     let Size { width, height } = bounds.size;
     writeln!(out, "x = {width}, y = {height}, rule = {rule}:{grid}{},{}", size.width, size.height)?;
+    write_body(world, bounds, out)
+}
 
+/// The whole of a world as a pattern, with no place and no grid.
+pub fn write_plain<W: Saveable>(world: &mut W, out: &mut dyn Write) -> Result<(), W::Error> {
+    let Spec { rule, size, .. } = world.spec();
+    writeln!(out, "x = {}, y = {}, rule = {rule}", size.width, size.height)?;
+    write_body(world, size.region(), out)
+}
+
+fn write_body<W: Saveable>(
+    world: &mut W,
+    bounds: Region,
+    out: &mut dyn Write,
+) -> Result<(), W::Error> {
+    let spec = world.spec();
+    let (layers, has_many_states) = (spec.state_layers(), spec.rule.states() > 2);
     let mut runs = Runs { out, line: Vec::new() };
     let mut row = bounds.y;
     for strip in
-        size.strips().filter(|strip| strip.bottom() > bounds.y && strip.y < bounds.bottom())
+        spec.size.strips().filter(|strip| strip.bottom() > bounds.y && strip.y < bounds.bottom())
     {
-        let cells = world.read(Layer::Cells, strip)?;
-        for y in strip.y..strip.bottom() {
-            let mut x = bounds.x;
-            for live in cells.runs(y - strip.y) {
-                runs.push(y - row, b'$')?;
-                runs.push(live.start - x, b'b')?;
-                runs.push(live.end - live.start, b'o')?;
-                (x, row) = (live.end, y);
+        let bitmaps =
+            layers.iter().map(|&layer| world.read(layer, strip)).collect::<Result<Vec<_>, _>>()?;
+        for y in 0..strip.size.height {
+            // Where the cells that have been written end, and where the present run starts.
+            let (mut x, mut start, mut state) = (bounds.x, 0, 0);
+            for end in changes(&bitmaps, y) {
+                if state != 0 {
+                    runs.push(strip.y + y - row, b"$")?;
+                    runs.push(start - x, if has_many_states { b"." } else { b"b" })?;
+                    match ((state - 1) / LETTERS, b'A' + (state - 1) % LETTERS) {
+                        _ if !has_many_states => runs.push(end - start, b"o"),
+                        (0, letter) => runs.push(end - start, &[letter]),
+                        (rounds, letter) => runs.push(end - start, &[b'p' + rounds - 1, letter]),
+                    }?;
+                    (x, row) = (end, strip.y + y);
+                }
+                let is_set =
+                    |bitmap: &Bitmap| end < spec.size.width && bitmap.get(Cell { x: end, y });
+                let set = layers.iter().zip(&bitmaps).filter(|(_, bitmap)| is_set(bitmap));
+                (start, state) = (end, Layer::state_from(set.map(|(&layer, _)| layer)));
             }
         }
     }
-    runs.push(1, b'!')?;
+    runs.push(1, b"!")?;
     Ok(runs.end_line()?)
+}
+
+/// The columns of row `y` that differ from the one before in any layer. Outside is all clear.
+fn changes(bitmaps: &[Bitmap], y: u32) -> impl Iterator<Item = u32> {
+    let rows: Vec<&[u32]> = bitmaps.iter().map(|bitmap| bitmap.row(y)).collect();
+    (0..=rows[0].len()).flat_map(move |index| {
+        let mut changed = rows.iter().fold(0, |changed, row| {
+            let word = |index: usize| row.get(index).copied().unwrap_or(0);
+            changed | word(index) ^ (word(index) << 1 | word(index.wrapping_sub(1)) >> 31)
+        });
+        std::iter::from_fn(move || {
+            let bit = (changed != 0).then(|| changed.trailing_zeros())?;
+            changed &= changed - 1;
+            Some(32 * index as u32 + bit)
+        })
+    })
 }
 
 struct Runs<'a> {
@@ -47,18 +92,18 @@ struct Runs<'a> {
 impl Runs<'_> {
     const LINE_LENGTH: usize = 70;
 
-    fn push(&mut self, count: u32, mark: u8) -> io::Result<()> {
+    fn push(&mut self, count: u32, mark: &[u8]) -> io::Result<()> {
         let digits = match count {
             0 => return Ok(()),
             1 => 0,
             _ => count.ilog10() + 1,
         };
-        if self.line.len() + digits as usize >= Self::LINE_LENGTH {
+        if self.line.len() + digits as usize + mark.len() > Self::LINE_LENGTH {
             self.end_line()?;
         }
         self.line
             .extend((0..digits).rev().map(|place| b'0' + (count / 10u32.pow(place) % 10) as u8));
-        self.line.push(mark);
+        self.line.extend_from_slice(mark);
         Ok(())
     }
 

@@ -1,0 +1,50 @@
+//! Formats that have one character for each cell.
+
+use std::io::Write;
+
+use super::text::{self, Alphabet, Line};
+use super::{ReadError, Saveable};
+use crate::world::{Cell, Layer, Size, SparseCells};
+
+/// Grows a grid's `size` by `blanks` empty rows and then `row`, and says which row that is.
+pub fn add_row(size: &mut Size, blanks: usize, row: Line<'_>) -> Result<u32, ReadError> {
+    let width = u64::from(size.width).max(row.text.len() as u64);
+    *size = Size::checked(width, u64::from(size.height) + blanks as u64 + 1)
+        .map_err(|_| row.error(text::too_large()))?;
+    Ok(size.height - 1)
+}
+
+/// Sets the cells of row `y` that show one of `marks`.
+pub fn mark(cells: &mut SparseCells, y: u32, row: Line<'_>, marks: &Alphabet) {
+    marks.words(row.text).zip(0..).for_each(|(bits, word)| cells.push_word(y, word, bits));
+}
+
+/// How a format draws the three things a cell can be.
+pub struct Marks {
+    pub floor: u8,
+    pub dead: u8,
+    pub alive: u8,
+}
+
+/// Writes every row in full.
+pub fn write<W: Saveable>(
+    world: &mut W,
+    marks: &Marks,
+    out: &mut dyn Write,
+) -> Result<(), W::Error> {
+    let mut line = Vec::new();
+    for strip in world.spec().size.strips() {
+        let (cells, seats) = (world.read(Layer::Cells, strip)?, world.read(Layer::Seats, strip)?);
+        for y in 0..strip.size.height {
+            line.clear();
+            line.extend((0..strip.size.width).map(|x| match (Cell { x, y }) {
+                cell if cells.get(cell) => marks.alive,
+                cell if seats.get(cell) => marks.dead,
+                _ => marks.floor,
+            }));
+            line.push(b'\n');
+            out.write_all(&line)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,25 @@
+//! Life 1.06: the place of one live cell on each line.
+
+use super::scatter::{self, Scatter};
+use super::setting::Setting;
+use super::text::{Lines, quoted};
+use super::{Document, ReadError};
+use crate::rule::Rule;
+
+pub fn read(lines: &mut Lines<'_>, chosen_rule: Option<Rule>) -> Result<Document, ReadError> {
+    let (mut setting, mut cells) = (Setting::new(chosen_rule), Scatter::default());
+    while let Some(line) = lines.next_line()? {
+        match scatter::coordinates(line.text) {
+            Some(place) => cells.set(place.x, place.y),
+            None if let Some(rule) = line.text.strip_prefix("#R ") => setting.read_rule(rule),
+            None if line.text.starts_with('#') => Ok(()),
+            None => Err(format!(
+                "a Life 1.06 line is two whole numbers, as in -3 7, not {}",
+                quoted(line.text)
+            )),
+        }
+        .map_err(|problem| line.error(problem))?;
+        lines.afford(cells.bytes())?;
+    }
+    Ok(setting.around(cells.into_pattern()))
+}

@@ -1,0 +1,71 @@
+//! Golly's macrocell files, which list the distinct nodes of a quadtree.
+
+mod tree;
+
+use tree::{Square, Tree};
+
+use super::setting::Setting;
+use super::text::{self, Line, Lines, quoted};
+use super::{Document, ReadError};
+use crate::rule::Rule;
+
+pub fn read(lines: &mut Lines<'_>, chosen_rule: Option<Rule>) -> Result<Document, ReadError> {
+    let (mut setting, mut tree) = (Setting::new(chosen_rule), Tree::default());
+    let mut last_line = lines.next_line()?.ok_or(ReadError::Empty)?.number;
+    while let Some(line) = lines.next_line()? {
+        if let Some(rule) = line.text.strip_prefix("#R") {
+            setting.read_rule(rule.trim()).map_err(|problem| line.error(problem))?;
+        } else if let Some(digits) = line.text.strip_prefix("#G") {
+            setting.read_generation("#G", digits).map_err(|problem| line.error(problem))?;
+        } else if !line.text.starts_with('#') {
+            let square = if line.text.starts_with(['.', '*', '$']) {
+                leaf(line)
+            } else {
+                node(line, &setting)
+            };
+            tree.add(square?).map_err(|problem| line.error(problem))?;
+            last_line = line.number;
+            lines.afford(tree.bytes())?;
+        }
+    }
+    let too_large = || ReadError::OnLine { line: last_line, problem: text::too_large() };
+    Ok(setting.around(tree.into_pattern().ok_or_else(too_large)?))
+}
+
+/// Reads a picture such as `.*$..*$***$`.
+fn leaf(line: Line<'_>) -> Result<Square, ReadError> {
+    let (mut rows, mut x, mut y) = ([0u8; 8], 0, 0);
+    for (at, mark) in line.text.bytes().enumerate() {
+        match mark {
+            b'$' => (x, y) = (0, y + 1),
+            b'.' => x += 1,
+            b'*' if x < 8 && y < 8 => {
+                rows[y] |= 1 << x;
+                x += 1;
+            }
+            b'*' => return Err(line.error_at(at, "this cell lies outside its 8x8 leaf")),
+            _ => return Err(line.unexpected(at, "a macrocell leaf has only '.', '*' and '$'")),
+        }
+    }
+    Ok(Square::Picture(rows))
+}
+
+/// Reads `level nw ne sw se`.
+fn node(line: Line<'_>, setting: &Setting) -> Result<Square, ReadError> {
+    let mut fields = line.text.split_whitespace();
+    let numbers = [(); 5].map(|()| fields.next()?.parse::<u32>().ok());
+    let ([Some(level), Some(nw), Some(ne), Some(sw), Some(se)], None) = (numbers, fields.next())
+    else {
+        let found = quoted(line.text);
+        return Err(line.error(format!("a macrocell node is five whole numbers, not {found}")));
+    };
+    let quarters = [nw, ne, sw, se];
+    if level != 1 {
+        return Ok(Square::Branch { level, quarters });
+    }
+    let states = setting.rule_in_force().states();
+    match quarters.into_iter().find(|&state| state >= states) {
+        Some(state) => Err(line.error(setting.lacking_state(&state.to_string()))),
+        None => Ok(Square::States(quarters.map(|state| state as u8))),
+    }
+}

@@ -1,0 +1,56 @@
+//! Readers against the ways people save files, and writers against the readers.
+
+mod limits;
+mod reading;
+mod snapshots;
+mod writing;
+
+use std::io::Write;
+
+use super::*;
+use crate::engine::Backend;
+use crate::sim::{Simulation, Start, Unwatched, WorldOptions};
+use crate::testing::rule;
+use crate::world::Fingerprint;
+
+const LAYOUT: &str = "L.LL\n#L.L\n.LL#\n";
+const RLE: &str = "#N Glider\nx = 3, y = 3, rule = B3/S23\nbo$2bo$\n3o!\n";
+const CELLS: &str = "!Name: two rows\n.O.\n\nOOO\n";
+const LIFE_105: &str =
+    "#Life 1.05\n#D A glider in two blocks\n#N\n#P -1 1\n***\n#P 0 -1\n*\n\n.*\n";
+const LIFE_106: &str = "#Life 1.06\n1 1\n0 -1\n-1 1\n1 0\n0 1\n";
+const MACROCELL: &str = "[M2] (a glider)\n#R B3/S23\n$$$$$$*$.*$\n.......*$\n**$\n4 0 1 2 3\n";
+const APGCODE: &str = "xq4_456\n";
+const STAR_WARS: &str = "x = 4, y = 2, rule = 345/2/4\n.ABC$2CA!\n";
+const SAMPLES: [&str; 7] = [LAYOUT, RLE, CELLS, LIFE_105, LIFE_106, MACROCELL, APGCODE];
+
+fn world_of(bytes: &[u8], options: WorldOptions) -> Result<Simulation, String> {
+    let document = read(bytes, options.rule).map_err(|error| error.to_string())?;
+    Start::from_document(&document, options)
+        .and_then(|start| Simulation::new(&Backend::Reference, &start))
+        .map_err(|error| error.to_string())
+}
+
+fn fingerprint(simulation: &mut Simulation) -> Fingerprint {
+    Fingerprint::of(&mut simulation.reader(&mut Unwatched)).unwrap()
+}
+
+fn meaning(text: impl AsRef<[u8]>) -> Result<Fingerprint, String> {
+    world_of(text.as_ref(), WorldOptions::default()).map(|mut world| fingerprint(&mut world))
+}
+
+fn written(format: Format, simulation: &mut Simulation) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    format.write(&mut simulation.reader(&mut Unwatched), &mut bytes).unwrap();
+    bytes
+}
+
+fn gzipped(bytes: impl AsRef<[u8]>) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(bytes.as_ref()).unwrap();
+    encoder.finish().unwrap()
+}
+
+fn with_rule(text: &str) -> WorldOptions {
+    WorldOptions { rule: Some(rule(text)), ..Default::default() }
+}

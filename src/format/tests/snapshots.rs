@@ -1,0 +1,62 @@
+//! `.world` snapshots.
+
+use super::*;
+
+fn small_snapshot() -> Vec<u8> {
+    written(Format::Snapshot, &mut world_of(LAYOUT.as_bytes(), WorldOptions::default()).unwrap())
+}
+
+#[test]
+fn a_snapshot_cut_short_anywhere_is_called_truncated() {
+    let whole = small_snapshot();
+    for length in 1..whole.len() {
+        assert_eq!(
+            meaning(&whole[..length]),
+            Err("this .world snapshot is truncated".to_owned()),
+            "{length}"
+        );
+    }
+}
+
+#[test]
+fn no_flipped_bit_in_a_snapshot_changes_the_world_unnoticed() {
+    let whole = small_snapshot();
+    for bit in 0..8 * whole.len() {
+        let mut damaged = whole.clone();
+        damaged[bit / 8] ^= 1 << (bit % 8);
+        assert!(meaning(&damaged).ok().is_none_or(|world| Ok(world) == meaning(&whole)), "{bit}");
+    }
+    let with_byte = |at: usize, value| {
+        meaning([&whole[..at], &[value], &whole[at + 1..]].concat()).unwrap_err()
+    };
+    assert!(with_byte(8, 3).contains("newer cellscope"));
+    assert!(
+        with_byte(20, 0).contains("damaged")
+            && with_byte(whole.len() - 1, !whole[whole.len() - 1]).contains("damaged")
+    );
+}
+
+#[test]
+fn a_snapshot_can_be_put_in_a_larger_world() {
+    let options = WorldOptions { size: Some(Size::new(200, 9)), ..Default::default() };
+    let [from_snapshot, from_text] = [&small_snapshot(), LAYOUT.as_bytes()]
+        .map(|bytes| fingerprint(&mut world_of(bytes, options).unwrap()));
+    assert_eq!(from_snapshot, from_text);
+}
+
+#[test]
+fn a_snapshot_is_read_through_gzip() {
+    assert_eq!(meaning(gzipped(small_snapshot())), meaning(LAYOUT));
+}
+
+#[test]
+fn a_stash_stays_in_memory_while_it_is_small() {
+    let mut world = world_of(RLE.as_bytes(), WorldOptions::default()).unwrap();
+    let length = written(Format::Snapshot, &mut world).len() as u64;
+    for (most, is_in_memory) in [(length, true), (length - 1, false), (0, false)] {
+        let snapshot = stash(&mut world.reader(&mut Unwatched), most).unwrap();
+        assert_eq!((snapshot.is_in_memory(), snapshot.bytes()), (is_in_memory, length));
+        let mut again = Simulation::new(&Backend::Reference, &snapshot.into()).unwrap();
+        assert_eq!(fingerprint(&mut again), fingerprint(&mut world));
+    }
+}
