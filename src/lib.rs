@@ -12,6 +12,8 @@ mod world;
 
 mod format;
 
+mod library;
+
 mod device;
 
 mod engine;

@@ -1,0 +1,66 @@
+//! Classic patterns of Conway's Life, built into the program.
+
+mod catalogue;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+
+pub use catalogue::PATTERNS;
+
+use crate::format;
+use crate::rule::Rule;
+use crate::world::Clip;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    StillLife,
+    Oscillator,
+    Spaceship,
+    Gun,
+    Puffer,
+    Methuselah,
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::StillLife => "still life",
+            Self::Oscillator => "oscillator",
+            Self::Spaceship => "spaceship",
+            Self::Gun => "gun",
+            Self::Puffer => "puffer",
+            Self::Methuselah => "methuselah",
+        })
+    }
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Entry {
+    pub name: &'static str,
+    pub kind: Kind,
+    /// One sentence, with the period, speed or lifespan.
+    pub description: &'static str,
+    rle: &'static str,
+}
+
+impl Entry {
+    pub fn clip(&self) -> Clip {
+        format::clip_from_text(self.rle, Rule::LIFE).expect("the tests read every entry")
+    }
+}
+
+/// The entries that have every word of `query`, in any case. Matches by name come first.
+pub fn search(query: &str) -> impl Iterator<Item = &'static Entry> + use<> {
+    let query = query.to_lowercase();
+    let matches = |text: &str| {
+        let text = text.to_lowercase();
+        query.split_whitespace().all(|word| text.contains(word))
+    };
+    let mut found: Vec<_> = PATTERNS
+        .iter()
+        .filter(|entry| matches(&format!("{} {} {}", entry.name, entry.kind, entry.description)))
+        .collect();
+    found.sort_by_key(|entry| !matches(entry.name));
+    found.into_iter()
+}
