@@ -16,10 +16,7 @@ pub fn read(lines: &mut Lines<'_>, chosen_rule: Option<Rule>) -> Result<Document
             // With more on the line, it is a pattern's name, as in an RLE.
             "#N" if value.is_empty() => setting.read_rule("B3/S23"),
             "#R" => setting.read_rule(value),
-            "#P" if value.is_empty() => {
-                next_row = Offset::default();
-                Ok(())
-            }
+            "#P" if value.is_empty() => Ok(()),
             _ if let Some(place) = line.text.strip_prefix("#P") => scatter::coordinates(place)
                 .map(|place| next_row = place)
                 .ok_or_else(|| format!("#P takes two whole numbers, not {}", quoted(place.trim()))),
