@@ -25,6 +25,7 @@ packages_for() {
     Xvfb) echo 'xvfb|xorg-x11-server-Xvfb|xorg-server-xvfb' ;;
     xdotool) echo 'xdotool|xdotool|xdotool' ;;
     bgolly) echo 'golly|golly|golly' ;;
+    ffmpeg) echo 'ffmpeg|ffmpeg|ffmpeg' ;;
   esac
 }
 

@@ -36,6 +36,12 @@ pub enum Command {
     Bench(Box<super::bench::BenchArguments>),
     /// List the adapters, their limits and the largest world each can hold
     Info,
+    /// Print a script that lets a shell complete cellscope's arguments
+    #[command(after_help = "\
+Examples:
+  cellscope completions bash > ~/.local/share/bash-completion/completions/cellscope
+  cellscope completions fish > ~/.config/fish/completions/cellscope.fish")]
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Debug, Args)]

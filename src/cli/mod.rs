@@ -2,6 +2,7 @@
 
 mod arguments;
 mod bench;
+mod completions;
 mod info;
 mod monitor;
 mod report;
@@ -67,6 +68,7 @@ fn dispatch() -> anyhow::Result<Status> {
         Some(Command::Run(run)) => run::run(&run),
         Some(Command::Bench(bench)) => bench::run(&bench),
         Some(Command::Info) => print(&info::describe()).map(|()| Status::Done),
+        Some(Command::Completions { shell }) => completions::run(shell),
         None => crate::app::open(world::launch(&arguments.window)?).map(|()| Status::Done),
     }
 }

@@ -4,7 +4,9 @@ mod bench;
 mod cases;
 #[cfg(unix)]
 mod faults;
+mod files;
 mod golly;
+mod installing;
 mod mistakes;
 mod run;
 #[cfg(target_os = "linux")]
