@@ -8,6 +8,7 @@ struct Arguments {
     high_key: u32,
     // All bits set at a density of 1, which no threshold expresses.
     solid: u32,
+    layer: u32,
 }
 
 //# include "shared/tiles.wgsl"
@@ -42,6 +43,6 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     let own = own_cells(tile.column);
     for (var row = 0u; row < tile.rows; row++) {
         let texel = soup_texel(tile.column, job.args.band.top + tile.top + row);
-        textureStore(destination, tile.origin + vec2(0u, row), texel & own);
+        textureStore(destination, tile.origin + vec2(0u, job.args.layer * job.args.band.layer_rows + row), texel & own);
     }
 }

@@ -1,8 +1,11 @@
-// Counts the set cells in square blocks, for a picture of the world.
+// Counts cells in square blocks, for a picture of the world. The cells are those set in any of
+// `layers` layers (with none, every cell), and also in any of `other_layers` of another world.
+// With `forgets`, it instead clears the blocks that must be counted again.
 // An item is one texel wide and one block high, or 32 rows high if blocks are larger.
 
 struct Arguments {
     band: Band,
+    other_band: Band,
     // The cells to count. They begin at a block's edge or at the band's top.
     left: u32,
     right: u32,
@@ -13,19 +16,48 @@ struct Arguments {
     // The block that holds `left, top` is counted in `counts[start]`.
     start: u32,
     stride: u32,
+    first_layer: u32,
+    // What a cell adds, modulo 2^32.
+    weight: u32,
+    // Items that have not been stirred since are left out.
+    since: u32,
 }
 
 //# include "shared/band.wgsl"
+//# include "shared/stamps.wgsl"
 
 @group(1) @binding(0) var<storage, read_write> counts: array<atomic<u32>>;
-@group(1) @binding(1) var cells: Source;
+// Which blocks were cleared, if they are so large that several items share one.
+@group(1) @binding(1) var<storage, read_write> cleared: array<u32>;
+@group(1) @binding(2) var<storage, read> stamps: array<u32>;
+@group(1) @binding(3) var cells: Source;
+@group(1) @binding(4) var other_cells: Source;
+
+const LARGEST_UNSHARED_LEVEL = 5u;
+
+fn block_at(x: u32, y: u32) -> u32 {
+    let args = job.args;
+    let block = (vec2(x, y) >> vec2(args.level)) - (vec2(args.left, args.top) >> vec2(args.level));
+    return args.start + block.y * args.stride + block.x;
+}
 
 fn record(x: u32, y: u32, count: u32) {
-    let args = job.args;
-    if count != 0u && x >= args.left && x < args.right {
-        let block = (vec2(x, y) >> vec2(args.level)) - (vec2(args.left, args.top) >> vec2(args.level));
-        atomicAdd(&counts[args.start + block.y * args.stride + block.x], count);
+    if count != 0u && x >= job.args.left && x < job.args.right {
+        atomicAdd(&counts[block_at(x, y)], count * job.args.weight);
     }
+}
+
+fn selected(column: u32, own_at: vec2<u32>, other_at: vec2<u32>) -> vec4<u32> {
+    let args = job.args;
+    var own = {{ "vec4(0u)" if layers else "own_cells(column)" }};
+//# for layer in range(layers)
+    own |= textureLoad(cells, own_at + vec2(0u, (args.first_layer + {{ layer }}u) * args.band.layer_rows));
+//# endfor
+    var other = vec4({{ "0u" if other_layers else "~0u" }});
+//# for layer in range(other_layers)
+    other |= textureLoad(other_cells, other_at + vec2(0u, {{ layer }}u * args.other_band.layer_rows));
+//# endfor
+    return own & other;
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
@@ -39,21 +71,36 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     let item = job.first + id.x;
     let column = args.left / 128u + item % columns;
     let top = args.top + item / columns * side;
-    let origin = column_origin(column) + vec2(0u, args.band.margin + top - args.band.top);
+    let left = max(column * 128u, args.left);
+    let is_stale = stamp_at(column, top) >= args.since;
+
+//# if forgets
+    let right = select(0u, min(column * 128u + 128u, args.right), is_stale);
+    for (var x = left; x < right; x += 1u << args.level) {
+        atomicStore(&counts[block_at(x, top)], 0u);
+    }
+    if is_stale && args.level > LARGEST_UNSHARED_LEVEL {
+        cleared[block_at(left, top)] = 1u;
+    }
+//# else
+    let is_due = is_stale || cleared[min(block_at(left, top), arrayLength(&cleared) - 1u)] != 0u;
+    let origin = texel_in(args.band, column, top);
+    let other_origin = texel_in(args.other_band, column, top);
 
     // The binary digits of how many of the rows have each bit set.
 //# for digit in range(6)
     var digit{{ digit }} = vec4(0u);
 //# endfor
-    for (var row = 0u; row < min(side, args.bottom - top); row++) {
-        var carry = textureLoad(cells, origin + vec2(0u, row));
+    let rows = select(0u, min(side, args.bottom - top), is_due);
+    for (var row = 0u; row < rows; row++) {
+        var carry = selected(column, origin + vec2(0u, row), other_origin + vec2(0u, row));
 //# for digit in range(6)
         digit{{ digit }} ^= carry;
         carry &= ~digit{{ digit }};
 //# endfor
     }
 
-    for (var offset = 0u; offset < 32u; offset += side) {
+    for (var offset = select(32u, 0u, is_due); offset < 32u; offset += side) {
         let mask = vec4(leading(i32(side)) << offset);
         var count = vec4(0u);
 //# for digit in range(6)
@@ -63,4 +110,5 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
         record(column * 128u + {{ 32 * word }}u + offset, top, count[{{ word }}]);
 //# endfor
     }
+//# endif
 }

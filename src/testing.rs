@@ -7,7 +7,7 @@ use proptest::test_runner::RngSeed;
 
 use crate::device::{self, Gpu, Shader, Urgency};
 use crate::engine::Engine;
-use crate::rule::{Neighbourhood, Rule};
+use crate::rule::{Map, Neighbourhood, Neighbours, Rule, letter_of};
 use crate::world::{Bitmap, Density, Edges, Layer, Soup};
 
 /// The same cases on every run.
@@ -55,7 +55,7 @@ pub fn any_life_like_rule() -> impl Strategy<Value = Rule> {
     )
 }
 
-pub fn any_rule() -> impl Strategy<Value = Rule> {
+pub fn any_totalistic_rule() -> impl Strategy<Value = Rule> {
     let seats = (
         prop::sample::select(vec![Neighbourhood::Moore, Neighbourhood::Sight]),
         0..=Rule::MAX_TOLERANCE,
@@ -64,12 +64,56 @@ pub fn any_rule() -> impl Strategy<Value = Rule> {
     prop_oneof![3 => any_life_like_rule(), 1 => seats]
 }
 
+/// A Hensel or MAP rule that counts alone cannot express.
+pub fn any_shaped_rule() -> impl Strategy<Value = Rule> {
+    use Neighbourhood::{Hexagonal, Moore, VonNeumann};
+    let hensel = (any::<u64>(), prop::sample::select(vec![0.04, 0.5])).prop_map(|(seed, share)| {
+        let lives = |alive: bool, around: Neighbours| {
+            let class = seed ^ u64::from(2 * around.count_in(Moore) + u32::from(alive)) << 32;
+            let draw = |key: u64| fastrand::Rng::with_seed(key).f64();
+            (draw(class) < 0.4) ^ (draw(!class ^ letter_of(around).map_or(0, u64::from)) < share)
+        };
+        Rule::from_map(Moore, Map::from_fn(lives))
+    });
+    let map = (any::<u64>(), prop::sample::select(vec![Moore, Moore, VonNeumann, Hexagonal]))
+        .prop_map(|(seed, neighbourhood)| {
+            let lives = |alive: bool, around: Neighbours| {
+                let seen = neighbourhood.directions().iter().map(|&at| around.contains(at));
+                let index =
+                    seen.fold(u64::from(alive), |index, is_live| 2 * index + u64::from(is_live));
+                fastrand::Rng::with_seed(seed ^ index).bool()
+            };
+            Rule::from_map(neighbourhood, Map::from_fn(lives))
+        });
+    prop_oneof![hensel, map].prop_filter("it is totalistic", |rule| !rule.is_totalistic())
+}
+
+/// More than two, with the ends of each number of digits among them.
+pub fn any_states() -> impl Strategy<Value = u32> {
+    prop_oneof![2 => 3..8u32, 1 => prop::sample::select(vec![9, 10, 17, 34, 129, 130, 256]), 1 => 8..=256u32]
+}
+
+pub fn any_rule() -> impl Strategy<Value = Rule> {
+    let table = prop_oneof![2 => any_totalistic_rule(), 1 => any_shaped_rule()];
+    (table, prop_oneof![3 => Just(2), 2 => any_states()])
+        .prop_map(|(rule, states)| rule.with_states(states))
+}
+
 pub fn any_edges() -> impl Strategy<Value = Edges> {
     prop::sample::select(vec![Edges::Torus, Edges::Bounded])
 }
 
 pub fn cells_of(engine: &mut dyn Engine) -> Bitmap {
     engine.read(Layer::Cells, engine.spec().size.region()).unwrap()
+}
+
+/// A bitmap for each state layer.
+pub fn state_of(engine: &mut dyn Engine) -> Vec<Bitmap> {
+    let spec = engine.spec();
+    spec.state_layers()
+        .iter()
+        .map(|&layer| engine.read(layer, spec.size.region()).unwrap())
+        .collect()
 }
 
 pub fn advance(engine: &mut dyn Engine, generations: u64) {

@@ -19,14 +19,24 @@ struct Band {
     // Copies of the neighbouring bands' rows, above and below. A lone band has none.
     margin: u32,
     stored_rows: u32,
+    // The layers of a state lie one below the other too, this far apart.
+    @size(16) layer_rows: u32,
 }
 
 // Where the first stored row of a column of texels lies in the texture.
 fn column_origin(column: u32) -> vec2<u32> {
-    let band = job.args.band;
+    return column_origin_in(job.args.band, column);
+}
+
+fn column_origin_in(band: Band, column: u32) -> vec2<u32> {
     // Exact for every column there can be, and far cheaper than dividing integers.
     let fold = u32((f32(column) + 0.5) / f32(band.fold_columns));
     return vec2(column - fold * band.fold_columns, fold * band.stored_rows);
+}
+
+// Where a band keeps row `y` of the world, in the first layer.
+fn texel_in(band: Band, column: u32, y: u32) -> vec2<u32> {
+    return column_origin_in(band, column) + vec2(0u, band.margin + y - band.top);
 }
 
 // Which cells of the word that starts at `x` lie left of the world's right edge.

@@ -15,17 +15,44 @@ fn sum_of_three(a: u32, b: u32, c: u32) -> Sum {
     return Sum(pair.ones ^ c, pair.twos | (pair.ones & c));
 }
 
-// The next state of cells whose live neighbours number `a + b + c`.
-fn next_state(alive: u32, a: Sum, b: Sum, c: Sum) -> u32 {
+// The binary digits of `a + b + c`, the least significant first.
+fn count_of(a: Sum, b: Sum, c: Sum) -> array<u32, 4> {
     let ones = sum_of_three(a.ones, b.ones, c.ones);
     let twos = sum_of_three(a.twos, b.twos, c.twos);
     let carried = sum_of_two(ones.twos, twos.ones);
-    let count0 = ones.ones;
-    let count1 = carried.ones;
-    let count2 = twos.twos ^ carried.twos;
-    let count3 = twos.twos & carried.twos;
+    return array(ones.ones, carried.ones, twos.twos ^ carried.twos, twos.twos & carried.twos);
+}
+
+//# if totalistic
+// What the rule needs to know of one row of a neighbourhood.
+alias Share = Sum;
+
+// Which cells the rule's table lets live, if their live neighbours number `a + b + c`.
+fn lives(alive: u32, a: Share, b: Share, c: Share) -> u32 {
+    let count = count_of(a, b, c);
     // Two or three is exactly one of the four twos, which Life can use without adding them up.
-    let is_odd = a.twos ^ b.twos ^ c.twos ^ ones.twos;
-    let two_or_three = is_odd & ((a.twos | b.twos) ^ (c.twos | ones.twos));
+    let carry = sum_of_three(a.ones, b.ones, c.ones).twos;
+    let two_or_three = (a.twos ^ b.twos ^ c.twos ^ carry) & ((a.twos | b.twos) ^ (c.twos | carry));
     return {{ formula }};
 }
+//# else
+// What the rule needs to know of one row of a neighbourhood.
+struct Share {
+    west: u32,
+    centre: u32,
+    east: u32,
+}
+
+// Which cells the rule's table lets live.
+fn lives(alive: u32, above: Share, own: Share, below: Share) -> u32 {
+    let count = count_of(
+        sum_of_three(above.west, above.east, above.centre),
+        sum_of_two(own.west, own.east),
+        sum_of_three(below.west, below.east, below.centre),
+    );
+//# for gate in gates
+    let gate{{ loop.index0 }} = {{ gate }};
+//# endfor
+    return {{ formula }};
+}
+//# endif

@@ -129,7 +129,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
 //# endfor
         var next: vec4<u32>;
 //# for word in range(4)
-        next[{{ word }}] = next_state(
+        next[{{ word }}] = lives(
             occupied[{{ word }}],
             seen_above[row][{{ word }}],
             sum_of_two(west[{{ word }}], east[{{ word }}]),

@@ -11,10 +11,11 @@ const LANES = {{ lanes }}u;
 
 // The sums that reach an invocation's rows from beyond them.
 struct Rim {
-    above: array<Sum, 5>,
-    below: array<Sum, 5>,
+    above: array<Share, 5>,
+    below: array<Share, 5>,
 }
 
+//# set share_fields = ["ones", "twos"] if totalistic else ["west", "centre", "east"]
 //# include "step/by_" ~ sharing ~ ".wgsl"
 
 fn sums_of(row: Ring) -> array<RowSums, 5> {
@@ -38,6 +39,9 @@ fn run_block(tile: Tile, first: u32, end: u32, lane: u32) {
 //# else
     let room{{ row }} = masked(inside_ring(loader), row_exists(y + {{ row }}u));
 //# endif
+//# if digits
+    var ages{{ row }} = load_ages(loader, stored_row);
+//# endif
     stored_row = stored_row_after(stored_row);
 //# endfor
 
@@ -51,11 +55,17 @@ fn run_block(tile: Tile, first: u32, end: u32, lane: u32) {
 //# if row + 2 < rows
         let sums{{ row + 1 }} = sums_of(row{{ row + 1 }});
 //# endif
+//# if digits
+        let was_alive{{ row }} = row{{ row }};
+//# endif
 //# for word in range(5)
 //# set above = "rim.above[" ~ word ~ "]" if row == 0 else "sums" ~ (row - 1) ~ "[" ~ word ~ "].for_row_below"
 //# set below = "rim.below[" ~ word ~ "]" if row == rows - 1 else "sums" ~ (row + 1) ~ "[" ~ word ~ "].for_row_above"
-        row{{ row }}[{{ word }}] = room{{ row }}[{{ word }}] & next_state(row{{ row }}[{{ word }}], {{ above }}, sums{{ row }}[{{ word }}].for_itself, {{ below }});
+        row{{ row }}[{{ word }}] = room{{ row }}[{{ word }}] & lives(row{{ row }}[{{ word }}], {{ above }}, sums{{ row }}[{{ word }}].for_itself, {{ below }});
 //# endfor
+//# if digits
+        row{{ row }} = grow_older(&ages{{ row }}, was_alive{{ row }}, row{{ row }});
+//# endif
 //# endfor
     }
 
@@ -63,6 +73,9 @@ fn run_block(tile: Tile, first: u32, end: u32, lane: u32) {
 //# for row in range(rows)
     if top + {{ row }}u - first < end - first {
         store_row(tile, top + {{ row }}u, row{{ row }}, own);
+//# if digits
+        store_ages(tile, top + {{ row }}u, ages{{ row }}, own);
+//# endif
     }
 //# endfor
 }

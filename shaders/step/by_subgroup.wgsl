@@ -4,9 +4,9 @@
 fn exchange(lane: u32, first: array<RowSums, 5>, last: array<RowSums, 5>) -> Rim {
     var rim: Rim;
 //# for word in range(5)
-//# for digit in ["ones", "twos"]
-    rim.above[{{ word }}].{{ digit }} = subgroupShuffleUp(last[{{ word }}].for_row_below.{{ digit }}, 1u);
-    rim.below[{{ word }}].{{ digit }} = subgroupShuffleDown(first[{{ word }}].for_row_above.{{ digit }}, 1u);
+//# for field in share_fields
+    rim.above[{{ word }}].{{ field }} = subgroupShuffleUp(last[{{ word }}].for_row_below.{{ field }}, 1u);
+    rim.below[{{ word }}].{{ field }} = subgroupShuffleDown(first[{{ word }}].for_row_above.{{ field }}, 1u);
 //# endfor
 //# endfor
     return rim;

@@ -1,22 +1,22 @@
 // The team is the whole workgroup, and sums pass through its memory.
 
-// Two digits for each word of each lane.
-var<workgroup> first_rows: array<array<u32, LANES>, 10>;
-var<workgroup> last_rows: array<array<u32, LANES>, 10>;
+// The fields of a share for each word of each lane.
+var<workgroup> first_rows: array<array<u32, LANES>, {{ 5 * share_fields | length }}>;
+var<workgroup> last_rows: array<array<u32, LANES>, {{ 5 * share_fields | length }}>;
 
 fn exchange(lane: u32, first: array<RowSums, 5>, last: array<RowSums, 5>) -> Rim {
     var rim: Rim;
 //# for word in range(5)
-//# for digit in ["ones", "twos"]
-    first_rows[{{ 2 * word + loop.index0 }}][lane] = first[{{ word }}].for_row_above.{{ digit }};
-    last_rows[{{ 2 * word + loop.index0 }}][lane] = last[{{ word }}].for_row_below.{{ digit }};
+//# for field in share_fields
+    first_rows[{{ 5 * loop.index0 + word }}][lane] = first[{{ word }}].for_row_above.{{ field }};
+    last_rows[{{ 5 * loop.index0 + word }}][lane] = last[{{ word }}].for_row_below.{{ field }};
 //# endfor
 //# endfor
     workgroupBarrier();
 //# for word in range(5)
-//# for digit in ["ones", "twos"]
-    rim.above[{{ word }}].{{ digit }} = last_rows[{{ 2 * word + loop.index0 }}][(lane - 1u) % LANES];
-    rim.below[{{ word }}].{{ digit }} = first_rows[{{ 2 * word + loop.index0 }}][(lane + 1u) % LANES];
+//# for field in share_fields
+    rim.above[{{ word }}].{{ field }} = last_rows[{{ 5 * loop.index0 + word }}][(lane - 1u) % LANES];
+    rim.below[{{ word }}].{{ field }} = first_rows[{{ 5 * loop.index0 + word }}][(lane + 1u) % LANES];
 //# endfor
 //# endfor
     workgroupBarrier();

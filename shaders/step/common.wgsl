@@ -66,3 +66,7 @@ fn stored_row_after(stored_row: u32) -> u32 {
 fn store_row(tile: Tile, row: u32, ring: Ring, own: vec4<u32>) {
     textureStore(next_cells, tile.origin + vec2(0u, row), vec4(ring[0], ring[1], ring[2], ring[3]) & own);
 }
+
+//# if digits
+//# include "step/ageing.wgsl"
+//# endif

@@ -9,9 +9,9 @@
 // One word's memory of the last two rows.
 struct Recent {
     alive: u32,
-    sides: Sum,
-    from_above: Sum,
-    for_next: Sum,
+    sides: Share,
+    from_above: Share,
+    for_next: Share,
 }
 
 alias Stage = array<Recent, 5>;
@@ -20,7 +20,7 @@ fn feed_word(recent: ptr<function, Recent>, before: u32, word: u32, after: u32) 
     let sums = row_sums(west_of(before, word), word, east_of(word, after));
     let old = *recent;
     *recent = Recent(word, sums.for_itself, old.for_next, sums.for_row_below);
-    return next_state(old.alive, old.from_above, old.sides, sums.for_row_above);
+    return lives(old.alive, old.from_above, old.sides, sums.for_row_above);
 }
 
 // Takes a row and returns the next generation of the row above it, where `room` allows life.
@@ -36,6 +36,18 @@ fn feed(stage: ptr<function, Stage>, row: Ring, room: Ring) -> Ring {
     return next;
 }
 
+//# if digits
+// The same with dying states. `ages` comes in as the row's and goes out as the result's, and
+// `held` keeps them from one row to the next.
+fn feed_with_ages(stage: ptr<function, Stage>, row: Ring, room: Ring, held: ptr<function, Ages>, ages: ptr<function, Ages>) -> Ring {
+    let was_alive = Ring((*stage)[0].alive, (*stage)[1].alive, (*stage)[2].alive, (*stage)[3].alive, (*stage)[4].alive);
+    let above = *held;
+    *held = *ages;
+    *ages = above;
+    return grow_older(ages, was_alive, feed(stage, row, room));
+}
+
+//# endif
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     if id.x >= job.count {
@@ -49,6 +61,9 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
 
 //# for stage in range(generations)
     var stage{{ stage }}: Stage;
+//# if digits
+    var ages{{ stage }}: Ages;
+//# endif
 //# if floor
     var seats{{ stage }}: Ring;
 //# endif
@@ -61,22 +76,29 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
         {
             let y = band.top + tile.top + loaded - GENERATIONS;
             var row = masked(ring_of(load_cells(loader, stored_row)), row_exists(y));
-//# if floor
+//# if digits
+            var ages = load_ages(loader, stored_row);
+//# endif
 //# for stage in range(generations)
-            row = feed(&stage{{ stage }}, row, seats{{ stage }});
+//# set room = "seats" ~ stage if floor else "masked(inside, row_exists(y - " ~ (stage + 1) ~ "u))"
+//# if digits
+            row = feed_with_ages(&stage{{ stage }}, row, {{ room }}, &ages{{ stage }}, &ages);
+//# else
+            row = feed(&stage{{ stage }}, row, {{ room }});
+//# endif
 //# endfor
+//# if floor
 //# for stage in range(generations - 1, 0, -1)
             seats{{ stage }} = seats{{ stage - 1 }};
 //# endfor
             seats0 = masked(ring_of(load_seats(loader, stored_row)), row_exists(y));
-//# else
-//# for stage in range(generations)
-            row = feed(&stage{{ stage }}, row, masked(inside, row_exists(y - {{ stage + 1 }}u)));
-//# endfor
 //# endif
             let finished = loaded - 2u * GENERATIONS;
             if finished < tile.rows {
                 store_row(tile, finished, row, own);
+//# if digits
+                store_ages(tile, finished, ages, own);
+//# endif
             }
             loaded += 1u;
             stored_row = stored_row_after(stored_row);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Audience;
 use super::textbook::Textbook;
 use crate::device::Gpu;
-use crate::engine::{Backend, Cpu, Engine, Slot};
+use crate::engine::{Backend, Cpu, Engine, Skipping, Slot};
 use crate::sim::{Result, SimError, Start};
 use crate::world::{Bitmap, Fingerprint, Layer, Region, Spec, WorldReader};
 
@@ -53,6 +53,7 @@ impl Entrant {
         };
         backend.admit(start.spec, 1)?;
         let mut engine = backend.create(start.spec)?;
+        engine.set_skipping(Skipping::Off);
         start.write_into(&mut *engine)?;
         engine.save(Slot::First)?;
         Ok(Box::new(EngineRunner(engine)))

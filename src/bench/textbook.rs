@@ -32,7 +32,11 @@ impl Textbook {
     pub fn can_run(gpu: &Gpu, spec: Spec) -> bool {
         let is_small = spec.size.area() <= MOST_CELLS
             && spec.size.width.max(spec.size.height) <= gpu.adapter.capacity().texture_width;
-        is_small && !spec.has_floor && spec.rule.neighbourhood() == Neighbourhood::Moore
+        let is_life_like = spec.rule.is_totalistic() && spec.rule.states() == 2;
+        is_small
+            && is_life_like
+            && !spec.has_floor
+            && spec.rule.neighbourhood() == Neighbourhood::Moore
     }
 
     pub fn new(gpu: &Arc<Gpu>, start: &Start) -> Result<Self> {

@@ -80,7 +80,7 @@ enum EntrantChoice {
     /// The cpu engine on one thread
     #[value(name = "cpu-1")]
     OneThread,
-    /// A shader with one cell to a texel; Moore rules without floor only
+    /// A shader with one cell to a texel; Life-like Moore rules without floor only
     Textbook,
     Reference,
 }
@@ -120,7 +120,7 @@ pub fn run(arguments: &BenchArguments) -> anyhow::Result<Status> {
     let report = report?;
     anyhow::ensure!(
         !report.rows.is_empty(),
-        "nothing was measured: textbook takes only Moore rules without floor, up to 8192x8192"
+        "nothing was measured: textbook takes only Life-like Moore rules without floor, up to 8192x8192"
     );
     print(&if arguments.json { report.json() } else { report.table() })?;
     if arguments.shapes {

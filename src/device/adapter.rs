@@ -2,12 +2,14 @@
 
 use super::{Bytes, GpuError, machine};
 
-/// The largest texture to ask of an adapter. Tests lower this so that small worlds have seams.
+/// The sizes that suit an adapter. Tests lower them so that small worlds have seams, and sleep.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Capacity {
     pub texture_width: u32,
     pub texture_height: u32,
     pub texture_bytes: u64,
+    /// In a world of fewer cells, a whole pass takes less time than asking which tiles are awake.
+    pub smallest_skipping: u64,
 }
 
 #[derive(Clone)]
@@ -28,8 +30,14 @@ impl Adapter {
 
     pub fn capacity(&self) -> Capacity {
         let side = self.raw.limits().max_texture_dimension_2d.min(1 << 15);
+        let smallest_skipping = if self.is_software() { 1 << 20 } else { 1 << 26 };
         // Vulkan promises allocations of a gibibyte, and wgpu does not say when there is more.
-        Capacity { texture_width: side, texture_height: side, texture_bytes: 1 << 30 }
+        Capacity {
+            texture_width: side,
+            texture_height: side,
+            texture_bytes: 1 << 30,
+            smallest_skipping,
+        }
     }
 
     /// An estimate of the memory that worlds may take.

@@ -16,11 +16,38 @@ impl Texels {
     }
 }
 
+/// A buffer that a submission copies into, and that can be read once that has finished.
+pub(super) struct Download(wgpu::Buffer);
+
+impl Download {
+    pub fn new(gpu: &Gpu, bytes: u64) -> Result<Self, GpuError> {
+        let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
+        gpu.buffer("download", bytes, usage).map(Self)
+    }
+
+    pub fn of_buffer(&self, encoder: &mut wgpu::CommandEncoder, source: &wgpu::Buffer) {
+        encoder.copy_buffer_to_buffer(source, 0, &self.0, 0, source.size());
+        self.map(encoder);
+    }
+
+    /// A failure shows later, as a range that is not there.
+    fn map(&self, encoder: &mut wgpu::CommandEncoder) {
+        encoder.map_buffer_on_submit(&self.0, wgpu::MapMode::Read, .., |_| {});
+    }
+
+    pub fn words(self) -> Result<Vec<u32>, GpuError> {
+        let mapped = self.0.get_mapped_range(..);
+        Ok(bytemuck::pod_collect_to_vec(
+            &mapped.map_err(|error| GpuError::Fault(error.to_string()))?,
+        ))
+    }
+}
+
 impl Gpu {
     pub fn download_buffer(&self, source: &wgpu::Buffer) -> Result<Vec<u32>, GpuError> {
-        self.download(source.size(), |encoder, target| {
-            encoder.copy_buffer_to_buffer(source, 0, target, 0, source.size())
-        })
+        let download = Download::new(self, source.size())?;
+        self.run(|encoder| download.of_buffer(encoder, source))?;
+        download.words()
     }
 
     pub fn download_texels(
@@ -32,41 +59,19 @@ impl Gpu {
         let length =
             region.size.width * texture.format().block_copy_size(None).expect("a colour format");
         let stride = length.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let words =
-            self.download(u64::from(stride) * u64::from(region.size.height), |encoder, buffer| {
-                let layout = wgpu::TexelCopyBufferLayout {
-                    offset: 0,
-                    bytes_per_row: Some(stride),
-                    rows_per_image: None,
-                };
-                let target = wgpu::TexelCopyBufferInfo { buffer, layout };
-                encoder.copy_texture_to_buffer(
-                    texels_at(texture, region.corner()),
-                    target,
-                    extent(region.size),
-                );
-            })?;
-        Ok(Texels { words, stride: stride as usize / 4, length: length as usize / 4 })
-    }
-
-    /// Returns the `bytes` that `record` copies into the buffer it is given.
-    fn download(
-        &self,
-        bytes: u64,
-        record: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
-    ) -> Result<Vec<u32>, GpuError> {
-        let buffer = self.buffer(
-            "download",
-            bytes,
-            wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST,
-        )?;
+        let download = Download::new(self, u64::from(stride) * u64::from(region.size.height))?;
         self.run(|encoder| {
-            record(encoder, &buffer);
-            // A failure to map shows below, as a range that is not there.
-            encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., |_| {});
+            let layout = wgpu::TexelCopyBufferLayout {
+                offset: 0,
+                bytes_per_row: Some(stride),
+                rows_per_image: None,
+            };
+            let target = wgpu::TexelCopyBufferInfo { buffer: &download.0, layout };
+            let source = texels_at(texture, region.corner());
+            encoder.copy_texture_to_buffer(source, target, extent(region.size));
+            download.map(encoder);
         })?;
-        let mapped =
-            buffer.get_mapped_range(..).map_err(|error| GpuError::Fault(error.to_string()))?;
-        Ok(bytemuck::pod_collect_to_vec(&mapped))
+        let words = download.words()?;
+        Ok(Texels { words, stride: stride as usize / 4, length: length as usize / 4 })
     }
 }

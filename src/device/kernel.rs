@@ -12,7 +12,7 @@ pub(super) const JOB_BYTES: usize = 256;
 pub(super) const JOBS_PER_SLICE: usize = 256;
 
 /// Trying rule after rule must not grow memory for ever.
-const MOST_PIPELINES_KEPT: usize = 64;
+const MOST_PIPELINES_KEPT: usize = 192;
 
 /// What a kernel has in group 1. Bindings are numbered in the order given.
 #[derive(Clone, Copy)]
@@ -63,7 +63,8 @@ pub(super) struct Kernels {
     pub(super) jobs: wgpu::Buffer,
     pub(super) job_group: wgpu::BindGroup,
     job_layout: wgpu::BindGroupLayout,
-    pipelines: Mutex<HashMap<Shader, wgpu::ComputePipeline>>,
+    /// With when each was last bound.
+    pipelines: Mutex<HashMap<Shader, (wgpu::ComputePipeline, Instant)>>,
     compile_time: Mutex<Duration>,
 }
 
@@ -105,7 +106,10 @@ impl Gpu {
             })?;
             Ok(Kernel { pipeline, resources })
         };
-        let known = self.kernels.pipelines.lock().get(shader).cloned();
+        let known = self.kernels.pipelines.lock().get_mut(shader).map(|(pipeline, last_used)| {
+            *last_used = Instant::now();
+            pipeline.clone()
+        });
         if let Some(pipeline) = known {
             return bind(pipeline);
         }
@@ -118,9 +122,10 @@ impl Gpu {
 
         let mut pipelines = self.kernels.pipelines.lock();
         if pipelines.len() >= MOST_PIPELINES_KEPT {
-            pipelines.clear();
+            let oldest = pipelines.values().map(|&(_, last_used)| last_used).min();
+            pipelines.retain(|_, &mut (_, last_used)| Some(last_used) > oldest);
         }
-        pipelines.insert(shader.clone(), kernel.pipeline.clone());
+        pipelines.insert(shader.clone(), (kernel.pipeline.clone(), Instant::now()));
         Ok(kernel)
     }
 

@@ -97,6 +97,11 @@ impl Gpu {
         }))
     }
 
+    /// How long one submission should take.
+    pub fn slice_time(&self) -> Duration {
+        self.slice_time
+    }
+
     /// The first thing that went wrong on this device, if anything has.
     pub fn health(&self) -> Result<(), GpuError> {
         self.fault.get().cloned().map_or(Ok(()), Err)

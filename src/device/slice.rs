@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::download::Download;
 use super::kernel::{JOB_BYTES, JOBS_PER_SLICE, Kernel};
 use super::{Gpu, GpuError, Shader, extent};
 use crate::world::{Cell, Region, Size};
@@ -51,6 +52,16 @@ impl Op {
         }
     }
 
+    pub fn set_items(&mut self, items: u32) {
+        self.items = items;
+    }
+
+    pub fn set_arguments(&mut self, new: &impl bytemuck::NoUninit) {
+        if let Action::Dispatch { arguments, .. } = &mut self.action {
+            bytemuck::bytes_of(new).clone_into(arguments);
+        }
+    }
+
     pub fn copy(
         source: &wgpu::TextureView,
         from: Region,
@@ -77,6 +88,14 @@ impl Default for Pace {
     /// Slower than any adapter; a few slices correct it.
     fn default() -> Self {
         Self { cost_per_second: 2e7 }
+    }
+}
+
+impl Pace {
+    /// Lets `work` use this pace, and correct it only if the work `is_typical`.
+    pub fn lend<T>(&mut self, is_typical: bool, work: impl FnOnce(&mut Self) -> T) -> T {
+        let mut copy = *self;
+        work(if is_typical { self } else { &mut copy })
     }
 }
 
@@ -123,8 +142,10 @@ impl<'a> Slice<'a> {
                 .clamp(1, Self::MOST_WORKGROUPS * op.items_a_workgroup);
             let count =
                 affordable.next_multiple_of(2 * op.items_a_workgroup).min(op.items - progress.item);
-            self.parts.push((op, progress.item..progress.item + count));
-            self.spent += Self::OVERHEAD + f64::from(count) * op.item_cost;
+            if count > 0 {
+                self.parts.push((op, progress.item..progress.item + count));
+                self.spent += Self::OVERHEAD + f64::from(count) * op.item_cost;
+            }
             progress.item += count;
             if progress.item == op.items {
                 *progress = Progress { op: progress.op + 1, item: 0 };
@@ -135,7 +156,19 @@ impl<'a> Slice<'a> {
 
     /// Submits the slice, waits for it, and corrects `pace` by the time it took.
     pub fn run(self, pace: &mut Pace) -> Result<(), GpuError> {
-        let elapsed = self.gpu.run(|encoder| self.encode(encoder))?;
+        self.run_with(pace, |_| {})
+    }
+
+    /// The same, with whatever `finish` records in the same submission.
+    fn run_with(
+        self,
+        pace: &mut Pace,
+        finish: impl FnOnce(&mut wgpu::CommandEncoder),
+    ) -> Result<(), GpuError> {
+        let elapsed = self.gpu.run(|encoder| {
+            self.encode(encoder);
+            finish(encoder);
+        })?;
         // A short slice that had room to spare says little about the device.
         if self.spent >= self.budget || elapsed > self.gpu.slice_time {
             let measured = self.spent / elapsed.as_secs_f64();
@@ -189,19 +222,41 @@ pub fn texels_at(texture: &wgpu::Texture, at: Cell) -> wgpu::TexelCopyTextureInf
 impl Gpu {
     /// Runs a whole plan, slice by slice.
     pub fn run_plan(&self, plan: &[Op], pace: &mut Pace) -> Result<(), GpuError> {
+        self.all_but_last_slice(plan, pace)?.run(pace)
+    }
+
+    /// Runs a whole plan and returns `result`, with no wait in between.
+    pub fn run_plan_and_download(
+        &self,
+        plan: &[Op],
+        pace: &mut Pace,
+        result: &wgpu::Buffer,
+    ) -> Result<Vec<u32>, GpuError> {
+        let (last, download) =
+            (self.all_but_last_slice(plan, pace)?, Download::new(self, result.size())?);
+        last.run_with(pace, |encoder| download.of_buffer(encoder, result))?;
+        download.words()
+    }
+
+    /// Runs them, and returns the last.
+    fn all_but_last_slice<'a>(
+        &'a self,
+        plan: &'a [Op],
+        pace: &mut Pace,
+    ) -> Result<Slice<'a>, GpuError> {
         let mut progress = Progress::default();
         loop {
             let mut slice = Slice::new(self, *pace);
-            let finished = slice.take(plan, &mut progress);
-            slice.run(pace)?;
-            if finished {
-                return Ok(());
+            if slice.take(plan, &mut progress) {
+                return Ok(slice);
             }
+            slice.run(pace)?;
         }
     }
 
     /// Dispatches no items, because some drivers put off compiling until the first dispatch.
     pub(super) fn warm_up(&self, kernel: &Kernel) -> Result<(), GpuError> {
-        self.run_plan(&[Op::dispatch(kernel.clone(), &0u32, 0, 1)], &mut Pace::default())
+        let (op, mut pace) = (Op::dispatch(kernel.clone(), &0u32, 0, 1), Pace::default());
+        Slice { parts: vec![(&op, 0..0)], ..Slice::new(self, pace) }.run(&mut pace)
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::cpu::Cpu;
-use super::{Backend, Engine, gpu};
+use super::{Backend, Engine, Skipping, gpu};
 use crate::device::Gpu;
 use crate::rule::Rule;
 use crate::world::{Edges, Size, Spec};
@@ -27,8 +27,10 @@ pub fn fastest(
     let updates = spec.size.area() as f64 * generations as f64;
     let cpu_rate = || {
         let side = Size::new(2048, 2048);
-        cpu.engine(Spec { rule: Rule::LIFE, size: side, edges: Edges::Torus, has_floor: false })?
-            .quick_rate()
+        let life = Spec { rule: Rule::LIFE, size: side, edges: Edges::Torus, has_floor: false };
+        let mut engine = cpu.engine(life)?;
+        engine.set_skipping(Skipping::Off);
+        engine.quick_rate()
     };
     let on_cpu = Backend::Cpu(cpu.clone());
     let fits_cpu = on_cpu.admit(spec, saved_copies).is_ok();

@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use super::cpu::Cpu;
 use super::gpu::{self, GpuEngine, Shape};
-use super::{Engine, EngineError, Reference, Result, in_memory};
+use super::{Engine, EngineError, Reference, Result, in_memory, state_bytes};
 use crate::device::{self, Adapter, Bytes, Capacity, Gpu};
-use crate::rule::Rule;
-use crate::world::{Bitmap, Edges, Size, Spec};
+use crate::rule::{Circuit, Rule};
+use crate::world::{Edges, Size, Spec};
 
 #[derive(Clone)]
 pub enum Backend {
@@ -34,7 +34,7 @@ impl Backend {
 
     /// Refuses a world that would not fit together with `saved_copies` of its cells.
     pub fn admit(&self, spec: Spec, saved_copies: u32) -> Result<()> {
-        if spec.rule.states() > 2 || !spec.rule.is_totalistic() {
+        if spec.looks_across_floor() && (spec.rule.states() > 2 || !spec.rule.is_totalistic()) {
             return Err(EngineError::UnsupportedRule);
         }
         self.room().admit(spec, saved_copies)
@@ -44,7 +44,7 @@ impl Backend {
     pub fn admit_copy(&self, spec: Spec) -> Result<()> {
         // Asking the system takes longer than solving a small puzzle.
         const TRIFLING: Bytes = Bytes(16 << 20);
-        let needed = Bytes(Bitmap::bytes_for(spec.size));
+        let needed = state_bytes(spec);
         let available = if needed < TRIFLING { TRIFLING } else { self.room().available };
         if needed <= available {
             Ok(())
@@ -56,13 +56,26 @@ impl Backend {
     pub fn create(&self, spec: Spec) -> Result<Box<dyn Engine>> {
         self.admit(spec, 0)?;
         Ok(match self {
-            Self::Gpu(gpu) => Box::new(GpuEngine::new(gpu.clone(), spec)?),
-            Self::ShapedGpu(gpu, shape) => {
-                Box::new(GpuEngine::shaped(gpu.clone(), spec, gpu.adapter.capacity(), *shape)?)
+            Self::Gpu(gpu) | Self::ShapedGpu(gpu, _) => {
+                let shape = self.shape_for(gpu, spec.size)?;
+                Box::new(GpuEngine::shaped(gpu.clone(), spec, gpu.adapter.capacity(), shape)?)
             }
             Self::Cpu(cpu) => Box::new(cpu.engine(spec)?),
             Self::Reference => Box::new(Reference::new(spec)?),
         })
+    }
+
+    /// Compiles whatever a world like `spec` needs, so that switching to it does not stall. This
+    /// blocks, and is meant for a thread of its own.
+    pub fn prepare(&self, spec: Spec) -> Result<()> {
+        if !spec.rule.is_totalistic() {
+            Circuit::of(spec.rule.map());
+        }
+        self.gpu().map_or(Ok(()), |gpu| gpu::compile(gpu, spec, self.shape_for(gpu, spec.size)?))
+    }
+
+    fn shape_for(&self, gpu: &Arc<Gpu>, size: Size) -> Result<Shape> {
+        if let Self::ShapedGpu(_, shape) = self { Ok(*shape) } else { gpu::shape_for(gpu, size) }
     }
 
     /// Time spent compiling shaders so far.

@@ -5,7 +5,10 @@ mod backend;
 mod cpu;
 mod gpu;
 mod in_memory;
+mod measure;
+mod memo;
 mod reference;
+mod sleep;
 #[cfg(test)]
 mod tests;
 
@@ -15,9 +18,11 @@ pub use auto::fastest;
 pub use backend::{Backend, Room};
 pub use cpu::{Cpu, SimdLevel, logic_ceiling};
 pub use gpu::{Shape, Tuned, remember_shape, step_wgsl, trial_sizes};
+pub use measure::{Measure, Tally};
 pub use reference::{Lattice, Reference, next_state};
+pub use sleep::Skipping;
 
-use crate::device::{Bytes, GpuError};
+use crate::device::{Bytes, Gpu, GpuError};
 use crate::rule::Rule;
 use crate::world::{Bitmap, Blocks, Cell, Edges, Layer, Region, Size, Soup, Spec};
 
@@ -36,8 +41,10 @@ pub enum EngineError {
         "this needs a copy of the world, which takes {needed}, and about {available} is available"
     )]
     NoRoomForCopy { needed: Bytes, available: Bytes },
-    #[error("no engine runs this family of rules")]
+    #[error("lines of sight take only rules of two states that count their neighbours")]
     UnsupportedRule,
+    #[error("only worlds of one size on one engine can be compared")]
+    Incomparable,
     #[error("the memory for this world could not be had")]
     OutOfMemory,
 }
@@ -60,42 +67,52 @@ pub enum Coverage {
 }
 
 impl Coverage {
-    const ONE_ROW_IN: u32 = 32;
-}
-
-/// What a tally adds up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Measure {
-    Alive,
-    /// Only for a world with a floor.
-    Seats,
-}
-
-impl Measure {
-    fn layer(self) -> Layer {
-        match self {
-            Self::Alive => Layer::Cells,
-            Self::Seats => Layer::Seats,
-        }
+    fn row_step(self) -> u32 {
+        if self == Self::Part { 32 } else { 1 }
     }
 }
 
-/// The number of set cells in each of some [`Blocks`], in reading order.
-pub enum Tally {
-    OnGpu(wgpu::Buffer),
-    OnCpu(Vec<u32>),
+/// Where an engine keeps its present state, for another of its kind to compare with.
+pub enum Storage<'a> {
+    InMemory(&'a [Bitmap]),
+    OnGpu(&'a Gpu, &'a gpu::Plane),
+}
+
+/// The memory for one generation of a world, packed.
+pub fn state_bytes(spec: Spec) -> Bytes {
+    Bytes(Bitmap::bytes_for(spec.size) * spec.state_layers().len() as u64)
+}
+
+/// A layer's place among [`Spec::state_layers`]. The seats have none.
+fn state_index(layer: Layer) -> Option<usize> {
+    match layer {
+        Layer::Seats => None,
+        Layer::Cells => Some(0),
+        Layer::Dying(digit) => Some(1 + usize::from(digit)),
+    }
+}
+
+/// What a layer reads as in a world that does not store it.
+fn absent_layer(spec: Spec, layer: Layer, region: Region) -> Option<Bitmap> {
+    let implied = if layer == Layer::Seats { Bitmap::filled } else { Bitmap::new };
+    (!spec.layers().contains(&layer)).then(|| implied(region.size))
 }
 
 /// A new engine's layers are all clear. Between calls it always shows one whole generation.
 pub trait Engine: Send {
     fn spec(&self) -> Spec;
 
-    /// Changes how the world goes on, and keeps its cells.
+    fn storage(&self) -> Storage<'_>;
+
+    /// Changes how the world goes on, and keeps its cells. The number of states stays the same.
     fn set_laws(&mut self, rule: Rule, edges: Edges);
+
+    fn set_skipping(&mut self, skipping: Skipping);
 
     fn sow(&mut self, layer: Layer, soup: Soup) -> Result<()>;
 
-    /// Replaces whole rows, from row `top` down. No live cell may end up on floor.
+    /// Replaces whole rows, from row `top` down. By the next pass, every cell must be in one of
+    /// the rule's states, and dead if it is floor.
     fn write_rows(&mut self, layer: Layer, top: u32, rows: &Bitmap) -> Result<()>;
 
     fn read(&mut self, layer: Layer, region: Region) -> Result<Bitmap>;
@@ -107,7 +124,15 @@ pub trait Engine: Send {
     /// The generations that one pass over the world takes at full speed.
     fn pass_length(&self) -> u64;
 
+    /// The cells that are not dead.
     fn population(&mut self) -> Result<u64>;
+
+    /// The cells whose state changed in the last generation. That is known when the last pass was
+    /// one generation long, and nothing has been started or written since.
+    fn changed_cells(&mut self) -> Result<Option<u64>>;
+
+    /// The cells whose state differs in `other`, which has the same size and backend.
+    fn differing_cells(&mut self, other: &dyn Engine) -> Result<u64>;
 
     /// A hash of the cells. Only digests from one engine, asked alike, can be compared.
     fn digest(&mut self, salt: u32, coverage: Coverage) -> Result<u64>;
@@ -122,6 +147,10 @@ pub trait Engine: Send {
     fn drop_saved(&mut self);
 
     fn tally(&mut self, measure: Measure, blocks: Blocks) -> Result<Tally>;
+
+    /// Counts the cells that are not dead both here and in `other`, which has the same size and
+    /// backend.
+    fn tally_shared(&mut self, other: &dyn Engine, blocks: Blocks) -> Result<Tally>;
 
     /// Cells just past a cut in the engine's storage, where mistakes are likeliest.
     fn seams(&self) -> Vec<Cell> {

@@ -12,7 +12,7 @@ mod variation;
 
 use std::fmt;
 
-pub use circuit::{Formula, Input};
+pub use circuit::{Circuit, Formula, Gate, Input, Operator, Wire};
 pub use hensel::letter_of;
 pub use map::Map;
 pub use named::{NAMED_RULES, NamedRule};

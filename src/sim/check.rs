@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Result, Simulation, Start, sample};
 use crate::engine::{Backend, Engine};
-use crate::world::{Bitmap, Cell, Layer};
+use crate::world::{Bitmap, Cell, Layer, Region};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -40,12 +40,12 @@ impl CheckReport {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(
     "the engine differs from the reference in generation {generation}, first at cell {cell}, which should be {}",
-    if *expected { "alive" } else { "dead" }
+    match expected { 0 => "dead".to_owned(), 1 => "alive".to_owned(), state => format!("in state {state}") }
 )]
 pub struct Mismatch {
     pub generation: u64,
     pub cell: Cell,
-    pub expected: bool,
+    pub expected: u8,
 }
 
 /// Lets whoever is watching have a look, or stop the work. The number is the reference's
@@ -79,9 +79,10 @@ impl Simulation {
                 Some(start) => start.write_into(&mut *engine)?,
                 None => copy(&mut *self.engine, &mut *engine)?,
             }
-            for &layer in self.spec().layers() {
-                compare(self, &mut *engine, layer)?.map_or(Ok(()), Err)?;
+            if self.spec().has_floor {
+                compare(self, &mut *engine, &[Layer::Seats])?.map_or(Ok(()), Err)?;
             }
+            compare(self, &mut *engine, self.spec().state_layers())?.map_or(Ok(()), Err)?;
             mirror = Some(Mirror { engine, generation: Some(self.generation) });
         }
         self.checker = Some(Checker { mirror, passes: 0, cells_compared: 0 });
@@ -148,7 +149,11 @@ impl Mirror {
         if self.generation.take() != Some(before) {
             copy(&mut *simulation.engine, &mut *self.engine)?;
         }
-        let agreed = self.engine.read(Layer::Cells, simulation.spec().size.region())?;
+        let agreed = Excerpt::of(
+            &mut *self.engine,
+            simulation.spec().state_layers(),
+            simulation.spec().size.region(),
+        )?;
         let Some(mismatch) = self.run_both(simulation, generations, glance)? else {
             self.generation = Some(simulation.generation);
             return Ok(());
@@ -163,12 +168,14 @@ impl Mirror {
     fn rewind(
         &mut self,
         simulation: &mut Simulation,
-        cells: &Bitmap,
+        agreed: &Excerpt,
         generation: u64,
     ) -> Result<()> {
-        self.engine.write_rows(Layer::Cells, 0, cells)?;
-        for strip in cells.size().strips() {
-            simulation.engine.write_rows(Layer::Cells, strip.y, &cells.crop(strip))?;
+        for (layer, cells) in &agreed.layers {
+            self.engine.write_rows(*layer, 0, cells)?;
+            for strip in cells.size().strips() {
+                simulation.engine.write_rows(*layer, strip.y, &cells.crop(strip))?;
+            }
         }
         simulation.generation = generation;
         Ok(())
@@ -187,7 +194,7 @@ impl Mirror {
         }
         let reached = Some(simulation.generation + generations);
         simulation.run_unchecked(generations, &mut |simulation, _| glance(simulation, reached))?;
-        compare(simulation, &mut *self.engine, Layer::Cells)
+        compare(simulation, &mut *self.engine, simulation.spec().state_layers())
     }
 }
 
@@ -203,34 +210,42 @@ pub(super) fn copy(from: &mut dyn Engine, to: &mut dyn Engine) -> Result<()> {
 fn compare(
     simulation: &mut Simulation,
     reference: &mut dyn Engine,
-    layer: Layer,
+    layers: &[Layer],
 ) -> Result<Option<Mismatch>> {
     for strip in simulation.spec().size.strips() {
-        if let Some(mismatch) =
-            simulation.compare_with(layer, strip.corner(), &reference.read(layer, strip)?)?
-        {
+        if let Some(mismatch) = Excerpt::of(reference, layers, strip)?.first_mismatch(simulation)? {
             return Ok(Some(mismatch));
         }
     }
     Ok(None)
 }
 
-impl Simulation {
-    /// The first cell in which the world differs from `expected`, whose top left is `corner`.
-    pub(super) fn compare_with(
-        &mut self,
-        layer: Layer,
-        corner: Cell,
-        expected: &Bitmap,
-    ) -> Result<Option<Mismatch>> {
-        let found = self.read(
-            layer,
-            crate::world::Region { x: corner.x, y: corner.y, size: expected.size() },
-        )?;
-        Ok(found.first_difference(expected).map(|at| Mismatch {
-            generation: self.generation,
-            cell: Cell { x: corner.x + at.x, y: corner.y + at.y },
-            expected: expected.get(at),
+/// What some layers of a region should be.
+pub(super) struct Excerpt {
+    pub region: Region,
+    pub layers: Vec<(Layer, Bitmap)>,
+}
+
+impl Excerpt {
+    pub fn of(engine: &mut dyn Engine, layers: &[Layer], region: Region) -> Result<Self> {
+        let read = |&layer| Ok((layer, engine.read(layer, region)?));
+        Ok(Self { region, layers: layers.iter().map(read).collect::<Result<_>>()? })
+    }
+
+    /// The first cell, row by row, in which the world differs.
+    pub fn first_mismatch(&self, simulation: &mut Simulation) -> Result<Option<Mismatch>> {
+        let mut differences = Vec::new();
+        for (layer, expected) in &self.layers {
+            differences
+                .extend(simulation.engine.read(*layer, self.region)?.first_difference(expected));
+        }
+        Ok(differences.into_iter().min_by_key(|at| (at.y, at.x)).map(|at| {
+            let set = self.layers.iter().filter(|(_, expected)| expected.get(at));
+            Mismatch {
+                generation: simulation.generation,
+                cell: Cell { x: self.region.x + at.x, y: self.region.y + at.y },
+                expected: Layer::state_from(set.map(|&(layer, _)| layer)),
+            }
         }))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::check::Glance;
+use super::check::{Excerpt, Glance};
 use super::{Result, Simulation};
 use crate::engine::{Engine, EngineError, Lattice, Reference, next_state};
 use crate::world::{Bitmap, Cell, Edges, Layer, Offset, Region, Size, Spec};
@@ -26,9 +26,10 @@ pub fn check_pass(
             Fetched { engine: &mut *simulation.engine, blocks: HashMap::new(), error: None };
         let cells = if spec.looks_across_floor() {
             assert_eq!(generations, 1, "lines of sight are followed for one generation");
-            Bitmap::from_cells(patch.size, |at| {
-                next_state(&spec, &mut world, Cell { x: patch.x + at.x, y: patch.y + at.y })
-            })
+            let cells = Bitmap::from_cells(patch.size, |at| {
+                next_state(&spec, &mut world, Cell { x: patch.x + at.x, y: patch.y + at.y }) == 1
+            });
+            Excerpt { region: patch, layers: vec![(Layer::Cells, cells)] }
         } else {
             run_apart(spec, &mut world, patch, generations as u32)?
         };
@@ -37,8 +38,8 @@ pub fn check_pass(
         glance(simulation, None)?;
     }
     simulation.run_unchecked(generations, glance)?;
-    for (patch, expected) in patches.iter().zip(&expected) {
-        simulation.compare_with(Layer::Cells, patch.corner(), expected)?.map_or(Ok(()), Err)?;
+    for expected in &expected {
+        expected.first_mismatch(simulation)?.map_or(Ok(()), Err)?;
     }
     Ok(patches.iter().flat_map(|patch| patch.cells()).collect::<HashSet<_>>().len() as u64)
 }
@@ -72,7 +73,7 @@ fn run_apart(
     world: &mut impl Lattice,
     patch: Region,
     generations: u32,
-) -> Result<Bitmap> {
+) -> Result<Excerpt> {
     let size = Size::new(patch.size.width + 2 * generations, patch.size.height + 2 * generations);
     let original = |at: Cell| {
         let along = |start: u32, offset: u32| i64::from(start + offset) - i64::from(generations);
@@ -81,18 +82,13 @@ fn run_apart(
     // What lies past a bounded edge becomes floor.
     let mut little =
         Reference::new(Spec { rule: spec.rule, size, edges: Edges::Bounded, has_floor: true })?;
-    little.write_rows(
-        Layer::Seats,
-        0,
-        &Bitmap::from_cells(size, |at| original(at).is_some_and(|cell| world.is_seat(cell))),
-    )?;
-    little.write_rows(
-        Layer::Cells,
-        0,
-        &Bitmap::from_cells(size, |at| original(at).is_some_and(|cell| world.is_alive(cell))),
-    )?;
+    for &layer in little.spec().layers() {
+        let is_set = |at| original(at).is_some_and(|cell| world.is_set(layer, cell));
+        little.write_rows(layer, 0, &Bitmap::from_cells(size, is_set))?;
+    }
     little.advance_fully(generations.into())?;
-    Ok(little.read(Layer::Cells, Region { x: generations, y: generations, size: patch.size })?)
+    let middle = Region { x: generations, y: generations, size: patch.size };
+    Ok(Excerpt { region: patch, ..Excerpt::of(&mut little, spec.state_layers(), middle)? })
 }
 
 /// An engine's world, fetched in blocks as the reference wanders over it.
@@ -105,8 +101,10 @@ struct Fetched<'a> {
 impl Fetched<'_> {
     const SIDE: u32 = 256;
     const MOST_BLOCKS: usize = 4096;
+}
 
-    fn get(&mut self, layer: Layer, cell: Cell) -> bool {
+impl Lattice for Fetched<'_> {
+    fn is_set(&mut self, layer: Layer, cell: Cell) -> bool {
         let corner = Cell { x: cell.x - cell.x % Self::SIDE, y: cell.y - cell.y % Self::SIDE };
         let within = Cell { x: cell.x - corner.x, y: cell.y - corner.y };
         if let Some(block) = self.blocks.get(&(layer, corner)) {
@@ -129,16 +127,6 @@ impl Fetched<'_> {
                 Bitmap::filled(size)
             });
         self.blocks.entry((layer, corner)).or_insert(block).get(within)
-    }
-}
-
-impl Lattice for Fetched<'_> {
-    fn is_alive(&mut self, cell: Cell) -> bool {
-        self.get(Layer::Cells, cell)
-    }
-
-    fn is_seat(&mut self, cell: Cell) -> bool {
-        self.get(Layer::Seats, cell)
     }
 }
 

@@ -9,8 +9,7 @@ use serde::Serialize;
 
 use super::schedule::Opening;
 use super::{Activity, Result, SimError, Simulation, Watcher, schedule};
-use crate::engine::{Coverage, Slot};
-use crate::world::Bitmap;
+use crate::engine::{Coverage, Slot, state_bytes};
 
 pub const DEFAULT_MAX_STEPS: u64 = 1_000_000;
 
@@ -81,9 +80,9 @@ struct Search<'a> {
 impl Search<'_> {
     fn run(&mut self, max_steps: u64) -> Result<Option<Stable>> {
         let start = self.simulation.generation;
-        let keeps_spare = Bitmap::bytes_for(self.simulation.spec().size) <= SPARE_COPY_BYTES;
-        self.save(Slot::First)?;
         let spec = self.simulation.spec();
+        let keeps_spare = state_bytes(spec).0 <= SPARE_COPY_BYTES;
+        self.save(Slot::First)?;
         let is_busy = spec.size.area() >= BUSY_CELLS
             && (spec.rule.is_seats() || self.simulation.population()? >= BUSY_CELLS);
         let (opening, mut coverage) = if is_busy {
@@ -211,17 +210,18 @@ mod tests {
     use crate::engine::Backend;
     use crate::sim::test_engine::{Quirk, quirky};
     use crate::sim::{Start, Unwatched, WorldOptions};
-    use crate::testing::{any_edges, any_rule, cells_of, seeded};
-    use crate::world::Size;
+    use crate::testing::{any_edges, any_rule, seeded, state_of};
+    use crate::world::{Bitmap, Size};
 
     /// Keeps every state, which needs no cleverness to be right.
-    fn by_brute_force(start: &Start, max_steps: u64) -> Option<(Stable, Bitmap)> {
+    fn by_brute_force(start: &Start, max_steps: u64) -> Option<(Stable, Vec<Bitmap>)> {
         let mut simulation = Simulation::new(&Backend::Reference, start).unwrap();
         let mut seen = HashMap::new();
         (0..=max_steps).find_map(|now| {
             simulation.advance_to(now, &mut Unwatched).unwrap();
-            let cells = cells_of(&mut *simulation.engine);
-            let generation = seen.insert(cells.words().to_vec(), now)?;
+            let cells = state_of(&mut *simulation.engine);
+            let generation = seen
+                .insert(cells.iter().flat_map(Bitmap::words).copied().collect::<Vec<_>>(), now)?;
             Some((Stable { generation, period: now - generation }, cells))
         })
     }
@@ -243,7 +243,7 @@ mod tests {
                 let mut simulation = quirky(&start, quirk);
                 prop_assert_eq!(simulation.run_until_stable(100_000, &mut Unwatched).unwrap(), Some(expected));
                 prop_assert_eq!(simulation.generation, expected.generation);
-                prop_assert_eq!(cells_of(&mut *simulation.engine), cells);
+                prop_assert_eq!(state_of(&mut *simulation.engine), cells);
             }
         }
     }

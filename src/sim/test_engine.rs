@@ -1,7 +1,9 @@
 //! An engine with a chosen flaw, to prove that flaws are caught.
 
 use super::{Simulation, Start};
-use crate::engine::{Backend, Coverage, Engine, Measure, Reference, Result, Slot, Tally};
+use crate::engine::{
+    Backend, Coverage, Engine, Measure, Reference, Result, Skipping, Slot, Storage, Tally,
+};
 use crate::rule::Rule;
 use crate::testing::{advance, cells_of};
 use crate::world::{Bitmap, Blocks, Cell, Edges, Layer, Region, Soup, Spec};
@@ -74,6 +76,26 @@ impl Engine for Quirky {
 
     fn set_laws(&mut self, rule: Rule, edges: Edges) {
         self.inner.set_laws(rule, edges);
+    }
+
+    fn storage(&self) -> Storage<'_> {
+        self.inner.storage()
+    }
+
+    fn set_skipping(&mut self, skipping: Skipping) {
+        self.inner.set_skipping(skipping);
+    }
+
+    fn changed_cells(&mut self) -> Result<Option<u64>> {
+        self.inner.changed_cells()
+    }
+
+    fn differing_cells(&mut self, other: &dyn Engine) -> Result<u64> {
+        self.inner.differing_cells(other)
+    }
+
+    fn tally_shared(&mut self, other: &dyn Engine, blocks: Blocks) -> Result<Tally> {
+        self.inner.tally_shared(other, blocks)
     }
 
     fn sow(&mut self, layer: Layer, soup: Soup) -> Result<()> {

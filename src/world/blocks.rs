@@ -1,10 +1,10 @@
 //! Square blocks of cells: the unit in which a zoomed-out picture is counted.
 
-use super::{Bitmap, Cell, Region, Size};
+use super::{Cell, Region, Size};
 
 /// A rectangle of blocks that may run over the world's right and bottom edges and go on from the
 /// other side. The blocks along those edges are cut short unless the world is a whole number of them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Blocks {
     /// Blocks are `1 << level` cells a side.
     pub level: u32,
@@ -39,31 +39,90 @@ impl Blocks {
             && along(self.first.y, self.count.height, other.first.y, other.count.height, all.height)
     }
 
-    /// The number of set cells of `world` in each block, in reading order.
-    pub fn tally(self, world: &Bitmap) -> Vec<u32> {
-        let mut counts = vec![0; self.count.area() as usize];
-        let side = 1u32 << self.level;
-        for BlockPiece { cells, start } in self.pieces(world.size()) {
-            let across = cells.size.width.div_ceil(side) as usize;
-            for y in cells.y..cells.bottom() {
-                let first = start + ((y - cells.y) >> self.level) * self.count.width;
-                let (counts, row) = (&mut counts[first as usize..][..across], world.row(y));
-                if side >= 32 {
-                    for (count, words) in counts
-                        .iter_mut()
-                        .zip(row[cells.x as usize / 32..].chunks(side as usize / 32))
-                    {
-                        *count += words.iter().map(|word| word.count_ones()).sum::<u32>();
-                    }
-                } else {
-                    for (count, x) in counts.iter_mut().zip((cells.x..).step_by(side as usize)) {
-                        *count +=
-                            (row[x as usize / 32] >> (x % 32) & ((1 << side) - 1)).count_ones();
-                    }
+    /// Adds `weight` to a block's count for each set cell of a piece's row `y`. The `words` start
+    /// with the one in which the piece does. It is inlined for the caller's instruction set.
+    #[inline(always)]
+    pub fn add_row(
+        self,
+        piece: BlockPiece,
+        y: u32,
+        words: &[u32],
+        weight: i32,
+        counts: &mut [u32],
+    ) {
+        let (side, weight) = (1u32 << self.level, weight.cast_unsigned());
+        let counts = self.row_of(piece, y, counts);
+        if side >= 32 {
+            for (count, words) in counts.iter_mut().zip(words.chunks(side as usize / 32)) {
+                let set: u32 = words.iter().map(|word| word.count_ones()).sum();
+                *count = count.wrapping_add(weight.wrapping_mul(set));
+            }
+        } else {
+            for (count, x) in counts.iter_mut().zip((piece.cells.x % 32..).step_by(side as usize)) {
+                let set = (words[x as usize / 32] >> (x % 32) & ((1 << side) - 1)).count_ones();
+                *count = count.wrapping_add(weight.wrapping_mul(set));
+            }
+        }
+    }
+
+    pub fn clear(self, piece: BlockPiece, counts: &mut [u32]) {
+        let tops = (piece.cells.y..piece.cells.bottom()).step_by(1 << self.level);
+        tops.for_each(|y| self.row_of(piece, y, counts).fill(0));
+    }
+
+    /// How many cells of `regions`, which do not overlap, lie in each block.
+    pub fn areas(self, world: Size, regions: impl IntoIterator<Item = Region>) -> Vec<u32> {
+        let (mut counts, pieces) = (vec![0u32; self.count.area() as usize], self.pieces(world));
+        // The stretches into which the blocks' edges cut `start..end`.
+        let cut = |start: u32, end: u32| {
+            let next_edge = move |at: u32| end.min(((at >> self.level) + 1) << self.level);
+            std::iter::successors(Some(start), move |&at| Some(next_edge(at)))
+                .take_while(move |&at| at < end)
+                .map(move |at| at..next_edge(at))
+        };
+        for (region, &piece) in
+            regions.into_iter().flat_map(|region| pieces.iter().map(move |piece| (region, piece)))
+        {
+            let cells = piece.cells;
+            for rows in cut(region.y.max(cells.y), region.bottom().min(cells.bottom())) {
+                let counts = self.row_of(piece, rows.start, &mut counts);
+                for columns in cut(region.x.max(cells.x), region.right().min(cells.right())) {
+                    let count = &mut counts[((columns.start - cells.x) >> self.level) as usize];
+                    *count = count.wrapping_add((rows.len() * columns.len()) as u32);
                 }
             }
         }
         counts
+    }
+
+    /// The counts of the blocks that a piece's row `y` runs through.
+    #[inline(always)]
+    fn row_of(
+        self,
+        BlockPiece { cells, start }: BlockPiece,
+        y: u32,
+        counts: &mut [u32],
+    ) -> &mut [u32] {
+        let first = start + ((y - cells.y) >> self.level) * self.count.width;
+        &mut counts[first as usize..][..cells.size.width.div_ceil(1 << self.level) as usize]
+    }
+
+    /// A piece cut into squares of whole blocks, at least 128 cells a side.
+    pub fn squares(
+        self,
+        BlockPiece { cells, start }: BlockPiece,
+    ) -> impl Iterator<Item = BlockPiece> {
+        let (side, Size { width, height }) = (1 << self.level.max(7), cells.size);
+        (0..height).step_by(side as usize).flat_map(move |y| {
+            (0..width).step_by(side as usize).map(move |x| BlockPiece {
+                cells: Region {
+                    x: cells.x + x,
+                    y: cells.y + y,
+                    size: Size::new(side.min(width - x), side.min(height - y)),
+                },
+                start: start + (y >> self.level) * self.count.width + (x >> self.level),
+            })
+        })
     }
 
     /// Up to four pieces, cut along the world's edges.

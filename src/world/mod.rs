@@ -10,7 +10,7 @@ mod soup;
 mod sparse;
 
 pub use bitmap::Bitmap;
-pub use blocks::Blocks;
+pub use blocks::{BlockPiece, Blocks};
 pub use clip::{Clip, Turn};
 pub use fingerprint::Fingerprint;
 pub use geometry::{Cell, Edges, Offset, Region, Size};

@@ -6,8 +6,9 @@ use fearless_simd::dispatch;
 use super::SimdLevel;
 use super::logic::{Decide, Sum, with_seat_rule};
 use super::plane::{Counting, Moore};
-use crate::engine::in_memory::Layers;
-use crate::world::{Bitmap, Edges, Size, Spec};
+use crate::engine::in_memory::World;
+use crate::engine::sleep::Watch;
+use crate::world::{Edges, Size, Spec};
 
 const LARGEST: Size = Size::new(128, 128);
 /// A millisecond or so.
@@ -20,23 +21,19 @@ pub fn suits(spec: Spec) -> bool {
         && LARGEST.holds(spec.size)
 }
 
-pub fn advance(
-    level: SimdLevel,
-    spec: Spec,
-    now: &mut Layers,
-    next: &mut Bitmap,
-    limit: u64,
-) -> u64 {
+pub fn advance(level: SimdLevel, world: &mut World, limit: u64) -> u64 {
+    let World { spec, now, next, clock, .. } = world;
     let seats = now.seats.as_ref().expect("only a layout suits").texels();
     let generations = limit.min(GENERATIONS_A_SLICE);
     for _ in 0..generations {
-        let (cells, out) = (now.cells.texels(), next.texels_mut());
+        let (cells, out) = (now.state[0].texels(), next[0].texels_mut());
         with_seat_rule!(spec.rule, decide => if spec.looks_across_floor() {
             dispatch!(level.level, _ => by_sight(decide, cells, seats, out));
         } else {
             dispatch!(level.level, _ => by_adjacency(decide, cells, seats, out));
         });
-        std::mem::swap(&mut now.cells, next);
+        std::mem::swap(&mut now.state, next);
+        clock.finish_pass(1, Watch::Blind);
     }
     generations
 }

@@ -67,7 +67,13 @@ impl Counting for Hexagonal {
 impl<B: Bits> Row<B> {
     #[inline(always)]
     pub fn next(self, decide: impl Decide, above: Self, below: Self) -> B {
-        decide.next(self.alive, [above.for_row_below, self.for_itself, below.for_row_above])
+        decide.next(self.alive, self.sums(above, below))
+    }
+
+    /// Three numbers that add up to the live neighbours.
+    #[inline(always)]
+    pub fn sums(self, above: Self, below: Self) -> [Sum<B>; 3] {
+        [above.for_row_below, self.for_itself, below.for_row_above]
     }
 }
 

@@ -1,156 +1,119 @@
-//! Runs one cache tile for many generations.
+//! Cells that stay in the cache for many generations.
 //!
-//! A tile is first transposed into 32 planes. The cell at bit c of word w in the tile's row
+//! Each layer of a tile is transposed into 32 planes. The cell at bit c of word w in the tile's row
 //! `j * depth + r` goes to bit j of word w in row r of plane c. A cell's neighbours are then the
 //! same bit of the adjacent planes and rows, so the inner loop has no shifts at all. A plane is
 //! stored column by column, each one vector wide.
 
 use std::mem::take;
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 
-use super::logic::{Decide, Life, Seats, Table};
-use super::plane::{Columns, Counting, Hexagonal, Moore, VonNeumann};
-use super::row::RowSource;
-use super::tiling::Tiling;
-use super::{SimdLevel, transpose};
-use crate::engine::in_memory::Layers;
-use crate::rule::{Neighbourhood, Rule};
-use crate::world::{Bitmap, Edges, Offset, Spec};
+use super::method::Method;
+use super::plane::Columns;
+use super::{SimdLevel, ageing, transpose};
+use crate::world::{Layer, Offset, Size, Spec};
 
 const CACHE_LINE_WORDS: usize = 16;
 /// A new plane needs room while the old ones on either side, and the first, are still in use.
 /// One more holds the neighbours that lie across the end of a word.
 const SPARE_PLANES: usize = 4;
 
-/// One row of tiles.
-pub struct Band<'a> {
+/// How a world's tiles are stepped.
+#[derive(Clone, Copy)]
+pub struct Recipe<'a> {
+    pub level: SimdLevel,
     pub spec: Spec,
-    pub now: &'a Layers,
-    pub tiling: Tiling,
-    pub top: u32,
+    pub method: &'a Method,
 }
 
-/// Writes the band's rows, `tiling.generations` on, to `out`.
-pub fn run_band(level: SimdLevel, band: &Band<'_>, out: &mut [u32], scratch: &mut Vec<u64>) {
-    let Tiling { words, depth, kept_words, .. } = band.tiling;
-    // An odd number of cache lines keeps the planes from sharing cache sets.
-    let plane_length = ((words * depth).div_ceil(CACHE_LINE_WORDS) | 1) * CACHE_LINE_WORDS;
-    let plane_count = 32 + SPARE_PLANES + if band.spec.has_floor { 32 } else { 0 };
-    scratch.resize(
-        scratch.len().max((CACHE_LINE_WORDS + 32 * words + plane_count * plane_length) / 2),
-        0,
-    );
-    let scratch: &mut [u32] = bytemuck::cast_slice_mut(scratch);
-    let aligned = scratch.as_ptr().align_offset(4 * CACHE_LINE_WORDS);
-    let (rows, planes) = scratch[aligned..].split_at_mut(32 * words);
-    let mut planes = planes.chunks_exact_mut(plane_length);
-    let mut next_plane =
-        || &mut planes.next().expect("the scratch was sized for these")[..words * depth];
-    let mut tile = Tile {
-        band,
-        lanes: level.lanes(),
-        left: 0,
-        rows,
-        cells: std::array::from_fn(|_| next_plane()),
-        spare: (0..SPARE_PLANES).map(|_| next_plane()).collect(),
-        seats: band.spec.has_floor.then(|| std::array::from_fn(|_| next_plane())),
-    };
-
-    for left in (0..band.spec.size.width.div_ceil(32) as usize).step_by(kept_words) {
-        tile.left = left;
-        dispatch!(level.level, simd => tile.load(simd));
-        for _ in 0..band.tiling.generations {
-            tile.step(level);
-        }
-        dispatch!(level.level, simd => tile.store(simd, out));
-    }
+#[derive(Clone, Copy, Debug)]
+pub struct Extent {
+    /// The width in 32-cell words: a whole number of vectors.
+    pub words: usize,
+    /// A tile is 32 times this many rows high. It is one of [`Method::depths`].
+    pub depth: usize,
 }
 
 type Planes<'a> = [&'a mut [u32]; 32];
 
-struct Tile<'a> {
-    band: &'a Band<'a>,
+/// Wrong cells spread in from every side, by one a generation.
+pub struct Tile<'a> {
+    recipe: Recipe<'a>,
+    extent: Extent,
     lanes: usize,
-    /// The first word that is kept. The one before it is halo.
-    left: usize,
     /// 32 rows on their way to or from the planes.
-    rows: &'a mut [u32],
+    pub rows: &'a mut [u32],
+    workspace: &'a mut [u32],
     cells: Planes<'a>,
     spare: Vec<&'a mut [u32]>,
+    /// For each of the 32 planes, its digits.
+    dying: [Vec<&'a mut [u32]>; 32],
     seats: Option<Planes<'a>>,
 }
 
-impl Tile<'_> {
-    /// The world's place of the tile's first cell.
-    fn corner(&self) -> Offset {
-        Offset {
-            x: 32 * self.left as i64 - 32,
-            y: i64::from(self.band.top) - i64::from(self.band.tiling.generations),
+impl<'a> Tile<'a> {
+    pub fn new(recipe: Recipe<'a>, extent: Extent, scratch: &'a mut Vec<u64>) -> Self {
+        let (Extent { words, depth }, lanes) = (extent, recipe.level.lanes());
+        // An odd number of cache lines keeps the planes from sharing cache sets.
+        let plane_length = ((words * depth).div_ceil(CACHE_LINE_WORDS) | 1) * CACHE_LINE_WORDS;
+        let plane_count = SPARE_PLANES + 32 * recipe.spec.layers().len();
+        let workspace = (recipe.method.workspace() * lanes).next_multiple_of(CACHE_LINE_WORDS);
+        let length = CACHE_LINE_WORDS + 32 * words + workspace + plane_count * plane_length;
+        scratch.resize(scratch.len().max(length / 2), 0);
+        let scratch: &mut [u32] = bytemuck::cast_slice_mut(scratch);
+        let aligned = scratch.as_ptr().align_offset(4 * CACHE_LINE_WORDS);
+        let (rows, rest) = scratch[aligned..].split_at_mut(32 * words);
+        let (workspace, planes) = rest.split_at_mut(workspace);
+        let mut planes = planes.chunks_exact_mut(plane_length);
+        let mut next_plane =
+            || &mut planes.next().expect("the scratch was sized for these")[..words * depth];
+        let digits = recipe.spec.rule.dying_digits();
+        Self {
+            recipe,
+            extent,
+            lanes,
+            rows,
+            workspace,
+            cells: std::array::from_fn(|_| next_plane()),
+            spare: (0..SPARE_PLANES).map(|_| next_plane()).collect(),
+            dying: std::array::from_fn(|_| (0..digits).map(|_| next_plane()).collect()),
+            seats: recipe.spec.has_floor.then(|| std::array::from_fn(|_| next_plane())),
         }
     }
 
-    fn kept_words(&self) -> usize {
-        self.band.tiling.kept_words.min(self.band.spec.size.width.div_ceil(32) as usize - self.left)
+    /// Makes [`Self::rows`] the rows `r`, `depth + r`, `2 * depth + r` and so on of `layer`.
+    #[inline(always)]
+    pub fn take_rows<S: Simd>(&mut self, simd: S, layer: Layer, r: usize) {
+        let depth = self.extent.depth;
+        let (rows, mut planes) = self.rows_and_planes(layer);
+        transpose::to_planes(simd, rows, &mut planes, r, depth);
+    }
+
+    /// The reverse of [`Self::take_rows`].
+    #[inline(always)]
+    pub fn give_rows<S: Simd>(&mut self, simd: S, layer: Layer, r: usize) {
+        let depth = self.extent.depth;
+        let (rows, planes) = self.rows_and_planes(layer);
+        transpose::to_rows(simd, &planes, r, depth, rows);
     }
 
     #[inline(always)]
-    fn load<S: Simd>(&mut self, simd: S) {
-        let Band { now, tiling: Tiling { words, depth, .. }, .. } = *self.band;
-        let source =
-            RowSource::new(self.band.spec, self.corner(), self.left..self.left + self.kept_words());
-        let seats = now.seats.as_ref().zip(self.seats.as_mut());
-        for (bitmap, planes) in [(&now.cells, &mut self.cells)].into_iter().chain(seats) {
-            for r in 0..depth {
-                std::hint::black_box(
-                    (0..32).fold(0, |all, j| all | source.touch(bitmap, j * depth + r)),
-                );
-                for (j, row) in self.rows.chunks_exact_mut(words).enumerate() {
-                    source.fetch(bitmap, j * depth + r, row);
-                }
-                transpose::to_planes(simd, self.rows, planes, r, depth);
+    fn rows_and_planes(&mut self, layer: Layer) -> (&mut [u32], Planes<'_>) {
+        let planes = match layer {
+            Layer::Cells => &mut self.cells,
+            Layer::Seats => self.seats.as_mut().expect("only a world with a floor has seats"),
+            Layer::Dying(digit) => {
+                let planes = self.dying.each_mut().map(|digits| &mut *digits[usize::from(digit)]);
+                return (self.rows, planes);
             }
-        }
+        };
+        (self.rows, planes.each_mut().map(|plane| &mut **plane))
     }
 
-    #[inline(always)]
-    fn store<S: Simd>(&mut self, simd: S, out: &mut [u32]) {
-        let Band { spec, tiling: Tiling { words, depth, generations, .. }, .. } = *self.band;
-        let (stride, kept) = (Bitmap::words_per_row(spec.size.width), self.kept_words());
-        let overhang = (32 * (self.left + kept) as u32).saturating_sub(spec.size.width);
-        for r in 0..depth {
-            transpose::to_rows(simd, &self.cells, r, depth, self.rows);
-            for (j, row) in self.rows.chunks_exact_mut(words).enumerate() {
-                if let Some(y) = (j * depth + r)
-                    .checked_sub(generations as usize)
-                    .filter(|y| y * stride < out.len())
-                {
-                    row[kept] &= !0 >> overhang;
-                    out[y * stride + self.left..][..kept].copy_from_slice(&row[1..=kept]);
-                }
-            }
-        }
-    }
-
-    fn step(&mut self, level: SimdLevel) {
-        let Spec { rule, edges, has_floor, .. } = self.band.spec;
-        match (rule, rule.neighbourhood()) {
-            (Rule::LIFE, _) => self.step_by(level, Moore, Life),
-            (Rule::SEATS, _) => self.step_by(level, Moore, Seats::<4>),
-            // With no floor to look across, the first seat in sight is the adjacent one.
-            (_, Neighbourhood::Moore | Neighbourhood::Sight) => {
-                self.step_by(level, Moore, Table::of(rule))
-            }
-            (_, Neighbourhood::VonNeumann) => self.step_by(level, VonNeumann, Table::of(rule)),
-            (_, Neighbourhood::Hexagonal) => self.step_by(level, Hexagonal, Table::of(rule)),
-        }
-        if edges == Edges::Bounded && !has_floor {
-            self.clear_walls();
-        }
-    }
-
-    fn step_by(&mut self, level: SimdLevel, counting: impl Counting, decide: impl Decide) {
-        let depth = self.band.tiling.depth;
+    /// One generation.
+    pub fn step(&mut self) {
+        let Recipe { level, spec, method } = self.recipe;
         let mut fresh = Planes::default();
         let across = self.spare.pop().expect("a plane is freed for each that is taken");
         for c in 0..32usize {
@@ -165,14 +128,11 @@ impl Tile<'_> {
                 west: plane(c.wrapping_sub(1)),
                 centre: plane(c),
                 east: plane(c + 1),
-                depth,
+                depth: self.extent.depth,
             };
-            match &self.seats {
-                Some(seats) => {
-                    dispatch!(level.level, simd => old.step(simd, counting, decide, Some(seats[c]), out))
-                }
-                None => dispatch!(level.level, simd => old.step(simd, counting, decide, None, out)),
-            }
+            let seats = self.seats.as_ref().map(|seats| &*seats[c]);
+            method.step(level, &old, seats, self.workspace, out);
+            ageing::age(level, spec.rule, old.centre, out, &mut self.dying[c]);
             fresh[c] = out;
             if c >= 2 {
                 self.spare.push(take(&mut self.cells[c - 1]));
@@ -185,7 +145,7 @@ impl Tile<'_> {
 
     /// Moves every word of a plane one place to the right. What enters at the left is halo.
     fn words_before(&self, plane: &[u32], moved: &mut [u32]) {
-        let (lanes, column) = (self.lanes, self.lanes * self.band.tiling.depth);
+        let (lanes, column) = (self.lanes, self.lanes * self.extent.depth);
         moved[1..].copy_from_slice(&plane[..plane.len() - 1]);
         moved[column..]
             .chunks_exact_mut(lanes)
@@ -194,7 +154,7 @@ impl Tile<'_> {
     }
 
     fn words_after(&self, plane: &[u32], moved: &mut [u32]) {
-        let (lanes, column) = (self.lanes, self.lanes * self.band.tiling.depth);
+        let (lanes, column) = (self.lanes, self.lanes * self.extent.depth);
         moved[..plane.len() - 1].copy_from_slice(&plane[1..]);
         moved
             .chunks_exact_mut(lanes)
@@ -202,21 +162,19 @@ impl Tile<'_> {
             .for_each(|(to, from)| to[lanes - 1] = from[0]);
     }
 
-    /// Kills the cells just outside a bounded world. Whatever lives beyond them cannot get in.
-    fn clear_walls(&mut self) {
-        let Band { spec, tiling: Tiling { words, depth, .. }, .. } = *self.band;
+    /// Kills the cells just outside a bounded `world`, in which the tile starts at `corner`.
+    /// Whatever lives beyond them cannot get in.
+    pub fn clear_walls(&mut self, corner: Offset, world: Size) {
+        let (Extent { words, depth }, lanes) = (self.extent, self.lanes);
         let within = |at: i64, length: usize| usize::try_from(at).ok().filter(|&at| at < length);
-        let (corner, lanes) = (self.corner(), self.lanes);
-        for x in [-1, spec.size.width.into()]
-            .into_iter()
-            .filter_map(|x| within(x - corner.x, 32 * words))
+        for x in
+            [-1, world.width.into()].into_iter().filter_map(|x| within(x - corner.x, 32 * words))
         {
             let (column, lane) = (x / 32 / lanes, x / 32 % lanes);
             (0..depth).for_each(|r| self.cells[x % 32][(column * depth + r) * lanes + lane] = 0);
         }
-        for y in [-1, spec.size.height.into()]
-            .into_iter()
-            .filter_map(|y| within(y - corner.y, 32 * depth))
+        for y in
+            [-1, world.height.into()].into_iter().filter_map(|y| within(y - corner.y, 32 * depth))
         {
             let (row, others) = (y % depth * lanes, !(1 << (y / depth)));
             for column in

@@ -2,7 +2,7 @@
 //!
 //! A band is a run of whole rows. If there are several, each also stores a margin of its
 //! neighbours' rows, so a kernel only ever needs one band. A band too wide for a texture is cut
-//! into folds, which lie one below the other in that texture.
+//! into folds, which lie one below the other in that texture. So do the layers of a state.
 
 use std::ops::Range;
 
@@ -33,6 +33,8 @@ pub struct Band {
     pub rows: u32,
     pub margin: u32,
     stored_rows: u32,
+    layer_rows: u32,
+    padding: [u32; 3],
 }
 
 /// Texels that are one rectangle both in the world and in a band's texture.
@@ -48,8 +50,8 @@ impl Band {
         self.top + self.rows
     }
 
-    pub fn texture_size(self) -> Size {
-        Size::new(self.fold_columns, self.columns.div_ceil(self.fold_columns) * self.stored_rows)
+    pub fn texture_size(self, layers: u32) -> Size {
+        Size::new(self.fold_columns, layers * self.layer_rows)
     }
 
     /// The first column of each fold.
@@ -57,18 +59,18 @@ impl Band {
         (0..self.columns).step_by(self.fold_columns as usize)
     }
 
-    /// The same stored rows, margins counted, in each fold.
-    pub fn stored(self, rows: Range<u32>) -> impl Iterator<Item = Region> {
+    /// The same stored rows, margins counted, in each fold of each layer.
+    pub fn stored(self, rows: Range<u32>, layers: u32) -> impl Iterator<Item = Region> {
         let size = Size::new(self.fold_columns, rows.len() as u32);
-        (0..self.fold_starts().count() as u32).map(move |fold| Region {
+        (0..layers * self.fold_starts().count() as u32).map(move |fold| Region {
             x: 0,
             y: fold * self.stored_rows + rows.start,
             size,
         })
     }
 
-    /// Where this band keeps its share of some cells.
-    pub fn patches(self, cells: Region) -> impl Iterator<Item = Patch> {
+    /// Where this band keeps its share of some cells of a layer.
+    pub fn patches(self, layer: u32, cells: Region) -> impl Iterator<Item = Patch> {
         let (top, bottom) = (cells.y.max(self.top), cells.bottom().min(self.bottom()));
         self.fold_starts().zip(0..).filter_map(move |(start, fold)| {
             let left = (cells.x / TEXEL_CELLS).max(start);
@@ -77,7 +79,8 @@ impl Band {
                 in_world: Cell { x: left, y: top },
                 in_texture: Region {
                     x: left - start,
-                    y: fold * self.stored_rows + self.margin + top - self.top,
+                    y: layer * self.layer_rows + fold * self.stored_rows + self.margin + top
+                        - self.top,
                     size: Size::new(right - left, bottom - top),
                 },
             })
@@ -86,13 +89,13 @@ impl Band {
 }
 
 /// The bands of a world, top to bottom.
-pub fn bands(size: Size, capacity: Capacity) -> Result<Vec<Band>> {
+pub fn bands(size: Size, layers: u32, capacity: Capacity) -> Result<Vec<Band>> {
     let columns = size.width.div_ceil(TEXEL_CELLS);
     let folds = columns.div_ceil(capacity.texture_width);
     let fold_columns = columns.div_ceil(folds);
-    let row_bytes = u64::from(folds * fold_columns * TEXEL_BYTES);
-    let most_stored =
-        u64::from(capacity.texture_height / folds).min(capacity.texture_bytes / row_bytes) as u32;
+    let row_bytes = u64::from(layers * folds * fold_columns * TEXEL_BYTES);
+    let most_stored = u64::from(capacity.texture_height / folds / layers)
+        .min(capacity.texture_bytes / row_bytes) as u32;
     let band = |top, rows, margin| Band {
         world_width: size.width,
         world_height: size.height,
@@ -102,6 +105,8 @@ pub fn bands(size: Size, capacity: Capacity) -> Result<Vec<Band>> {
         rows,
         margin,
         stored_rows: rows + 2 * margin,
+        layer_rows: folds * (rows + 2 * margin),
+        padding: [0; 3],
     };
     if size.height <= most_stored {
         return Ok(vec![band(0, size.height, 0)]);
@@ -145,15 +150,16 @@ mod tests {
         fn bands_cover_the_world_within_the_limits(
             width in 1..=Size::MAX_SIDE,
             height in prop_oneof![1..2000u32, 1..=Size::MAX_SIDE],
+            layers in 1..=5u32,
             side in prop::sample::select(vec![8192, 16384, 32768]),
         ) {
-            let capacity = Capacity { texture_width: side, texture_height: side, texture_bytes: 1 << 30 };
+            let capacity = Capacity { texture_width: side, texture_height: side, texture_bytes: 1 << 30, smallest_skipping: 0 };
             let mut next_row = 0;
-            for band in bands(Size::new(width, height), capacity).unwrap() {
+            for band in bands(Size::new(width, height), layers, capacity).unwrap() {
                 prop_assert_eq!(band.top, next_row);
                 prop_assert!(band.top % STRIP_ROWS == 0 && band.rows >= band.margin);
-                prop_assert!(Size::new(side, side).holds(band.texture_size()));
-                prop_assert!(band.texture_size().area() * 16 <= capacity.texture_bytes);
+                prop_assert!(Size::new(side, side).holds(band.texture_size(layers)));
+                prop_assert!(band.texture_size(layers).area() * 16 <= capacity.texture_bytes);
                 next_row = band.bottom();
             }
             prop_assert_eq!(next_row, height);

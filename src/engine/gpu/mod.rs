@@ -1,226 +1,235 @@
 //! The WGSL engine. The world stays on the GPU; only totals and what is asked for come back.
 
+mod awake;
 mod layout;
+mod logic;
 mod plane;
 mod shaders;
 mod shape;
 mod sight;
+mod stamps;
 mod stepper;
 mod tally;
 mod tiles;
+mod totals;
 mod tuning;
+mod world;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use plane::Plane;
+pub use plane::Plane;
 pub use shaders::step_wgsl;
 pub use shape::Shape;
+use stamps::Stamps;
 use stepper::Stepper;
+use tally::Tallies;
 use tiles::{TileList, TileWork};
-pub use tuning::{Tuned, remember as remember_shape, trial_sizes, tuned};
+use totals::Totals;
+pub use tuning::{Tuned, remember as remember_shape, shape_for, trial_sizes, tuned};
+use world::World;
 
-use super::{Coverage, Engine, Measure, Result, Slot, Tally};
-use crate::device::Resource::{self, Destination, Output, Source};
-use crate::device::{Bytes, Capacity, Gpu, Op, Pace, Shader};
+use super::memo::{Memo, Total};
+use super::{Coverage, Engine, EngineError, Measure, Result, Skipping, Slot, Storage, Tally};
+use crate::device::Resource::Destination;
+use crate::device::{Bytes, Capacity, Gpu, Pace};
 use crate::rule::Rule;
 use crate::world::{Bitmap, Blocks, Cell, Edges, Layer, Region, Size, Soup, Spec};
 
 /// The memory for a world and `saved_copies` of its cells.
 pub fn footprint(spec: Spec, saved_copies: u32, capacity: Capacity) -> Result<Bytes> {
-    let bands = layout::bands(spec.size, capacity)?;
-    let plane: u64 = bands.iter().map(|band| layout::texture_bytes(band.texture_size()).0).sum();
+    let layers = spec.state_layers().len() as u32;
+    let bands = layout::bands(spec.size, layers, capacity)?;
+    let layer: u64 = bands.iter().map(|band| layout::texture_bytes(band.texture_size(1)).0).sum();
     let sight = if spec.looks_across_floor() { sight::footprint(spec.size).0 } else { 0 };
-    Ok(Bytes(plane * u64::from(2 + u32::from(spec.has_floor) + saved_copies) + sight))
+    let copies = layers * (2 + saved_copies) + u32::from(spec.has_floor);
+    Ok(Bytes(layer * u64::from(copies) + sight + Stamps::footprint(spec.size).0))
 }
 
-struct Planes {
-    cells: [Plane; 2],
-    /// Which of `cells` is the current generation.
-    front: usize,
-    seats: Option<Plane>,
-}
-
-impl Planes {
-    fn layer(&self, layer: Layer) -> &Plane {
-        match layer {
-            Layer::Cells => &self.cells[self.front],
-            Layer::Dying(_) => unreachable!("no backend admits dying states"),
-            Layer::Seats => {
-                self.seats.as_ref().expect("only a world with a floor is asked for seats")
-            }
-        }
+/// Compiles what a world like `spec` needs to run and be shown, on a stand-in of one row.
+pub fn compile(gpu: &Arc<Gpu>, spec: Spec, shape: Shape) -> Result<()> {
+    let capacity = gpu.adapter.capacity();
+    let size = Size::new((spec.size.width - 1) % layout::TEXEL_CELLS + 1, 1);
+    let mut engine = GpuEngine::shaped(gpu.clone(), Spec { size, ..spec }, capacity, shape)?;
+    let could_skip = spec.size.area() >= capacity.smallest_skipping;
+    Stepper::new(&engine.world, engine.shape())?.compile_all(&engine.world, could_skip)?;
+    engine.population()?;
+    engine.advance_fully(1)?;
+    engine.changed_cells()?;
+    for measure in [Measure::Alive, Measure::Present, Measure::Afterglow] {
+        engine.tally(measure, Blocks::whole(size, 0))?;
     }
-}
-
-/// The kinds of work, other than stepping, whose pace is learnt separately.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Chore {
-    Sow,
-    Total { row_step: u32 },
-    Copy,
-    Tally { level: u32 },
+    Ok(())
 }
 
 pub struct GpuEngine {
-    gpu: Arc<Gpu>,
-    spec: Spec,
-    shape: Shape,
-    planes: Planes,
-    saved: HashMap<Slot, Plane>,
+    world: World,
+    /// As it is under Life.
+    tuned_shape: Shape,
+    saved: HashMap<Slot, Memo<Plane>>,
     /// For everything but stepping.
     tiles: TileList,
-    totals: wgpu::Buffer,
+    totals: Totals,
+    tallies: Tallies,
     stepper: Option<Stepper>,
-    paces: HashMap<Chore, Pace>,
+    copying: Pace,
 }
 
 impl GpuEngine {
-    pub fn new(gpu: Arc<Gpu>, spec: Spec) -> Result<Self> {
-        let (capacity, shape) = (gpu.adapter.capacity(), tuning::shape_for(&gpu, spec.size)?);
-        Self::shaped(gpu, spec, capacity, shape)
-    }
-
     pub fn shaped(gpu: Arc<Gpu>, spec: Spec, capacity: Capacity, shape: Shape) -> Result<Self> {
-        let bands: Arc<[_]> = layout::bands(spec.size, capacity)?.into();
-        let plane = || Plane::new(&gpu, &bands);
-        let planes = Planes {
-            cells: [plane()?, plane()?],
-            front: 0,
-            seats: spec.has_floor.then(plane).transpose()?,
-        };
+        let world = World::new(gpu.clone(), spec, capacity)?;
+        let tile_rows = shape::walking_rows(&gpu.adapter, spec.size);
         Ok(Self {
-            spec,
-            shape,
-            planes,
+            tuned_shape: shape,
             saved: HashMap::new(),
-            tiles: TileList::new(&gpu, &bands, shape::walking_rows(&gpu.adapter, spec.size))?,
-            totals: gpu.storage_buffer("totals", 8)?,
+            tiles: TileList::new(&gpu, &world.state().bands, tile_rows)?,
+            totals: Totals::new(&gpu)?,
+            tallies: Tallies::default(),
             stepper: None,
-            paces: HashMap::new(),
-            gpu,
+            copying: Pace::default(),
+            world,
         })
     }
 
-    fn run(&mut self, chore: Chore, plan: &[Op]) -> Result<()> {
-        Ok(self.gpu.run_plan(plan, self.paces.entry(chore).or_default())?)
-    }
-
-    /// Runs `shader` on every tile, with the `resources` for each band's index.
-    fn on_every_tile<'a>(
-        &'a self,
-        shader: &Shader,
-        extra: [u32; 4],
-        resources: impl Fn(usize) -> Vec<Resource<'a>>,
-    ) -> Result<Vec<Op>> {
-        let op = |(index, &band)| {
-            let work = TileWork { shader, resources: &resources(index), extra, row_cost: 1 };
-            Ok(self.tiles.op(&self.gpu, band, &work)?)
-        };
-        self.planes.cells[0].bands.iter().enumerate().map(op).collect()
-    }
-
-    /// The 64-bit number that `shader` makes of the cells and, if given, a saved copy.
-    fn total(&mut self, shader: &Shader, extra: [u32; 4], against: Option<Slot>) -> Result<u64> {
-        let plan = self.on_every_tile(shader, extra, |band| {
-            let planes =
-                [Some(self.planes.layer(Layer::Cells)), against.map(|slot| &self.saved[&slot])];
-            let sources = planes.into_iter().flatten().map(|plane| Source(&plane.textures[band]));
-            std::iter::once(Output(&self.totals)).chain(sources).collect()
-        })?;
-        self.gpu.guarded(|| self.gpu.queue.write_buffer(&self.totals, 0, &[0; 8]))?;
-        self.run(Chore::Total { row_step: extra[1] }, &plan)?;
-        let halves = self.gpu.download_buffer(&self.totals)?;
-        Ok(u64::from(halves[0]) | u64::from(halves[1]) << 32)
+    fn shape(&self) -> Shape {
+        self.tuned_shape.for_rule(self.world.spec.rule)
     }
 
     fn about_to_change(&mut self, layer: Layer) {
         match (layer, &mut self.stepper) {
-            (Layer::Cells, Some(stepper)) => stepper.abandon_pass(),
-            (_, stepper) => *stepper = None,
+            (Layer::Seats, stepper) => *stepper = None,
+            (_, stepper) => stepper.iter_mut().for_each(Stepper::abandon_pass),
+        }
+    }
+
+    fn state_of<'a>(&self, other: &'a dyn Engine) -> Result<&'a Plane> {
+        match other.storage() {
+            Storage::OnGpu(gpu, state)
+                if std::ptr::eq(gpu, &*self.world.gpu) && other.spec().size == self.spec().size =>
+            {
+                Ok(state)
+            }
+            _ => Err(EngineError::Incomparable),
         }
     }
 }
 
 impl Engine for GpuEngine {
     fn spec(&self) -> Spec {
-        self.spec
+        self.world.spec
+    }
+
+    fn storage(&self) -> Storage<'_> {
+        Storage::OnGpu(&self.world.gpu, self.world.state())
     }
 
     fn set_laws(&mut self, rule: Rule, edges: Edges) {
-        if (rule, edges) != (self.spec.rule, self.spec.edges) {
-            self.spec = Spec { rule, edges, ..self.spec };
+        let spec = Spec { rule, edges, ..self.world.spec };
+        if std::mem::replace(&mut self.world.spec, spec) != spec {
+            self.world.clock.set_laws(spec);
             self.stepper = None;
+        }
+    }
+
+    fn set_skipping(&mut self, skipping: Skipping) {
+        if self.world.clock.set_skipping(skipping) {
+            self.about_to_change(Layer::Cells);
         }
     }
 
     fn sow(&mut self, layer: Layer, soup: Soup) -> Result<()> {
         self.about_to_change(layer);
-        let [low_key, high_key] = soup.keys();
-        let threshold = soup.density.threshold();
-        let extra =
-            [threshold.unwrap_or(0), low_key, high_key, if threshold.is_none() { !0 } else { 0 }];
-        let plane = self.planes.layer(layer);
-        let plan = self.on_every_tile(&shaders::soup(), extra, |band| {
-            vec![Destination(&plane.textures[band])]
-        })?;
+        self.world.clock.stir_everything();
+        let ([low_key, high_key], threshold) = (soup.keys(), soup.density.threshold());
+        let solid = if threshold.is_none() { !0 } else { 0 };
+        let (gpu, (plane, layer)) = (&self.world.gpu, self.world.locate(layer));
+        let op = |(&band, texture)| {
+            let work = TileWork {
+                shader: &shaders::soup(),
+                resources: &[Destination(texture)],
+                extra: &[threshold.unwrap_or(0), low_key, high_key, solid, layer],
+                row_cost: 1,
+            };
+            self.tiles.op(gpu, band, &work)
+        };
+        let plan: std::result::Result<Vec<_>, _> =
+            plane.bands.iter().zip(&plane.textures).map(op).collect();
         // Clearing is far quicker than sowing, so neither may set the other's pace.
-        self.paces.remove(&Chore::Sow);
-        self.run(Chore::Sow, &plan)
+        Ok(gpu.run_plan(&plan?, &mut Pace::default())?)
     }
 
     fn write_rows(&mut self, layer: Layer, top: u32, rows: &Bitmap) -> Result<()> {
         self.about_to_change(layer);
-        Ok(self.planes.layer(layer).write_rows(&self.gpu, top, rows)?)
+        let World { gpu, clock, stamps, .. } = &mut self.world;
+        stamps.stir_rows(gpu, top..top + rows.size().height, clock.stamp())?;
+        clock.edited();
+        let (plane, layer) = self.world.locate(layer);
+        Ok(plane.write_rows(&self.world.gpu, layer, top, rows)?)
     }
 
     fn read(&mut self, layer: Layer, region: Region) -> Result<Bitmap> {
-        if layer == Layer::Seats && !self.spec.has_floor {
-            return Ok(Bitmap::filled(region.size));
+        if let Some(implied) = super::absent_layer(self.spec(), layer, region) {
+            return Ok(implied);
         }
-        Ok(self.planes.layer(layer).read(&self.gpu, region)?)
+        let (plane, layer) = self.world.locate(layer);
+        Ok(plane.read(&self.world.gpu, layer, region)?)
     }
 
     fn advance(&mut self, limit: u64) -> Result<u64> {
+        let shape = self.shape();
         let stepper = match &mut self.stepper {
             Some(stepper) => stepper,
-            unplanned => {
-                unplanned.insert(Stepper::new(&self.gpu, self.spec, self.shape, &self.planes)?)
-            }
+            unplanned => unplanned.insert(Stepper::new(&self.world, shape)?),
         };
-        stepper.advance(&mut self.planes, limit)
+        stepper.advance(&mut self.world, limit)
     }
 
     fn pass_length(&self) -> u64 {
-        if self.spec.looks_across_floor() { 1 } else { self.shape.generations.into() }
+        if self.spec().looks_across_floor() { 1 } else { self.shape().generations.into() }
     }
 
     fn population(&mut self) -> Result<u64> {
-        self.total(&shaders::population(), [0; 4], None)
+        Ok(self.totals.of(Total::Population, &self.world, &self.tiles)?)
+    }
+
+    fn changed_cells(&mut self) -> Result<Option<u64>> {
+        let World { states, front, clock, .. } = &self.world;
+        let (previous, since) = (&states[1 - front], clock.awake_since(1));
+        let count = || self.totals.difference(&self.world, previous, self.tiles.tile_rows, since);
+        Ok(clock.knows_previous_generation().then(count).transpose()?)
+    }
+
+    fn differing_cells(&mut self, other: &dyn Engine) -> Result<u64> {
+        let other = self.state_of(other)?;
+        Ok(self.totals.difference(&self.world, other, self.tiles.tile_rows, None)?)
     }
 
     fn digest(&mut self, salt: u32, coverage: Coverage) -> Result<u64> {
-        let row_step = if coverage == Coverage::Part { Coverage::ONE_ROW_IN } else { 1 };
-        self.total(&shaders::digest(), [salt, row_step, 0, 0], None)
+        Ok(self.totals.of(Total::Digest { salt, coverage }, &self.world, &self.tiles)?)
     }
 
     fn save(&mut self, slot: Slot) -> Result<()> {
-        let cells = self.planes.layer(Layer::Cells);
-        let copy =
-            self.saved.remove(&slot).map_or_else(|| Plane::new(&self.gpu, &cells.bands), Ok)?;
-        let plan = cells.copy_to(&copy);
-        self.saved.insert(slot, copy);
-        self.run(Chore::Copy, &plan)
+        let (gpu, state) = (&self.world.gpu, self.world.state());
+        let value = match self.saved.remove(&slot) {
+            Some(used) => used.value,
+            None => Plane::new(gpu, &state.bands, state.layers)?,
+        };
+        gpu.run_plan(&state.copy_to(&value), &mut self.copying)?;
+        self.saved.insert(slot, Memo { value, as_of: self.world.clock.now() });
+        Ok(())
     }
 
     fn restore(&mut self, slot: Slot) -> Result<()> {
         self.about_to_change(Layer::Cells);
-        let plan = self.saved[&slot].copy_to(self.planes.layer(Layer::Cells));
-        self.run(Chore::Copy, &plan)
+        let saved = self.saved.get_mut(&slot).expect("only what was saved is restored");
+        self.world.clock.rewound_to(saved.as_of);
+        saved.as_of = self.world.clock.now();
+        Ok(self.world.gpu.run_plan(&saved.value.copy_to(self.world.state()), &mut self.copying)?)
     }
 
     fn equals(&mut self, slot: Slot) -> Result<bool> {
-        Ok(self.total(&shaders::difference(), [0; 4], Some(slot))? == 0)
+        let saved = &self.saved[&slot].value;
+        Ok(self.totals.difference(&self.world, saved, self.tiles.tile_rows, None)? == 0)
     }
 
     fn drop_saved(&mut self) {
@@ -228,21 +237,17 @@ impl Engine for GpuEngine {
     }
 
     fn tally(&mut self, measure: Measure, blocks: Blocks) -> Result<Tally> {
-        let counts = self.gpu.storage_buffer("tally", 4 * blocks.count.area())?;
-        let plan = tally::plan(
-            &self.gpu,
-            self.planes.layer(measure.layer()),
-            self.spec.size,
-            blocks,
-            &counts,
-        )?;
-        self.run(Chore::Tally { level: blocks.level }, &plan)?;
-        Ok(Tally::OnGpu(counts))
+        Ok(Tally::OnGpu(self.tallies.of(&self.world, measure, blocks)?))
+    }
+
+    fn tally_shared(&mut self, other: &dyn Engine, blocks: Blocks) -> Result<Tally> {
+        let other = self.state_of(other)?;
+        Ok(Tally::OnGpu(self.tallies.shared(&self.world, other, blocks)?))
     }
 
     fn seams(&self) -> Vec<Cell> {
-        let bands = &self.planes.cells[0].bands;
-        let Size { width, height } = self.spec.size;
+        let bands = &self.world.state().bands;
+        let Size { width, height } = self.spec().size;
         let between_bands = bands.iter().skip(1).map(|band| Cell { x: width / 2, y: band.top });
         let between_folds = bands[0]
             .fold_starts()

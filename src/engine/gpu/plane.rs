@@ -1,5 +1,6 @@
-//! One bit for every cell of a world, in a texture for each band.
+//! Some layers of one bit for every cell of a world, in a texture for each band.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::layout::{Band, MARGIN, TEXEL_BYTES, TEXEL_CELLS};
@@ -8,23 +9,49 @@ use crate::world::{Bitmap, Cell, Region, Size};
 
 pub struct Plane {
     pub bands: Arc<[Band]>,
+    pub layers: u32,
     pub textures: Vec<wgpu::TextureView>,
 }
 
+/// Rows of the world that lie within one band of each of two planes.
+pub struct SharedRows<'a> {
+    pub rows: Range<u32>,
+    pub bands: [Band; 2],
+    pub textures: [&'a wgpu::TextureView; 2],
+}
+
 impl Plane {
-    pub fn new(gpu: &Gpu, bands: &Arc<[Band]>) -> Result<Self, GpuError> {
+    pub fn new(gpu: &Gpu, bands: &Arc<[Band]>, layers: u32) -> Result<Self, GpuError> {
         let textures = bands
             .iter()
-            .map(|band| texel_texture(gpu, band.texture_size()))
+            .map(|band| texel_texture(gpu, band.texture_size(layers)))
             .collect::<Result<_, _>>()?;
-        Ok(Self { bands: bands.clone(), textures })
+        Ok(Self { bands: bands.clone(), layers, textures })
+    }
+
+    /// All the rows, top to bottom. Planes with different numbers of layers are cut differently.
+    pub fn shared_rows<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = SharedRows<'a>> {
+        let (mut own, mut others) = (0, 0);
+        std::iter::from_fn(move || {
+            let bands = [*self.bands.get(own)?, other.bands[others]];
+            let rows = bands[0].top.max(bands[1].top)..bands[0].bottom().min(bands[1].bottom());
+            let textures = [&self.textures[own], &other.textures[others]];
+            own += usize::from(bands[0].bottom() == rows.end);
+            others += usize::from(bands[1].bottom() == rows.end);
+            Some(SharedRows { rows, bands, textures })
+        })
     }
 
     pub fn copy_to(&self, other: &Self) -> Vec<Op> {
         let pairs = self.textures.iter().zip(&other.textures);
         (self.bands.iter().zip(pairs))
             .map(|(band, (source, destination))| {
-                Op::copy(source, band.texture_size().region(), destination, Cell { x: 0, y: 0 })
+                Op::copy(
+                    source,
+                    band.texture_size(self.layers).region(),
+                    destination,
+                    Cell { x: 0, y: 0 },
+                )
             })
             .collect()
     }
@@ -46,21 +73,28 @@ impl Plane {
             };
             let last_rows = upper.rows..upper.rows + MARGIN;
             let bottom_margin = last_rows.end..last_rows.end + MARGIN;
-            for (from, to) in upper.stored(last_rows).zip(lower.stored(0..MARGIN)) {
+            let stored = |band: Band, rows| band.stored(rows, self.layers);
+            for (from, to) in stored(*upper, last_rows).zip(stored(lower, 0..MARGIN)) {
                 copy(index, from, below, to);
             }
-            for (from, to) in lower.stored(MARGIN..2 * MARGIN).zip(upper.stored(bottom_margin)) {
+            for (from, to) in stored(lower, MARGIN..2 * MARGIN).zip(stored(*upper, bottom_margin)) {
                 copy(below, from, index, to);
             }
         }
         ops
     }
 
-    pub fn write_rows(&self, gpu: &Gpu, top: u32, rows: &Bitmap) -> Result<(), GpuError> {
+    pub fn write_rows(
+        &self,
+        gpu: &Gpu,
+        layer: u32,
+        top: u32,
+        rows: &Bitmap,
+    ) -> Result<(), GpuError> {
         let row_bytes = rows.size().width.div_ceil(TEXEL_CELLS) * TEXEL_BYTES;
         gpu.run(|_| {
             for (band, texture) in self.bands.iter().zip(&self.textures) {
-                for patch in band.patches(Region { x: 0, y: top, size: rows.size() }) {
+                for patch in band.patches(layer, Region { x: 0, y: top, size: rows.size() }) {
                     let skipped = u64::from(patch.in_world.y - top) * u64::from(row_bytes);
                     let offset = skipped + u64::from(patch.in_world.x * TEXEL_BYTES);
                     gpu.queue.write_texture(
@@ -79,7 +113,7 @@ impl Plane {
         Ok(())
     }
 
-    pub fn read(&self, gpu: &Gpu, region: Region) -> Result<Bitmap, GpuError> {
+    pub fn read(&self, gpu: &Gpu, layer: u32, region: Region) -> Result<Bitmap, GpuError> {
         let first_column = region.x / TEXEL_CELLS;
         // The texels at the world's right edge have clean padding. Others are taken whole, and cropped.
         let right = region.right().next_multiple_of(TEXEL_CELLS).min(self.bands[0].world_width);
@@ -92,7 +126,7 @@ impl Plane {
                 size: Size::new(region.size.width, strip.size.height),
             };
             for (band, texture) in self.bands.iter().zip(&self.textures) {
-                for patch in band.patches(cells) {
+                for patch in band.patches(layer, cells) {
                     let texels = gpu.download_texels(texture, patch.in_texture)?;
                     let start = 4 * (patch.in_world.x - first_column) as usize;
                     for y in 0..patch.in_texture.size.height {

@@ -2,9 +2,11 @@
 
 use super::layout::TEXEL_CELLS;
 use super::shape::{Form, Shape};
-use super::{sight, tiles};
+use super::stamps::{STAMP_ROWS, STAMP_RUN};
+use super::{logic, sight, tiles};
 use crate::device::Shader;
-use crate::rule::{Formula, Input, Neighbourhood, Rule};
+use crate::engine::sleep::REACH;
+use crate::rule::Neighbourhood;
 use crate::world::{Edges, Spec};
 
 /// The kernel for a pass of `generations`.
@@ -29,11 +31,15 @@ pub fn step(spec: Spec, shape: Shape, generations: u32) -> Shader {
         Form::Workgroup { lanes, rows } => block("workgroup", lanes, rows),
         Form::Subgroup { rows } => block("subgroup", Shape::SUBGROUP_LANES, rows),
     };
-    shaped.with("formula", formula(spec.rule)).with("neighbourhood", neighbourhood)
+    logic::with_table(shaped, spec.rule)
+        .with("neighbourhood", neighbourhood)
+        .with("states", spec.rule.states())
+        .with("digits", spec.rule.dying_digits())
 }
 
 /// The whole text of a shape's kernel, for reading or for a shader analyser.
 pub fn step_wgsl(spec: Spec, shape: Shape) -> String {
+    let shape = shape.for_rule(spec.rule);
     step(spec, shape, shape.generations).wgsl()
 }
 
@@ -46,27 +52,44 @@ pub fn extend_sight(edges: Edges) -> Shader {
 }
 
 pub fn step_by_sight(spec: Spec) -> Shader {
-    sighted(loading("sight/step.wgsl", spec)).with("formula", formula(spec.rule))
+    logic::with_table(sighted(loading("sight/step.wgsl", spec)), spec.rule)
 }
 
 pub fn soup() -> Shader {
     tiled("soup.wgsl")
 }
 
-pub fn population() -> Shader {
-    tiled("count.wgsl").with("against", false)
+pub fn population(layers: u32) -> Shader {
+    stamped("total/population.wgsl").with("layers", layers)
 }
 
-pub fn difference() -> Shader {
-    tiled("count.wgsl").with("against", true)
+pub fn digest(layers: u32) -> Shader {
+    stamped("total/digest.wgsl").with("layers", layers)
 }
 
-pub fn digest() -> Shader {
-    tiled("digest.wgsl")
+pub fn difference(layers: u32, other_layers: u32) -> Shader {
+    stamped("difference.wgsl").with("layers", layers).with("other_layers", other_layers)
 }
 
-pub fn tally() -> Shader {
-    Shader::new("tally.wgsl")
+pub fn tally(layers: u32, other_layers: u32) -> Shader {
+    let shader = stamped("tally.wgsl").with("forgets", false);
+    shader.with("layers", layers).with("other_layers", other_layers)
+}
+
+pub fn forget_tally() -> Shader {
+    tally(0, 0).with("forgets", true)
+}
+
+pub fn list_awake() -> Shader {
+    stamped("sleep/list.wgsl")
+}
+
+pub fn watch(layers: u32) -> Shader {
+    stamped("sleep/watch.wgsl").with("layers", layers).with("reach", REACH)
+}
+
+fn stamped(file: &'static str) -> Shader {
+    tiled(file).with("stamp_rows", STAMP_ROWS).with("stamp_run", STAMP_RUN)
 }
 
 fn tiled(file: &'static str) -> Shader {
@@ -86,38 +109,22 @@ fn sighted(shader: Shader) -> Shader {
     shader.with("entries_per_row", sight::ENTRIES_PER_ROW)
 }
 
-/// The rule as an expression in the names of `shaders/shared/rule.wgsl`.
-fn formula(rule: Rule) -> String {
-    fn print(formula: &Formula) -> String {
-        match formula {
-            Formula::Constant(value) => if *value { "0xffffffffu" } else { "0u" }.to_owned(),
-            Formula::Input(Input::Alive) => "alive".to_owned(),
-            Formula::Input(Input::CountDigit(digit)) => format!("count{digit}"),
-            Formula::Not(a) => format!("~{}", print(a)),
-            Formula::And(a, b) => format!("({} & {})", print(a), print(b)),
-            Formula::Or(a, b) => format!("({} | {})", print(a), print(b)),
-            Formula::Xor(a, b) => format!("({} ^ {})", print(a), print(b)),
-        }
-    }
-    if rule == Rule::LIFE {
-        "two_or_three & (count0 | alive)".to_owned()
-    } else {
-        print(&Formula::of(rule))
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use std::collections::HashSet;
 
     use super::*;
-    use crate::rule::NAMED_RULES;
+    use crate::rule::{NAMED_RULES, Rule};
     use crate::testing::{assert_valid, rule};
     use crate::world::Size;
 
     #[test]
     fn every_variant_is_valid_wgsl() {
-        let mut variants = HashSet::from([soup(), population(), difference(), digest(), tally()]);
+        let mut variants = HashSet::from([soup(), list_awake(), forget_tally(), tally(0, 0)]);
+        for layers in [1, 2, 9] {
+            variants.extend([population, digest, watch].map(|shader| shader(layers)));
+            variants.extend([difference(layers, 2), tally(layers, 0), tally(layers, 2)]);
+        }
         for (width, edges) in [(128, Edges::Torus), (33, Edges::Torus), (33, Edges::Bounded)] {
             let spec = Spec {
                 rule: Rule::SEATS_VISIBLE,
@@ -139,9 +146,16 @@ mod tests {
             variants.extend(
                 NAMED_RULES
                     .iter()
-                    .filter(|named| named.rule().is_totalistic())
                     .map(|named| step(Spec { rule: named.rule(), ..spec }, Shape::ALL[0], 1)),
             );
+        }
+        for (text, shape) in ["B2-a/S12", "345/2/4", "12/2-a/256"]
+            .into_iter()
+            .flat_map(|text| Shape::ALL.map(|shape| (text, shape)))
+        {
+            let (rule, size) = (rule(text), Size::new(33, 7));
+            let spec = Spec { rule, size, edges: Edges::Bounded, has_floor: rule.states() == 4 };
+            variants.insert(step(spec, shape.for_rule(rule), 4));
         }
         assert!(variants.len() > 100);
         variants.iter().for_each(assert_valid);

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use super::layout::TEXEL_CELLS;
 use crate::device::{Adapter, Item};
+use crate::rule::Rule;
 use crate::world::Size;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,7 +21,7 @@ pub enum Form {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shape {
     pub form: Form,
-    /// Generations a pass: at most 16, which is the width of the halo.
+    /// Generations a pass: at most [`crate::engine::sleep::REACH`], which the halo has room for.
     pub generations: u32,
 }
 
@@ -62,6 +63,22 @@ impl Shape {
         }
     }
 
+    /// Rules that take far more logic than Life need smaller kernels, or they would compile for
+    /// seconds and run out of registers.
+    pub fn for_rule(self, rule: Rule) -> Self {
+        let has_many_states = rule.dying_digits() > 2;
+        match self.form {
+            Form::Strip { .. } if rule.states() > 2 || !rule.is_totalistic() => Self {
+                form: Form::Strip { unrolled_rows: 1 },
+                generations: self.generations.min(6),
+            },
+            Form::Workgroup { lanes, rows } if has_many_states => {
+                Self { form: Form::Workgroup { lanes, rows: rows.min(2) }, ..self }
+            }
+            _ => self,
+        }
+    }
+
     pub fn item(self) -> Item {
         if matches!(self.form, Form::Strip { .. }) { Item::Invocation } else { Item::Workgroup }
     }
@@ -77,6 +94,22 @@ impl Shape {
                     32.clamp(adapter.info.subgroup_min_size, adapter.info.subgroup_max_size);
                 Self::SUBGROUP_LANES / likely_size * (likely_size * rows - halo)
             }
+        }
+    }
+
+    /// The rows of a tile that can sleep. Shorter strips would spend too long on their halos.
+    pub fn listed_rows(self, adapter: &Adapter, size: Size) -> u32 {
+        let rows = self.tile_rows(adapter, size);
+        if matches!(self.form, Form::Strip { .. }) { rows.min(64) } else { rows }
+    }
+
+    /// As [`Self::pass_within`], but if possible a multiple of 6, in which pulsars come back.
+    pub fn watched_pass_within(self, limit: u64) -> u32 {
+        let whole_periods = self.generations / 6 * 6;
+        if (1..=limit).contains(&whole_periods.into()) {
+            whole_periods
+        } else {
+            self.pass_within(limit)
         }
     }
 

@@ -145,7 +145,7 @@ impl Sight {
             ops.push(self.tiles.op(
                 &self.gpu,
                 band,
-                &TileWork { shader: &shader, resources: &resources, extra: [0; 4], row_cost: 16 },
+                &TileWork { shader: &shader, resources: &resources, extra: &[], row_cost: 16 },
             )?);
         }
         Ok(ops)
@@ -159,7 +159,7 @@ impl Sight {
             Ok(self.tiles.op(
                 &self.gpu,
                 band,
-                &TileWork { shader: &shader, resources: &resources, extra: [0; 4], row_cost: 10 },
+                &TileWork { shader: &shader, resources: &resources, extra: &[], row_cost: 10 },
             )?)
         };
         self.bands.iter().enumerate().map(op).collect()

@@ -1,19 +1,30 @@
 //! Counts cells in blocks on the GPU, for pictures.
 
+use std::collections::HashMap;
+
 use bytemuck::{Pod, Zeroable};
 
 use super::layout::{Band, TEXEL_CELLS};
 use super::plane::Plane;
 use super::shaders;
-use crate::device::Resource::{Output, Source};
-use crate::device::{Gpu, GpuError, Op};
-use crate::world::{Blocks, Size};
+use super::world::World;
+use crate::device::Resource::{Input, Output, Source};
+use crate::device::{GpuError, Op, Pace, Shader};
+use crate::engine::Measure;
+use crate::engine::measure::Term;
+use crate::engine::memo::{FINEST_KEPT_LEVEL, Memo, Memos};
+use crate::engine::sleep::Stamp;
+use crate::world::Blocks;
+
+/// Larger blocks are shared between items.
+const LARGEST_UNSHARED_LEVEL: u32 = 5;
 
 /// `Arguments` of `shaders/tally.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct Arguments {
     band: Band,
+    other_band: Band,
     left: u32,
     right: u32,
     top: u32,
@@ -21,35 +32,153 @@ struct Arguments {
     level: u32,
     start: u32,
     stride: u32,
+    first_layer: u32,
+    weight: i32,
+    since: u32,
 }
 
-/// Adds the counts of `blocks` to `counts`.
-pub fn plan(
-    gpu: &Gpu,
-    plane: &Plane,
-    world: Size,
-    blocks: Blocks,
-    counts: &wgpu::Buffer,
-) -> Result<Vec<Op>, GpuError> {
-    let Blocks { level, count, .. } = blocks;
-    let item_rows = 1 << level.min(5);
-    let mut ops = Vec::new();
-    for piece in blocks.pieces(world) {
-        for (&band, texture) in plane.bands.iter().zip(&plane.textures) {
-            let (top, bottom) =
-                (piece.cells.y.max(band.top), piece.cells.bottom().min(band.bottom()));
-            if top >= bottom {
-                continue;
-            }
-            let (left, right) = (piece.cells.x, piece.cells.right());
-            let start = piece.start + ((top - piece.cells.y) >> level) * count.width;
-            let arguments =
-                Arguments { band, left, right, top, bottom, level, start, stride: count.width };
-            let items = (right.div_ceil(TEXEL_CELLS) - left / TEXEL_CELLS)
-                * (bottom - top).div_ceil(item_rows);
-            let kernel = gpu.kernel(&shaders::tally(), &[Output(counts), Source(texture)])?;
-            ops.push(Op::dispatch(kernel, &arguments, items, item_rows + TEXEL_CELLS / item_rows));
+#[derive(Default)]
+pub struct Tallies {
+    known: Memos<(Measure, Blocks), wgpu::Buffer>,
+    /// By level, for work that reads every row it is charged for.
+    paces: HashMap<u32, Pace>,
+}
+
+impl Tallies {
+    pub fn of(
+        &mut self,
+        world: &World,
+        measure: Measure,
+        blocks: Blocks,
+    ) -> Result<wgpu::Buffer, GpuError> {
+        let World { gpu, clock, .. } = world;
+        let plane = if measure == Measure::Seats { world.seats() } else { world.state() };
+        if measure == Measure::Awake {
+            let mut job = Job::new(world, blocks, None, clock.still_awake_since())?;
+            job.add(&shaders::tally(0, 0), [plane; 2], &Term { layers: 0..0, weight: 1 })?;
+            return self.run(job, false);
         }
+
+        let known = self.known.take(&(measure, blocks));
+        let since = known.as_ref().and_then(|memo| clock.changed_since(memo.as_of));
+        let mut job = Job::new(world, blocks, since.and(known).map(|memo| memo.value), since)?;
+        if since.is_some() {
+            job.add(&shaders::forget_tally(), [plane; 2], &Term { layers: 0..0, weight: 0 })?;
+        }
+        for term in measure.terms(world.spec.rule) {
+            job.add(&shaders::tally(term.layers.len() as u32, 0), [plane; 2], &term)?;
+        }
+        let counts = self.run(job, since.is_none())?;
+        if clock.is_watching() && blocks.level >= FINEST_KEPT_LEVEL {
+            let value = gpu.storage_buffer("kept tally", counts.size())?;
+            gpu.run(|encoder| encoder.copy_buffer_to_buffer(&counts, 0, &value, 0, None))?;
+            self.known.keep((measure, blocks), Memo { value, as_of: clock.now() });
+        }
+        Ok(counts)
     }
-    Ok(ops)
+
+    /// The cells that are not dead in both the world and `other`.
+    pub fn shared(
+        &mut self,
+        world: &World,
+        other: &Plane,
+        blocks: Blocks,
+    ) -> Result<wgpu::Buffer, GpuError> {
+        let (own, mut job) = (world.state(), Job::new(world, blocks, None, None)?);
+        let term = Term { layers: 0..own.layers as usize, weight: 1 };
+        job.add(&shaders::tally(own.layers, other.layers), [own, other], &term)?;
+        self.run(job, true)
+    }
+
+    fn run(&mut self, job: Job<'_>, reads_everything: bool) -> Result<wgpu::Buffer, GpuError> {
+        let pace = self.paces.entry(job.blocks.level).or_default();
+        pace.lend(reads_everything, |pace| job.world.gpu.run_plan(&job.plan, pace))?;
+        Ok(job.counts)
+    }
+}
+
+/// One tally being planned.
+struct Job<'a> {
+    world: &'a World,
+    blocks: Blocks,
+    since: Stamp,
+    counts: wgpu::Buffer,
+    cleared: wgpu::Buffer,
+    plan: Vec<Op>,
+}
+
+impl<'a> Job<'a> {
+    /// It works on the parts stirred `since`, and adds to the `known` counts.
+    fn new(
+        world: &'a World,
+        blocks: Blocks,
+        known: Option<wgpu::Buffer>,
+        since: Option<Stamp>,
+    ) -> Result<Self, GpuError> {
+        let buffer = |words: u64| world.gpu.storage_buffer("tally", 4 * words);
+        let clears_shared_blocks = known.is_some() && blocks.level > LARGEST_UNSHARED_LEVEL;
+        Ok(Self {
+            world,
+            blocks,
+            since: since.unwrap_or(0),
+            cleared: buffer(if clears_shared_blocks { blocks.count.area() } else { 1 })?,
+            counts: known.map_or_else(|| buffer(blocks.count.area()), Ok)?,
+            plan: Vec::new(),
+        })
+    }
+
+    fn add(
+        &mut self,
+        shader: &Shader,
+        [own, other]: [&Plane; 2],
+        term: &Term,
+    ) -> Result<(), GpuError> {
+        let (World { gpu, spec, stamps, .. }, Blocks { level, count, .. }) =
+            (self.world, self.blocks);
+        let item_rows = 1 << level.min(LARGEST_UNSHARED_LEVEL);
+        for piece in self.blocks.pieces(spec.size) {
+            for shared in own.shared_rows(other) {
+                let (top, bottom) = (
+                    piece.cells.y.max(shared.rows.start),
+                    piece.cells.bottom().min(shared.rows.end),
+                );
+                if top >= bottom {
+                    continue;
+                }
+                let (left, right) = (piece.cells.x, piece.cells.right());
+                let arguments = Arguments {
+                    band: shared.bands[0],
+                    other_band: shared.bands[1],
+                    left,
+                    right,
+                    top,
+                    bottom,
+                    level,
+                    start: piece.start + ((top - piece.cells.y) >> level) * count.width,
+                    stride: count.width,
+                    first_layer: term.layers.start as u32,
+                    weight: term.weight,
+                    since: self.since,
+                };
+                let items = (right.div_ceil(TEXEL_CELLS) - left / TEXEL_CELLS)
+                    * (bottom - top).div_ceil(item_rows);
+                let [cells, other_cells] = shared.textures.map(Source);
+                let resources = [
+                    Output(&self.counts),
+                    Output(&self.cleared),
+                    Input(&stamps.each),
+                    cells,
+                    other_cells,
+                ];
+                let cost = item_rows * term.layers.len() as u32 + TEXEL_CELLS / item_rows;
+                self.plan.push(Op::dispatch(
+                    gpu.kernel(shader, &resources)?,
+                    &arguments,
+                    items,
+                    cost,
+                ));
+            }
+        }
+        Ok(())
+    }
 }

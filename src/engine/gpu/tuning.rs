@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::GpuEngine;
 use super::shape::Shape;
 use crate::device::{Adapter, Gpu, GpuError, Urgency};
-use crate::engine::{Cpu, Engine, Result, SimdLevel};
+use crate::engine::{Cpu, Engine, Result, SimdLevel, Skipping};
 use crate::rule::Rule;
 use crate::world::{Density, Edges, Layer, Size, Soup, Spec};
 
@@ -118,6 +118,7 @@ fn time_candidates(gpu: &Arc<Gpu>, size: Size) -> Result<Tuned> {
     let (mut best, mut longest): (Option<Tuned>, _) = (None, Duration::ZERO);
     for shape in Shape::candidates(&gpu.adapter) {
         let mut engine = GpuEngine::shaped(gpu.clone(), spec, gpu.adapter.capacity(), shape)?;
+        engine.set_skipping(Skipping::Off);
         engine.sow(Layer::Cells, soup)?;
         let started = Instant::now();
         engine.advance_fully(TRIAL_GENERATIONS)?;

@@ -14,7 +14,7 @@ use super::logic::with_seat_rule;
 use super::row::Ends;
 use super::{Cpu, SimdLevel};
 use crate::engine::in_memory::Layers;
-use crate::world::{Edges, Spec};
+use crate::world::{Edges, Layer, Spec};
 
 pub const STRIP_ROWS: u32 = 64;
 /// A cell update here costs about this many of Life's.
@@ -87,7 +87,7 @@ impl Sight {
         cpu.team.share(bottoms.iter_mut().zip(tops.iter_mut().rev()), updates, None, |_, (bottom, top)| {
             for face in [bottom, top] {
                 face.shown.clear();
-                dispatch!(cpu.level.level, simd => sweep::look_through(simd, &mut face.shown, Some(&now.cells), seats, &face.rows));
+                dispatch!(cpu.level.level, simd => sweep::look_through(simd, &mut face.shown, Some(&now[Layer::Cells]), seats, &face.rows));
             }
         });
 

@@ -5,7 +5,7 @@ use fearless_simd::{Simd, SimdBase, SimdInt, u64x2};
 use super::fan::Fan;
 use crate::engine::cpu::logic::{Decide, Sum};
 use crate::engine::in_memory::Layers;
-use crate::world::{Bitmap, Edges};
+use crate::world::{Bitmap, Edges, Layer};
 
 /// Where each vector of a row starts. The last may overlap the one before, which is harmless
 /// because nothing is updated in place.
@@ -118,7 +118,7 @@ pub struct Strip<'a> {
 impl Strip<'_> {
     #[inline(always)]
     pub fn run<S: Simd>(&mut self, simd: S, decide: impl Decide) {
-        if wide_row(&self.now.cells, 0).len() >= S::u64s::LEN {
+        if wide_row(&self.now[Layer::Cells], 0).len() >= S::u64s::LEN {
             self.run_by::<S, S::u64s>(simd, decide);
         } else {
             self.run_by::<S, u64x2<S>>(simd, decide);
@@ -128,8 +128,10 @@ impl Strip<'_> {
     /// Sweeps down, keeping what each cell sees above it, and then up, deciding as it goes.
     #[inline(always)]
     fn run_by<S: Simd, V: SimdInt<S, Element = u64>>(&mut self, simd: S, decide: impl Decide) {
-        let (cells, floor_plan) =
-            (&self.now.cells, self.now.seats.as_ref().expect("sight is only needed across floor"));
+        let (cells, floor_plan) = (
+            &self.now[Layer::Cells],
+            self.now.seats.as_ref().expect("sight is only needed across floor"),
+        );
         let words = wide_row(cells, 0).len();
         self.scratch.resize(self.scratch.len().max(2 * (self.out.len() + words)), 0);
         let (carries, seen_above) = self.scratch.split_at_mut(2 * words);

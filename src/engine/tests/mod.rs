@@ -1,19 +1,26 @@
 //! Every engine against the reference, cell for cell.
 
+mod measures;
+mod sleep;
+
 use proptest::prelude::*;
 
 use super::gpu::GpuEngine;
 use super::*;
 use crate::device::{Capacity, Urgency};
 use crate::rule::Neighbourhood;
-use crate::testing::{advance, any_edges, any_rule, cells_of, gpu, rule, seeded, soup};
+use crate::testing::{
+    advance, any_edges, any_rule, cells_of, gpu, open_gpu, rule, seeded, soup, state_of,
+};
+use crate::world::Offset;
 
 /// Textures so small that there is a fold every 256 cells and a band every 32 rows.
-fn cramped_capacity(size: Size) -> Capacity {
+fn cramped_capacity(spec: Spec) -> Capacity {
     Capacity {
         texture_width: 2,
-        texture_height: 80 * size.width.div_ceil(256),
+        texture_height: 80 * spec.size.width.div_ceil(256) * spec.state_layers().len() as u32,
         texture_bytes: 1 << 20,
+        smallest_skipping: 0,
     }
 }
 
@@ -44,7 +51,7 @@ fn any_case() -> impl Strategy<Value = Case> {
 }
 
 fn gpu_engine(spec: Spec, cramped: bool, shape: Shape) -> GpuEngine {
-    let capacity = if cramped { cramped_capacity(spec.size) } else { gpu().adapter.capacity() };
+    let capacity = if cramped { cramped_capacity(spec) } else { gpu().adapter.capacity() };
     GpuEngine::shaped(gpu(), spec, capacity, shape).unwrap()
 }
 
@@ -67,29 +74,50 @@ fn engines(spec: Spec, cramped: bool, shapes: &[Shape]) -> Vec<(String, Box<dyn 
     on_gpu.chain(on_cpu).collect()
 }
 
-/// Half of the seats, or of all cells, are alive.
+/// Half of the seats, or of all cells, are alive. If cells can be dying, half of the rest are.
 fn populate(engine: &mut dyn Engine, seed: u64, seat_share: f64) {
-    let Spec { size, has_floor, .. } = engine.spec();
+    let Spec { rule, size, has_floor, .. } = engine.spec();
     let seats = soup(seed, if has_floor { seat_share } else { 1.0 }).rows(size.region());
     let coins = soup(!seed, 0.5).rows(size.region());
-    if has_floor {
-        engine.write_rows(Layer::Seats, 0, &seats).unwrap();
+    let dying_state = |cell: Cell| {
+        let mut random =
+            fastrand::Rng::with_seed(seed ^ u64::from(cell.x) << 32 ^ u64::from(cell.y));
+        let is_dying = seats.get(cell) && !coins.get(cell) && random.bool();
+        if is_dying { random.u32(2..rule.states()) as u8 } else { 0 }
+    };
+    for &layer in engine.spec().layers() {
+        let bitmap = match layer {
+            Layer::Seats => seats.clone(),
+            Layer::Cells => {
+                Bitmap::from_words(size, |x, y| seats.row(y)[x as usize] & coins.row(y)[x as usize])
+            }
+            Layer::Dying(_) => Bitmap::from_cells(size, |cell| layer.bit_of(dying_state(cell))),
+        };
+        engine.write_rows(layer, 0, &bitmap).unwrap();
     }
-    let cells =
-        Bitmap::from_words(size, |x, y| seats.row(y)[x as usize] & coins.row(y)[x as usize]);
-    engine.write_rows(Layer::Cells, 0, &cells).unwrap();
+}
+
+fn some_blocks(world: Size, level: u32, picks: [u32; 4]) -> Blocks {
+    let all = Blocks::whole(world, level).count;
+    let first = Cell { x: picks[0] % all.width, y: picks[1] % all.height };
+    Blocks { level, first, count: Size::new(1 + picks[2] % all.width, 1 + picks[3] % all.height) }
+}
+
+fn counts_of(tally: Result<Tally>) -> Vec<u32> {
+    match tally.unwrap() {
+        Tally::OnGpu(counts) => gpu().download_buffer(&counts).unwrap(),
+        Tally::OnCpu(counts) => counts,
+    }
 }
 
 #[track_caller]
 fn assert_same(engine: &mut dyn Engine, reference: &mut dyn Engine, context: impl std::fmt::Debug) {
-    let expected = cells_of(reference);
-    assert_eq!(
-        cells_of(engine).first_difference(&expected),
-        None,
-        "{:?} {context:?}",
-        engine.spec()
-    );
-    assert_eq!(engine.population().unwrap(), expected.count());
+    let spec = engine.spec();
+    for (layer, (found, expected)) in state_of(engine).iter().zip(state_of(reference)).enumerate() {
+        let difference = found.first_difference(&expected);
+        assert_eq!(difference, None, "layer {layer} under {} {spec:?} {context:?}", spec.rule);
+    }
+    assert_eq!(engine.population(), reference.population(), "{spec:?} {context:?}");
 }
 
 fn assert_runs_like_the_reference(spec: Spec, shapes: &[Shape], case: Case) {
@@ -168,24 +196,17 @@ proptest! {
             prop_assert_eq!(cells_of(&mut *engine), soup(case.seed, share).rows(case.size.region()), "{}", name);
         }
     }
+}
 
-    #[test]
-    fn gpu_reads_and_tallies_any_part(case in any_case(), level in 0..9u32, picks in any::<[u32; 4]>()) {
-        let spec = spec(Rule::LIFE, case.size, Edges::Torus, false);
-        let mut engine = gpu_engine(spec, case.cramped, usual_shape());
-        let mut reference = Reference::new(spec).unwrap();
-        populate(&mut engine, case.seed, 1.0);
-        populate(&mut reference, case.seed, 1.0);
-
-        let all = Blocks::whole(case.size, level).count;
-        let first = Cell { x: picks[0] % all.width, y: picks[1] % all.height };
-        let blocks = Blocks { level, first, count: Size::new(1 + picks[2] % all.width, 1 + picks[3] % all.height) };
-        let tallies = (engine.tally(Measure::Alive, blocks).unwrap(), reference.tally(Measure::Alive, blocks).unwrap());
-        let (Tally::OnGpu(counts), Tally::OnCpu(expected)) = tallies else { panic!("each tallies at home") };
-        prop_assert_eq!(gpu().download_buffer(&counts).unwrap(), expected);
-        for piece in blocks.pieces(case.size) {
-            prop_assert_eq!(engine.read(Layer::Cells, piece.cells), reference.read(Layer::Cells, piece.cells));
-        }
+#[test]
+fn every_shape_runs_dying_states_and_shaped_tables() {
+    let shapes = Shape::candidates(&gpu().adapter);
+    for (text, edges, has_floor) in
+        [("12/2-a3k/6", Edges::Torus, true), ("345/2/11", Edges::Bounded, false)]
+    {
+        let size = Size::new(261, 130);
+        let case = Case { size, seed: 3, seat_share: 0.9, cramped: has_floor, steps: [12, 13] };
+        assert_runs_like_the_reference(spec(rule(text), size, edges, has_floor), &shapes, case);
     }
 }
 

@@ -1,9 +1,9 @@
-//! A rule's table as a small boolean formula, which decides a whole word of cells at once.
+//! A totalistic table as a small formula in the count of neighbours.
 
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::Rule;
+use crate::rule::Rule;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Input {
@@ -48,7 +48,7 @@ impl Input {
 }
 
 impl Formula {
-    /// The next state under `rule`. Counts that cannot occur give whatever is cheapest.
+    /// Whether a cell lives under a totalistic `rule`. Counts that cannot occur give whatever is cheapest.
     pub fn of(rule: Rule) -> Rc<Self> {
         let mut goal = Goal { ones: 0, zeros: 0 };
         for alive in [false, true] {
@@ -190,7 +190,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::testing::{any_rule, seeded};
+    use crate::testing::{any_totalistic_rule, seeded};
 
     #[test]
     fn life_and_seats_take_a_handful_of_gates() {
@@ -202,7 +202,7 @@ mod tests {
         #![proptest_config(seeded(1000))]
 
         #[test]
-        fn formula_equals_the_table(rule in any_rule()) {
+        fn formula_equals_the_table(rule in any_totalistic_rule()) {
             let table = Formula::of(rule).table();
             for count in 0..=rule.neighbourhood().size() {
                 prop_assert_eq!(table >> count & 1 == 1, rule.next_state(false, count));

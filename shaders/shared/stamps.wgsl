@@ -1,0 +1,19 @@
+// When each part of the world was last stirred; `src/engine/sleep.rs` has the idea. There is a
+// stamp for every STAMP_ROWS rows of each column of texels. The including file binds `stamps`.
+
+const STAMP_ROWS = {{ stamp_rows }}u;
+// So many stamps side by side also have one in common, which is the latest of them.
+const STAMP_RUN = {{ stamp_run }}u;
+
+fn stamp_at(column: u32, y: u32) -> u32 {
+    return stamps[y / STAMP_ROWS * job.args.band.columns + column];
+}
+
+// Whether any of some rows of a column has a stamp of at least `since`.
+fn is_stirred(column: u32, top: u32, rows: u32, since: u32) -> bool {
+    var latest = 0u;
+    for (var y = top - top % STAMP_ROWS; y < top + rows; y += STAMP_ROWS) {
+        latest = max(latest, stamp_at(column, y));
+    }
+    return latest >= since;
+}

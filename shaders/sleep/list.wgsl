@@ -1,0 +1,42 @@
+// Lists the awake tiles of a band, in no particular order. An item is a run of tiles side by side.
+
+struct Arguments {
+    band: Band,
+    tile_rows: u32,
+    since: u32,
+    band_index: u32,
+}
+
+//# include "shared/band.wgsl"
+//# include "shared/stamps.wgsl"
+
+@group(1) @binding(0) var<storage, read_write> awake_list: array<u32>;
+// For each band, the length of its list.
+@group(1) @binding(1) var<storage, read_write> lengths: array<atomic<u32>>;
+@group(1) @binding(2) var<storage, read> stamps: array<u32>;
+// For each row of stamps, the latest in each run.
+@group(1) @binding(3) var<storage, read> run_stamps: array<u32>;
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(@builtin(global_invocation_id) id: vec3<u32>) {
+    if id.x >= job.count {
+        return;
+    }
+    let args = job.args;
+    let runs = (args.band.columns + STAMP_RUN - 1u) / STAMP_RUN;
+    let row = (job.first + id.x) / runs;
+    let run = job.first + id.x - row * runs;
+    let top = args.band.top + row * args.tile_rows;
+    let rows = min(args.tile_rows, args.band.top + args.band.rows - top);
+
+    var latest = 0u;
+    for (var at = top / STAMP_ROWS; at * STAMP_ROWS < top + rows; at++) {
+        latest = max(latest, run_stamps[at * runs + run]);
+    }
+    let end = select(0u, min((run + 1u) * STAMP_RUN, args.band.columns), latest >= args.since);
+    for (var column = run * STAMP_RUN; column < end; column++) {
+        if is_stirred(column, top, rows, args.since) {
+            awake_list[atomicAdd(&lengths[args.band_index], 1u)] = (row << {{ column_bits }}u) | column;
+        }
+    }
+}

@@ -1,0 +1,76 @@
+// Compares tiles before and after a pass, and stamps whatever lies within reach of a change.
+
+struct Arguments {
+    band: Band,
+    tile_rows: u32,
+    stamp: u32,
+}
+
+//# include "shared/tiles.wgsl"
+//# include "shared/stamps.wgsl"
+
+const REACH = {{ reach }}u;
+
+// Invocations may write to one place at once, but then they write the same number.
+@group(1) @binding(1) var<storage, read_write> stamps: array<u32>;
+@group(1) @binding(2) var<storage, read_write> run_stamps: array<u32>;
+@group(1) @binding(3) var before: Source;
+@group(1) @binding(4) var after: Source;
+
+// Stamps the cells from `first` to `last` and those within reach. It wraps round under either kind
+// of edge: waking a tile is never wrong.
+fn stir(first: vec2<u32>, last: vec2<u32>) {
+    let args = job.args;
+    let world = vec2(args.band.world_width, args.band.world_height);
+    let start = (first + REACH * (world - 1u)) % world;
+    let size = min(last - first + 1u + 2u * REACH, world);
+    let runs = (args.band.columns + STAMP_RUN - 1u) / STAMP_RUN;
+    var y = start.y;
+    for (var down = 0u; down < size.y;) {
+        var x = start.x;
+        for (var across = 0u; across < size.x;) {
+            stamps[y / STAMP_ROWS * args.band.columns + x / 128u] = args.stamp;
+            run_stamps[y / STAMP_ROWS * runs + x / 128u / STAMP_RUN] = args.stamp;
+            let step = min(128u - x % 128u, world.x - x);
+            across += step;
+            x = select(x + step, 0u, x + step == world.x);
+        }
+        let step = min(STAMP_ROWS - y % STAMP_ROWS, world.y - y);
+        down += step;
+        y = select(y + step, 0u, y + step == world.y);
+    }
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(@builtin(global_invocation_id) id: vec3<u32>) {
+    if id.x >= job.count {
+        return;
+    }
+    let band = job.args.band;
+    let tile = listed_tile(id.x);
+    var columns = vec4(0u);
+    var top = ~0u;
+    var bottom = 0u;
+    for (var row = 0u; row < tile.rows; row++) {
+        var changed = vec4(0u);
+//# for layer in range(layers)
+        {
+            let at = tile.origin + vec2(0u, {{ layer }}u * band.layer_rows + row);
+            changed |= textureLoad(before, at) ^ textureLoad(after, at);
+        }
+//# endfor
+        columns |= changed;
+        let has_changed = any(changed != vec4(0u));
+        top = select(top, min(top, row), has_changed);
+        bottom = select(bottom, row, has_changed);
+    }
+    if top <= bottom {
+        let words = tile.column * 128u + vec4(0u, 32u, 64u, 96u);
+        let lefts = select(words + countTrailingZeros(columns), vec4(~0u), columns == vec4(0u));
+        let rights = select(words + 31u - countLeadingZeros(columns), vec4(0u), columns == vec4(0u));
+        stir(
+            vec2(min(min(lefts.x, lefts.y), min(lefts.z, lefts.w)), band.top + tile.top + top),
+            vec2(max(max(rights.x, rights.y), max(rights.z, rights.w)), band.top + tile.top + bottom),
+        );
+    }
+}

@@ -1,0 +1,37 @@
+// A sum over tiles. Each tile's part is kept, and worked out again only once it has been stirred.
+// The including file says how, in `part_of`, and how parts add up, in `add`.
+
+struct Arguments {
+    band: Band,
+    tile_rows: u32,
+    since: u32,
+    // Where this band's parts begin.
+    first_part: u32,
+    salt: u32,
+    row_step: u32,
+}
+
+//# include "shared/tiles.wgsl"
+//# include "shared/stamps.wgsl"
+
+@group(1) @binding(1) var<storage, read_write> totals: array<atomic<u32>>;
+@group(1) @binding(2) var<storage, read_write> parts: array<vec2<u32>>;
+@group(1) @binding(3) var<storage, read> stamps: array<u32>;
+@group(1) @binding(4) var cells: Source;
+
+fn texel_of(tile: Tile, layer: u32, row: u32) -> vec4<u32> {
+    return textureLoad(cells, tile.origin + vec2(0u, layer * job.args.band.layer_rows + row));
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(@builtin(global_invocation_id) id: vec3<u32>) {
+    if id.x >= job.count {
+        return;
+    }
+    let tile = listed_tile(id.x);
+    let at = job.args.first_part + job.first + id.x;
+    if is_stirred(tile.column, job.args.band.top + tile.top, tile.rows, job.args.since) {
+        parts[at] = part_of(tile);
+    }
+    add(parts[at]);
+}

@@ -1,0 +1,222 @@
+//! Plans passes and shares them among threads, slice by slice.
+
+use std::time::Instant;
+
+use fearless_simd::dispatch;
+use parking_lot::Mutex;
+
+use super::band::Band;
+use super::method::Method;
+use super::mosaic::Mosaic;
+use super::sight::{self, Sight};
+use super::tile::Recipe;
+use super::tiling::{self, Tiling};
+use super::{Cpu, narrow};
+use crate::engine::in_memory::stamps::{SHELF_ROWS, Stamps};
+use crate::engine::in_memory::{Stepping, World, bands_mut};
+use crate::engine::sleep::{REACH, Watch};
+use crate::world::{Bitmap, Cell, Layer, Region, Size, Soup, Spec};
+
+pub struct Stepper {
+    cpu: Cpu,
+    /// Working memory for each thread.
+    scratch: Vec<Mutex<Vec<u64>>>,
+    prepared: Option<Prepared>,
+    unfinished: Option<Pass>,
+}
+
+/// Everything that depends on the rule, the edges or the floor.
+enum Prepared {
+    Tiles {
+        method: Method,
+        /// One for each length of pass that has been run.
+        tilings: Vec<Tiling>,
+    },
+    Sight(Sight),
+}
+
+struct Pass {
+    generations: u32,
+    watch: Watch,
+    /// Only for [`Watch::AwakeTiles`].
+    mosaics: Vec<Mosaic>,
+    /// The mosaics, or else the bands, that are done.
+    finished: usize,
+}
+
+impl Stepper {
+    pub fn new(cpu: &Cpu) -> Self {
+        let scratch = (0..cpu.threads()).map(|_| Mutex::default()).collect();
+        Self { cpu: cpu.clone(), scratch, prepared: None, unfinished: None }
+    }
+
+    fn prepare(&self, world: &World) -> Prepared {
+        if world.spec.looks_across_floor() {
+            Prepared::Sight(Sight::new(&self.cpu, world.spec, &world.now))
+        } else {
+            Prepared::Tiles { method: Method::of(world.spec.rule), tilings: Vec::new() }
+        }
+    }
+
+    /// The next pass towards `left` more generations.
+    fn plan(&self, prepared: &Prepared, world: &mut World, left: u64) -> Pass {
+        let World { spec, clock, stamps, .. } = world;
+        clock.begin_pass();
+        let whole =
+            |generations, watch| Pass { generations, watch, mosaics: Vec::new(), finished: 0 };
+        if let Prepared::Tiles { method, .. } = prepared
+            && clock.is_watching()
+        {
+            if clock.restarts() {
+                *stamps = Stamps::new(spec.size);
+            }
+            let generations = left.min(REACH.into()) as u32;
+            let awake = clock.awake_since(generations).map(|since| stamps.stirred(since));
+            if let Some(awake) = awake.and_then(|awake| self.if_few(awake, spec.size)) {
+                let cells: u64 = awake.iter().map(|part| part.size.area()).sum();
+                let threads = self.cpu.team.threads_for(2 * cells * u64::from(generations));
+                let recipe = Recipe { level: self.cpu.level, spec: *spec, method };
+                let mosaics = Mosaic::deal(recipe, &awake, generations, threads);
+                return Pass { mosaics, ..whole(generations, Watch::AwakeTiles) };
+            }
+            if clock.when_crowded(generations) == Watch::Everything {
+                return whole(generations, Watch::Everything);
+            }
+        }
+        // Passes of equal length waste less than full ones followed by a short one.
+        whole(left.div_ceil(left.div_ceil(self.pass_length(*spec))) as u32, Watch::Blind)
+    }
+
+    /// The `awake` parts, if running them alone is quicker than running the whole world.
+    fn if_few(&self, awake: impl Iterator<Item = Region>, world: Size) -> Option<Vec<Region>> {
+        let mut affordable = (self.cpu.most_awake * world.area() as f64) as u64;
+        let afford = |part: Region| {
+            affordable = affordable.checked_sub(part.size.area())?;
+            Some(part)
+        };
+        awake.map(afford).collect()
+    }
+
+    /// Works through a pass until the deadline, and says whether that was the end of it.
+    fn work_on(
+        &self,
+        pass: &mut Pass,
+        prepared: &mut Prepared,
+        world: &mut World,
+        deadline: Instant,
+    ) -> bool {
+        let World { spec, now, next, clock, stamps } = world;
+        let (spec, now, Self { cpu, scratch, .. }) = (*spec, &*now, self);
+        let (deadline, stamps) = (Some(deadline), Mutex::new(stamps));
+        let stir = |changes: Vec<Region>| {
+            let mut stamps = stamps.lock();
+            changes.into_iter().for_each(|changed| stamps.stir(changed, clock.stamp()));
+        };
+        let updates = spec.size.area() * u64::from(pass.generations);
+        let (parts, left) = match prepared {
+            Prepared::Sight(sight) => {
+                if pass.finished == 0 {
+                    sight.look_across_strips(cpu, now);
+                }
+                let strips = next[0].bands_mut(sight::STRIP_ROWS).enumerate();
+                let (count, strips) = (strips.len(), strips.skip(pass.finished));
+                let work = |thread: usize, (strip, rows)| {
+                    sight.run_strip(cpu.level, now, strip, rows, &mut scratch[thread].lock());
+                };
+                (count, cpu.team.share(strips, sight::COST * updates, deadline, work))
+            }
+            Prepared::Tiles { method, .. } if pass.watch == Watch::AwakeTiles => {
+                let recipe = Recipe { level: cpu.level, spec, method };
+                let shelves: Vec<_> = bands_mut(next, SHELF_ROWS).map(Mutex::new).collect();
+                let work = |thread: usize, mosaic: &Mosaic| {
+                    stir(mosaic.run(recipe, now, &shelves, &mut scratch[thread].lock()));
+                };
+                let mosaics = pass.mosaics[pass.finished..].iter();
+                (pass.mosaics.len(), cpu.team.share(mosaics, updates, deadline, work))
+            }
+            Prepared::Tiles { method, tilings } => {
+                let recipe = Recipe { level: cpu.level, spec, method };
+                let known = tilings.iter().find(|tiling| tiling.generations == pass.generations);
+                let tiling = known.copied().unwrap_or_else(|| {
+                    *tilings.push_mut(Tiling::choose(cpu, recipe, pass.generations))
+                });
+                let bands = bands_mut(next, tiling.kept_rows).enumerate();
+                let (count, bands) = (bands.len(), bands.skip(pass.finished));
+                let work = |thread: usize, (index, mut rows): (usize, Vec<&mut [u32]>)| {
+                    let band = Band { recipe, now, tiling, top: index as u32 * tiling.kept_rows };
+                    band.run(&mut rows, &mut scratch[thread].lock());
+                    if pass.watch == Watch::Everything {
+                        stir(band.changes(&rows));
+                    }
+                };
+                (count, cpu.team.share(bands, updates, deadline, work))
+            }
+        };
+        pass.finished = parts - left;
+        left == 0
+    }
+}
+
+impl Stepping for Stepper {
+    fn advance(&mut self, world: &mut World, limit: u64) -> u64 {
+        if narrow::suits(world.spec) {
+            return narrow::advance(self.cpu.level, world, limit);
+        }
+        let mut prepared = self.prepared.take().unwrap_or_else(|| self.prepare(world));
+        let deadline = Instant::now() + self.cpu.slice_time;
+        let mut finished = 0;
+        while finished < limit {
+            let left = limit - finished;
+            let resumed = self.unfinished.take().filter(|pass| u64::from(pass.generations) <= left);
+            let mut pass = resumed.unwrap_or_else(|| self.plan(&prepared, world, left));
+            if self.work_on(&mut pass, &mut prepared, world, deadline) {
+                std::mem::swap(&mut world.now.state, &mut world.next);
+                world.clock.finish_pass(pass.generations, pass.watch);
+                finished += u64::from(pass.generations);
+            } else {
+                self.unfinished = Some(pass);
+            }
+            if Instant::now() >= deadline {
+                break;
+            }
+        }
+        self.prepared = Some(prepared);
+        finished
+    }
+
+    fn forget(&mut self, layer: Layer) {
+        self.unfinished = None;
+        if layer == Layer::Seats {
+            self.prepared = None;
+        }
+    }
+
+    fn pass_length(&self, spec: Spec) -> u64 {
+        if spec.looks_across_floor() { 1 } else { tiling::MOST_GENERATIONS.into() }
+    }
+
+    fn could_skip(&self, size: Size) -> bool {
+        size.area() >= self.cpu.smallest_skipping
+    }
+
+    fn sow(&self, bitmap: &mut Bitmap, soup: Soup) {
+        const BAND_ROWS: u32 = 64;
+        let (size, level) = (bitmap.size(), self.cpu.level.level);
+        self.cpu.team.share(
+            bitmap.bands_mut(BAND_ROWS).enumerate(),
+            size.area(),
+            None,
+            |_, (band, words)| {
+                dispatch!(level, _ => soup.fill(size.width, band as u32 * BAND_ROWS, words));
+            },
+        );
+    }
+
+    fn seams(&self, spec: Spec) -> Vec<Cell> {
+        let recipe = Recipe { level: self.cpu.level, spec, method: &Method::of(spec.rule) };
+        let tiling = Tiling::choose(&self.cpu, recipe, self.pass_length(spec) as u32);
+        let rows = if spec.looks_across_floor() { sight::STRIP_ROWS } else { tiling.kept_rows };
+        let x = (32 * tiling.kept_words() as u32).min(spec.size.width / 2);
+        (rows..spec.size.height).step_by(rows as usize).map(|y| Cell { x, y }).collect()
+    }
+}

@@ -1,0 +1,52 @@
+//! What a world keeps on the GPU.
+
+use std::sync::Arc;
+
+use super::layout;
+use super::plane::Plane;
+use super::stamps::Stamps;
+use crate::device::{Capacity, Gpu};
+use crate::engine::sleep::Clock;
+use crate::engine::{Result, state_index};
+use crate::world::{Layer, Spec};
+
+pub struct World {
+    pub gpu: Arc<Gpu>,
+    pub spec: Spec,
+    pub states: [Plane; 2],
+    /// Which of `states` is the current generation.
+    pub front: usize,
+    pub seats: Option<Plane>,
+    pub clock: Clock,
+    pub stamps: Stamps,
+}
+
+impl World {
+    pub fn new(gpu: Arc<Gpu>, spec: Spec, capacity: Capacity) -> Result<Self> {
+        let layers = spec.state_layers().len() as u32;
+        let bands: Arc<[_]> = layout::bands(spec.size, layers, capacity)?.into();
+        let plane = |layers| Plane::new(&gpu, &bands, layers);
+        Ok(Self {
+            spec,
+            states: [plane(layers)?, plane(layers)?],
+            front: 0,
+            seats: spec.has_floor.then(|| plane(1)).transpose()?,
+            clock: Clock::new(spec, spec.size.area() >= capacity.smallest_skipping),
+            stamps: Stamps::new(&gpu, spec.size)?,
+            gpu,
+        })
+    }
+
+    pub fn state(&self) -> &Plane {
+        &self.states[self.front]
+    }
+
+    pub fn seats(&self) -> &Plane {
+        self.seats.as_ref().expect("only a world with a floor has seats")
+    }
+
+    /// The plane that holds `layer`, and which of its layers that is.
+    pub fn locate(&self, layer: Layer) -> (&Plane, u32) {
+        state_index(layer).map_or_else(|| (self.seats(), 0), |index| (self.state(), index as u32))
+    }
+}

@@ -1,0 +1,93 @@
+//! Counts and digests of parts of a world in main memory.
+
+use std::ops::Range;
+
+use fearless_simd::{Level, dispatch};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::engine::Coverage;
+use crate::world::{Bitmap, BlockPiece, Blocks, Region, Size};
+
+/// The parts of which a total is the sum.
+const PART: Size = Size::new(1024, 64);
+
+pub fn parts(world: Size) -> impl Iterator<Item = Region> {
+    (0..world.height).step_by(PART.height as usize).flat_map(move |y| {
+        (0..world.width).step_by(PART.width as usize).map(move |x| Region {
+            x,
+            y,
+            size: Size::new(PART.width.min(world.width - x), PART.height.min(world.height - y)),
+        })
+    })
+}
+
+fn words_of(part: Region) -> Range<usize> {
+    part.x as usize / 32..Bitmap::words_per_row(part.right())
+}
+
+/// The cells of a part whose states differ. Layers that either side lacks count as clear, so
+/// against none at all this is the population.
+pub fn differing(own: &[Bitmap], other: &[Bitmap], part: Region) -> u64 {
+    let words = words_of(part);
+    let mut count = 0;
+    // The baseline instruction set may lack a count of bits.
+    dispatch!(Level::new(), _ => for y in part.y..part.bottom() {
+        let mut differs = [0; PART.width as usize / 32];
+        for layer in 0..own.len().max(other.len()) {
+            let [own, other] = [own, other].map(|side| {
+                side.get(layer).map_or(&[0; PART.width as usize / 32][..], |bitmap| &bitmap.row(y)[words.clone()])
+            });
+            for ((differs, own), other) in differs.iter_mut().zip(own).zip(other) {
+                *differs |= own ^ other;
+            }
+        }
+        count += differs.iter().map(|word| word.count_ones()).sum::<u32>();
+    });
+    count.into()
+}
+
+pub fn digest(state: &[Bitmap], part: Region, salt: u32, coverage: Coverage) -> u64 {
+    let hash = |seed: u64, words: &[u32]| xxh3_64_with_seed(bytemuck::cast_slice(words), seed);
+    state.iter().fold(hash(0, &[salt, part.x, part.y]), |so_far, bitmap| {
+        let stride = Bitmap::words_per_row(bitmap.size().width);
+        if coverage == Coverage::Whole && words_of(part).len() == stride {
+            return hash(
+                so_far,
+                &bitmap.words()[part.y as usize * stride..part.bottom() as usize * stride],
+            );
+        }
+        let rows = (part.y..part.bottom()).step_by(coverage.row_step() as usize);
+        rows.fold(so_far, |so_far, y| hash(so_far, &bitmap.row(y)[words_of(part)]))
+    })
+}
+
+/// The cells that are set in any of `layers` and, if there are `others`, in any of those too.
+pub struct Selection<'a> {
+    pub layers: &'a [Bitmap],
+    pub others: &'a [Bitmap],
+}
+
+impl Selection<'_> {
+    /// Adds `weight` to a block's count for each such cell of a piece.
+    pub fn tally(&self, blocks: Blocks, piece: BlockPiece, weight: i32, counts: &mut [u32]) {
+        let words = piece.cells.x as usize / 32..piece.cells.right().div_ceil(32) as usize;
+        let (mut own, mut others) = (vec![0; words.len()], vec![0; words.len()]);
+        let merge = |layers: &[Bitmap], y: u32, merged: &mut [u32]| {
+            merged.copy_from_slice(&layers[0].row(y)[words.clone()]);
+            for bitmap in &layers[1..] {
+                merged
+                    .iter_mut()
+                    .zip(&bitmap.row(y)[words.clone()])
+                    .for_each(|(all, one)| *all |= one);
+            }
+        };
+        dispatch!(Level::new(), _ => for y in piece.cells.y..piece.cells.bottom() {
+            merge(self.layers, y, &mut own);
+            if !self.others.is_empty() {
+                merge(self.others, y, &mut others);
+                own.iter_mut().zip(&others).for_each(|(own, other)| *own &= other);
+            }
+            blocks.add_row(piece, y, &own, weight, counts);
+        });
+    }
+}

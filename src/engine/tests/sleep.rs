@@ -1,0 +1,257 @@
+//! Quiet worlds, in which most tiles sleep, against the reference.
+
+use super::*;
+
+const GLIDER: &str = ".O./..O/OOO";
+const BLINKER: &str = "OOO";
+const PULSAR: &str = "..OOO...OOO//O....O.O....O/O....O.O....O/O....O.O....O/..OOO...OOO//\
+                      ..OOO...OOO/O....O.O....O/O....O.O....O/O....O.O....O//..OOO...OOO";
+const R_PENTOMINO: &str = ".OO/OO./.O.";
+/// A ship of the speed of light under Brian's Brain and Seeds, and an explosion under others.
+const DOMINO: &str = "O/O";
+
+/// A pattern, mirrored by the low bits of `turn`, near a corner of a tile or of the world.
+#[derive(Clone, Copy, Debug)]
+struct Drop {
+    picture: &'static str,
+    turn: u8,
+    at: Offset,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Event {
+    Advance(u64),
+    /// Does one slice of work, which may stop in mid-pass.
+    Nudge(u64),
+    Drop(Drop),
+    /// Kills some rows, and turns every other cell of them into floor if there is one.
+    Clear {
+        top: u32,
+    },
+    SwapLaws,
+    Skip(Skipping),
+    Save(Slot),
+    Restore(Slot),
+}
+
+fn any_drop() -> impl Strategy<Value = Drop> {
+    let picture =
+        prop::sample::select(vec![GLIDER, GLIDER, GLIDER, BLINKER, PULSAR, R_PENTOMINO, DOMINO]);
+    let x = (prop::sample::select(vec![0, 0, 96, 128, 256, 384]), -20..20i64);
+    let y = (prop::sample::select(vec![0, 0, 32, 64, 104, 256]), -20..20i64);
+    (picture, 0..4u8, x, y).prop_map(|(picture, turn, x, y)| Drop {
+        picture,
+        turn,
+        at: Offset { x: x.0 + x.1, y: y.0 + y.1 },
+    })
+}
+
+fn any_event() -> impl Strategy<Value = Event> {
+    let slot = || prop::sample::select(vec![Slot::First, Slot::Second]);
+    prop_oneof![
+        12 => prop::sample::select(vec![1, 1, 2, 4, 7, 12, 24, 25, 36, 48]).prop_map(Event::Advance),
+        2 => (1..14u64).prop_map(Event::Nudge),
+        3 => any_drop().prop_map(Event::Drop),
+        1 => (0..300u32).prop_map(|top| Event::Clear { top }),
+        1 => Just(Event::SwapLaws),
+        1 => prop::sample::select(vec![Skipping::On, Skipping::On, Skipping::Off]).prop_map(Event::Skip),
+        2 => slot().prop_map(Event::Save),
+        2 => slot().prop_map(Event::Restore),
+    ]
+}
+
+/// Changes the rows around `y` of one layer, as an editor would.
+fn edit(engine: &mut dyn Engine, layer: Layer, y: u32, change: impl Fn(u32, bool) -> bool) {
+    let size = Size::new(engine.spec().size.width, 1);
+    let old = engine.read(layer, Region { x: 0, y, size }).unwrap();
+    engine.write_rows(layer, y, &Bitmap::from_cells(size, |at| change(at.x, old.get(at)))).unwrap();
+}
+
+fn drop_into(engine: &mut dyn Engine, Drop { picture, turn, at }: Drop) {
+    let spec = engine.spec();
+    let mirrored = |bit: u8, distance: i64| if turn & bit == 0 { distance } else { -distance };
+    for (row, y) in picture.split('/').zip(0..).filter(|(row, _)| !row.is_empty()) {
+        let live = row.chars().zip(0..).filter(|&(letter, _)| letter == 'O');
+        let places =
+            live.map(|(_, x)| Offset { x: at.x + mirrored(1, x), y: at.y + mirrored(2, y) });
+        let cells: Vec<Cell> =
+            places.filter_map(|place| Edges::Torus.resolve(place, spec.size)).collect();
+        for &layer in spec.layers() {
+            let is_new = |x| cells.iter().any(|cell| cell.x == x);
+            edit(engine, layer, cells[0].y, |x, old| if is_new(x) { layer.bit_of(1) } else { old });
+        }
+    }
+}
+
+fn apply(engine: &mut dyn Engine, event: Event, laws: [(Rule, Edges); 2]) {
+    let spec = engine.spec();
+    match event {
+        Event::Advance(steps) => advance(engine, steps),
+        Event::Nudge(steps) => {
+            let finished = engine.advance(steps).unwrap();
+            engine.population().unwrap();
+            // A shorter pass gives up any longer one that is under way.
+            (finished..steps).for_each(|_| advance(engine, 1));
+        }
+        Event::Drop(drop) => drop_into(engine, drop),
+        Event::Clear { top } => {
+            for y in (top..top + 3).map(|y| y % spec.size.height) {
+                for &layer in spec.layers() {
+                    edit(engine, layer, y, |x, _| layer == Layer::Seats && x % 2 == 0);
+                }
+            }
+        }
+        Event::SwapLaws => {
+            let (rule, edges) = laws[usize::from((spec.rule, spec.edges) == laws[0])];
+            engine.set_laws(rule, edges);
+        }
+        Event::Skip(skipping) => engine.set_skipping(skipping),
+        Event::Save(slot) => engine.save(slot).unwrap(),
+        // Cells that were saved before the floor changed might stand on it.
+        Event::Restore(_) if spec.has_floor => {}
+        Event::Restore(slot) => engine.restore(slot).unwrap(),
+    }
+}
+
+fn awake_share(engine: &mut dyn Engine) -> f64 {
+    let size = engine.spec().size;
+    let awake = counts_of(engine.tally(Measure::Awake, Blocks::whole(size, 6)));
+    f64::from(awake.iter().sum::<u32>()) / size.area() as f64
+}
+
+/// After every event, each engine must have the oracle's cells, and all that it remembers of them
+/// must be what it would work out afresh.
+fn assert_lives_through(
+    oracle: &mut dyn Engine,
+    shapes: &[Shape],
+    laws: [(Rule, Edges); 2],
+    events: &[Event],
+) {
+    let spec = oracle.spec();
+    let mut engines = engines(spec, true, shapes);
+    if spec.size.height % 2 == 0 {
+        // Worlds of one band, too.
+        let capacity = Capacity { smallest_skipping: 0, ..gpu().adapter.capacity() };
+        for (&shape, (_, engine)) in shapes.iter().zip(&mut engines) {
+            *engine = Box::new(GpuEngine::shaped(gpu(), spec, capacity, shape).unwrap());
+        }
+    }
+    let begin = |engine: &mut dyn Engine| {
+        if spec.has_floor {
+            engine.sow(Layer::Seats, soup(1, 0.97)).unwrap();
+        }
+        [Slot::First, Slot::Second].into_iter().for_each(|slot| engine.save(slot).unwrap());
+    };
+    begin(oracle);
+    engines.iter_mut().for_each(|(_, engine)| begin(&mut **engine));
+    let pictures = [(Measure::Present, 3), (Measure::Afterglow, 6), (Measure::Alive, 8)]
+        .map(|(measure, level)| (measure, some_blocks(spec.size, level, [1, 1, u32::MAX - 1, 77])));
+    for (index, &event) in events.iter().enumerate() {
+        apply(oracle, event, laws);
+        let tallies = pictures.map(|(measure, blocks)| counts_of(oracle.tally(measure, blocks)));
+        for (name, engine) in &mut engines {
+            apply(&mut **engine, event, laws);
+            assert_same(&mut **engine, oracle, (&name, index));
+            engine.digest(0, Coverage::Whole).unwrap();
+            for ((measure, blocks), expected) in pictures.iter().zip(&tallies) {
+                assert_eq!(&counts_of(engine.tally(*measure, *blocks)), expected, "{name} {index}");
+            }
+            if let Event::Advance(1) = event {
+                assert_eq!(engine.changed_cells(), oracle.changed_cells(), "{name} {index}");
+            }
+        }
+    }
+    for (name, engine) in &mut engines {
+        let remembered = engine.digest(0, Coverage::Whole);
+        engine.set_skipping(Skipping::Off);
+        assert_eq!(engine.digest(0, Coverage::Whole), remembered, "{name}");
+    }
+}
+
+fn any_laws() -> impl Strategy<Value = [(Rule, Edges); 2]> {
+    let rules = prop::sample::select(vec![
+        ["life", "life"],
+        ["life", "life"],
+        ["life", "B3/S2-i34q"],
+        ["23/3/5", "/2/5"],
+        // Empty space blinks, or fills up for good.
+        ["B026/S1", "life"],
+        ["seats", "seats-visible"],
+    ]);
+    (rules, any_edges())
+        .prop_map(|(rules, edges)| [(rule(rules[0]), edges), (rule(rules[1]), Edges::Torus)])
+}
+
+/// Some have a last tile that is narrower or shorter than a change can reach.
+fn any_size(scale: u32) -> impl Strategy<Value = Size> {
+    let beyond = || prop::sample::select(vec![0, 0, 1, 5, 38]);
+    (beyond(), beyond()).prop_map(move |(x, y)| Size::new(384 * scale + x, 128 * scale + y))
+}
+
+fn any_history(most: usize) -> impl Strategy<Value = Vec<Event>> {
+    let drops = prop::collection::vec(any_drop().prop_map(Event::Drop), 1..4);
+    (drops, prop::collection::vec(any_event(), most / 2..most))
+        .prop_map(|(drops, rest)| [drops, rest].concat())
+}
+
+proptest! {
+    #![proptest_config(seeded(12))]
+
+    #[test]
+    fn quiet_worlds_equal_the_reference(laws in any_laws(), size in any_size(1), events in any_history(20)) {
+        let spec = spec(laws[0].0, size, laws[0].1, laws[0].0.is_seats());
+        assert_lives_through(&mut Reference::new(spec).unwrap(), &[usual_shape()], laws, &events);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    // The reference would take minutes over these, so they go against an engine that skips nothing.
+    #[test]
+    fn long_quiet_histories_equal_those_with_no_skipping(
+        laws in any_laws(),
+        size in any_size(3),
+        has_floor in prop::bool::weighted(0.2),
+        shape in any::<prop::sample::Index>(),
+        events in any_history(50),
+    ) {
+        let spec = spec(laws[0].0, size, laws[0].1, has_floor || laws[0].0.is_seats());
+        let cpu = Cpu::new(SimdLevel::best(), Some(1), Urgency::Batch).sleepless();
+        let is_plain = laws[0].0 == laws[1].0 && !spec.has_floor;
+        let shape = if is_plain { *shape.get(&Shape::candidates(&gpu().adapter)) } else { usual_shape() };
+        assert_lives_through(&mut cpu.engine(spec).unwrap(), &[shape], laws, &events);
+    }
+}
+
+#[test]
+fn oscillators_sleep_and_a_glider_wakes_only_its_surroundings() {
+    let spec = spec(Rule::LIFE, Size::new(1024, 512), Edges::Torus, false);
+    for (name, mut engine) in engines(spec, true, &[usual_shape()]) {
+        for (picture, x) in [(PULSAR, 128), (BLINKER, 700)] {
+            drop_into(&mut *engine, Drop { picture, turn: 0, at: Offset { x, y: 250 } });
+        }
+        advance(&mut *engine, 120);
+        assert_eq!((engine.population(), awake_share(&mut *engine)), (Ok(3 + 48), 0.0), "{name}");
+        drop_into(&mut *engine, Drop { picture: GLIDER, turn: 3, at: Offset { x: 9, y: 9 } });
+        advance(&mut *engine, 120);
+        assert!((0.001..0.05).contains(&awake_share(&mut *engine)), "{name}");
+        engine.set_skipping(Skipping::Off);
+        assert_eq!(awake_share(&mut *engine), 1.0);
+    }
+}
+
+#[test]
+fn a_soup_that_settles_falls_asleep() {
+    // Under this rule of the majority, a soup comes to rest in some tens of generations.
+    let spec = spec(rule("B5678/S45678"), Size::new(400, 200), Edges::Bounded, false);
+    let mut reference = Reference::new(spec).unwrap();
+    populate(&mut reference, 8, 1.0);
+    advance(&mut reference, 60);
+    for (name, mut engine) in engines(spec, true, &[usual_shape()]) {
+        populate(&mut *engine, 8, 1.0);
+        advance(&mut *engine, 1200);
+        assert_same(&mut *engine, &mut reference, &name);
+        assert_eq!(awake_share(&mut *engine), 0.0, "{name}");
+    }
+}
