@@ -22,7 +22,7 @@ pub enum ReadError {
     OnLine { line: usize, problem: String },
     #[error("the file is empty")]
     Empty,
-    #[error("this is not a text file, nor a .world snapshot")]
+    #[error("this is not a text file, as it has NUL bytes, nor a .world snapshot")]
     Binary,
     #[error("it has cells in state {state}, and {rule} has only 0 to {last}")]
     LackingState { state: u32, rule: String, last: u32 },

@@ -34,6 +34,8 @@ pub struct Start {
     pub spec: Spec,
     pub generation: u64,
     contents: Contents,
+    /// False once the rule may lack some of the contents' states.
+    keeps_dying: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -65,7 +67,7 @@ impl Start {
             seed: options.seed.unwrap_or(Soup::DEFAULT_SEED),
             density: options.density.unwrap_or(default_density(rule)),
         };
-        Self { spec, generation: 0, contents: Contents::Soup(soup) }
+        Self { spec, generation: 0, contents: Contents::Soup(soup), keeps_dying: true }
     }
 
     pub fn from_document(document: &Document, options: WorldOptions) -> Result<Self> {
@@ -75,7 +77,7 @@ impl Start {
         document.body.admit(rule)?;
         let (size, has_floor, contents) = match document.body.clone() {
             Body::Snapshot(snapshot) => match size.filter(|&size| size != snapshot.spec.size) {
-                None => return Ok(Self::from(snapshot).with_laws(rule, edges)),
+                None => (snapshot.spec.size, snapshot.spec.has_floor, Contents::Snapshot(snapshot)),
                 Some(size) => (
                     size,
                     snapshot.spec.has_floor,
@@ -95,12 +97,34 @@ impl Start {
             spec: Spec { rule, size, edges, has_floor },
             generation: document.generation,
             contents,
+            keeps_dying: true,
         })
     }
 
-    /// The same cells under another rule or other edges.
+    /// The same cells under another rule or other edges. With fewer states, dying cells are dead.
     pub fn with_laws(self, rule: Rule, edges: Edges) -> Self {
-        Self { spec: Spec { rule, edges, ..self.spec }, ..self }
+        let keeps_dying = self.keeps_dying && rule.states() >= self.spec.rule.states();
+        Self { spec: Spec { rule, edges, ..self.spec }, keeps_dying, ..self }
+    }
+
+    /// Whether this is a pattern in the spacious world that it gets when no size is given.
+    pub fn is_pattern_with_room(&self) -> bool {
+        matches!(&self.contents, Contents::Pattern { pattern, .. }
+            if !self.spec.has_floor && pattern.natural_world() == self.spec.size)
+    }
+
+    /// The layers that the contents are written into.
+    fn filled_layers(&self) -> &'static [Layer] {
+        let all = self.spec.layers();
+        let count = match &self.contents {
+            Contents::Soup(_) => 1,
+            _ if !self.keeps_dying => 1 + usize::from(self.spec.has_floor),
+            Contents::Pattern { .. } => all.len(),
+            Contents::Snapshot(snapshot) | Contents::Moved { snapshot, .. } => {
+                all.len().min(snapshot.spec.layers().len())
+            }
+        };
+        &all[..count]
     }
 
     pub fn as_soup(&self) -> Option<Soup> {
@@ -135,7 +159,7 @@ impl Start {
             Contents::Soup(soup) => engine.sow(self.spec.layers()[0], *soup)?,
             Contents::Pattern { pattern, offset } => {
                 for strip in self.spec.size.strips() {
-                    for &layer in self.spec.layers() {
+                    for &layer in self.filled_layers() {
                         if let Some(rows) = pattern.artwork.rows(layer, strip, *offset) {
                             engine.write_rows(layer, strip.y, &rows)?;
                         }
@@ -144,8 +168,7 @@ impl Start {
             }
             Contents::Snapshot(snapshot) | Contents::Moved { snapshot, .. } => {
                 snapshot.stream(|rows| match self.contents {
-                    // The rule has fewer states than the snapshot's had.
-                    _ if !self.spec.layers().contains(&rows.layer) => Ok(()),
+                    _ if !self.filled_layers().contains(&rows.layer) => Ok(()),
                     Contents::Moved { offset, .. } => write_moved(engine, &rows, offset),
                     _ => Ok(engine.write_rows(rows.layer, rows.top, &rows.bitmap)?),
                 })?;
@@ -156,12 +179,11 @@ impl Start {
 
     /// Fills an engine that has been used.
     pub(super) fn overwrite(&self, engine: &mut dyn Engine) -> Result<()> {
-        let left_as_they_are: &[Layer] = match &self.contents {
-            Contents::Soup(_) => &self.spec.layers()[1..],
-            Contents::Pattern { .. } | Contents::Moved { .. } => self.spec.layers(),
-            Contents::Snapshot(snapshot) => {
-                self.spec.layers().get(snapshot.spec.layers().len()..).unwrap_or_default()
+        let left_as_they_are = match self.contents {
+            Contents::Soup(_) | Contents::Snapshot(_) => {
+                &self.spec.layers()[self.filled_layers().len()..]
             }
+            Contents::Pattern { .. } | Contents::Moved { .. } => self.spec.layers(),
         };
         left_as_they_are.iter().try_for_each(|&layer| engine.sow(layer, Soup::EMPTY))?;
         self.write_into(engine)
@@ -193,6 +215,7 @@ impl From<Snapshot> for Start {
             spec: snapshot.spec,
             generation: snapshot.generation,
             contents: Contents::Snapshot(snapshot),
+            keeps_dying: true,
         }
     }
 }

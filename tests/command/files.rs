@@ -15,9 +15,12 @@ fn convert_in_golly(folder: &Folder, algorithm: &str, from: &str, to: &str) {
 
 #[test]
 fn a_world_comes_back_from_golly_as_a_macrocell_with_every_cell_in_place() {
-    for (rule, algorithm, file) in
-        [("life", "HashLife", "ours.rle"), ("highlife", "HashLife", "ours.rle.gz")]
-    {
+    for (rule, algorithm, file) in [
+        ("life", "HashLife", "ours.rle"),
+        ("highlife", "HashLife", "ours.rle.gz"),
+        ("345/2/4", "Generations", "ours.rle.gz"),
+        ("23/3/200", "Generations", "ours.rle"),
+    ] {
         let folder = Folder::new();
         let ours = folder
             .run(&format!("--rule {rule} --size 77x40 --density 0.4 --steps 30 --output {file}"));

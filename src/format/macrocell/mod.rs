@@ -28,6 +28,9 @@ pub fn read(lines: &mut Lines<'_>, chosen_rule: Option<Rule>) -> Result<Document
             lines.afford(tree.bytes())?;
         }
     }
+    if tree.loose_nodes() > 0 {
+        lines.warn("some nodes are not part of the last one, so the file may have been cut short");
+    }
     let too_large = || ReadError::OnLine { line: last_line, problem: text::too_large() };
     Ok(setting.around(tree.into_pattern().ok_or_else(too_large)?))
 }

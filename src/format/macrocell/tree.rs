@@ -119,6 +119,17 @@ impl Tree {
         Ok(())
     }
 
+    /// The nodes, apart from the root, that are not part of any other.
+    pub fn loose_nodes(&self) -> usize {
+        let mut is_used = vec![false; self.nodes.len() + 1];
+        for node in &self.nodes {
+            if let Square::Branch { quarters, .. } = node.square {
+                quarters.into_iter().for_each(|number| is_used[number as usize] = true);
+            }
+        }
+        is_used[1..].iter().rev().skip(1).filter(|&&is_used| !is_used).count()
+    }
+
     fn quarter(&self, number: u32, parent_level: u32) -> Result<Option<&Node>, String> {
         let Some(index) = number.checked_sub(1) else { return Ok(None) };
         match self.nodes.get(index as usize) {

@@ -34,6 +34,12 @@ pub fn could_be_body(line: Line<'_>) -> bool {
     has_runs && (Line { text: cells, ..line }.is_mostly(TWO_STATES) || has_many_states())
 }
 
+/// Whether a line above the header is plainly neither cells nor a mistyped setting.
+fn is_prose(line: Line<'_>) -> bool {
+    const GRID: &Alphabet = &Alphabet::new("L#.O*");
+    !could_be_body(line) && !line.is_mostly(GRID) && !line.text.contains('=')
+}
+
 pub fn read(lines: &mut Lines<'_>, chosen_rule: Option<Rule>) -> Result<Document, ReadError> {
     let mut header = Header::new(chosen_rule);
     let (mut body, mut is_comment) = (None, false);
@@ -52,7 +58,7 @@ pub fn read(lines: &mut Lines<'_>, chosen_rule: Option<Rule>) -> Result<Document
                 body = Some(Body::new(header.setting));
                 continue;
             }
-            None if could_be_body(line) => {
+            None if !is_prose(line) => {
                 header.finish()?;
                 body.insert(Body::new(header.setting))
             }

@@ -22,7 +22,7 @@ const LIFE_106: &str = "#Life 1.06\n1 1\n0 -1\n-1 1\n1 0\n0 1\n";
 const MACROCELL: &str = "[M2] (a glider)\n#R B3/S23\n$$$$$$*$.*$\n.......*$\n**$\n4 0 1 2 3\n";
 const APGCODE: &str = "xq4_456\n";
 const STAR_WARS: &str = "x = 4, y = 2, rule = 345/2/4\n.ABC$2CA!\n";
-const SAMPLES: [&str; 7] = [LAYOUT, RLE, CELLS, LIFE_105, LIFE_106, MACROCELL, APGCODE];
+const SAMPLES: [&str; 8] = [LAYOUT, RLE, CELLS, LIFE_105, LIFE_106, MACROCELL, APGCODE, STAR_WARS];
 
 fn world_of(bytes: &[u8], options: WorldOptions) -> Result<Simulation, String> {
     let document = read(bytes, options.rule).map_err(|error| error.to_string())?;

@@ -101,6 +101,7 @@ fn mistakes_name_their_place_and_cause() {
         ("x = 3, y = 3\n16777216$o!", "limit of 16777216"),
         ("x = 99999999999, y = 3\no!", "line 1: the pattern is larger"),
         ("x = three\no!", "line 1: the header's form"),
+        ("CXRLE Pos=1,1\nx = 1, y = 1\no!", "line 1, column 1: unexpected 'C'"),
         ("#CXRLE Gen=-4\no!", "line 1: Gen must be"),
         ("x = 1, y = 1, rule = LifeHistory\no!", "line 1: History rules"),
         ("x = 1, y = 1, rule = B3/S23:K10*,8\no!", "Klein bottle"),
@@ -156,6 +157,40 @@ fn every_format_puts_a_glider_in_the_same_place() {
 }
 
 #[test]
+fn dying_states_are_read() {
+    assert_eq!(cells_in(STAR_WARS), "4,3 5,3=2 6,3=3 3,4=3 4,4=3 5,4");
+    assert_eq!(cells_in("x = 3, y = 2, rule = /2/256\nX2p\nA$yO!"), "4,3=24 5,3=25 6,3=25 4,4=255");
+    assert_eq!(cells_in("[M2]\n#R /2/9\n1 0 1 8 2\n2 0 0 0 1\n"), "6,5 5,6=8 6,6=2");
+}
+
+#[test]
+fn a_rule_that_lacks_a_state_is_refused_whenever_it_is_chosen() {
+    let early = world_of(STAR_WARS.as_bytes(), with_rule("/2/3")).err().unwrap();
+    assert!(early.starts_with("line 2, column 4: 'C' stands for a state"), "{early}");
+    let snapshot =
+        written(Format::Snapshot, &mut world_of(STAR_WARS.as_bytes(), with_rule("/2/9")).unwrap());
+    for bytes in [STAR_WARS.as_bytes(), &snapshot] {
+        let document = read(bytes, None).unwrap();
+        let late = Start::from_document(&document, with_rule("/2/3")).unwrap_err().to_string();
+        assert_eq!(late, "it has cells in state 3, and /2/3 has only 0 to 2");
+        assert_eq!(
+            fingerprint(&mut world_of(bytes, with_rule("/2/4")).unwrap()),
+            meaning(STAR_WARS).unwrap()
+        );
+    }
+}
+
+#[test]
+fn a_start_that_is_given_fewer_states_has_no_dying_cells() {
+    let mut world = world_of(STAR_WARS.as_bytes(), WorldOptions::default()).unwrap();
+    for bytes in [STAR_WARS.as_bytes(), &written(Format::Snapshot, &mut world)] {
+        let start = Start::from_document(&read(bytes, None).unwrap(), Default::default()).unwrap();
+        let start = start.with_laws(rule("/2/3"), Edges::Torus);
+        assert_eq!(Simulation::new(&Backend::Reference, &start).unwrap().population().unwrap(), 2);
+    }
+}
+
+#[test]
 fn an_apgcode_has_gaps_and_strips() {
     let same_cells = "o2bo3bo4bo39bo5$bo!";
     assert_eq!(meaning("xp1_1w1x1y01yz1z01"), meaning(same_cells));
@@ -167,6 +202,13 @@ fn rule_and_generation_come_with_a_macrocell_and_a_life_105() {
     assert_eq!((macrocell.rule, macrocell.generation), (Some(rule("highlife")), 77));
     assert_eq!((macrocell.size, macrocell.edges), (Some(Size::new(20, 30)), Some(Edges::Bounded)));
     assert_eq!(read(&b"#Life 1.05\n#R 23/36\n*\n"[..], None).unwrap().rule, Some(rule("highlife")));
+}
+
+#[test]
+fn a_macrocell_without_its_root_brings_a_warning() {
+    let warnings = |text: &str| read(text.as_bytes(), None).unwrap().warnings.concat();
+    assert_eq!(warnings(MACROCELL), "");
+    assert!(warnings(&MACROCELL.replace("4 0 1 2 3", "")).contains("cut short"));
 }
 
 #[test]

@@ -51,7 +51,7 @@ fn a_snapshot_is_read_through_gzip() {
 
 #[test]
 fn a_stash_stays_in_memory_while_it_is_small() {
-    let mut world = world_of(RLE.as_bytes(), WorldOptions::default()).unwrap();
+    let mut world = world_of(STAR_WARS.as_bytes(), WorldOptions::default()).unwrap();
     let length = written(Format::Snapshot, &mut world).len() as u64;
     for (most, is_in_memory) in [(length, true), (length - 1, false), (0, false)] {
         let snapshot = stash(&mut world.reader(&mut Unwatched), most).unwrap();

@@ -1,5 +1,7 @@
 //! Writers against the readers, and the clipboard.
 
+use std::path::Path;
+
 use proptest::prelude::*;
 
 use super::*;
@@ -11,6 +13,26 @@ fn rle_is_written_as_golly_writes_it() {
     let options = WorldOptions { size: Some(Size::new(10, 8)), ..Default::default() };
     let text = written(Format::Rle, &mut world_of(RLE.as_bytes(), options).unwrap());
     assert_eq!(text, b"#CXRLE Pos=-1,-1 Gen=0\nx = 3, y = 3, rule = B3/S23:T10,8\nbo$2bo$3o!\n");
+}
+
+#[test]
+fn a_format_that_would_lose_something_names_those_that_would_not() {
+    let refusal = |text: &str, rule: &str, name: &str| {
+        let spec = world_of(text.as_bytes(), with_rule(rule)).unwrap().spec();
+        Format::of(Path::new(name)).unwrap().admit(spec).unwrap_err().to_string()
+    };
+    assert_eq!(
+        refusal(RLE, "/2/3", "a.cells"),
+        "a .cells file cannot hold dying states; .rle or .world can"
+    );
+    assert_eq!(
+        refusal(LAYOUT, "/2/3", "a.txt"),
+        "a .txt file cannot hold dying states; .world can"
+    );
+    assert_eq!(
+        refusal(LAYOUT, "life", "A.RLE.GZ"),
+        "a .rle.gz file cannot hold floor; .txt or .world can"
+    );
 }
 
 #[test]
