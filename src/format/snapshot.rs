@@ -15,8 +15,13 @@ use crate::world::{Bitmap, Edges, Layer, Outline, Region, Size, Spec};
 
 /// The high bit and the line ends show up a transfer that treated the file as text.
 const SIGNATURE: &[u8; 8] = b"\x89CSW\r\n\x1a\n";
-const VERSION: u32 = 1;
+const NEWEST_VERSION: u32 = 2;
 const LONGEST_HEADER: u32 = 1 << 16;
+
+/// The oldest version that can hold a world, so that older releases open what they can run.
+fn version_for(spec: Spec) -> u32 {
+    if spec.rule.states() > 2 { 2 } else { 1 }
+}
 
 #[derive(Serialize, Deserialize)]
 struct Header {
@@ -263,8 +268,8 @@ impl Front {
             [8, 12].map(|at| bytemuck::pod_read_unaligned::<u32>(&front[at..at + 4]));
         if !front.starts_with(SIGNATURE) || version == 0 {
             return Err(damaged("its signature is wrong"));
-        } else if version > VERSION {
-            return Err(ReadError::Newer { found: version, known: VERSION });
+        } else if version > NEWEST_VERSION {
+            return Err(ReadError::Newer { found: version, known: NEWEST_VERSION });
         } else if length > LONGEST_HEADER {
             return Err(damaged("its header is too long"));
         }
@@ -288,6 +293,8 @@ impl Front {
         };
         if header.generation > MAX_GENERATION {
             return Err(damaged("its generation is out of range"));
+        } else if version < version_for(spec) {
+            return Err(damaged("its version has no dying states"));
         }
         let length = (front.len() + checksum.len()) as u64;
         Ok(Self { length, spec, generation: header.generation })
@@ -313,8 +320,13 @@ pub fn write<W: Saveable>(world: &mut W, out: &mut dyn Write) -> Result<(), W::E
         floor: spec.has_floor,
     };
     let json = serde_json::to_vec(&header).map_err(io::Error::from)?;
-    let front = [&SIGNATURE[..], &VERSION.to_le_bytes(), &(json.len() as u32).to_le_bytes(), &json]
-        .concat();
+    let front = [
+        &SIGNATURE[..],
+        &version_for(spec).to_le_bytes(),
+        &(json.len() as u32).to_le_bytes(),
+        &json,
+    ]
+    .concat();
     out.write_all(&front)?;
     out.write_all(&xxh3_64(&front).to_le_bytes())?;
 

@@ -145,6 +145,10 @@ fn snapshots_of_every_released_format_open_whole() {
             "v1-seats.world",
             json!(["seats-visible:5", 33, 7, "bounded", 4, "79d393f1c1ddcf146e71b79e59470d92"]),
         ),
+        (
+            "v2-generations.world",
+            json!(["345/2/6", 131, 20, "torus", 5, "a54f1ecf8e7e5c170c894dbbe7453122"]),
+        ),
     ] {
         let report =
             Folder::with(&format!("tests/data/snapshots/{file}")).run(&format!("{file} --steps 0"));

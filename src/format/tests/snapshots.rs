@@ -60,3 +60,24 @@ fn a_stash_stays_in_memory_while_it_is_small() {
         assert_eq!(fingerprint(&mut again), fingerprint(&mut world));
     }
 }
+
+#[test]
+fn only_dying_states_take_version_2() {
+    for (text, version) in [(RLE, 1), (LAYOUT, 1), (STAR_WARS, 2)] {
+        let mut world = world_of(text.as_bytes(), WorldOptions::default()).unwrap();
+        assert_eq!(written(Format::Snapshot, &mut world)[8], version);
+    }
+}
+
+#[test]
+fn layers_that_no_world_can_have_are_called_damaged() {
+    let whole = written(Format::Snapshot, &mut world_of(b"L", with_rule("/2/4")).unwrap());
+    let front = &whole[..whole.iter().position(|&byte| byte == b'}').unwrap() + 9];
+    let with_layers =
+        |layers: [u8; 4]| meaning([front, &zstd::encode_all(&layers[..], 1).unwrap()].concat());
+    assert!(with_layers([1, 0, 0, 1]).is_ok());
+    for (layers, flaw) in [([0, 0, 1, 0], "floor"), ([1, 1, 1, 0], "both"), ([1, 0, 1, 1], "lacks")]
+    {
+        assert!(with_layers(layers).unwrap_err().contains(flaw), "{layers:?}");
+    }
+}
