@@ -11,6 +11,8 @@ struct Arguments {
     level: u32,
     // What is left of the heat that the picture before had.
     afterglow: f32,
+    // What one cell can add to each of the four tallies.
+    most: vec4<f32>,
 }
 
 //# include "shared/job.wgsl"
@@ -20,9 +22,10 @@ struct Arguments {
 // 64-bit sums over blocks with life in them: 1, the live share, and the two halves of its square.
 @group(1) @binding(0) var<storage, read_write> totals: array<atomic<u32>>;
 @group(1) @binding(1) var picture: texture_storage_2d<r32uint, write>;
-@group(1) @binding(2) var<storage, read> live_counts: array<u32>;
-@group(1) @binding(3) var<storage, read> seat_counts: array<u32>;
-@group(1) @binding(4) var previous: texture_storage_2d<r32uint, read>;
+@group(1) @binding(2) var previous: texture_storage_2d<r32uint, read>;
+//# for share in tallied
+@group(1) @binding({{ 3 + loop.index0 }}) var<storage, read> {{ share }}_counts: array<u32>;
+//# endfor
 
 const RUN = {{ run }}u;
 
@@ -48,10 +51,18 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
         let in_world = wrapped(args.first + at, all_blocks);
         let sides = vec2<f32>(min(vec2(side), args.world - in_world * side));
         let index = at.y * args.count.x + at.x;
-        var block = Block(f32(live_counts[index]) / (sides.x * sides.y), 1.0, 0.0);
-//# if floor
-        block.seats = f32(seat_counts[index]) / (sides.x * sides.y);
+        var block = vec4(0.0, 1.0, 0.0, 0.0);
+//# for share in tallied
+        block.{{ share }} = f32({{ share }}_counts[index]);
+//# endfor
+//# if difference
+        block = vec4(block.x, block.yz - block.x, 0.0);
 //# endif
+        let whole = sides.x * sides.y * args.most;
+//# for share in tallied
+        // A division may miss 1 by a little.
+        block.{{ share }} = select(block.{{ share }} / whole.{{ share }}, 1.0, block.{{ share }} == whole.{{ share }});
+//# endfor
         let alive = pack_block(block) & 0xffffu;
 //# if trails
         let earlier = wrapped(in_world + all_blocks - args.previous_first, all_blocks);
@@ -59,7 +70,8 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
             let texel = textureLoad(previous, earlier).x;
             let pair = vec2(f32(alive), f32(texel & 0xffffu));
             let change = abs(pair.x - pair.y) / max(max(pair.x, pair.y), 1.0);
-            block.heat = max(unpack_block(texel).z * args.afterglow, sqrt(change));
+            // Packing rounds up, so a trail needs a nudge to go out.
+            block.z = max(unpack_block(texel).z * args.afterglow - 1.0 / 255.0, sqrt(change));
         }
 //# endif
         textureStore(picture, at, vec4(pack_block(block)));

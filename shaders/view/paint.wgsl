@@ -11,6 +11,9 @@ struct Scene {
     trail: vec4<f32>,
     outside: vec4<f32>,
     line: vec4<f32>,
+    awake: vec4<f32>,
+    // Dying cells from the oldest, or counts from none, or the two sides of a difference.
+    ramp: array<vec4<f32>, 5>,
 
     viewport_corner: vec2<f32>,
     // In blocks from the picture's top left: the viewport's corner, the size of the world, and
@@ -37,6 +40,7 @@ struct Scene {
     // From 0 when cells are resolved to 1 when pixels show densities.
     distance: f32,
     grid: f32,
+    dying_states: f32,
 }
 
 @group(0) @binding(0) var<uniform> scene: Scene;
@@ -70,7 +74,7 @@ fn texel_of(block: vec2<f32>) -> vec2<i32> {
     return vec2<i32>(clamp(inside, vec2(0.0), scene.count - 1.0));
 }
 
-fn mean_block(place: vec2<f32>) -> vec3<f32> {
+fn mean_block(place: vec2<f32>) -> vec4<f32> {
 //# if taps == 1
     return unpack_block(textureLoad(picture, texel_of(place + 0.5 * scene.blocks_per_pixel), 0).x);
 //# else
@@ -81,7 +85,7 @@ fn mean_block(place: vec2<f32>) -> vec3<f32> {
     let weight{{ tap }} = saturate(({{ tap + 1 }}.0 - into_first) / width) - saturate(({{ tap }}.0 - into_first) / width);
     let texel{{ tap }} = texel_of(floor(place) + {{ tap }}.0);
 //# endfor
-    var mean = vec3(0.0);
+    var mean = vec4(0.0);
 //# for y in range(taps)
 //# for x in range(taps)
     mean += weight{{ x }}.x * weight{{ y }}.y * unpack_block(textureLoad(picture, vec2(texel{{ x }}.x, texel{{ y }}.y), 0).x);
@@ -91,11 +95,44 @@ fn mean_block(place: vec2<f32>) -> vec3<f32> {
 //# endif
 }
 
-fn colour_of(block: vec3<f32>) -> vec3<f32> {
+fn along_ramp(share: f32) -> vec3<f32> {
+    var colour = scene.ramp[0].rgb;
+//# for stop in range(1, 5)
+    colour = mix(colour, scene.ramp[{{ stop }}].rgb, saturate(4.0 * share - {{ stop - 1 }}.0));
+//# endfor
+    return colour;
+}
+
+//# if style == "neighbours"
+fn colour_of(block: vec4<f32>, into_cell: vec2<f32>) -> vec3<f32> {
+    let colour = mix(scene.dead.rgb, along_ramp(block.x / max(block.y, 0.001)), saturate(4.0 * block.y));
+    // Where there is room, a live cell has a dot.
+    let is_dot = all(abs(into_cell - 0.5 - 0.5 * scene.blocks_per_pixel) < vec2(0.2));
+    let ink = select(vec3(1.0), vec3(0.0), dot(colour, vec3(0.2, 0.7, 0.1)) > 0.55);
+    return mix(colour, ink, select(0.0, saturate(4.0 * scene.grid) * block.z, is_dot));
+}
+//# elif style == "difference"
+fn colour_of(block: vec4<f32>, into_cell: vec2<f32>) -> vec3<f32> {
+    let shared_life = mix(block.x, saturate(block.x / scene.high), scene.distance);
+    // From afar, any difference at all stands out.
+    let either = block.y + block.z;
+    let strength = mix(either, saturate(510.0 * either) * (0.6 + 2.0 * either), scene.distance);
+    let side = mix(scene.ramp[0].rgb, scene.ramp[1].rgb, block.z / max(either, 1e-6));
+    return mix(mix(scene.dead.rgb, scene.ramp[2].rgb, shared_life), side, saturate(strength));
+}
+//# else
+fn colour_of(block: vec4<f32>, into_cell: vec2<f32>) -> vec3<f32> {
     var ground = scene.dead.rgb;
-//# if seats_or_trails
-    let empty_seats = saturate((block.y - block.x) / max(1.0 - block.x, 0.001));
-    ground = mix(mix(ground, scene.seat.rgb, empty_seats), scene.trail.rgb, 0.8 * block.z);
+//# if style != "plain"
+    let not_alive = max(1.0 - block.x, 0.001);
+    ground = mix(ground, scene.seat.rgb, saturate((block.y - block.x) / not_alive));
+//# endif
+//# if style == "dying"
+    let glow = saturate(block.z / not_alive);
+    // From afar the glow is a mean over dead cells too, so it is not stretched as a cell's own is.
+    ground = mix(ground, along_ramp(glow), saturate(glow * mix(scene.dying_states, 2.0, scene.distance)));
+//# elif style == "seats-or-trails"
+    ground = mix(ground, scene.trail.rgb, 0.8 * block.z);
 //# endif
 //# if afar
     // Contrast is stretched, and any life at all is lifted clear of the background.
@@ -104,7 +141,7 @@ fn colour_of(block: vec3<f32>) -> vec3<f32> {
     let light = mix(block.x, lifted, scene.distance);
     let halfway = mix(mix(ground, scene.alive.rgb, 0.5), scene.halfway.rgb, scene.distance);
     var colour = mix(mix(ground, halfway, saturate(2.0 * light)), scene.alive.rgb, saturate(2.0 * light - 1.0));
-//# if seats_or_trails
+//# if style == "seats-or-trails"
     colour = mix(colour, scene.trail.rgb, 0.7 * block.z * scene.distance);
 //# endif
     return colour;
@@ -113,14 +150,20 @@ fn colour_of(block: vec3<f32>) -> vec3<f32> {
 //# endif
 }
 
+//# endif
+
 @fragment
 fn paint(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
     let pixel = floor(position.xy - scene.viewport_corner);
     let place = picture_from_pixel(pixel);
-    var colour = colour_of(mean_block(place));
+    let into_cell = fract(place + 0.5 * scene.blocks_per_pixel);
+    let block = mean_block(place);
+    var colour = colour_of(block, into_cell);
+//# if tints_awake
+    colour = mix(colour, scene.awake.rgb, 0.3 * block.w);
+//# endif
 //# if not afar
     // Grid lines take each cell's first pixel.
-    let into_cell = fract(place + 0.5 * scene.blocks_per_pixel);
     colour = mix(colour, scene.line.rgb, select(0.0, scene.grid, any(into_cell < vec2(scene.blocks_per_pixel))));
 //# endif
 //# if torus

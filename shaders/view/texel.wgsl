@@ -1,21 +1,17 @@
-// A picture has one 32-bit texel for each block of cells.
+// A picture has one 32-bit texel for each block of cells, which holds four shares.
+//
+//   lens         x                  y            z                      w
+//   cells        alive              seats        afterglow, or trails   awake
+//   neighbours   live neighbours    seats        alive                  awake
+//   difference   in both            only first   only second
 
-struct Block {
-    // The shares of the block that are alive and that are seats.
-    alive: f32,
-    seats: f32,
-    // How much has changed here lately.
-    heat: f32,
+// x gets half of the bits. No share rounds down to nothing, so a lone cell shows from afar.
+fn pack_block(block: vec4<f32>) -> u32 {
+    let fields = vec4<u32>(ceil(saturate(block) * vec4(65535.0, 127.0, 255.0, 1.0)));
+    return fields.x | (fields.y << 16u) | (fields.z << 23u) | (fields.w << 31u);
 }
 
-// The live share gets half of the bits, and never rounds down to nothing.
-fn pack_block(block: Block) -> u32 {
-    let alive = u32(ceil(saturate(block.alive) * 65535.0));
-    return alive | (u32(saturate(block.seats) * 255.0 + 0.5) << 16u) | (u32(saturate(block.heat) * 255.0 + 0.01) << 24u);
-}
-
-// The fields of `Block`, in order.
-fn unpack_block(texel: u32) -> vec3<f32> {
-    let fields = vec3(texel & 0xffffu, (texel >> 16u) & 0xffu, texel >> 24u);
-    return vec3<f32>(vec3<i32>(fields)) * vec3(1.0 / 65535.0, 1.0 / 255.0, 1.0 / 255.0);
+fn unpack_block(texel: u32) -> vec4<f32> {
+    let fields = vec4(texel & 0xffffu, (texel >> 16u) & 0x7fu, (texel >> 23u) & 0xffu, texel >> 31u);
+    return vec4<f32>(vec4<i32>(fields)) * vec4(1.0 / 65535.0, 1.0 / 127.0, 1.0 / 255.0, 1.0);
 }

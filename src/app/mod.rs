@@ -25,6 +25,8 @@ use crate::sim::WorldOptions;
 pub struct Launch {
     pub file: Option<OpenedFile>,
     pub options: WorldOptions,
+    /// The rules of any further panes.
+    pub compared: Vec<crate::rule::Rule>,
     /// If absent, the faster one.
     pub engine: Option<EngineKind>,
     pub adapter: Option<String>,

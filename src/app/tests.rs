@@ -24,7 +24,13 @@ struct Window(Harness<'static, Explorer>);
 impl Window {
     fn on(gpu: Arc<Gpu>, side: u32) -> Self {
         let options = WorldOptions { size: Some(Size::new(side, side)), ..Default::default() };
-        let launch = Launch { file: None, options, engine: Some(EngineKind::Gpu), adapter: None };
+        let launch = Launch {
+            file: None,
+            options,
+            compared: Vec::new(),
+            engine: Some(EngineKind::Gpu),
+            adapter: None,
+        };
         let explorer = Explorer::new(gpu, launch, Arc::new(|| {})).unwrap();
         let frame = |ui: &mut egui::Ui, explorer: &mut Explorer| {
             explorer.frame(ui);

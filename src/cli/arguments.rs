@@ -60,10 +60,14 @@ pub struct WindowArguments {
 pub struct WorldArguments {
     /// A seat layout, RLE, .cells or .world file, or - for standard input [default: a random soup]
     pub file: Option<PathBuf>,
-    /// A name (life, highlife, ...), B36/S23, dsro:2,3,3,3, seats[:N] or seats-visible[:N]
+    /// A name (life, highlife, ...), B36/S23, B2-a/S12, 345/2/4, MAP..., dsro:2,3,3,3, seats[:N]
+    /// or seats-visible[:N]
     /// [default: seats for a seat layout, else life]
     #[arg(long, help_heading = "World")]
     pub rule: Option<Rule>,
+    /// Run another rule beside the first, from the same start; may be given up to 8 times
+    #[arg(long, value_name = "RULE", help_heading = "World")]
+    pub compare: Vec<Rule>,
     /// Width and height, or one number for both [default: to suit the file, else 4096]
     #[arg(long, value_name = "WxH", allow_negative_numbers = true, help_heading = "World")]
     pub size: Option<Size>,
@@ -144,6 +148,9 @@ pub struct RunArguments {
     /// Threads for the cpu engine [default: one for each core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024), help_heading = "Engine")]
     pub threads: Option<u16>,
+    /// Compute quiet regions too
+    #[arg(long, help_heading = "Engine")]
+    pub no_skip: bool,
     /// Also run the reference, and exit with 4 on a difference
     #[arg(long, value_enum, value_name = "HOW", num_args = 0..=1, require_equals = true, default_missing_value = "full", help_heading = "Engine")]
     pub check: Option<CheckChoice>,
@@ -163,7 +170,7 @@ pub struct RunArguments {
     /// Generations between rows
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..), default_value_t = 1, requires = "stats", help_heading = "Results")]
     pub stats_every: u64,
-    /// Print one JSON object instead of text
+    /// Print one JSON object instead of text; with --compare, an array of them
     #[arg(long, help_heading = "Results")]
     pub json: bool,
 }

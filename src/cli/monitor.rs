@@ -27,6 +27,15 @@ pub fn catch_interrupts() {
     }
 }
 
+/// Stops the work at Ctrl+C, and does nothing else.
+pub struct Interruptible;
+
+impl Watcher for Interruptible {
+    fn glance(&mut self, _: &mut Simulation, _: Activity) -> sim::Result<()> {
+        if INTERRUPTED.load(Ordering::Relaxed) { Err(SimError::Cancelled) } else { Ok(()) }
+    }
+}
+
 pub struct Checkpoints<'a> {
     target: &'a Target,
     every: Duration,
@@ -126,9 +135,7 @@ impl Watcher for Monitor<'_> {
         if let Some(statistics) = &mut self.statistics {
             statistics.observe(simulation)?;
         }
-        if INTERRUPTED.load(Ordering::Relaxed) {
-            return Err(SimError::Cancelled);
-        }
+        Interruptible.glance(simulation, activity)?;
         if Instant::now() >= self.next_redraw {
             self.redraw(simulation, activity);
         }

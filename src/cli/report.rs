@@ -25,7 +25,7 @@ pub struct Report<'a> {
 
 /// Scripts rely on these keys: add to them, but never rename or remove one.
 #[derive(Serialize)]
-struct Json<'a> {
+pub struct Json<'a> {
     rule: String,
     width: u32,
     height: u32,
@@ -39,12 +39,30 @@ struct Json<'a> {
     stable: Option<Stable>,
     check: Option<CheckReport>,
     seconds: f64,
+    /// Only in a comparison.
+    #[serde(flatten)]
+    pub against_first: Option<AgainstFirst>,
+}
+
+/// How a pane of a comparison stands to the first.
+#[derive(Clone, Copy, Default, Serialize)]
+pub struct AgainstFirst {
+    /// Between the final worlds.
+    pub differing_cells: u64,
+    /// The first generation in which they differ.
+    pub parted: Option<u64>,
+}
+
+impl std::fmt::Display for Json<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&serde_json::to_string(self).expect("the report has only plain values"))
+    }
 }
 
 impl Report<'_> {
-    pub fn json(&self) -> String {
+    pub fn json(&self) -> Json<'_> {
         let adapter = self.backend.gpu().map(|gpu| &gpu.adapter);
-        let json = Json {
+        Json {
             rule: self.spec.rule.to_string(),
             width: self.spec.size.width,
             height: self.spec.size.height,
@@ -58,14 +76,17 @@ impl Report<'_> {
             stable: self.stable,
             check: self.check,
             seconds: self.seconds.as_secs_f64(),
-        };
-        serde_json::to_string(&json).expect("the report has only plain values")
+            against_first: None,
+        }
+    }
+
+    pub fn engine(&self) -> String {
+        let hardware = self.backend.hardware().map(|hardware| format!(" on {hardware}"));
+        format!("{}{}", self.backend, hardware.unwrap_or_default())
     }
 
     pub fn text(&self) -> String {
-        let Self { spec, backend, .. } = self;
-        let adapter =
-            backend.hardware().map(|hardware| format!(" on {hardware}")).unwrap_or_default();
+        let spec = self.spec;
         let counted = if spec.rule.is_seats() { " occupied seats" } else { "" };
         let updates = spec.size.area() as f64 * (self.generation - self.first_generation) as f64;
         // A search runs more generations than it reports, so it has no meaningful rate.
@@ -78,7 +99,7 @@ impl Report<'_> {
         let rows = [
             ("rule", Some(spec.rule.to_string())),
             ("world", Some(format!("{}, {}", spec.size, spec.edges))),
-            ("engine", Some(format!("{backend}{adapter}"))),
+            ("engine", Some(self.engine())),
             (
                 "stable",
                 self.searched.map(|bound| {

@@ -10,26 +10,39 @@ use super::monitor::{Checkpoints, Monitor};
 use super::report::Report;
 use super::{Status, UsageError, cannot_write, print, tell, warn, world};
 use crate::device::{self, Gpu, GpuError, Urgency};
-use crate::engine::{self, Backend, Cpu, SimdLevel};
+use crate::engine::{self, Backend, Cpu, SimdLevel, Skipping};
 use crate::format::{self, Format, MAX_GENERATION, Target};
 use crate::sim::{CheckMode, SimError, Simulation, Start, Statistics, Unwatched};
 use crate::world::{Fingerprint, Spec};
 
 pub fn run(arguments: &RunArguments) -> anyhow::Result<Status> {
     super::monitor::catch_interrupts();
-    let start = arguments.world.start()?;
-    let job = Job::new(arguments, &start)?;
-    let backend = backend(arguments, start.spec, job.last_generation - start.generation)?;
-    backend.admit(start.spec, u32::from(arguments.until_stable)).map_err(SimError::from)?;
-    let simulation = Simulation::new(&backend, &start).map_err(|error| {
-        match (&error, &arguments.world.file) {
-            (SimError::Read(_), Some(path)) => {
-                anyhow::Error::new(error).context(world::input_name(path))
-            }
-            _ => error.into(),
-        }
-    })?;
-    job.run(&backend, simulation)
+    let starts = arguments.world.starts()?;
+    let has_files =
+        [&arguments.output, &arguments.checkpoint, &arguments.stats].map(Option::is_some);
+    if starts.len() > 1 && has_files.contains(&true) {
+        Err(UsageError(
+            "--output, --checkpoint and --stats take one world, so they cannot be used with \
+         --compare; `cellscope record` pictures a comparison"
+                .to_owned(),
+        ))?;
+    }
+    let jobs = starts.iter().map(|start| Job::new(arguments, start));
+    let jobs = jobs.collect::<anyhow::Result<Vec<_>>>()?;
+    let backend =
+        backend(arguments, starts[0].spec, jobs[0].last_generation - starts[0].generation)?;
+    for start in &starts {
+        backend.admit(start.spec, u32::from(arguments.until_stable)).map_err(SimError::from)?;
+    }
+    if jobs.len() > 1 {
+        return super::compare::run(&jobs, &backend);
+    }
+    let Outcome { report, status, saved } = jobs[0].run(&backend, &mut jobs[0].load(&backend)?)?;
+    // The result is printed even if it cannot be saved.
+    print(&if arguments.json { report.json().to_string() } else { report.text() })?;
+    saved?;
+    jobs[0].explain(status, &report);
+    Ok(status)
 }
 
 fn backend(arguments: &RunArguments, spec: Spec, generations: u64) -> Result<Backend, GpuError> {
@@ -57,13 +70,19 @@ fn backend(arguments: &RunArguments, spec: Spec, generations: u64) -> Result<Bac
 }
 
 /// A run whose arguments and destinations have been found in order.
-struct Job<'a> {
-    arguments: &'a RunArguments,
-    start: &'a Start,
+pub struct Job<'a> {
+    pub arguments: &'a RunArguments,
+    pub start: &'a Start,
     /// Where the run ends, unless it finds a repeat first.
     last_generation: u64,
     output: Option<Target>,
     checkpoint: Option<Target>,
+}
+
+pub struct Outcome<'a> {
+    pub report: Report<'a>,
+    pub status: Status,
+    saved: anyhow::Result<()>,
 }
 
 impl<'a> Job<'a> {
@@ -108,7 +127,24 @@ impl<'a> Job<'a> {
         Ok(targets)
     }
 
-    fn run(&self, backend: &Backend, mut simulation: Simulation) -> anyhow::Result<Status> {
+    pub fn load(&self, backend: &Backend) -> anyhow::Result<Simulation> {
+        let mut simulation = Simulation::new(backend, self.start).map_err(|error| {
+            match (&error, &self.arguments.world.file) {
+                (SimError::Read(_), Some(path)) => {
+                    anyhow::Error::new(error).context(world::input_name(path))
+                }
+                _ => error.into(),
+            }
+        })?;
+        simulation.set_skipping(if self.arguments.no_skip { Skipping::Off } else { Skipping::On });
+        Ok(simulation)
+    }
+
+    pub fn run<'b>(
+        &self,
+        backend: &'b Backend,
+        simulation: &mut Simulation,
+    ) -> anyhow::Result<Outcome<'b>> {
         let Self { arguments, start, last_generation, .. } = *self;
         if let Some(check) = arguments.check {
             let mode =
@@ -118,7 +154,7 @@ impl<'a> Job<'a> {
         let statistics = arguments
             .stats
             .as_ref()
-            .map(|_| Statistics::begin(&mut simulation, arguments.stats_every))
+            .map(|_| Statistics::begin(simulation, arguments.stats_every))
             .transpose()?;
         let checkpoints = self
             .checkpoint
@@ -143,8 +179,7 @@ impl<'a> Job<'a> {
             Err(error) => return Err(error.into()),
         };
 
-        // The result is printed even if it cannot be saved.
-        let saved = self.save(&mut simulation, statistics);
+        let saved = self.save(simulation, statistics);
         let fingerprint = Fingerprint::of(&mut simulation.reader(&mut Unwatched))?;
         let report = Report {
             spec: start.spec,
@@ -159,19 +194,21 @@ impl<'a> Job<'a> {
             check: simulation.end_check(),
             seconds,
         };
-        print(&if arguments.json { report.json() } else { report.text() })?;
-        saved?;
+        Ok(Outcome { report, status, saved })
+    }
+
+    /// Says why a run did not end as asked.
+    pub fn explain(&self, status: Status, report: &Report<'_>) {
         match status {
             Status::NotStable => tell(format_args!(
                 "no repeat was seen within {} generations; --max-steps looks further",
-                arguments.max_steps
+                self.arguments.max_steps
             )),
             Status::Interrupted => {
                 tell(format_args!("interrupted at generation {}", report.generation))
             }
             _ => {}
         }
-        Ok(status)
     }
 
     /// Tries every destination, so that one failure loses no more than it must.
@@ -223,11 +260,14 @@ mod tests {
             "cellscope run --size 50x40 --rule replicator --steps 30 --check".split(' '),
         );
         let Some(Command::Run(arguments)) = parsed.command else { panic!("this is a run") };
-        let start = arguments.world.start().unwrap();
-        let faulty = with_wrong_cell(&start, 13, Cell { x: 37, y: 21 });
+        let start = arguments.world.starts().unwrap().remove(0);
+        let mut faulty = with_wrong_cell(&start, 13, Cell { x: 37, y: 21 });
 
-        let error =
-            Job::new(&arguments, &start).unwrap().run(&Backend::Reference, faulty).unwrap_err();
+        let error = Job::new(&arguments, &start)
+            .unwrap()
+            .run(&Backend::Reference, &mut faulty)
+            .err()
+            .unwrap();
         assert_eq!(Status::of(&error), Status::CheckFailed);
         assert!(error.to_string().contains("generation 13, first at cell 37,21"), "{error}");
     }

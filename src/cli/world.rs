@@ -5,10 +5,10 @@ use std::path::Path;
 use anyhow::Context;
 
 use super::arguments::{EngineChoice, WindowArguments, WorldArguments};
-use super::warn;
+use super::{UsageError, warn};
 use crate::app::{EngineKind, Launch};
 use crate::format;
-use crate::sim::{Start, WorldOptions};
+use crate::sim::{MOST_PANES, Start, WorldOptions};
 
 impl WorldArguments {
     fn options(&self) -> WorldOptions {
@@ -16,14 +16,29 @@ impl WorldArguments {
         WorldOptions { rule, size, edges, density, seed }
     }
 
-    pub(super) fn start(&self) -> anyhow::Result<Start> {
-        let Some(path) = &self.file else { return Ok(Start::soup(self.options())) };
+    /// The options of each pane: those given, with each `--compare` rule after the first.
+    fn pane_options(&self) -> Result<Vec<WorldOptions>, UsageError> {
+        if self.compare.len() >= MOST_PANES {
+            return Err(UsageError(format!(
+                "--compare can be given at most {} times",
+                MOST_PANES - 1
+            )));
+        }
+        let rules = std::iter::once(self.rule).chain(self.compare.iter().copied().map(Some));
+        Ok(rules.map(|rule| WorldOptions { rule, ..self.options() }).collect())
+    }
+
+    /// One for each pane.
+    pub(super) fn starts(&self) -> anyhow::Result<Vec<Start>> {
+        let panes = self.pane_options()?.into_iter();
+        let Some(path) = &self.file else { return Ok(panes.map(Start::soup).collect()) };
         let document = format::open(path, self.rule).with_context(|| input_name(path))?;
         document
             .warnings
             .iter()
             .for_each(|warning| warn(format_args!("{}: {warning}", input_name(path))));
-        Start::from_document(&document, self.options()).with_context(|| input_name(path))
+        let starts = panes.map(|options| Start::from_document(&document, options));
+        starts.collect::<Result<_, _>>().with_context(|| input_name(path))
     }
 }
 
@@ -45,6 +60,7 @@ pub fn launch(arguments: &WindowArguments) -> anyhow::Result<Launch> {
     Ok(Launch {
         file: file.transpose()?,
         options: world.options(),
+        compared: world.pane_options()?[1..].iter().filter_map(|options| options.rule).collect(),
         engine,
         adapter: adapter.clone(),
     })

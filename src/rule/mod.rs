@@ -125,6 +125,22 @@ impl Rule {
         matches!(self.table, Table::Counts { .. })
     }
 
+    /// Whether counts, with Hensel's letters if need be, can spell it.
+    pub fn is_isotropic(self) -> bool {
+        self.halves().iter().all(Option::is_some)
+    }
+
+    /// The counts and letters for birth, and for survival.
+    fn halves(self) -> [Option<String>; 2] {
+        match self.table {
+            Table::Counts { birth, survival } => [birth, survival].map(|set| Some(set.to_string())),
+            Table::Map(map) if self.neighbourhood == Neighbourhood::Moore => {
+                [false, true].map(|alive| hensel::spell(|around| map.lives(alive, around)))
+            }
+            Table::Map(_) => [None, None],
+        }
+    }
+
     /// Whether empty space comes alive (B0), which can flash the whole world every generation.
     pub fn fills_empty_space(self) -> bool {
         self.lives(false, Neighbours::NONE)
@@ -174,19 +190,12 @@ impl fmt::Display for Rule {
             let sight = if neighbourhood == Neighbourhood::Sight { "-visible" } else { "" };
             return write!(f, "seats{sight}:{tolerance}");
         }
-        let halves = match self.table {
-            Table::Counts { birth, survival } => [birth, survival].map(|set| Some(set.to_string())),
-            Table::Map(map) if neighbourhood == Neighbourhood::Moore => {
-                [false, true].map(|alive| hensel::spell(|around| map.lives(alive, around)))
-            }
-            Table::Map(_) => [None, None],
-        };
         let suffix = match neighbourhood {
             Neighbourhood::VonNeumann => "V",
             Neighbourhood::Hexagonal => "H",
             Neighbourhood::Moore | Neighbourhood::Sight => "",
         };
-        match (halves, states) {
+        match (self.halves(), states) {
             ([Some(birth), Some(survival)], 2) => write!(f, "B{birth}/S{survival}{suffix}"),
             ([Some(birth), Some(survival)], _) => write!(f, "{survival}/{birth}/{states}{suffix}"),
             (_, 2) => write!(f, "MAP{}", self.map().encode(neighbourhood)),

@@ -1,23 +1,43 @@
 //! What drives any engine: starting a world, advancing it, checking it and finding where it settles.
 
 mod check;
+mod comparison;
+mod crowding;
+mod edit;
+mod keyframes;
+mod pane;
+mod partings;
+mod probe;
 mod sample;
 mod schedule;
+mod script;
+mod sheet;
 mod stable;
 mod start;
 mod statistics;
 #[cfg(test)]
 pub mod test_engine;
+#[cfg(test)]
+mod tests;
+mod trace;
 
 use std::io;
 
 pub use check::{CheckMode, CheckReport, Mismatch};
+pub use comparison::{Comparison, MOST_PANES, Scenario, pane_letter};
+pub use edit::{Brush, Edit};
+pub use keyframes::{HISTORY_BYTES, Keyframes};
+pub use pane::{Pane, Version};
+pub use probe::{Finding, Probe};
+pub use script::Change;
+use sheet::Sheet;
 pub use stable::{DEFAULT_MAX_STEPS, Stable, describe_stability};
 pub use start::{Start, WorldOptions, default_density, default_edges};
 pub use statistics::Statistics;
+pub use trace::{Reading, Trace};
 
 use crate::device::GpuError;
-use crate::engine::{Backend, Engine, EngineError, Measure, Slot, Tally};
+use crate::engine::{Backend, Engine, EngineError, Measure, Skipping, Slot, Tally};
 use crate::format::{ReadError, Saveable};
 use crate::rule::Rule;
 use crate::world::{Bitmap, Blocks, DoesNotFit, Edges, Layer, Region, Spec, WorldReader};
@@ -36,6 +56,8 @@ pub enum SimError {
     Mismatch(#[from] Mismatch),
     #[error("generation {0} seemed to repeat, but its cells did not; the engine may be faulty")]
     Unconfirmed(u64),
+    #[error("there can be at most {MOST_PANES} panes; remove one first")]
+    TooManyPanes,
     #[error("cancelled")]
     Cancelled,
 }
@@ -58,6 +80,8 @@ pub enum Activity {
     Checking(u64),
     /// Being copied out, with this share done.
     BeingRead(f32),
+    /// Being copied into the history.
+    BeingKept,
 }
 
 /// Gets a look at the simulation between slices of work, many times a second.
@@ -84,6 +108,7 @@ pub struct Simulation {
     backend: Backend,
     engine: Box<dyn Engine>,
     generation: u64,
+    skipping: Skipping,
     checker: Option<check::Checker>,
 }
 
@@ -95,27 +120,59 @@ impl Simulation {
     /// Uses a new `engine` that belongs to `backend`.
     pub fn on(backend: &Backend, mut engine: Box<dyn Engine>, start: &Start) -> Result<Self> {
         start.write_into(&mut *engine)?;
-        Ok(Self { backend: backend.clone(), engine, generation: start.generation, checker: None })
+        Ok(Self {
+            backend: backend.clone(),
+            engine,
+            generation: start.generation,
+            skipping: Skipping::On,
+            checker: None,
+        })
     }
 
-    /// Whether `start` can be loaded into the memory that this world already has.
-    pub fn can_reload(&self, start: &Start) -> bool {
-        let spec = self.spec();
-        (spec.size, spec.has_floor) == (start.spec.size, start.spec.has_floor)
-    }
-
-    pub fn reload(&mut self, start: &Start) -> Result<()> {
-        assert!(self.can_reload(start), "the engine was made for another world");
-        self.set_laws(start.spec.rule, start.spec.edges);
+    /// Becomes another world, in the memory that it already has if that suits.
+    pub fn replace(&mut self, start: &Start) -> Result<()> {
+        let (old, new) = (self.spec(), start.spec);
+        if (old.size, old.has_floor, old.rule.states())
+            != (new.size, new.has_floor, new.rule.states())
+        {
+            let mut fresh = self.blank(&self.backend, new)?;
+            start.write_into(&mut *fresh.engine)?;
+            *self = Self { generation: start.generation, ..fresh };
+            return Ok(());
+        }
+        self.set_laws(new.rule, new.edges)?;
         self.generation = start.generation;
         start.overwrite(&mut *self.engine)
     }
 
-    /// Goes on from the same cells on another backend. If that fails, nothing has changed.
-    pub fn move_to(&mut self, backend: &Backend) -> Result<()> {
-        let mut engine = backend.create(self.spec())?;
-        check::copy(&mut *self.engine, &mut *engine)?;
-        (self.backend, self.engine, self.checker) = (backend.clone(), engine, None);
+    fn blank(&self, backend: &Backend, spec: Spec) -> Result<Self> {
+        let mut engine = backend.create(spec)?;
+        engine.set_skipping(self.skipping);
+        Ok(Self { backend: backend.clone(), engine, checker: None, ..*self })
+    }
+
+    /// The same cells in a world of the same size, as far as it has states for them.
+    fn copy_as(&mut self, backend: &Backend, spec: Spec) -> Result<Self> {
+        let mut copy = self.blank(backend, spec)?;
+        for rows in Sheet::stretches(spec.size, 0..spec.size.height) {
+            let mut sheet = self.take_sheet(rows)?;
+            sheet.convert(spec);
+            copy.put_sheet(&sheet)?;
+        }
+        Ok(copy)
+    }
+
+    pub fn copy_onto(&mut self, backend: &Backend) -> Result<Self> {
+        self.copy_as(backend, self.spec())
+    }
+
+    fn duplicate(&mut self) -> Result<Self> {
+        self.copy_onto(&self.backend.clone())
+    }
+
+    /// If this fails, nothing has changed.
+    fn convert(&mut self, spec: Spec) -> Result<()> {
+        *self = self.copy_as(&self.backend.clone(), spec)?;
         Ok(())
     }
 
@@ -149,10 +206,29 @@ impl Simulation {
         self.engine.pass_length()
     }
 
-    /// Keeps the cells. Any check ends here.
-    pub fn set_laws(&mut self, rule: Rule, edges: Edges) {
+    /// Keeps the cells, except those in a state that the rule lacks. Any check ends here.
+    pub fn set_laws(&mut self, rule: Rule, edges: Edges) -> Result<()> {
         self.checker = None;
+        if rule.states() != self.spec().rule.states() {
+            return self.convert(Spec { rule, edges, ..self.spec() });
+        }
         self.engine.set_laws(rule, edges);
+        Ok(())
+    }
+
+    pub fn set_skipping(&mut self, skipping: Skipping) {
+        self.skipping = skipping;
+        self.engine.set_skipping(skipping);
+    }
+
+    /// `other` must have the same size and backend.
+    pub fn differing_cells(&mut self, other: &Self) -> Result<u64> {
+        Ok(self.engine.differing_cells(&*other.engine)?)
+    }
+
+    /// The cells that are not dead in either world. `other` must have the same size and backend.
+    pub fn tally_shared(&mut self, other: &Self, blocks: Blocks) -> Result<Tally> {
+        Ok(self.engine.tally_shared(&*other.engine, blocks)?)
     }
 
     pub fn population(&mut self) -> Result<u64> {

@@ -1,6 +1,7 @@
 //! Shows a world: where the camera points, pictures of what it sees, and the pass that paints them.
 
 mod camera;
+mod grid;
 mod painter;
 mod palette;
 mod picture;
@@ -9,6 +10,7 @@ mod projection;
 mod tests;
 
 pub use camera::{Camera, Point};
+pub use grid::pane_grid;
 pub use painter::{Painter, Scene};
-pub use palette::{PALETTES, Palette};
-pub use picture::{Darkroom, Picture};
+pub use palette::{Colour, PALETTES, Palette};
+pub use picture::{Darkroom, Lens, Picture, Treatment};

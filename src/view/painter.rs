@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use wgpu::util::DeviceExt;
 
 use super::projection::{self, Axis};
-use super::{Camera, Palette, Picture};
+use super::{Camera, Lens, Palette, Picture};
 use crate::device::{Shader, bind_group};
 use crate::world::{Cell, Edges, Size, Spec};
 
@@ -27,7 +27,7 @@ pub struct Scene {
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct Uniforms {
-    colours: [[f32; 4]; 7],
+    colours: [[f32; 4]; 13],
     viewport_corner: [f32; 2],
     corner: [f32; 2],
     period: [f32; 2],
@@ -44,7 +44,8 @@ struct Uniforms {
     lift: f32,
     distance: f32,
     grid: f32,
-    padding: [f32; 3],
+    dying_states: f32,
+    padding: [f32; 2],
 }
 
 /// What a scene needs of the shader. Leaving the rest out matters on a software adapter.
@@ -54,7 +55,40 @@ pub(super) struct Variant {
     pub taps: u32,
     pub is_afar: bool,
     pub is_torus: bool,
-    pub has_seats_or_trails: bool,
+    pub style: Style,
+    pub tints_awake: bool,
+}
+
+/// How a block's shares become a colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Style {
+    Plain,
+    SeatsOrTrails,
+    Dying,
+    Neighbours,
+    Difference,
+}
+
+impl Style {
+    fn of(spec: Spec, picture: &Picture) -> Self {
+        match picture.lens {
+            Lens::Neighbours => Self::Neighbours,
+            Lens::Difference => Self::Difference,
+            Lens::Cells if spec.rule.states() > 2 => Self::Dying,
+            Lens::Cells if spec.shows_seats() || picture.has_trails => Self::SeatsOrTrails,
+            Lens::Cells => Self::Plain,
+        }
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Plain => "plain",
+            Self::SeatsOrTrails => "seats-or-trails",
+            Self::Dying => "dying",
+            Self::Neighbours => "neighbours",
+            Self::Difference => "difference",
+        }
+    }
 }
 
 impl Variant {
@@ -63,7 +97,8 @@ impl Variant {
             .with("taps", self.taps)
             .with("afar", self.is_afar)
             .with("torus", self.is_torus)
-            .with("seats_or_trails", self.has_seats_or_trails)
+            .with("style", self.style.name())
+            .with("tints_awake", self.tints_awake)
     }
 }
 
@@ -140,7 +175,8 @@ impl Painter {
             taps: if is_aligned { 1 } else { 2 + u32::from(uniforms.blocks_per_pixel > 1.0) },
             is_afar: uniforms.distance > 0.0,
             is_torus: scene.camera.edges() == Edges::Torus,
-            has_seats_or_trails: scene.spec.shows_seats() || picture.has_trails,
+            style: Style::of(scene.spec, picture),
+            tints_awake: picture.tints_awake,
         };
         let pipeline = self
             .pipelines
@@ -192,7 +228,7 @@ fn pipeline(
     })
 }
 
-fn colours(spec: Spec, palette: &Palette) -> [[f32; 4]; 7] {
+fn colours(spec: Spec, lens: Lens, palette: &Palette) -> [[f32; 4]; 13] {
     let has_seats = spec.shows_seats();
     let (alive, seat) = if has_seats {
         (palette.occupied_seat, palette.empty_seat)
@@ -201,12 +237,19 @@ fn colours(spec: Spec, palette: &Palette) -> [[f32; 4]; 7] {
     };
     // A plain blend of empty and occupied seats would be grey.
     let halfway = if has_seats { palette.dead.halfway_to(alive) } else { palette.halfway };
-    [palette.dead, halfway, alive, seat, palette.trail, palette.outside, palette.grid].map(
-        |colour| {
-            let [red, green, blue] = colour.rgb().map(|channel| f32::from(channel) / 255.0);
-            [red, green, blue, 1.0]
-        },
-    )
+    let [a, b, c, d, e] = match lens {
+        Lens::Cells => palette.dying,
+        Lens::Neighbours => Palette::HEAT,
+        Lens::Difference => {
+            let Palette { only_first, only_second, in_both, .. } = *palette;
+            [only_first, only_second, in_both, in_both, in_both]
+        }
+    };
+    let Palette { dead, trail, outside, grid, awake, .. } = *palette;
+    [dead, halfway, alive, seat, trail, outside, grid, awake, a, b, c, d, e].map(|colour| {
+        let [red, green, blue] = colour.rgb().map(|channel| f32::from(channel) / 255.0);
+        [red, green, blue, 1.0]
+    })
 }
 
 fn uniforms(scene: &Scene, picture: &Picture, axes: [Axis; 2]) -> Uniforms {
@@ -217,7 +260,7 @@ fn uniforms(scene: &Scene, picture: &Picture, axes: [Axis; 2]) -> Uniforms {
     let ramp =
         |value: f64, from: f64, to: f64| ((value - from) / (to - from)).clamp(0.0, 1.0) as f32;
     Uniforms {
-        colours: colours(scene.spec, scene.palette),
+        colours: colours(scene.spec, picture.lens, scene.palette),
         viewport_corner: [scene.corner.x as f32, scene.corner.y as f32],
         corner: both(Axis::corner),
         period: both(Axis::period),
@@ -234,6 +277,7 @@ fn uniforms(scene: &Scene, picture: &Picture, axes: [Axis; 2]) -> Uniforms {
         lift: picture.exposure.lift,
         distance: ramp(pixel_side.log2(), 0.0, 2.0),
         grid: 0.85 * ramp(zoom, 5.0, 14.0),
-        padding: [0.0; 3],
+        dying_states: (scene.spec.rule.states() - 2) as f32,
+        padding: [0.0; 2],
     }
 }

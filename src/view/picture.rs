@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::device::Resource::{Destination, Input, Output, Source};
 use crate::device::{Gpu, GpuError, Op, Pace, Shader};
-use crate::engine::{Measure, Tally};
+use crate::engine::{Cpu, Measure, Tally};
 use crate::sim::{self, Simulation};
 use crate::world::{Blocks, Size};
 
@@ -17,11 +17,35 @@ const RUN: u32 = 64;
 const AFTERGLOW: f32 = 0.9;
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R32Uint;
 
+/// What a picture shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Lens {
+    #[default]
+    Cells,
+    /// How many live neighbours each cell has.
+    Neighbours,
+    /// Which of two worlds each cell is in.
+    Difference,
+}
+
+/// What to make of one world.
+#[derive(Clone, Copy, Default)]
+pub struct Treatment<'a> {
+    /// With this, the picture is a heat map of neighbour counts, which are worked out there.
+    pub counts_neighbours_on: Option<&'a Cpu>,
+    /// What has changed since this picture glows, as does whatever still glowed in it. A rule
+    /// with dying states leaves trails of its own instead.
+    pub trails_from: Option<&'a Picture>,
+    pub tints_awake: bool,
+}
+
 #[derive(Debug)]
 pub struct Picture {
     pub blocks: Blocks,
     pub generation: u64,
+    pub lens: Lens,
     pub has_trails: bool,
+    pub tints_awake: bool,
     pub(super) texture: wgpu::TextureView,
     pub(super) exposure: Exposure,
 }
@@ -68,10 +92,23 @@ struct Arguments {
     previous_count: [u32; 2],
     level: u32,
     afterglow: f32,
+    most: [f32; 4],
 }
 
-pub(super) fn shader() -> Shader {
-    Shader::new("view/develop.wgsl").with("run", RUN)
+/// One of the four shares of `shaders/view/texel.wgsl`, before it is divided.
+struct Share {
+    counts: wgpu::Buffer,
+    /// What one cell can add.
+    most: u32,
+}
+
+/// `tallied` names the shares that there are counts for.
+pub(super) fn shader(tallied: Vec<&'static str>, lens: Lens, has_trails: bool) -> Shader {
+    Shader::new("view/develop.wgsl")
+        .with("run", RUN)
+        .with("tallied", tallied)
+        .with("difference", lens == Lens::Difference)
+        .with("trails", has_trails)
 }
 
 pub struct Darkroom {
@@ -90,59 +127,102 @@ impl Darkroom {
         })
     }
 
-    /// What has changed since `trails_from` glows, as does whatever still glowed there.
     pub fn develop(
         &mut self,
         simulation: &mut Simulation,
         blocks: Blocks,
-        trails_from: Option<&Picture>,
+        treatment: Treatment<'_>,
     ) -> sim::Result<Picture> {
-        let (spec, generation) = (simulation.spec(), simulation.generation());
-        let live_counts = self.on_gpu(simulation.tally(Measure::Alive, blocks)?)?;
-        let seat_counts = if spec.has_floor {
-            self.on_gpu(simulation.tally(Measure::Seats, blocks)?)?
-        } else {
-            live_counts.clone()
+        let spec = simulation.spec();
+        let dying_states = spec.rule.states() - 2;
+        let mut tally = |measure, most, is_wanted: bool| -> sim::Result<Option<Share>> {
+            is_wanted.then(|| self.share(simulation.tally(measure, blocks)?, most)).transpose()
         };
-        let previous = trails_from.filter(|previous| previous.blocks.level == blocks.level);
+        let is_heat_map = treatment.counts_neighbours_on.is_some();
+        let mut shares = [
+            tally(Measure::Alive, 1, true)?,
+            tally(Measure::Seats, 1, spec.has_floor)?,
+            tally(Measure::Afterglow, dying_states, dying_states > 0 && !is_heat_map)?,
+            tally(Measure::Awake, 1, treatment.tints_awake)?,
+        ];
+        let lens = if is_heat_map { Lens::Neighbours } else { Lens::Cells };
+        // Each live cell is a neighbour to as many as it has, nearly all within a large block.
+        let is_like_density = blocks.level >= 4 && !spec.has_floor;
+        if let Some(cpu) = treatment.counts_neighbours_on.filter(|_| !is_like_density) {
+            let counts = Tally::OnCpu(simulation.neighbour_counts(blocks, cpu)?);
+            shares[2] = shares[0].replace(self.share(counts, spec.rule.neighbourhood().size())?);
+        }
+        let previous = treatment.trails_from.filter(|previous| {
+            (previous.blocks.level, previous.lens, lens, dying_states)
+                == (blocks.level, Lens::Cells, Lens::Cells, 0)
+        });
+        self.expose(simulation, blocks, lens, shares, previous)
+    }
+
+    /// The two must have the same size and backend.
+    pub fn develop_difference(
+        &mut self,
+        [first, second]: [&mut Simulation; 2],
+        blocks: Blocks,
+    ) -> sim::Result<Picture> {
+        let shares = [
+            Some(self.share(first.tally_shared(second, blocks)?, 1)?),
+            Some(self.share(first.tally(Measure::Present, blocks)?, 1)?),
+            Some(self.share(second.tally(Measure::Present, blocks)?, 1)?),
+            None,
+        ];
+        self.expose(first, blocks, Lens::Difference, shares, None)
+    }
+
+    fn share(&self, tally: Tally, most: u32) -> sim::Result<Share> {
+        let counts = match tally {
+            Tally::OnGpu(buffer) => buffer,
+            Tally::OnCpu(counts) => self.gpu.buffer_of("tally", &counts)?,
+        };
+        Ok(Share { counts, most })
+    }
+
+    fn expose(
+        &mut self,
+        simulation: &Simulation,
+        blocks: Blocks,
+        lens: Lens,
+        shares: [Option<Share>; 4],
+        previous: Option<&Picture>,
+    ) -> sim::Result<Picture> {
+        let (size, generation) = (simulation.spec().size, simulation.generation());
         let earlier = previous.map_or(blocks, |previous| previous.blocks);
+        let is_same_moment = previous.is_some_and(|previous| previous.generation == generation);
         let arguments = Arguments {
-            world: [spec.size.width, spec.size.height],
+            world: [size.width, size.height],
             first: [blocks.first.x, blocks.first.y],
             count: [blocks.count.width, blocks.count.height],
             previous_first: [earlier.first.x, earlier.first.y],
             previous_count: [earlier.count.width, earlier.count.height],
             level: blocks.level,
-            afterglow: if previous.is_some_and(|previous| previous.generation == generation) {
-                1.0
-            } else {
-                AFTERGLOW
-            },
+            afterglow: if is_same_moment { 1.0 } else { AFTERGLOW },
+            most: shares
+                .each_ref()
+                .map(|share| share.as_ref().map_or(1.0, |share| share.most as f32)),
         };
-
         let texture = self.gpu.storage_texture("picture", blocks.count, FORMAT)?;
         let totals = self.gpu.storage_buffer("exposure", 32)?;
         let before = previous.map_or(&self.blank, |previous| &previous.texture);
-        let kernel = self.gpu.kernel(
-            &shader().with("floor", spec.has_floor).with("trails", previous.is_some()),
-            &[
-                Output(&totals),
-                Destination(&texture),
-                Input(&live_counts),
-                Input(&seat_counts),
-                Source(before),
-            ],
-        )?;
+        let mut resources = vec![Output(&totals), Destination(&texture), Source(before)];
+        resources.extend(shares.iter().flatten().map(|share| Input(&share.counts)));
+        let named = ["x", "y", "z", "w"].into_iter().zip(&shares);
+        let tallied = named.filter_map(|(name, share)| share.as_ref().map(|_| name)).collect();
+        let kernel = self.gpu.kernel(&shader(tallied, lens, previous.is_some()), &resources)?;
         let runs = blocks.count.width.div_ceil(RUN) * blocks.count.height;
         self.gpu.run_plan(&[Op::dispatch(kernel, &arguments, runs, RUN)], &mut self.pace)?;
-        let exposure = Exposure::from_totals(&self.gpu.download_buffer(&totals)?, blocks);
-        Ok(Picture { blocks, generation, has_trails: previous.is_some(), texture, exposure })
-    }
-
-    fn on_gpu(&self, tally: Tally) -> Result<wgpu::Buffer, GpuError> {
-        match tally {
-            Tally::OnGpu(buffer) => Ok(buffer),
-            Tally::OnCpu(counts) => self.gpu.buffer_of("tally", &counts),
-        }
+        Ok(Picture {
+            blocks,
+            generation,
+            lens,
+            has_trails: previous.is_some(),
+            tints_awake: shares[3].is_some(),
+            texture,
+            exposure: Exposure::from_totals(&self.gpu.download_buffer(&totals)?, blocks),
+        })
     }
 }

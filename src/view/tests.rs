@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::*;
-use crate::device::extent;
-use crate::engine::Backend;
+use crate::device::{Urgency, extent};
+use crate::engine::{Backend, Cpu, SimdLevel};
 use crate::sim::{Simulation, Start, Unwatched, WorldOptions};
 use crate::testing::{assert_valid, gpu};
 use crate::world::{Cell, Density, Edges, Layer, Size};
@@ -32,7 +32,11 @@ fn camera_on(world: &Simulation) -> Camera {
 }
 
 fn develop(world: &mut Simulation, camera: Camera, trails_from: Option<&Picture>) -> Picture {
-    Darkroom::new(&gpu()).unwrap().develop(world, camera.roomy_blocks(), trails_from).unwrap()
+    develop_as(world, camera, Treatment { trails_from, ..Treatment::default() })
+}
+
+fn develop_as(world: &mut Simulation, camera: Camera, treatment: Treatment<'_>) -> Picture {
+    Darkroom::new(&gpu()).unwrap().develop(world, camera.roomy_blocks(), treatment).unwrap()
 }
 
 /// The colour of each pixel, row by row.
@@ -80,12 +84,23 @@ fn photograph(world: &mut Simulation, camera: Camera, palette: &'static Palette)
 
 #[test]
 fn every_variant_is_valid_wgsl() {
-    for (taps, flags) in (1..=3).flat_map(|taps| (0..8).map(move |flags| (taps, flags))) {
-        let [is_afar, is_torus, has_seats_or_trails] = [1, 2, 4].map(|flag| flags & flag != 0);
-        assert_valid(&painter::Variant { taps, is_afar, is_torus, has_seats_or_trails }.shader());
+    use painter::Style::*;
+    for style in [Plain, SeatsOrTrails, Dying, Neighbours, Difference] {
+        for (taps, flags) in (1..=3).flat_map(|taps| (0..8).map(move |flags| (taps, flags))) {
+            let [is_afar, is_torus, tints_awake] = [1, 2, 4].map(|flag| flags & flag != 0);
+            assert_valid(
+                &painter::Variant { taps, is_afar, is_torus, style, tints_awake }.shader(),
+            );
+        }
     }
-    for (floor, trails) in [(false, false), (false, true), (true, false), (true, true)] {
-        assert_valid(&picture::shader().with("floor", floor).with("trails", trails));
+    for (shares, has_trails) in (1..=4).flat_map(|shares| [(shares, false), (shares, true)]) {
+        for lens in [Lens::Cells, Lens::Difference] {
+            assert_valid(&picture::shader(
+                ["x", "y", "z", "w"][..shares].to_vec(),
+                lens,
+                has_trails,
+            ));
+        }
     }
 }
 
@@ -212,4 +227,75 @@ fn trails_glow_where_cells_have_changed_and_then_fade() {
         blues.push(pixels[64 * 192 + 96][2]);
     }
     assert!(blues[0] < blues[1] && blues[1] < blues[2] && blues[2] < 200, "{blues:?}");
+}
+
+/// A world one row high, which the camera shows across the whole viewport.
+fn row_of(text: &str, width: u32, rule: &str) -> Simulation {
+    let (size, edges) = (Some(Size::new(width, 1)), Some(Edges::Bounded));
+    from_text(text, WorldOptions { rule: rule.parse().ok(), size, edges, ..Default::default() })
+}
+
+/// Asserts the colours of such a world's cells, away from their middles and the grid.
+#[track_caller]
+fn assert_row(world: &Simulation, picture: Picture, expected: &[Colour]) {
+    let (pixels, side) = (paint(world, camera_on(world), PAPER, picture), 192 / expected.len());
+    for (x, colour) in expected.iter().enumerate() {
+        let found = pixels[64 * 192 + x * side + 4];
+        let is_near = found.iter().zip(colour.rgb()).all(|(a, b)| a.abs_diff(b) <= 3);
+        assert!(is_near, "cell {x} is {found:?}, not {:?}", colour.rgb());
+    }
+}
+
+#[test]
+fn dying_cells_fade_along_the_ramp() {
+    let mut world = row_of("x = 6, y = 1, rule = /2/6\n.ABCDE!", 6, "/2/6");
+    let camera = camera_on(&world);
+    let picture = develop(&mut world, camera, None);
+    let [_, oldest, old, young, youngest] = PAPER.dying;
+    let expected = [PAPER.dead, PAPER.alive, youngest, young, old, oldest];
+    assert_row(&world, picture, &expected);
+    assert_eq!([0, 1, 2, 3, 4, 5].map(|state| PAPER.of_state(world.spec(), state)), expected);
+}
+
+#[test]
+fn a_difference_shows_which_world_each_cell_is_in() {
+    let [mut first, mut second] = [".OO.", "..OO"].map(|text| row_of(text, 4, "life"));
+    let blocks = camera_on(&first).roomy_blocks();
+    let picture =
+        Darkroom::new(&gpu()).unwrap().develop_difference([&mut first, &mut second], blocks);
+    let expected = [PAPER.dead, PAPER.only_first, PAPER.in_both, PAPER.only_second];
+    assert_row(&first, picture.unwrap(), &expected);
+}
+
+#[test]
+fn the_heat_map_counts_adjacent_neighbours_and_those_in_sight() {
+    let cpu = Cpu::new(SimdLevel::best(), Some(1), Urgency::Batch);
+    let heat = |count: f32| Colour::along(Palette::HEAT, count / 8.0);
+    for (rule, counts) in [("seats", [0.0, 1.0, 0.0]), ("seats-visible", [0.0, 2.0, 0.0])] {
+        let mut world = row_of("#.L#", 4, rule);
+        let camera = camera_on(&world);
+        let treatment = Treatment { counts_neighbours_on: Some(&cpu), ..Treatment::default() };
+        let picture = develop_as(&mut world, camera, treatment);
+        let [first, middle, last] = counts.map(heat);
+        assert_row(&world, picture, &[first, PAPER.dead, middle, last]);
+    }
+}
+
+#[test]
+fn panes_are_equal_and_do_not_overlap() {
+    let area = crate::world::Region { x: 300, y: 40, size: Size::new(981, 640) };
+    for count in 1..=9 {
+        let panes = pane_grid(area, count, 4);
+        assert_eq!(panes.len(), count);
+        for (index, pane) in panes.iter().enumerate() {
+            assert_eq!((pane.size, pane.union(area)), (panes[0].size, area));
+            assert!(
+                panes[..index]
+                    .iter()
+                    .all(|other| other.right() < pane.x || other.bottom() < pane.y)
+            );
+        }
+    }
+    let rows = |count| pane_grid(area, count, 4).iter().filter(|pane| pane.y == 40).count();
+    assert_eq!([2, 3, 4, 6, 9].map(rows), [2, 3, 2, 3, 3]);
 }

@@ -17,6 +17,16 @@ pub enum Turn {
     FlipTopBottom,
 }
 
+impl Turn {
+    /// What a rectangle's size becomes.
+    pub fn size_of(self, size: Size) -> Size {
+        match self {
+            Self::Clockwise | Self::Anticlockwise => Size::new(size.height, size.width),
+            Self::FlipLeftRight | Self::FlipTopBottom => size,
+        }
+    }
+}
+
 impl Clip {
     /// 8192x8192, which is tens of megabytes as text.
     pub const MOST_CELLS: u64 = 1 << 26;
@@ -28,6 +38,11 @@ impl Clip {
         layers.retain(|(layer, bitmap)| *layer == Layer::Seats || bitmap.count() > 0);
         layers.sort_by_key(|(layer, _)| Layer::ALL.iter().position(|other| other == layer));
         Self { size, layers }
+    }
+
+    /// Whether any of it is floor.
+    pub fn has_floor(&self) -> bool {
+        self.layer(Layer::Seats).is_some_and(|seats| seats.count() < self.size.area())
     }
 
     pub fn size(&self) -> Size {
@@ -49,10 +64,7 @@ impl Clip {
 
     pub fn turned(&self, turn: Turn) -> Self {
         let Size { width, height } = self.size;
-        let size = match turn {
-            Turn::Clockwise | Turn::Anticlockwise => Size::new(height, width),
-            Turn::FlipLeftRight | Turn::FlipTopBottom => self.size,
-        };
+        let size = turn.size_of(self.size);
         let destination = |x, y| match turn {
             Turn::Clockwise => Cell { x: height - 1 - y, y: x },
             Turn::Anticlockwise => Cell { x: y, y: width - 1 - x },

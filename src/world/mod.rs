@@ -1,5 +1,6 @@
 //! Sizes, edges, packed cells, floors and soups.
 
+mod area;
 mod bitmap;
 mod blocks;
 mod clip;
@@ -9,6 +10,7 @@ mod pattern;
 mod soup;
 mod sparse;
 
+pub use area::{Area, AreaPiece};
 pub use bitmap::Bitmap;
 pub use blocks::{BlockPiece, Blocks};
 pub use clip::{Clip, Turn};
@@ -39,6 +41,16 @@ impl Spec {
     /// Whether cells are best thought of as floor, empty seats and occupied ones.
     pub fn shows_seats(self) -> bool {
         self.has_floor || self.rule.is_seats()
+    }
+
+    /// What to say of such a world when it starts with nothing alive.
+    pub fn why_nothing_lives(self) -> &'static str {
+        match (self.rule.is_seats(), self.rule.fills_empty_space(), self.has_floor) {
+            (true, ..) => "every seat starts empty, and the first step fills them",
+            (_, true, _) => "nothing starts alive, but this rule gives birth in empty space",
+            (_, _, true) => "only occupied seats count as live cells, and this layout has none",
+            _ => "the start has no live cells, and this rule needs some for any birth",
+        }
     }
 
     /// The layers that this world has, in the order in which they are stored.

@@ -190,3 +190,41 @@ fn info_lists_adapters_and_what_they_hold() {
         assert!(outcome.stdout.contains(words), "{}", outcome.stdout);
     }
 }
+
+#[test]
+fn each_pane_of_a_comparison_equals_its_own_run() {
+    let folder = Folder::new();
+    let world = "--size 90x40 --seed 5 --steps 30";
+    let rules = ["life", "highlife", "seats", "seats-visible", "345/2/4", "B2-a/S12"];
+    let panes = folder.run(&format!("{world} --compare {}", rules[1..].join(" --compare ")));
+    for (pane, rule) in panes.as_array().unwrap().iter().zip(rules) {
+        let alone = folder.run(&format!("{world} --rule {rule} --no-skip"));
+        for key in ["rule", "edges", "generation", "population", "fingerprint"] {
+            assert_eq!(pane[key], alone[key], "{rule}");
+        }
+    }
+    assert_eq!(
+        json!([panes[0]["differing_cells"], panes[2]["parted"], panes[4]["parted"]]),
+        json!([0, 0, 1])
+    );
+}
+
+#[test]
+fn a_comparison_is_a_table_with_a_verdict_for_each_pane() {
+    let folder = Folder::with("inputs/seats-example.txt");
+    let outcome = folder
+        .cellscope("run seats-example.txt --compare seats-visible --compare life --until-stable");
+    let rows: Vec<Vec<&str>> =
+        outcome.stdout.lines().skip(3).map(|row| row.split_whitespace().collect()).collect();
+    assert_eq!(rows[0][..7], ["A", "seats:4", "bounded", "5", "37", "-", "-"]);
+    assert_eq!(rows[1][..5], ["B", "seats-visible:5", "bounded", "6", "26"]);
+    assert_eq!((rows[1][6], &rows[2][1..7]), ("2", &["B3/S23", "torus", "0", "0", "37", "1"][..]));
+    assert!(outcome.stdout.contains("still from generation 6"));
+    assert!(outcome.stderr.contains("under B3/S23, only occupied seats count as live cells"));
+    folder
+        .cellscope("run --steps 1 --compare seeds --output a.rle")
+        .assert_refused(2, &["--compare"]);
+    folder
+        .cellscope(&format!("run --steps 1 {}", "--compare life ".repeat(9)))
+        .assert_refused(2, &["at most 8"]);
+}

@@ -121,7 +121,9 @@ impl Driver {
                 self.desk
                     .link
                     .publish(|status| status.job = Some(Progress::busy("Moving the world")));
-                current.iter_mut().try_for_each(|current| current.simulation.move_to(&backend))?;
+                current.iter_mut().try_for_each(|current| {
+                    current.simulation.copy_onto(&backend).map(|moved| current.simulation = moved)
+                })?;
                 self.backend = backend;
                 self.desk.link.publish(|status| (status.job, status.engine) = (None, engine));
             }
@@ -135,7 +137,7 @@ impl Driver {
             }
             (Command::Change(change), Some(current)) => {
                 match change.effect_on(&current.world, current.simulation.spec()) {
-                    Effect::Laws(rule, edges) => current.set_laws(rule, edges, &self.desk.link),
+                    Effect::Laws(rule, edges) => current.set_laws(rule, edges, &self.desk.link)?,
                     Effect::NewWorld(recipe) => self.load(*recipe)?,
                 }
             }
@@ -193,23 +195,28 @@ impl Driver {
     /// world is let go.
     fn install(&mut self, recoverable: Recoverable) -> sim::Result<()> {
         let Recoverable { world, state, is_replayable } = recoverable.clone();
-        if !self.current.as_ref().is_some_and(|current| current.simulation.can_reload(&state)) {
+        if self
+            .current
+            .as_ref()
+            .is_none_or(|current| current.simulation.spec().size != state.spec.size)
+        {
             self.backend.admit(state.spec, 0)?;
         }
         self.desk.link.publish(|status| {
             status.job = Some(Progress::busy(format!("Making a {} world", state.spec.size)))
         });
         state.verify()?;
-        let simulation = match self.current.take_if(|current| current.simulation.can_reload(&state))
-        {
-            Some(Current { mut simulation, .. }) => {
-                simulation
-                    .reload(&state)
-                    .inspect_err(|_| self.desk.link.publish(|status| status.shown = None))?;
-                simulation
-            }
-            None => Simulation::new(&self.backend, &state)?,
-        };
+        let simulation =
+            match self.current.take_if(|current| current.simulation.spec().size == state.spec.size)
+            {
+                Some(Current { mut simulation, .. }) => {
+                    simulation
+                        .replace(&state)
+                        .inspect_err(|_| self.desk.link.publish(|status| status.shown = None))?;
+                    simulation
+                }
+                None => Simulation::new(&self.backend, &state)?,
+            };
         let current = self.current.insert(Current {
             world,
             simulation,
@@ -226,12 +233,12 @@ impl Driver {
 }
 
 impl Current {
-    fn set_laws(&mut self, rule: Rule, edges: Edges, link: &Link) {
+    fn set_laws(&mut self, rule: Rule, edges: Edges, link: &Link) -> sim::Result<()> {
         let (spec, generation) = (self.simulation.spec(), self.simulation.generation());
         if (rule, edges) == (spec.rule, spec.edges) {
-            return;
+            return Ok(());
         }
-        self.simulation.set_laws(rule, edges);
+        self.simulation.set_laws(rule, edges)?;
         self.is_replayable = generation == self.world.start.generation;
         let words = format!(
             "changed at generation {}, keeping the cells. Reset goes back to the start",
@@ -246,5 +253,6 @@ impl Current {
                     is_replayable: self.is_replayable,
                 });
         });
+        Ok(())
     }
 }

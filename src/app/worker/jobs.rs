@@ -138,7 +138,7 @@ pub fn check(current: &mut Current, desk: &mut Desk) -> sim::Result<Note> {
     });
     let report = simulation.and_back(|simulation| {
         if replays {
-            simulation.reload(&start)?;
+            simulation.replace(&start)?;
         }
         let checked = simulation
             .begin_check(mode, replays.then_some(&start))

@@ -91,7 +91,10 @@ impl Presenter {
             generation: simulation.generation(),
             population: simulation.population()?,
             detail: None,
-            overview: self.darkroom.develop(simulation, Blocks::whole(size, level), None)?.into(),
+            overview: self
+                .darkroom
+                .develop(simulation, Blocks::whole(size, level), Default::default())?
+                .into(),
             cursor: None,
         });
         self.was_moving = true;
@@ -161,7 +164,15 @@ impl Presenter {
         }
 
         let trails_from = shown.detail.as_deref().filter(|_| self.wishes.trails);
-        shown.detail = Some(self.darkroom.develop(simulation, sight.roomy, trails_from)?.into());
+        shown.detail = Some(
+            self.darkroom
+                .develop(
+                    simulation,
+                    sight.roomy,
+                    crate::view::Treatment { trails_from, ..Default::default() },
+                )?
+                .into(),
+        );
         self.frame_time = link.shared.lock().frame_time.take().unwrap_or(self.frame_time);
         let cost = began.elapsed() + self.frame_time;
         // Flat out, the simulation keeps two thirds of the time.
@@ -183,7 +194,8 @@ impl Presenter {
         {
             return Ok(false);
         }
-        shown.overview = self.darkroom.develop(simulation, shown.overview.blocks, None)?.into();
+        shown.overview =
+            self.darkroom.develop(simulation, shown.overview.blocks, Default::default())?.into();
         shown.population = simulation.population()?;
         self.next_overview = began + 20 * began.elapsed();
         Ok(load == Load::Resting)

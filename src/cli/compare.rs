@@ -1,0 +1,110 @@
+//! `cellscope run --compare`: several rules from one start, as a table.
+
+use super::monitor::Interruptible;
+use super::report::{AgainstFirst, Report};
+use super::run::{Job, Outcome};
+use super::{Status, print, warn};
+use crate::engine::Backend;
+use crate::sim::{self, Comparison, SimError, Start, describe_stability, pane_letter};
+use crate::words;
+
+/// Each pane is a run of its own, so no more than two worlds are in memory at once.
+pub fn run(jobs: &[Job<'_>], backend: &Backend) -> anyhow::Result<Status> {
+    let (mut first, mut outcomes, mut standings) = (None, Vec::new(), Vec::new());
+    for job in jobs {
+        let (mut simulation, spec) = (job.load(backend)?, job.start.spec);
+        if !spec.rule.is_seats() && simulation.population()? == 0 {
+            warn(format_args!("under {}, {}", spec.rule, spec.why_nothing_lives()));
+        }
+        outcomes.push(job.run(backend, &mut simulation)?);
+        let differing_cells =
+            first.as_ref().map_or(Ok(0), |first| simulation.differing_cells(first))?;
+        standings.push(AgainstFirst { differing_cells, parted: None });
+        first.get_or_insert(simulation);
+    }
+    drop(first);
+    let mut is_interrupted = false;
+    for index in 1..jobs.len() {
+        let last = last_chance([&outcomes[0].report, &outcomes[index].report]);
+        match parting(backend, [jobs[0].start, jobs[index].start], last) {
+            Err(SimError::Cancelled) => is_interrupted = true,
+            parted => standings[index].parted = parted?,
+        }
+    }
+
+    print(&if jobs[0].arguments.json {
+        let objects = outcomes.iter().zip(&standings).map(|(outcome, &standing)| {
+            let mut json = outcome.report.json();
+            json.against_first = Some(standing);
+            json
+        });
+        serde_json::to_string(&objects.collect::<Vec<_>>())?
+    } else {
+        table(&outcomes, &standings)
+    })?;
+    let worst =
+        outcomes.iter().max_by_key(|outcome| outcome.status as u8).expect("there are panes");
+    let status = if is_interrupted { Status::Interrupted } else { worst.status };
+    jobs[0].explain(status, &worst.report);
+    Ok(status)
+}
+
+/// The last generation in which two runs may part. Worlds that are both periodic and agree for
+/// the sum of their periods agree for ever.
+fn last_chance([a, b]: [&Report<'_>; 2]) -> u64 {
+    let periods = a.stable.zip(b.stable).map_or(0, |(a, b)| a.period + b.period);
+    a.generation.max(b.generation).saturating_add(periods)
+}
+
+fn parting(backend: &Backend, starts: [&Start; 2], last: u64) -> sim::Result<Option<u64>> {
+    if starts[0].spec == starts[1].spec {
+        return Ok(None);
+    }
+    let mut pair = Comparison::new(backend, &starts.map(Start::clone))?;
+    while pair.parting(0, 1).is_none() && pair.generation() < last {
+        pair.go_to(pair.generation() + 1, &mut Interruptible)?;
+    }
+    Ok(pair.parting(0, 1))
+}
+
+fn table(outcomes: &[Outcome<'_>], standings: &[AgainstFirst]) -> String {
+    let column = |title: &str, cell: &dyn Fn(usize, &Report<'_>) -> Option<String>| {
+        let cells =
+            outcomes.iter().enumerate().map(|(index, outcome)| cell(index, &outcome.report));
+        let cells: Option<Vec<String>> = cells.collect();
+        cells.map(|cells| [vec![title.to_owned()], cells].concat())
+    };
+    let unless_first =
+        |index: usize, text: String| Some(if index == 0 { "-".to_owned() } else { text });
+    let columns = [
+        column("pane", &|index, _| Some(pane_letter(index).to_string())),
+        column("rule", &|_, report| Some(report.spec.rule.to_string())),
+        column("edges", &|_, report| Some(report.spec.edges.to_string())),
+        column("generation", &|_, report| Some(report.generation.to_string())),
+        column("population", &|_, report| Some(report.population.to_string())),
+        column("cells unlike A", &|index, _| {
+            unless_first(index, standings[index].differing_cells.to_string())
+        }),
+        column("parted at", &|index, _| {
+            unless_first(
+                index,
+                standings[index].parted.map_or("not seen".to_owned(), |at| at.to_string()),
+            )
+        }),
+        column("time", &|_, report| Some(words::duration(report.seconds))),
+        column("stable", &|_, report| {
+            Some(describe_stability(report.stable, report.searched?, |number| number.to_string()))
+        }),
+        column("reference agrees on", &|_, report| Some(report.check?.coverage())),
+    ];
+    let columns: Vec<Vec<String>> = columns.into_iter().flatten().collect();
+    let line = |row: usize| {
+        let padded = columns.iter().map(|cells| {
+            format!("{:1$}", cells[row], cells.iter().map(String::len).max().unwrap_or(0))
+        });
+        padded.collect::<Vec<_>>().join("  ").trim_end().to_owned()
+    };
+    let first = &outcomes[0].report;
+    let heading = format!("{} world, {}\n", first.spec.size, first.engine());
+    std::iter::once(heading).chain((0..=outcomes.len()).map(line)).collect::<Vec<_>>().join("\n")
+}

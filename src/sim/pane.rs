@@ -1,0 +1,256 @@
+//! A world that follows its script, forwards or back.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::edit::Reversal;
+use super::keyframes::{Keyframes, Rhythm};
+use super::script::{Change, Epoch, Mark, Script};
+use super::trace::{Reading, Trace};
+use super::{Activity, Result, Simulation, Start, Watcher};
+use crate::engine::Backend;
+
+pub struct Pane {
+    pub simulation: Simulation,
+    pub(super) script: Script,
+    pub(super) trace: Arc<Trace>,
+    /// How many of the script's events the cells have been through, and the epoch that makes.
+    applied: usize,
+    epoch: Epoch,
+    /// The way back through this generation's edits, each with the epoch that it returns to.
+    reversals: Vec<(Epoch, Reversal)>,
+    pub(super) rhythm: Rhythm,
+    pub(super) seconds_a_generation: f64,
+}
+
+impl Pane {
+    /// At the latest known state on the way to `generation`.
+    pub(super) fn new(
+        backend: &Backend,
+        script: Script,
+        generation: u64,
+        keyframes: &Keyframes,
+    ) -> Result<Self> {
+        let (start, applied) = best_start(&script, generation, keyframes);
+        let mut pane = Self::around(Simulation::new(backend, &start)?, script, applied);
+        pane.catch_up()?;
+        Ok(pane)
+    }
+
+    fn around(simulation: Simulation, script: Script, applied: usize) -> Self {
+        Self {
+            simulation,
+            epoch: script.epoch_after(applied),
+            script,
+            applied,
+            trace: Arc::default(),
+            reversals: Vec::new(),
+            rhythm: Rhythm::default(),
+            seconds_a_generation: 0.0,
+        }
+    }
+
+    pub(super) fn duplicate(&mut self) -> Result<Self> {
+        let twin = Self::around(self.simulation.duplicate()?, self.script.clone(), self.applied);
+        Ok(Self { trace: self.trace.clone(), rhythm: self.rhythm, ..twin })
+    }
+
+    pub fn start(&self) -> &Start {
+        &self.script.start
+    }
+
+    pub fn trace(&self) -> &Arc<Trace> {
+        &self.trace
+    }
+
+    /// Differs whenever anything but running has changed the cells.
+    pub fn version(&self) -> Version {
+        Version(self.epoch)
+    }
+
+    /// Whether it was edited, or given other laws, after its first generation.
+    pub fn was_changed_in_mid_run(&self) -> bool {
+        self.applied > self.script.events_until(self.script.start.generation)
+    }
+
+    /// A start that leads to the present cells by running alone, if there is one.
+    pub fn plain_start(&self) -> Option<Start> {
+        let (start, spec) = (&self.script.start, self.simulation.spec());
+        let keeps_cells = |change: &Change| matches!(change, Change::Laws(rule, _) if rule.states() == start.spec.rule.states());
+        let is_plain = !self.was_changed_in_mid_run()
+            && self.script.events[..self.applied].iter().all(|event| keeps_cells(&event.change));
+        is_plain.then(|| start.clone().with_laws(spec.rule, spec.edges))
+    }
+
+    pub(super) fn mark(&self) -> Mark {
+        Mark { epoch: self.epoch, generation: self.simulation.generation }
+    }
+
+    /// Takes up `script`, at the latest known state on the way to `generation`.
+    pub(super) fn follow(
+        &mut self,
+        script: Script,
+        generation: u64,
+        keyframes: &Keyframes,
+    ) -> Result<()> {
+        let now = self.simulation.generation;
+        let leads_there = |epoch| script.events_behind(Mark { epoch, generation: now }, generation);
+        if leads_there(self.epoch).is_none()
+            && let Some(depth) =
+                self.reversals.iter().rposition(|(to, _)| leads_there(*to).is_some())
+        {
+            for (epoch, reversal) in self.reversals.drain(depth..).rev() {
+                reversal.apply(&mut self.simulation)?;
+                self.epoch = epoch;
+            }
+        }
+        let (start, behind) = best_start(&script, generation, keyframes);
+        self.applied = match leads_there(self.epoch) {
+            Some(applied) if (now, applied) >= (start.generation, behind) => applied,
+            _ => {
+                self.simulation.replace(&start)?;
+                self.reversals.clear();
+                self.rhythm.work = Default::default();
+                behind
+            }
+        };
+        (self.epoch, self.script) = (script.epoch_after(self.applied), script);
+        self.catch_up()
+    }
+
+    /// Makes a change now, in place of whatever the script had in store. `epoch` is the one that
+    /// it begins. If this fails, the script is as it was.
+    pub(super) fn change(&mut self, change: &Arc<Change>, epoch: Epoch) -> Result<()> {
+        let generation = self.simulation.generation;
+        self.perform(change, epoch)?;
+        let events = &mut self.script.events;
+        events.truncate(self.applied);
+        let change = match events.last().and_then(|last| joined(last, change, generation)) {
+            Some(both) => events.pop().map_or(change.clone(), |_| both.into()),
+            None => change.clone(),
+        };
+        events.push(super::script::Event { generation, change, epoch });
+        self.applied = events.len();
+        Arc::make_mut(&mut self.trace).forget_from(generation + 1);
+        Ok(())
+    }
+
+    fn perform(&mut self, change: &Change, epoch: Epoch) -> Result<()> {
+        let began = Instant::now();
+        let reversal = match *change {
+            Change::Edit(ref edit) => self.simulation.edit(edit)?,
+            Change::Laws(rule, edges) => self.simulation.set_laws(rule, edges).map(|()| None)?,
+        };
+        match reversal {
+            Some(reversal) => self.reversals.push((self.epoch, reversal)),
+            None => self.reversals.clear(),
+        }
+        let mut kept = 0;
+        let too_old = self.reversals.iter().rposition(|(_, reversal)| {
+            kept += reversal.bytes();
+            kept > Reversal::MOST_BYTES
+        });
+        self.reversals.drain(..too_old.map_or(0, |last| last + 1));
+        self.epoch = epoch;
+        self.rhythm.work += began.elapsed();
+        Ok(())
+    }
+
+    /// Applies the events that are due.
+    fn catch_up(&mut self) -> Result<()> {
+        while self.applied < self.script.events_until(self.simulation.generation) {
+            let event = self.script.events[self.applied].clone();
+            self.perform(&event.change, event.epoch)?;
+            self.applied += 1;
+        }
+        Ok(())
+    }
+
+    /// One slice of work towards `goal`. With `takes_reading`, that must be the next generation.
+    pub(super) fn advance_briefly(&mut self, goal: u64, takes_reading: bool) -> Result<()> {
+        let (began, before) = (Instant::now(), self.simulation.generation);
+        let next_event = self.script.events.get(self.applied).map(|event| event.generation);
+        self.simulation.advance_briefly(goal.min(next_event.unwrap_or(goal)) - before)?;
+        let (elapsed, finished) = (began.elapsed(), self.simulation.generation - before);
+        self.rhythm.work += elapsed;
+        self.seconds_a_generation = elapsed.as_secs_f64() / finished.max(1) as f64;
+        if finished > 0 {
+            self.reversals.clear();
+            let changed =
+                takes_reading.then(|| self.simulation.engine.changed_cells()).transpose()?;
+            self.catch_up()?;
+            changed.map_or(Ok(()), |changed| self.take_reading(changed))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn take_reading(&mut self, changed: Option<u64>) -> Result<()> {
+        let (generation, population) = (self.simulation.generation, self.simulation.population()?);
+        Arc::make_mut(&mut self.trace).record(Reading { generation, population, changed });
+        Ok(())
+    }
+
+    /// Lends the simulation to `work`, which may run it on but must not edit it. The script must
+    /// have nothing in store.
+    pub(super) fn lend<T>(
+        &mut self,
+        keyframes: &mut Keyframes,
+        watcher: &mut dyn Watcher,
+        work: impl FnOnce(&mut Simulation, &mut dyn Watcher) -> Result<T>,
+    ) -> Result<T> {
+        self.reversals.clear();
+        let (epoch, rhythm, last_glance) = (self.epoch, &mut self.rhythm, Instant::now());
+        work(&mut self.simulation, &mut Keeping { watcher, keyframes, epoch, rhythm, last_glance })
+    }
+}
+
+/// Tells apart the things that can have been done to a pane.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Version(Epoch);
+
+fn best_start(script: &Script, generation: u64, keyframes: &Keyframes) -> (Start, usize) {
+    match keyframes.best(script, generation) {
+        Some((frame, behind)) => (frame.snapshot.clone().into(), behind),
+        None => (script.start.clone(), 0),
+    }
+}
+
+/// A stroke arrives in many pieces, which replay much faster as one.
+fn joined(last: &super::script::Event, next: &Change, generation: u64) -> Option<Change> {
+    use super::Edit::Draw;
+    const LONGEST: usize = 4096;
+    match (&*last.change, next) {
+        (Change::Edit(Draw(brush, cells)), Change::Edit(Draw(same, more)))
+            if brush == same && last.generation == generation && cells.len() < LONGEST =>
+        {
+            Some(Change::Edit(Draw(*brush, [&cells[..], more].concat())))
+        }
+        _ => None,
+    }
+}
+
+/// Keeps keyframes while something else drives the simulation.
+struct Keeping<'a> {
+    watcher: &'a mut dyn Watcher,
+    keyframes: &'a mut Keyframes,
+    epoch: Epoch,
+    rhythm: &'a mut Rhythm,
+    last_glance: Instant,
+}
+
+impl Watcher for Keeping<'_> {
+    fn glance(&mut self, simulation: &mut Simulation, activity: Activity) -> Result<()> {
+        if activity == Activity::Advancing {
+            self.rhythm.work += self.last_glance.elapsed();
+            let mark = Mark { epoch: self.epoch, generation: simulation.generation };
+            self.keyframes.keep_if_due(simulation, mark, self.rhythm, self.watcher)?;
+        }
+        let outcome = self.watcher.glance(simulation, activity);
+        self.last_glance = Instant::now();
+        outcome
+    }
+
+    fn next_stop(&self) -> Option<u64> {
+        self.watcher.next_stop()
+    }
+}

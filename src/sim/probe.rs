@@ -1,0 +1,157 @@
+//! What one cell sees, and what will become of it.
+
+use super::{Result, Simulation};
+use crate::rule::{Direction, Neighbours, Rule, letter_of};
+use crate::world::{Area, Cell, Clip, Edges, Offset, Size, Spec};
+
+/// Lines of sight are followed this far, and then further until they end.
+const REACHES: [u32; 3] = [16, 256, 2048];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Probe {
+    pub cell: Cell,
+    pub is_seat: bool,
+    pub state: u8,
+    rule: Rule,
+    /// Floor has none.
+    pub looks: Vec<Look>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Look {
+    pub direction: Direction,
+    /// Steps to the neighbour, or to where the line ends.
+    pub distance: u64,
+    pub finds: Finding,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Finding {
+    Alive,
+    /// A neighbour that does not count.
+    NotAlive,
+    /// The line leaves a bounded world.
+    Nothing,
+    /// The line goes on further than it was followed.
+    Unknown,
+}
+
+impl Simulation {
+    pub fn probe(&mut self, cell: Cell) -> Result<Probe> {
+        let spec = self.spec();
+        let reaches = if spec.looks_across_floor() { &REACHES[..] } else { &[1] };
+        let mut probe = Probe { cell, is_seat: true, state: 0, rule: spec.rule, looks: Vec::new() };
+        for &reach in reaches {
+            let around = Surroundings::read(self, cell, reach)?;
+            let centre = around.find(cell.into()).expect("the area is centred on the cell");
+            (probe.is_seat, probe.state) = (around.clip.is_seat(centre), around.clip.state(centre));
+            let directions =
+                spec.rule.neighbourhood().directions().iter().filter(|_| probe.is_seat);
+            probe.looks = directions.map(|&direction| around.look(cell, direction)).collect();
+            if probe.next_state().is_some() {
+                break;
+            }
+        }
+        Ok(probe)
+    }
+}
+
+struct Surroundings {
+    spec: Spec,
+    area: Area,
+    clip: Clip,
+}
+
+impl Surroundings {
+    fn read(simulation: &mut Simulation, cell: Cell, reach: u32) -> Result<Self> {
+        let spec = simulation.spec();
+        let most = |side: u32| if spec.edges == Edges::Torus { side } else { 2 * side + 1 };
+        let side = |world: u32| (2 * reach + 1).min(most(world));
+        let size = Size::new(side(spec.size.width), side(spec.size.height));
+        let area = Area::centred_on(cell.into(), size);
+        Ok(Self { spec, area, clip: simulation.clip(area)? })
+    }
+
+    /// Where a place of the world is in the clip.
+    fn find(&self, place: Offset) -> Option<Cell> {
+        let within = Offset { x: place.x - self.area.corner.x, y: place.y - self.area.corner.y };
+        let wrapped = match self.spec.edges {
+            Edges::Torus => Edges::Torus.resolve(within, self.spec.size)?.into(),
+            Edges::Bounded => within,
+        };
+        Edges::Bounded.resolve(wrapped, self.area.size)
+    }
+
+    fn look(&self, from: Cell, direction: Direction) -> Look {
+        let (mut place, mut distance) = (Offset::from(from), 0);
+        let finds = loop {
+            place = Offset { x: place.x + direction.x(), y: place.y + direction.y() };
+            distance += 1;
+            match self.find(place) {
+                _ if self.spec.edges.resolve(place, self.spec.size).is_none() => {
+                    break Finding::Nothing;
+                }
+                None => break Finding::Unknown,
+                Some(at) if self.spec.looks_across_floor() && !self.clip.is_seat(at) => {}
+                Some(at) if self.clip.state(at) == 1 => break Finding::Alive,
+                Some(_) => break Finding::NotAlive,
+            }
+        };
+        Look { direction, distance, finds }
+    }
+}
+
+impl Probe {
+    fn neighbours(&self) -> Neighbours {
+        let live = self.looks.iter().filter(|look| look.finds == Finding::Alive);
+        live.map(|look| look.direction).collect()
+    }
+
+    /// `None` if that depends on a line of sight that is too long to follow.
+    pub fn next_state(&self) -> Option<u8> {
+        let is_known = self.looks.iter().all(|look| look.finds != Finding::Unknown);
+        is_known.then(|| {
+            if self.is_seat { self.rule.successor(self.state, self.neighbours()) } else { 0 }
+        })
+    }
+
+    /// What the cell is, what it will become and why, in words.
+    pub fn explanation(&self) -> String {
+        let (rule, count) = (self.rule, self.neighbours().0.count_ones());
+        let Some(next) = self.next_state() else {
+            return format!("a seat with a line of sight of over {} cells", REACHES[2]);
+        };
+        if !self.is_seat {
+            return "floor, which never changes".to_owned();
+        }
+        if let Some(tolerance) = rule.tolerance() {
+            let sees = format!("sees {count} occupied");
+            return match (self.state, next) {
+                (0, 0) => format!("empty, {sees}: stays empty until it sees none"),
+                (0, _) => "empty, sees nobody: fills".to_owned(),
+                (_, 0) => format!("occupied, {sees}: empties at {tolerance} or more"),
+                _ => format!("occupied, {sees}: stays, as that is under {tolerance}"),
+            };
+        }
+        let shape =
+            letter_of(self.neighbours()).filter(|_| rule.is_isotropic() && !rule.is_totalistic());
+        let entry = format!("{count}{}", shape.map(String::from).unwrap_or_default());
+        let why = |half: char, is_in: bool| match (rule.is_isotropic(), is_in) {
+            (true, true) => format!("by {half}{entry}"),
+            (true, false) => format!("as there is no {half}{entry}"),
+            (false, _) => "by the table's entry for this arrangement".to_owned(),
+        };
+        let with = format!("{count} live neighbour{}", if count == 1 { "" } else { "s" });
+        match (self.state, next) {
+            (0, 0) => format!("dead, {with}: stays dead, {}", why('B', false)),
+            (0, _) => format!("dead, {with}: is born, {}", why('B', true)),
+            (1, 1) => format!("alive, {with}: survives, {}", why('S', true)),
+            (1, 0) => format!("alive, {with}: dies, {}", why('S', false)),
+            (1, _) => format!("alive, {with}: starts dying, {}", why('S', false)),
+            (state, 0) => {
+                format!("dying, in the last state ({state}): dead next, whatever is near")
+            }
+            (state, _) => format!("dying, in state {state}: goes to {next}, whatever is near"),
+        }
+    }
+}

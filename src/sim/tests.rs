@@ -1,0 +1,343 @@
+//! Edits, comparisons and time travel, against models that visit one cell at a time.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::device::Urgency;
+use crate::engine::{Cpu, SimdLevel};
+use crate::testing::{any_edges, gpu, rule, seeded, soup};
+use crate::world::{Area, Cell, Clip, Density, Offset, Size, Turn};
+
+fn cpu() -> Cpu {
+    Cpu::new(SimdLevel::best(), Some(1), Urgency::Batch)
+}
+
+fn soup_under(text: &str, size: Size, edges: Edges) -> Start {
+    let (size, edges, density) = (Some(size), Some(edges), Density::new(0.4));
+    Start::soup(WorldOptions { rule: Some(rule(text)), size, edges, density, seed: None })
+}
+
+fn from_file(text: &str, rules: &[&str]) -> Vec<Start> {
+    let document = crate::format::read(text.as_bytes(), None).unwrap();
+    let start = |text| {
+        let options = WorldOptions { rule: Some(rule(text)), ..WorldOptions::default() };
+        Start::from_document(&document, options).unwrap()
+    };
+    rules.iter().copied().map(start).collect()
+}
+
+fn whole(simulation: &mut Simulation) -> Clip {
+    simulation.clip(simulation.spec().size.region().into()).unwrap()
+}
+
+fn all_cells(comparison: &mut Comparison) -> Vec<Clip> {
+    comparison.panes_mut().iter_mut().map(|pane| whole(&mut pane.simulation)).collect()
+}
+
+fn arrive(comparison: &mut Comparison) {
+    comparison.go_to(comparison.generation(), &mut Unwatched).unwrap();
+}
+
+/// Each cell's state, or `None` for floor.
+type Model = HashMap<Cell, Option<u8>>;
+
+fn model_of(clip: &Clip) -> Model {
+    let entry = |cell| (cell, clip.is_seat(cell).then(|| clip.state(cell)));
+    clip.size().region().cells().map(entry).collect()
+}
+
+fn edit_model(model: &mut Model, spec: Spec, edit: &Edit) {
+    let cells_of = |area: Area| {
+        area.size.region().cells().filter_map(move |at| {
+            let place =
+                Offset { x: area.corner.x + i64::from(at.x), y: area.corner.y + i64::from(at.y) };
+            Some((at, spec.edges.resolve(place, spec.size)?))
+        })
+    };
+    match *edit {
+        Edit::Draw(brush, ref cells) => {
+            for &cell in cells {
+                let drawn = match brush {
+                    Brush::Alive => Some(1),
+                    Brush::EmptySeat => Some(0),
+                    Brush::Dead => model[&cell].map(|_| 0),
+                    Brush::Floor => None,
+                };
+                model.insert(cell, drawn);
+            }
+        }
+        Edit::Flip(cell) => _ = model.insert(cell, Some((model[&cell].unwrap_or(0) == 0).into())),
+        Edit::Clear(area) => {
+            let cells = cells_of(area).map(|(_, cell)| cell).collect();
+            edit_model(model, spec, &Edit::Draw(Brush::Dead, cells));
+        }
+        Edit::Fill(area, soup) => {
+            let random = soup.rows(spec.size.region());
+            for (_, cell) in cells_of(area) {
+                let filled = match spec.has_floor && spec.rule.is_seats() {
+                    true => random.get(cell).then_some(0),
+                    false => model[&cell].map(|_| random.get(cell).into()),
+                };
+                model.insert(cell, filled);
+            }
+        }
+        Edit::Paste(ref clip, corner) => {
+            for (at, cell) in cells_of(Area { corner, size: clip.size() }) {
+                let state = clip.state(at);
+                if state > 0 || clip.layer(Layer::Seats).is_some() {
+                    let state = if u32::from(state) < spec.rule.states() { state } else { 0 };
+                    model.insert(cell, clip.is_seat(at).then_some(state));
+                }
+            }
+        }
+        Edit::Turn(..) => unreachable!("turning has a test of its own"),
+    }
+}
+
+fn any_edit(world: Size) -> impl Strategy<Value = Edit> {
+    let cell = move || (0..world.width, 0..world.height).prop_map(|(x, y)| Cell { x, y });
+    let area = move || {
+        (-90..160i64, -20..40i64, 1..=world.width, 1..=world.height).prop_map(
+            |(x, y, width, height)| Area {
+                corner: Offset { x, y },
+                size: Size::new(width, height),
+            },
+        )
+    };
+    let brush =
+        prop::sample::select(vec![Brush::Alive, Brush::Dead, Brush::EmptySeat, Brush::Floor]);
+    let paste =
+        (area(), prop::sample::select(vec!["life", "seats", "/2/7"])).prop_map(|(area, text)| {
+            let mut source =
+                Simulation::new(&Backend::Reference, &soup_under(text, area.size, Edges::Torus))
+                    .unwrap();
+            source.advance_to(4, &mut Unwatched).unwrap();
+            Edit::Paste(Arc::new(whole(&mut source)), area.corner)
+        });
+    prop_oneof![
+        (brush, prop::collection::vec(cell(), 0..9))
+            .prop_map(|(brush, cells)| Edit::Draw(brush, cells)),
+        cell().prop_map(Edit::Flip),
+        area().prop_map(Edit::Clear),
+        (area(), any::<u64>()).prop_map(|(area, seed)| Edit::Fill(area, soup(seed, 0.5))),
+        paste,
+    ]
+}
+
+const SMALL: Size = Size::new(70, 23);
+
+fn any_small_world() -> impl Strategy<Value = Start> {
+    let rules = prop::sample::select(vec![
+        "life",
+        "seats",
+        "seats-visible",
+        "345/2/5",
+        "B2/S34H",
+        "B2-a/S12",
+    ]);
+    (rules, any_edges()).prop_map(|(text, edges)| soup_under(text, SMALL, edges))
+}
+
+proptest! {
+    #![proptest_config(seeded(120))]
+
+    #[test]
+    fn edits_do_what_they_say_across_the_edges(
+        start in any_small_world(),
+        edits in prop::collection::vec(any_edit(SMALL), 1..4),
+    ) {
+        let mut simulation = Simulation::new(&Backend::Cpu(cpu()), &start).unwrap();
+        simulation.advance_to(3, &mut Unwatched).unwrap();
+        let mut model = model_of(&whole(&mut simulation));
+        for edit in edits {
+            edit_model(&mut model, simulation.spec(), &edit);
+            simulation.edit(&edit).unwrap();
+            prop_assert!(model_of(&whole(&mut simulation)) == model, "{:?}", edit);
+        }
+    }
+
+    #[test]
+    fn a_probe_and_the_heat_map_agree_with_the_next_generation(
+        start in any_small_world(),
+        picks in prop::collection::vec((0..70u32, 0..23u32), 8),
+    ) {
+        let mut simulation = Simulation::new(&Backend::Reference, &start).unwrap();
+        simulation.advance_to(3, &mut Unwatched).unwrap();
+        let probes: Vec<_> = picks.into_iter().map(|(x, y)| simulation.probe(Cell { x, y }).unwrap()).collect();
+        let blocks = Blocks { first: Cell { x: 50, y: 9 }, ..Blocks::whole(SMALL, 0) };
+        let counts = simulation.neighbour_counts(blocks, &cpu()).unwrap();
+        simulation.advance_to(4, &mut Unwatched).unwrap();
+        let next = whole(&mut simulation);
+        for probe in probes {
+            prop_assert_eq!(probe.next_state(), Some(next.state(probe.cell)));
+            let live = probe.looks.iter().filter(|look| look.finds == Finding::Alive).count();
+            prop_assert_eq!(counts[((probe.cell.y + 14) % 23 * 70 + (probe.cell.x + 20) % 70) as usize], live as u32);
+        }
+    }
+
+    #[test]
+    fn every_earlier_generation_comes_back_with_its_edits_and_laws(
+        start in any_small_world(),
+        steps in prop::collection::vec((0..4u64, any_edit(SMALL), any_small_world(), any::<bool>()), 1..6),
+        visits in prop::collection::vec(any::<prop::sample::Index>(), 6),
+    ) {
+        let scenario = Scenario::new([start, soup_under("highlife", SMALL, Edges::Torus)]);
+        let mut comparison = Comparison::resume(&Backend::Cpu(cpu()), &scenario, Keyframes::within(4000)).unwrap();
+        let (mut film, mut undos) = (vec![all_cells(&mut comparison)], Vec::new());
+        for (generations, edit, other, changes_laws) in steps {
+            for _ in 0..generations {
+                // As if every generation took long enough to deserve a keyframe.
+                comparison.panes_mut()[0].rhythm.work = std::time::Duration::from_secs(1000);
+                comparison.go_to(comparison.generation() + 1, &mut Unwatched).unwrap();
+                film.push(all_cells(&mut comparison));
+            }
+            undos.push((comparison.scenario(), all_cells(&mut comparison)));
+            match changes_laws {
+                true => comparison.change([0], Change::Laws(other.spec.rule, other.spec.edges)).unwrap(),
+                false => comparison.change([0, 1], Change::Edit(edit)).unwrap(),
+            }
+            *film.last_mut().unwrap() = all_cells(&mut comparison);
+            prop_assert!(comparison.keyframes().bytes_in_memory() <= 4000);
+        }
+        let end = comparison.scenario();
+        for (scenario, cells) in undos.iter().rev() {
+            comparison.take_up(scenario).unwrap();
+            arrive(&mut comparison);
+            prop_assert!(&all_cells(&mut comparison) == cells);
+        }
+        comparison.take_up(&end).unwrap();
+        for visit in visits {
+            comparison.set_out_for(visit.index(film.len()) as u64).unwrap();
+            arrive(&mut comparison);
+            prop_assert!(&all_cells(&mut comparison) == visit.get(&film));
+        }
+    }
+}
+
+#[test]
+fn turning_a_selection_works_across_the_seam() {
+    let start = from_file("x = 3, y = 2, rule = B3/S23:T9,9\n3o$o!", &["life"]).remove(0);
+    let mut simulation = Simulation::new(&Backend::Reference, &start).unwrap();
+    let hook = Arc::new(simulation.clip(start.pattern_bounds().unwrap().into()).unwrap());
+    for (turn, expected) in [
+        (Turn::Clockwise, "8,8 0,8 0,0 0,1"),
+        (Turn::Anticlockwise, "8,8 8,0 8,1 0,1"),
+        (Turn::FlipLeftRight, "8,8 0,8 1,8 1,0"),
+        (Turn::FlipTopBottom, "8,8 8,0 0,0 1,0"),
+    ] {
+        let area = Area { corner: Offset { x: -1, y: -1 }, size: hook.size() };
+        let everything = Size::new(9, 9).region();
+        for edit in [
+            Edit::Clear(everything.into()),
+            Edit::Paste(hook.clone(), area.corner),
+            Edit::Turn(area, turn),
+        ] {
+            simulation.edit(&edit).unwrap();
+        }
+        let cells = whole(&mut simulation);
+        let live =
+            everything.cells().filter(|&cell| cells.state(cell) == 1).map(|cell| cell.to_string());
+        let live: std::collections::BTreeSet<_> = live.collect();
+        assert_eq!(live, expected.split(' ').map(str::to_owned).collect(), "{turn:?}");
+    }
+}
+
+#[test]
+fn cells_in_a_state_that_a_new_rule_lacks_die() {
+    let start = from_file("x = 8, y = 1, rule = /2/9:T8,1\nABCDEFGH!", &["/2/9"]).remove(0);
+    for states in 2..12 {
+        let mut simulation = Simulation::new(&Backend::Reference, &start).unwrap();
+        simulation.set_laws(start.spec.rule.with_states(states), Edges::Torus).unwrap();
+        let cells = whole(&mut simulation);
+        for x in 0..8 {
+            assert_eq!(
+                u32::from(cells.state(Cell { x, y: 0 })),
+                if x + 1 < states { x + 1 } else { 0 }
+            );
+        }
+    }
+}
+
+#[test]
+fn panes_run_in_lockstep_and_part_when_single_runs_do() {
+    let starts = from_file(
+        "x = 3, y = 3, rule = B3/S23:T40,40\nb2o$2o$bo!",
+        &["life", "B38/S23", "B3/S238", "life", "/2/3"],
+    );
+    let film = |start| {
+        let mut alone = Simulation::new(&Backend::Reference, start).unwrap();
+        (0..=150)
+            .map(|now| alone.advance_to(now, &mut Unwatched).map(|()| whole(&mut alone)).unwrap())
+            .collect()
+    };
+    let films: Vec<Vec<Clip>> = starts.iter().map(film).collect();
+    for backend in [Backend::Gpu(gpu()), Backend::Cpu(cpu())] {
+        let mut comparison = Comparison::new(&backend, &starts).unwrap();
+        comparison.go_to(150, &mut Unwatched).unwrap();
+        let cells = all_cells(&mut comparison);
+        for (a, b) in (0..5).flat_map(|a| (0..5).map(move |b| (a, b))) {
+            assert!(cells[a] == films[a][150]);
+            let parting = (0..=150).find(|&now| films[a][now] != films[b][now]);
+            assert_eq!(comparison.parting(a, b), parting.map(|now| now as u64));
+            let differing = Size::new(40, 40)
+                .region()
+                .cells()
+                .filter(|&at| cells[a].state(at) != cells[b].state(at));
+            assert_eq!(comparison.differing_cells(a, b).unwrap(), differing.count() as u64);
+        }
+        assert!(comparison.parting(0, 2) > Some(1) && comparison.parting(0, 3).is_none());
+    }
+}
+
+#[test]
+fn a_flipped_cell_parts_a_twin_there_and_then() {
+    let mut comparison =
+        Comparison::new(&Backend::Cpu(cpu()), &[soup_under("replicator", SMALL, Edges::Torus)])
+            .unwrap();
+    comparison.go_to(5, &mut Unwatched).unwrap();
+    comparison.duplicate(0).unwrap();
+    comparison.go_to(40, &mut Unwatched).unwrap();
+    assert_eq!(comparison.parting(0, 1), None);
+    comparison.change([1], Change::Edit(Edit::Flip(Cell { x: 0, y: 0 }))).unwrap();
+    assert_eq!(
+        (comparison.parting(0, 1), comparison.differing_cells(0, 1).unwrap()),
+        (Some(40), 1)
+    );
+    comparison.go_to(41, &mut Unwatched).unwrap();
+    assert_eq!(comparison.differing_cells(0, 1).unwrap(), 8);
+    (2..MOST_PANES).for_each(|_| comparison.duplicate(1).unwrap());
+    assert!(matches!(comparison.duplicate(0), Err(SimError::TooManyPanes)));
+    comparison.remove(1);
+    assert_eq!((comparison.parting(0, 7), comparison.parting(1, 7)), (Some(40), None));
+}
+
+#[test]
+fn each_pane_gets_its_own_verdict_and_its_own_trace() {
+    let starts = from_file(
+        include_str!("../../inputs/seats-example.txt"),
+        &["seats", "seats-visible", "life"],
+    );
+    let mut comparison = Comparison::new(&Backend::Cpu(cpu()), &starts).unwrap();
+    for generation in 1..=2 {
+        comparison.ask_for_reading().unwrap();
+        comparison.go_to(generation, &mut Unwatched).unwrap();
+    }
+    let mut csv = Vec::new();
+    let traces =
+        comparison.panes()[..2].iter().map(|pane| (pane.simulation.spec().rule, &**pane.trace()));
+    Trace::write_csv(traces, &mut csv).unwrap();
+    assert_eq!(
+        String::from_utf8(csv).unwrap(),
+        "pane,rule,generation,population,changed\nA,seats:4,0,0,\nA,seats:4,1,71,71\nA,seats:4,2,20,51\n\
+         B,seats-visible:5,0,0,\nB,seats-visible:5,1,71,71\nB,seats-visible:5,2,7,64\n"
+    );
+    let verdicts = comparison.run_until_stable(100, &mut Unwatched, |_, _| {}).unwrap();
+    assert_eq!(verdicts, [5, 6, 2].map(|generation| Some(Stable { generation, period: 1 })));
+    arrive(&mut comparison);
+    let populations =
+        comparison.panes_mut().iter_mut().map(|pane| pane.simulation.population().unwrap());
+    assert_eq!((populations.collect::<Vec<_>>(), comparison.generation()), (vec![37, 26, 0], 6));
+}
