@@ -22,6 +22,8 @@ mod sim;
 
 mod view;
 
+mod record;
+
 mod bench;
 
 mod app;

@@ -32,6 +32,8 @@ pub struct Arguments {
 pub enum Command {
     /// Simulate without a window and report
     Run(Box<RunArguments>),
+    /// Write a video or a picture without a window
+    Record(Box<super::record::RecordArguments>),
     /// Measure the engines side by side
     Bench(Box<super::bench::BenchArguments>),
     /// List the adapters, their limits and the largest world each can hold
@@ -58,7 +60,7 @@ pub struct WindowArguments {
 
 #[derive(Debug, Args)]
 pub struct WorldArguments {
-    /// A seat layout, RLE, .cells or .world file, or - for standard input [default: a random soup]
+    /// A pattern file, seat layout or .world, an apgcode, or - for standard input [default: a random soup]
     pub file: Option<PathBuf>,
     /// A name (life, highlife, ...), B36/S23, B2-a/S12, 345/2/4, MAP..., dsro:2,3,3,3, seats[:N]
     /// or seats-visible[:N]
@@ -155,7 +157,7 @@ pub struct RunArguments {
     #[arg(long, value_enum, value_name = "HOW", num_args = 0..=1, require_equals = true, default_missing_value = "full", help_heading = "Engine")]
     pub check: Option<CheckChoice>,
 
-    /// Save the final world as .world, .rle, .cells or .txt
+    /// Save the final world as .world, .rle, .rle.gz, .cells or .txt, or picture it as .png
     #[arg(long, short, value_name = "FILE", help_heading = "Results")]
     pub output: Option<PathBuf>,
     /// Keep a .world snapshot up to date

@@ -6,6 +6,7 @@ mod compare;
 mod completions;
 mod info;
 mod monitor;
+mod record;
 mod report;
 mod run;
 mod world;
@@ -67,6 +68,7 @@ fn dispatch() -> anyhow::Result<Status> {
     };
     match arguments.command {
         Some(Command::Run(run)) => run::run(&run),
+        Some(Command::Record(record)) => record::run(&record),
         Some(Command::Bench(bench)) => bench::run(&bench),
         Some(Command::Info) => print(&info::describe()).map(|()| Status::Done),
         Some(Command::Completions { shell }) => completions::run(shell),
@@ -79,8 +81,9 @@ fn one_line(error: &clap::Error) -> String {
     let mut text = error.render().to_string();
     // clap's advice to put `--` before an unknown option never helps here, but naming the command may.
     if let Some(tip) = text.find("tip: to pass") {
-        let lacks_command =
-            std::env::args_os().nth(1).is_none_or(|first| first != "run" && first != "bench");
+        let lacks_command = std::env::args_os()
+            .nth(1)
+            .is_none_or(|first| !["run", "record", "bench"].iter().any(|name| first == *name));
         text.replace_range(
             tip..,
             if lacks_command {

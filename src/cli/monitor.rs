@@ -27,6 +27,11 @@ pub fn catch_interrupts() {
     }
 }
 
+/// From now on, the first Ctrl+C is left to [`Interruptible`].
+pub fn finish_tidily() {
+    RUNNING.store(true, Ordering::Relaxed);
+}
+
 /// Stops the work at Ctrl+C, and does nothing else.
 pub struct Interruptible;
 
@@ -85,15 +90,15 @@ pub struct Monitor<'a> {
 
 impl<'a> Monitor<'a> {
     /// Short runs never show a bar.
-    const PATIENCE: Duration = Duration::from_millis(700);
-    const REDRAW: Duration = Duration::from_millis(100);
+    pub const PATIENCE: Duration = Duration::from_millis(700);
+    pub const REDRAW: Duration = Duration::from_millis(100);
 
     pub fn new(
         generations: Range<u64>,
         statistics: Option<Statistics>,
         checkpoints: Option<Checkpoints<'a>>,
     ) -> Self {
-        RUNNING.store(true, Ordering::Relaxed);
+        finish_tidily();
         let style = ProgressStyle::with_template(
             "{wide_bar} {human_pos}/{human_len} generations, {msg}, {eta} left",
         );

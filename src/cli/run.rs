@@ -8,11 +8,13 @@ use anyhow::Context;
 use super::arguments::{CheckChoice, EngineChoice, RunArguments};
 use super::monitor::{Checkpoints, Monitor};
 use super::report::Report;
-use super::{Status, UsageError, cannot_write, print, tell, warn, world};
+use super::{Status, UsageError, cannot_write, print, tell, warn};
 use crate::device::{self, Gpu, GpuError, Urgency};
 use crate::engine::{self, Backend, Cpu, SimdLevel, Skipping};
 use crate::format::{self, Format, MAX_GENERATION, Target};
+use crate::record::{self, Container};
 use crate::sim::{CheckMode, SimError, Simulation, Start, Statistics, Unwatched};
+use crate::view::PALETTES;
 use crate::world::{Fingerprint, Spec};
 
 pub fn run(arguments: &RunArguments) -> anyhow::Result<Status> {
@@ -76,6 +78,7 @@ pub struct Job<'a> {
     /// Where the run ends, unless it finds a repeat first.
     last_generation: u64,
     output: Option<Target>,
+    picture: Option<&'a Path>,
     checkpoint: Option<Target>,
 }
 
@@ -101,9 +104,20 @@ impl<'a> Job<'a> {
             Err(UsageError(format!("a run cannot go past generation {MAX_GENERATION}")))?;
         }
 
-        let mut targets =
-            Self { arguments, start, last_generation, output: None, checkpoint: None };
-        if let Some(path) = &arguments.output {
+        let mut targets = Self {
+            arguments,
+            start,
+            last_generation,
+            output: None,
+            picture: None,
+            checkpoint: None,
+        };
+        if let Some(path) = &arguments.output
+            && Container::of(path) == Some(Container::Png)
+        {
+            format::check_writable(path).with_context(|| cannot_write(path))?;
+            targets.picture = Some(path);
+        } else if let Some(path) = &arguments.output {
             let format = Format::of(path)
                 .map_err(|error| UsageError(format!("--output {}: {error}", path.display())))?;
             targets.output = Some(target(path, format, start.spec)?);
@@ -128,14 +142,8 @@ impl<'a> Job<'a> {
     }
 
     pub fn load(&self, backend: &Backend) -> anyhow::Result<Simulation> {
-        let mut simulation = Simulation::new(backend, self.start).map_err(|error| {
-            match (&error, &self.arguments.world.file) {
-                (SimError::Read(_), Some(path)) => {
-                    anyhow::Error::new(error).context(world::input_name(path))
-                }
-                _ => error.into(),
-            }
-        })?;
+        let mut simulation = Simulation::new(backend, self.start)
+            .map_err(|error| self.arguments.world.blame(error))?;
         simulation.set_skipping(if self.arguments.no_skip { Skipping::Off } else { Skipping::On });
         Ok(simulation)
     }
@@ -146,6 +154,11 @@ impl<'a> Job<'a> {
         simulation: &mut Simulation,
     ) -> anyhow::Result<Outcome<'b>> {
         let Self { arguments, start, last_generation, .. } = *self;
+        let painting_gpu = self.picture.map(|_| match backend {
+            Backend::Gpu(gpu) => Ok(gpu.clone()),
+            _ => super::record::open_gpu(arguments.adapter.as_deref()),
+        });
+        let picture = self.picture.zip(painting_gpu.transpose()?);
         if let Some(check) = arguments.check {
             let mode =
                 if check == CheckChoice::Sample { CheckMode::Sample } else { CheckMode::Full };
@@ -179,7 +192,11 @@ impl<'a> Job<'a> {
             Err(error) => return Err(error.into()),
         };
 
-        let saved = self.save(simulation, statistics);
+        let mut saved = self.save(simulation, statistics);
+        if let Some((path, gpu)) = picture {
+            let drawn = record::save_picture(&gpu, simulation, &PALETTES[0], path);
+            saved = saved.and(drawn.with_context(|| cannot_write(path)));
+        }
         let fingerprint = Fingerprint::of(&mut simulation.reader(&mut Unwatched))?;
         let report = Report {
             spec: start.spec,

@@ -8,7 +8,7 @@ use super::arguments::{EngineChoice, WindowArguments, WorldArguments};
 use super::{UsageError, warn};
 use crate::app::{EngineKind, Launch};
 use crate::format;
-use crate::sim::{MOST_PANES, Start, WorldOptions};
+use crate::sim::{MOST_PANES, SimError, Start, WorldOptions};
 
 impl WorldArguments {
     fn options(&self) -> WorldOptions {
@@ -26,6 +26,14 @@ impl WorldArguments {
         }
         let rules = std::iter::once(self.rule).chain(self.compare.iter().copied().map(Some));
         Ok(rules.map(|rule| WorldOptions { rule, ..self.options() }).collect())
+    }
+
+    /// Names the file, if the error is about it.
+    pub(super) fn blame(&self, error: SimError) -> anyhow::Error {
+        match (&error, &self.file) {
+            (SimError::Read(_), Some(path)) => anyhow::Error::new(error).context(input_name(path)),
+            _ => error.into(),
+        }
     }
 
     /// One for each pane.

@@ -52,7 +52,7 @@ pub enum ReadError {
 pub enum WriteError {
     #[error(transparent)]
     Io(#[from] io::Error),
-    #[error("the extension must be .world, .rle, .rle.gz, .cells or .txt")]
+    #[error("the extension must be .world, .rle, .rle.gz, .cells, .txt or .png")]
     UnknownExtension,
     #[error("a .{extension} file cannot hold {lost}; {able} can")]
     CannotHold { extension: &'static str, lost: &'static str, able: String },

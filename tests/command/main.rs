@@ -8,6 +8,7 @@ mod files;
 mod golly;
 mod installing;
 mod mistakes;
+mod recording;
 mod run;
 #[cfg(target_os = "linux")]
 mod window;

@@ -1,0 +1,221 @@
+//! `cellscope record`.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::Context;
+use clap::{Args, value_parser};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::arguments::{EngineChoice, WorldArguments};
+use super::monitor::{self, Interruptible, Monitor};
+use super::{Status, UsageError, cannot_write, print, tell, warn};
+use crate::device::{self, Gpu, Urgency};
+use crate::engine::{self, Backend, Cpu, SimdLevel};
+use crate::record::{self, Framing, Length, Plan, Progress, RecordError, Recording};
+use crate::sim::{self, Activity, Comparison, SimError, Simulation, Start, Watcher};
+use crate::view::{PALETTES, Palette};
+use crate::world::{Region, Size, Spec};
+
+#[derive(Debug, Args)]
+#[command(after_help = "\
+Examples:
+  cellscope record --size 100 --frames 60 --title \"Game of Life\" --palette paper --output life.mp4
+  cellscope record input.txt --compare seats-visible --until-stable --output seats.gif
+  cellscope record xq4_153 --frames 40 --output glider.apng
+  cellscope record --size 4096 --region 0,0,320,180 --every 10 --resolution 1920x1080 --output corner.mp4")]
+pub struct RecordArguments {
+    #[command(flatten)]
+    world: WorldArguments,
+
+    /// A .mp4 (which needs ffmpeg), .gif or .apng video, or a .png of the last frame
+    #[arg(long, short, value_name = "FILE", help_heading = "Recording")]
+    output: PathBuf,
+    /// How many frames; the first shows the start
+    #[arg(long, value_name = "N", default_value_t = Plan::DEFAULT_FRAMES, value_parser = value_parser!(u32).range(1..), allow_negative_numbers = true, help_heading = "Recording")]
+    frames: u32,
+    /// End when every pane has been through its final cycle once
+    #[arg(long, conflicts_with = "frames", help_heading = "Recording")]
+    until_stable: bool,
+    /// Give up looking for a repeat after N generations, and end there
+    #[arg(long, value_name = "N", default_value_t = sim::DEFAULT_MAX_STEPS, requires = "until_stable", conflicts_with = "frames", help_heading = "Recording")]
+    max_steps: u64,
+    /// Generations from one frame to the next
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..), allow_negative_numbers = true, help_heading = "Recording")]
+    every: u64,
+    /// Frames a second
+    #[arg(long, value_name = "N", default_value_t = Plan::DEFAULT_FPS, allow_negative_numbers = true, help_heading = "Recording")]
+    fps: u16,
+
+    /// Words to put at the top
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, help_heading = "Picture")]
+    title: Option<String>,
+    #[arg(long, value_name = "NAME", value_parser = Palette::named, default_value = PALETTES[0].name, help = palette_help(), help_heading = "Picture")]
+    palette: &'static Palette,
+    /// The frame's size in pixels [default: to suit the world]
+    #[arg(long, value_name = "WxH", help_heading = "Picture")]
+    resolution: Option<Size>,
+    /// The cells to show, from the world's top left [default: all, or around a pattern whose world has no given size]
+    #[arg(long, value_name = "X,Y,W,H", value_parser = region, allow_hyphen_values = true, help_heading = "Picture")]
+    region: Option<Region>,
+
+    /// What simulates the world; an adapter draws it in any case
+    #[arg(long, value_enum, ignore_case = true, default_value_t = EngineChoice::Auto, help_heading = "Engine")]
+    engine: EngineChoice,
+    /// Part of the name of the adapter to use; `cellscope info` lists them
+    #[arg(long, value_name = "NAME", help_heading = "Engine")]
+    adapter: Option<String>,
+}
+
+fn palette_help() -> String {
+    let names: Vec<_> = PALETTES.iter().map(|palette| palette.name).collect();
+    format!("The colours: {}", names.join(", "))
+}
+
+fn region(text: &str) -> Result<Region, &'static str> {
+    let numbers: Result<Vec<u32>, _> =
+        text.split(',').map(|number| number.trim().parse()).collect();
+    match numbers.as_deref() {
+        Ok(&[x, y, width @ 1..=u32::MAX, height @ 1..=u32::MAX]) => {
+            Ok(Region { x, y, size: Size::new(width, height) })
+        }
+        _ => Err("a region is its left, top, width and height in cells, as in 0,0,200,100"),
+    }
+}
+
+impl RecordArguments {
+    fn plan(&self, start: &Start) -> Plan {
+        let length = if self.until_stable {
+            Length::UntilStable { max_steps: self.max_steps }
+        } else {
+            Length::Frames(self.frames)
+        };
+        let framing = match self.region {
+            Some(region) => Framing::Region(region),
+            // In all that room, the pattern would be a speck.
+            None if self.world.size.is_none() && start.is_pattern_with_room() => Framing::Life,
+            None => Framing::World,
+        };
+        let Self { every, fps, palette, resolution, .. } = *self;
+        let (output, title) = (self.output.clone(), self.title.clone().unwrap_or_default());
+        Plan { output, length, every, fps, title, palette, resolution, framing }
+    }
+
+    fn backend(&self, gpu: &Arc<Gpu>, spec: Spec) -> Backend {
+        let cpu = || Cpu::new(SimdLevel::best(), None, Urgency::Batch);
+        match self.engine {
+            EngineChoice::Reference => Backend::Reference,
+            EngineChoice::Cpu => Backend::Cpu(cpu()),
+            EngineChoice::Gpu => Backend::Gpu(gpu.clone()),
+            EngineChoice::Auto => {
+                let generations = self.every.saturating_mul(self.frames.into());
+                let card = || (!gpu.adapter.is_software()).then(|| gpu.clone());
+                engine::fastest(spec, generations, self.until_stable.into(), cpu(), card)
+            }
+        }
+    }
+
+    fn explain(&self, error: RecordError) -> anyhow::Error {
+        match error {
+            RecordError::Plan(problem) => UsageError(problem).into(),
+            RecordError::Io(error) => anyhow::Error::new(error).context(cannot_write(&self.output)),
+            RecordError::Sim(error) => self.world.blame(error),
+            RecordError::NoFfmpeg(_) => error.into(),
+        }
+    }
+}
+
+/// The device that draws pictures, which any engine needs for that.
+pub fn open_gpu(adapter: Option<&str>) -> anyhow::Result<Arc<Gpu>> {
+    let adapters = device::adapters(&device::headless_instance());
+    let gpu = device::choose_adapter(adapters, adapter)
+        .and_then(|adapter| Gpu::open(adapter, Urgency::Batch));
+    gpu.context("cannot draw pictures")
+}
+
+pub fn run(arguments: &RecordArguments) -> anyhow::Result<Status> {
+    monitor::catch_interrupts();
+    let starts = arguments.world.starts()?;
+    let (plan, specs) =
+        (arguments.plan(&starts[0]), Vec::from_iter(starts.iter().map(|start| start.spec)));
+    plan.check(&specs).map_err(|error| arguments.explain(error))?;
+    let gpu = open_gpu(arguments.adapter.as_deref())?;
+    let backend = arguments.backend(&gpu, specs[0]);
+    let mut comparison =
+        Comparison::new(&backend, &starts).map_err(|error| arguments.world.blame(error))?;
+
+    let mut bar = Bar::new();
+    let outcome = record::record(&gpu, &mut comparison, &plan, &mut bar, Bar::update);
+    bar.bar.finish_and_clear();
+    match outcome {
+        Err(RecordError::Sim(SimError::Cancelled)) => {
+            tell(format_args!("interrupted; {} was not written", plan.output.display()));
+            Ok(Status::Interrupted)
+        }
+        outcome => report(arguments, &outcome.map_err(|error| arguments.explain(error))?),
+    }
+}
+
+fn report(arguments: &RecordArguments, recording: &Recording) -> anyhow::Result<Status> {
+    let Recording { frames, size, first_generation, last_generation, verdicts, missing_letters } =
+        recording;
+    if !missing_letters.is_empty() {
+        warn(format_args!("the font lacks {missing_letters:?}, so the title has boxes there"));
+    }
+    let content = match frames {
+        1 => format!("generation {last_generation}"),
+        _ => format!(
+            "{frames} frames at {} a second, generations {first_generation} to {last_generation}",
+            arguments.fps
+        ),
+    };
+    print(&format!("{}: {content}, {size} pixels", arguments.output.display()))?;
+    if verdicts.contains(&None) {
+        let verdict = sim::describe_stability(None, arguments.max_steps, |steps| steps.to_string());
+        tell(format_args!("{verdict}; --max-steps looks further"));
+        return Ok(Status::NotStable);
+    }
+    Ok(Status::Done)
+}
+
+/// Shows progress on a terminal, and stops the recording at Ctrl+C.
+struct Bar {
+    bar: ProgressBar,
+    progress: Option<Progress>,
+    next_redraw: Instant,
+}
+
+impl Bar {
+    fn new() -> Self {
+        let next_redraw = Instant::now() + Monitor::PATIENCE;
+        monitor::finish_tidily();
+        Self { bar: ProgressBar::no_length(), progress: None, next_redraw }
+    }
+
+    fn update(&mut self, progress: Progress) {
+        self.progress = Some(progress);
+    }
+
+    fn redraw(&self, generation: u64) {
+        let style = |template| ProgressStyle::with_template(template).expect("it is valid");
+        if let Some(Progress::Drawing { done, frames }) = self.progress {
+            self.bar.set_style(style("{wide_bar} {human_pos}/{human_len} frames, {eta} left"));
+            self.bar.set_length(frames.into());
+            self.bar.set_position(done.into());
+        } else {
+            self.bar.set_style(style("{spinner} looking ahead, at generation {human_pos}"));
+            self.bar.set_position(generation);
+        }
+    }
+}
+
+impl Watcher for Bar {
+    fn glance(&mut self, simulation: &mut Simulation, activity: Activity) -> sim::Result<()> {
+        if Instant::now() >= self.next_redraw {
+            self.next_redraw = Instant::now() + Monitor::REDRAW;
+            self.redraw(simulation.generation());
+        }
+        Interruptible.glance(simulation, activity)
+    }
+}

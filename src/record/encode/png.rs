@@ -1,0 +1,40 @@
+//! PNG, still or animated.
+
+use std::io::{self, Write};
+
+use super::{Encoder, Frame, Reel};
+use crate::world::Size;
+
+pub struct Png<'a>(png::Writer<&'a mut dyn Write>);
+
+impl<'a> Png<'a> {
+    pub fn still(size: Size, out: &'a mut dyn Write) -> io::Result<Self> {
+        Ok(Self(encoder(size, out).write_header()?))
+    }
+
+    pub fn animated(reel: Reel, out: &'a mut dyn Write) -> io::Result<Self> {
+        const FOR_EVER: u32 = 0;
+        let mut encoder = encoder(reel.size, out);
+        encoder.set_animated(reel.frames, FOR_EVER)?;
+        encoder.set_frame_delay(1, reel.fps)?;
+        Ok(Self(encoder.write_header()?))
+    }
+}
+
+fn encoder(size: Size, out: &mut dyn Write) -> png::Encoder<'static, &mut dyn Write> {
+    let mut encoder = png::Encoder::new(out, size.width, size.height);
+    encoder.set_color(png::ColorType::Rgb);
+    // Most rows of pixels repeat the one above.
+    encoder.set_filter(png::Filter::Up);
+    encoder
+}
+
+impl Encoder for Png<'_> {
+    fn add(&mut self, frame: Frame) -> io::Result<()> {
+        Ok(self.0.write_image_data(frame.pixels.as_flattened())?)
+    }
+
+    fn finish(self: Box<Self>) -> io::Result<()> {
+        Ok(self.0.finish()?)
+    }
+}

@@ -1,0 +1,143 @@
+//! Videos and pictures of worlds, drawn by the window's own render pass.
+
+mod encode;
+mod layout;
+mod lettering;
+mod plan;
+mod rehearsal;
+mod studio;
+
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+pub use encode::Container;
+use encode::Reel;
+use layout::{Layout, Subject};
+use lettering::{Caption, Wording};
+pub use plan::{Framing, Length, Plan};
+use studio::Studio;
+
+use crate::device::{Gpu, GpuError};
+use crate::format;
+use crate::sim::{Activity, Comparison, SimError, Simulation, Stable, Watcher};
+use crate::view::Palette;
+use crate::world::Size;
+
+#[derive(Debug, thiserror::Error)]
+pub enum RecordError {
+    /// What was asked for makes no sense.
+    #[error("{0}")]
+    Plan(String),
+    #[error(
+        "an .mp4 file needs ffmpeg, and {0}; install the ffmpeg package, or record a .gif or an \
+         .apng, which need nothing"
+    )]
+    NoFfmpeg(&'static str),
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error(transparent)]
+    Sim(#[from] SimError),
+}
+
+impl From<GpuError> for RecordError {
+    fn from(error: GpuError) -> Self {
+        Self::Sim(error.into())
+    }
+}
+
+/// What a recording is about to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Progress {
+    /// Look for the generation at which this pane settles.
+    Searching { pane: usize },
+    /// Draw the next frame.
+    Drawing { done: u32, frames: u32 },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Recording {
+    pub frames: u32,
+    /// In pixels.
+    pub size: Size,
+    pub first_generation: u64,
+    pub last_generation: u64,
+    /// With [`Length::UntilStable`], where each pane settles if it was seen to.
+    pub verdicts: Vec<Option<Stable>>,
+    /// The characters of the title that the font lacks, and that show as boxes.
+    pub missing_letters: String,
+}
+
+/// Records from the comparison's generation on, and leaves it at the last frame's. The watcher
+/// gets a glance before each frame and between slices of work. Any error from it, as any other,
+/// leaves the output as it was. A comparison that runs on a GPU must run on `gpu`.
+pub fn record<W: Watcher>(
+    gpu: &Arc<Gpu>,
+    comparison: &mut Comparison,
+    plan: &Plan,
+    watcher: &mut W,
+    mut progress: impl FnMut(&mut W, Progress),
+) -> Result<Recording, RecordError> {
+    let specs: Vec<_> = comparison.panes().iter().map(|pane| pane.simulation.spec()).collect();
+    let container = plan.check(&specs)?;
+    comparison.go_to(comparison.generation(), watcher)?;
+    let (schedule, verdicts) = rehearsal::schedule(comparison, plan, watcher, &mut progress)?;
+    let schedule = if container == Container::Png { schedule.last_frame_only() } else { schedule };
+    let region = rehearsal::region(comparison, plan.framing, schedule, watcher)?;
+
+    let title = plan.title.trim();
+    let subject =
+        Subject { cells: region.size, panes: specs.len() as u32, has_title: !title.is_empty() };
+    let layout = Layout::new(subject, plan.resolution);
+    let reel = Reel { size: layout.size, frames: schedule.frames, fps: plan.fps };
+    let mut studio = Studio::new(gpu, layout, region, plan.palette)?;
+    format::replace(&plan.output, |out| {
+        let mut encoder = container.encoder(reel, out)?;
+        for done in 0..reel.frames {
+            progress(watcher, Progress::Drawing { done, frames: reel.frames });
+            let generation = schedule.generation(done);
+            comparison.go_to(generation, watcher)?;
+            watcher.glance(&mut comparison.panes_mut()[0].simulation, Activity::Advancing)?;
+            let (mut scenes, mut panes) = (Vec::new(), Vec::new());
+            for (index, pane) in comparison.panes_mut().iter_mut().enumerate() {
+                scenes.push(studio.scene(index, &mut pane.simulation)?);
+                panes.push(Caption {
+                    spec: pane.simulation.spec(),
+                    population: pane.simulation.population()?,
+                });
+            }
+            let share = (reel.frames > 1).then(|| done as f32 / (reel.frames - 1) as f32);
+            let wording =
+                Wording { title, panes, generation, last_generation: schedule.last, share };
+            encoder.add(studio.shoot(&scenes, Some(&wording))?)?;
+        }
+        Ok::<(), RecordError>(encoder.finish()?)
+    })?;
+    Ok(Recording {
+        frames: reel.frames,
+        size: container.stored_size(reel.size),
+        first_generation: schedule.first,
+        last_generation: schedule.last,
+        verdicts,
+        missing_letters: studio.missing_letters(title),
+    })
+}
+
+/// Saves a PNG of a whole world, with no words on it. A world on a GPU must be on `gpu`.
+pub fn save_picture(
+    gpu: &Arc<Gpu>,
+    world: &mut Simulation,
+    palette: &'static Palette,
+    path: &Path,
+) -> Result<(), SimError> {
+    let size = world.spec().size;
+    let mut studio = Studio::new(gpu, Layout::bare(size), size.region(), palette)?;
+    let scene = studio.scene(0, world)?;
+    let frame = studio.shoot(&[scene], None)?;
+    Ok(format::replace(path, |out| {
+        let mut encoder =
+            Container::Png.encoder(Reel { size: frame.size, frames: 1, fps: 1 }, out)?;
+        encoder.add(frame)?;
+        encoder.finish()
+    })?)
+}
