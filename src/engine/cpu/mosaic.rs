@@ -8,6 +8,7 @@ use parking_lot::Mutex;
 
 use super::row::Ends;
 use super::tile::{Extent, Recipe, Tile};
+use super::{SimdLevel, plane};
 use crate::engine::in_memory::Layers;
 use crate::engine::in_memory::stamps::{SHELF_ROWS, TILE};
 use crate::world::{Bitmap, Edges, Layer, Region, Size, Spec};
@@ -38,15 +39,16 @@ pub struct Mosaic {
 impl Mosaic {
     /// Deals the `awake` parts into mosaics of about one size, at least one for each of `threads`.
     pub fn deal(
-        recipe: Recipe<'_>,
+        level: SimdLevel,
+        spec: Spec,
         awake: &[Region],
         generations: u32,
         threads: usize,
     ) -> Vec<Self> {
-        let columns = recipe.level.lanes() / PATCH_WORDS;
+        let columns = level.lanes() / PATCH_WORDS;
         let rows_of = |kept: &Region| (kept.size.height + 2 * generations) as usize;
         let rows = awake.iter().map(rows_of).sum::<usize>().div_ceil(columns);
-        let most = 32 * DEEPEST as usize / recipe.spec.layers().len().min(3);
+        let most = 32 * DEEPEST as usize / spec.layers().len().min(3);
         let share = rows.div_ceil(rows.div_ceil(most).max(1).next_multiple_of(threads));
 
         let mut mosaics: Vec<Self> = Vec::new();
@@ -71,9 +73,9 @@ impl Mosaic {
         out: &Shelves<'_>,
         scratch: &mut Vec<u64>,
     ) -> Vec<Region> {
-        let Recipe { level, spec, method } = recipe;
+        let Recipe { level, spec, .. } = recipe;
         let tallest = self.heights.iter().max().expect("there is a column");
-        let depth = method.depths(tallest.div_ceil(32)).next().expect("there is no end to them");
+        let depth = plane::depths(tallest.div_ceil(32)).next().expect("there is no end to them");
         let extent = Extent { words: PATCH_WORDS * self.heights.len(), depth };
         // What lies past a bounded edge becomes floor.
         let has_floor = spec.has_floor

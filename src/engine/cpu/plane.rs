@@ -6,7 +6,12 @@ use super::logic::{Bits, Decide, Sum};
 
 /// After three rows, every register is back in its role without having been copied. A
 /// column has a whole number of such runs, and one more row.
-pub const UNROLLED_ROWS: usize = 3;
+const UNROLLED_ROWS: usize = 3;
+
+/// The depths that a column may have, from the first that is at least `least`.
+pub fn depths(least: usize) -> impl Iterator<Item = usize> {
+    ((least - 1).next_multiple_of(UNROLLED_ROWS) + 1..).step_by(UNROLLED_ROWS)
+}
 
 /// One row of cells, and what it adds to the neighbour counts of the rows around it.
 #[derive(Clone, Copy)]
@@ -67,13 +72,7 @@ impl Counting for Hexagonal {
 impl<B: Bits> Row<B> {
     #[inline(always)]
     pub fn next(self, decide: impl Decide, above: Self, below: Self) -> B {
-        decide.next(self.alive, self.sums(above, below))
-    }
-
-    /// Three numbers that add up to the live neighbours.
-    #[inline(always)]
-    pub fn sums(self, above: Self, below: Self) -> [Sum<B>; 3] {
-        [above.for_row_below, self.for_itself, below.for_row_above]
+        decide.next(self.alive, [above.for_row_below, self.for_itself, below.for_row_above])
     }
 }
 

@@ -59,14 +59,12 @@ impl Stepper {
     }
 
     /// The next pass towards `left` more generations.
-    fn plan(&self, prepared: &Prepared, world: &mut World, left: u64) -> Pass {
+    fn plan(&self, world: &mut World, left: u64) -> Pass {
         let World { spec, clock, stamps, .. } = world;
         clock.begin_pass();
         let whole =
             |generations, watch| Pass { generations, watch, mosaics: Vec::new(), finished: 0 };
-        if let Prepared::Tiles { method, .. } = prepared
-            && clock.is_watching()
-        {
+        if clock.is_watching() {
             if clock.restarts() {
                 *stamps = Stamps::new(spec.size);
             }
@@ -75,8 +73,7 @@ impl Stepper {
             if let Some(awake) = awake.and_then(|awake| self.if_few(awake, spec.size)) {
                 let cells: u64 = awake.iter().map(|part| part.size.area()).sum();
                 let threads = self.cpu.team.threads_for(2 * cells * u64::from(generations));
-                let recipe = Recipe { level: self.cpu.level, spec: *spec, method };
-                let mosaics = Mosaic::deal(recipe, &awake, generations, threads);
+                let mosaics = Mosaic::deal(self.cpu.level, *spec, &awake, generations, threads);
                 return Pass { mosaics, ..whole(generations, Watch::AwakeTiles) };
             }
             if clock.when_crowded(generations) == Watch::Everything {
@@ -138,7 +135,7 @@ impl Stepper {
                 let recipe = Recipe { level: cpu.level, spec, method };
                 let known = tilings.iter().find(|tiling| tiling.generations == pass.generations);
                 let tiling = known.copied().unwrap_or_else(|| {
-                    *tilings.push_mut(Tiling::choose(cpu, recipe, pass.generations))
+                    *tilings.push_mut(Tiling::choose(cpu, spec, pass.generations))
                 });
                 let bands = bands_mut(next, tiling.kept_rows).enumerate();
                 let (count, bands) = (bands.len(), bands.skip(pass.finished));
@@ -168,7 +165,7 @@ impl Stepping for Stepper {
         while finished < limit {
             let left = limit - finished;
             let resumed = self.unfinished.take().filter(|pass| u64::from(pass.generations) <= left);
-            let mut pass = resumed.unwrap_or_else(|| self.plan(&prepared, world, left));
+            let mut pass = resumed.unwrap_or_else(|| self.plan(world, left));
             if self.work_on(&mut pass, &mut prepared, world, deadline) {
                 std::mem::swap(&mut world.now.state, &mut world.next);
                 world.clock.finish_pass(pass.generations, pass.watch);
@@ -213,8 +210,7 @@ impl Stepping for Stepper {
     }
 
     fn seams(&self, spec: Spec) -> Vec<Cell> {
-        let recipe = Recipe { level: self.cpu.level, spec, method: &Method::of(spec.rule) };
-        let tiling = Tiling::choose(&self.cpu, recipe, self.pass_length(spec) as u32);
+        let tiling = Tiling::choose(&self.cpu, spec, self.pass_length(spec) as u32);
         let rows = if spec.looks_across_floor() { sight::STRIP_ROWS } else { tiling.kept_rows };
         let x = (32 * tiling.kept_words() as u32).min(spec.size.width / 2);
         (rows..spec.size.height).step_by(rows as usize).map(|y| Cell { x, y }).collect()

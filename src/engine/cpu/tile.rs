@@ -31,7 +31,7 @@ pub struct Recipe<'a> {
 pub struct Extent {
     /// The width in 32-cell words: a whole number of vectors.
     pub words: usize,
-    /// A tile is 32 times this many rows high. It is one of [`Method::depths`].
+    /// A tile is 32 times this many rows high. It is one of [`super::plane::depths`].
     pub depth: usize,
 }
 
@@ -44,7 +44,6 @@ pub struct Tile<'a> {
     lanes: usize,
     /// 32 rows on their way to or from the planes.
     pub rows: &'a mut [u32],
-    workspace: &'a mut [u32],
     cells: Planes<'a>,
     spare: Vec<&'a mut [u32]>,
     /// For each of the 32 planes, its digits.
@@ -58,13 +57,11 @@ impl<'a> Tile<'a> {
         // An odd number of cache lines keeps the planes from sharing cache sets.
         let plane_length = ((words * depth).div_ceil(CACHE_LINE_WORDS) | 1) * CACHE_LINE_WORDS;
         let plane_count = SPARE_PLANES + 32 * recipe.spec.layers().len();
-        let workspace = (recipe.method.workspace() * lanes).next_multiple_of(CACHE_LINE_WORDS);
-        let length = CACHE_LINE_WORDS + 32 * words + workspace + plane_count * plane_length;
+        let length = CACHE_LINE_WORDS + 32 * words + plane_count * plane_length;
         scratch.resize(scratch.len().max(length / 2), 0);
         let scratch: &mut [u32] = bytemuck::cast_slice_mut(scratch);
         let aligned = scratch.as_ptr().align_offset(4 * CACHE_LINE_WORDS);
-        let (rows, rest) = scratch[aligned..].split_at_mut(32 * words);
-        let (workspace, planes) = rest.split_at_mut(workspace);
+        let (rows, planes) = scratch[aligned..].split_at_mut(32 * words);
         let mut planes = planes.chunks_exact_mut(plane_length);
         let mut next_plane =
             || &mut planes.next().expect("the scratch was sized for these")[..words * depth];
@@ -74,7 +71,6 @@ impl<'a> Tile<'a> {
             extent,
             lanes,
             rows,
-            workspace,
             cells: std::array::from_fn(|_| next_plane()),
             spare: (0..SPARE_PLANES).map(|_| next_plane()).collect(),
             dying: std::array::from_fn(|_| (0..digits).map(|_| next_plane()).collect()),
@@ -131,7 +127,7 @@ impl<'a> Tile<'a> {
                 depth: self.extent.depth,
             };
             let seats = self.seats.as_ref().map(|seats| &*seats[c]);
-            method.step(level, &old, seats, self.workspace, out);
+            method.step(level, &old, seats, out);
             ageing::age(level, spec.rule, old.centre, out, &mut self.dying[c]);
             fresh[c] = out;
             if c >= 2 {

@@ -1,7 +1,9 @@
 //! Chooses the size of the tiles: large enough that little goes on halos, small enough for the cache.
 
 use super::Cpu;
-use super::tile::{Extent, Recipe};
+use super::plane;
+use super::tile::Extent;
+use crate::world::Spec;
 
 /// The halo is one 32-cell word wide.
 pub const MOST_GENERATIONS: u32 = 32;
@@ -26,13 +28,16 @@ impl Tiling {
         self.extent.words - 2
     }
 
-    pub fn choose(cpu: &Cpu, Recipe { spec, method, .. }: Recipe<'_>, generations: u32) -> Self {
+    pub fn choose(cpu: &Cpu, spec: Spec, generations: u32) -> Self {
         let (lanes, height) = (cpu.level.lanes(), spec.size.height);
         let world_words = spec.size.width.div_ceil(32) as usize;
         let threads = cpu.team.threads_for(spec.size.area() * u64::from(generations)) as u32;
-        let depths = || method.depths((2 * generations as usize + 16).div_ceil(32));
+        let depths = || plane::depths((2 * generations as usize + 16).div_ceil(32));
         let shallowest = depths().next().expect("there is no end to them");
-        let affordable = cpu.tile_bytes / (32 * 4) / spec.layers().len();
+        // Where a cell takes much logic, there is time to fetch it from a cache further out.
+        let is_laborious = spec.rule.states() > 2 || !spec.rule.is_totalistic();
+        let affordable =
+            cpu.tile_bytes * if is_laborious { 4 } else { 1 } / (32 * 4) / spec.layers().len();
 
         let widths = (lanes..=Self::WIDEST)
             .step_by(lanes)

@@ -6,7 +6,7 @@ use fearless_simd::{Simd, SimdBase};
 /// Three or two of the five exchanges that make a transposition, on `N` vectors whose row numbers
 /// are `unit` apart. The exchanges can be done in any order, so each half stays in registers.
 #[inline(always)]
-fn exchange<S: Simd, const N: usize>(simd: S, vectors: &mut [S::u32s; N], unit: u32) {
+pub fn exchange<S: Simd, const N: usize>(simd: S, vectors: &mut [S::u32s; N], unit: u32) {
     for stage in 0..N.ilog2() {
         let (apart, shift) = (1 << stage, unit << stage);
         let mask = S::u32s::splat(simd, u32::MAX / ((1 << shift) + 1));

@@ -68,10 +68,11 @@ impl Shape {
     pub fn for_rule(self, rule: Rule) -> Self {
         let has_many_states = rule.dying_digits() > 2;
         match self.form {
-            Form::Strip { .. } if rule.states() > 2 || !rule.is_totalistic() => Self {
-                form: Form::Strip { unrolled_rows: 1 },
-                generations: self.generations.min(6),
-            },
+            Form::Strip { unrolled_rows } if rule.states() > 2 || !rule.is_totalistic() => {
+                let most = if rule.is_totalistic() && !has_many_states { 3 } else { 1 };
+                let form = Form::Strip { unrolled_rows: unrolled_rows.min(most) };
+                Self { form, generations: self.generations.min(6) }
+            }
             Form::Workgroup { lanes, rows } if has_many_states => {
                 Self { form: Form::Workgroup { lanes, rows: rows.min(2) }, ..self }
             }

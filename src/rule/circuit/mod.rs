@@ -58,6 +58,7 @@ impl Circuit {
             return known.clone();
         }
         let circuit = Arc::new(synthesis::search(map));
+        log::debug!("the table takes {} gates", circuit.gates.len());
         let mut known = KNOWN.lock();
         if known.len() == MOST_KEPT {
             known.clear();
@@ -67,13 +68,9 @@ impl Circuit {
     }
 
     /// Whether the neighbours must be counted first.
-    pub fn counts(&self) -> bool {
-        self.wires_read().any(|wire| matches!(wire, Wire::CountDigit(_)))
-    }
-
-    /// Each wire, as often as it is read.
-    pub fn wires_read(&self) -> impl Iterator<Item = Wire> {
-        self.gates.iter().flat_map(|gate| [gate.left, gate.right]).chain([self.output])
+    fn counts(&self) -> bool {
+        let mut inputs = self.gates.iter().flat_map(|gate| [gate.left, gate.right]);
+        inputs.any(|wire| matches!(wire, Wire::CountDigit(_)))
     }
 }
 

@@ -1,0 +1,119 @@
+//! Steps a plane under any table of 512 entries, at the same cost for all of them.
+//!
+//! A byte shuffle looks up one of 16 bytes for every byte of a vector. Four cells of a block make
+//! that index, two more pick one of four such tables, and the last three pick a bit of the result.
+
+use std::array::from_fn;
+
+use fearless_simd::prelude::*;
+
+use super::plane::Columns;
+use super::transpose::exchange;
+use crate::rule::Map;
+
+/// A table has a copy for each 16 bytes of the widest vector.
+type Table = [u8; 64];
+
+pub struct Lookup {
+    /// By the centre and east. Within one, by the row below and west, and then a bit for each row
+    /// above.
+    outcomes: [Table; 4],
+    /// The bit that the first three cells of an index pick.
+    bits: Table,
+}
+
+impl Lookup {
+    pub fn of(map: Map) -> Self {
+        // A row's cells come here with west lowest, and go into a map's index with west highest.
+        let mirrored = |row: usize| (row & 1) << 2 | row & 2 | row >> 2 & 1;
+        let outcomes = |rest: usize, index: usize| {
+            let lower = mirrored(rest << 1 | index >> 3 & 1) << 3 | mirrored(index);
+            (0..8).map(|above| u8::from(map.entry(mirrored(above) << 6 | lower)) << above).sum()
+        };
+        Self {
+            outcomes: from_fn(|rest| from_fn(|index| outcomes(rest, index))),
+            bits: from_fn(|index| 1 << (index & 7)),
+        }
+    }
+
+    /// One generation of one plane, as [`Columns::step`].
+    #[inline(always)]
+    pub fn step<S: Simd>(
+        &self,
+        simd: S,
+        old: &Columns<'_>,
+        seats: Option<&[u32]>,
+        out: &mut [u32],
+    ) {
+        let (lanes, length) = (S::u32s::LEN, old.depth * S::u32s::LEN);
+        let last = length - lanes;
+        for (column, out) in out.chunks_exact_mut(length).enumerate() {
+            let start = column * length;
+            let west = &old.west[start..][..length];
+            let centre = &old.centre[start..][..length];
+            let east = &old.east[start..][..length];
+            // A macro, because a closure would not inherit the caller's instruction set.
+            macro_rules! row {
+                ($at:expr $(, $shift:tt $bits:literal)?) => {[
+                    S::u32s::from_slice(simd, &west[$at..][..lanes]) $($shift $bits)?,
+                    S::u32s::from_slice(simd, &centre[$at..][..lanes]) $($shift $bits)?,
+                    S::u32s::from_slice(simd, &east[$at..][..lanes]) $($shift $bits)?,
+                ]};
+            }
+            let (above, mut middle) = (row!(last, << 1), row!(0));
+            let mut recent = [indices(simd, above, above), indices(simd, middle, above)];
+            for (y, out) in out.chunks_exact_mut(lanes).enumerate() {
+                let at = y * lanes;
+                let below = if at == last { row!(0, >> 1) } else { row!(at + lanes) };
+                let fresh = indices(simd, below, middle);
+                let mut next = self.decide(simd, &recent[y % 2], middle, &fresh);
+                if let Some(seats) = seats {
+                    next &= S::u32s::from_slice(simd, &seats[start + at..][..lanes]);
+                }
+                next.store_slice(out);
+                (recent[y % 2], middle) = (fresh, below);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn decide<S: Simd>(
+        &self,
+        simd: S,
+        above: &[S::u8s; 8],
+        [_, centre, east]: [S::u32s; 3],
+        below: &[S::u8s; 8],
+    ) -> S::u32s {
+        macro_rules! look_up {
+            ($table:expr, $indices:expr) => {
+                S::u8s::from_slice(simd, &$table[..S::u8s::LEN]).swizzle_dyn_within_blocks($indices)
+            };
+        }
+        let (mut centre, mut east) = (centre.bitcast::<S::i8s>(), east.bitcast::<S::i8s>());
+        let mut next = S::u8s::splat(simd, 0);
+        // Doubling brings each bit of a byte in turn to the top, where a comparison can see it.
+        for bit in (0..8).rev() {
+            let ([a, b, c, d], index) = (&self.outcomes, below[bit]);
+            let (is_alive, has_east) = (centre.simd_lt(0), east.simd_lt(0));
+            let outcomes = has_east.select(
+                is_alive.select(look_up!(d, index), look_up!(c, index)),
+                is_alive.select(look_up!(b, index), look_up!(a, index)),
+            );
+            next = next + next + (outcomes & look_up!(self.bits, above[bit])).min(1);
+            (centre, east) = (centre + centre, east + east);
+        }
+        next.bitcast()
+    }
+}
+
+/// For each bit of a byte, that cell's index: its `row` of three, and west in the row `before`.
+#[inline(always)]
+fn indices<S: Simd>(simd: S, row: [S::u32s; 3], before: [S::u32s; 3]) -> [S::u8s; 8] {
+    let mut nibbles = [row[0], row[1], row[2], before[0]];
+    exchange(simd, &mut nibbles, 1);
+    let mut indices = [S::u8s::splat(simd, 0); 8];
+    for (bit, index) in indices.iter_mut().enumerate() {
+        *index = (nibbles[bit % 4] >> (bit & 4) as u32 & 0x0f0f_0f0f).bitcast();
+    }
+    indices
+}
