@@ -57,6 +57,7 @@ pub struct Gpu {
     fault: Arc<OnceLock<GpuError>>,
     turn: FairMutex<()>,
     kernels: kernel::Kernels,
+    understudy: OnceLock<Option<Arc<Self>>>,
 }
 
 impl Gpu {
@@ -94,7 +95,19 @@ impl Gpu {
             fault,
             turn: FairMutex::new(()),
             kernels,
+            understudy: OnceLock::new(),
         }))
+    }
+
+    /// A second device on which to run new kernels first, where that helps. Mesa's software driver
+    /// compiles at the first dispatch and holds up the queue meanwhile, but it keeps the machine
+    /// code in a cache that all its devices share.
+    pub fn understudy(&self) -> Option<&Arc<Self>> {
+        let helps =
+            self.adapter.is_software() && self.adapter.info.backend == wgpu::Backend::Vulkan;
+        let open =
+            || helps.then(|| Self::open(self.adapter.clone(), Urgency::Batch).ok()).flatten();
+        self.understudy.get_or_init(open).as_ref()
     }
 
     /// How long one submission should take.

@@ -8,7 +8,7 @@ use super::cpu::Cpu;
 use super::gpu::{self, GpuEngine, Shape};
 use super::{Engine, EngineError, Reference, Result, in_memory, state_bytes};
 use crate::device::{self, Adapter, Bytes, Capacity, Gpu};
-use crate::rule::{Circuit, Rule};
+use crate::rule::Rule;
 use crate::world::{Edges, Size, Spec};
 
 #[derive(Clone)]
@@ -68,10 +68,12 @@ impl Backend {
     /// Compiles whatever a world like `spec` needs, so that switching to it does not stall. This
     /// blocks, and is meant for a thread of its own.
     pub fn prepare(&self, spec: Spec) -> Result<()> {
-        if !spec.rule.is_totalistic() {
-            Circuit::of(spec.rule.map());
+        let Some(gpu) = self.gpu() else { return Ok(()) };
+        let shape = self.shape_for(gpu, spec.size)?;
+        if let Some(Err(error)) = gpu.understudy().map(|other| gpu::compile(other, spec, shape)) {
+            log::debug!("kernels could not be compiled ahead: {error}");
         }
-        self.gpu().map_or(Ok(()), |gpu| gpu::compile(gpu, spec, self.shape_for(gpu, spec.size)?))
+        gpu::compile(gpu, spec, shape)
     }
 
     fn shape_for(&self, gpu: &Arc<Gpu>, size: Size) -> Result<Shape> {
