@@ -45,7 +45,7 @@ impl Entrant {
         }
     }
 
-    pub(super) fn prepare(&self, start: &Start) -> Result<Box<dyn Runner>> {
+    pub(super) fn prepare(&self, start: &Start, skipping: Skipping) -> Result<Box<dyn Runner>> {
         let backend = match self {
             Self::Engine(backend) => backend,
             Self::OneThread(cpu) => &Backend::Cpu(cpu.clone()),
@@ -53,7 +53,7 @@ impl Entrant {
         };
         backend.admit(start.spec, 1)?;
         let mut engine = backend.create(start.spec)?;
-        engine.set_skipping(Skipping::Off);
+        engine.set_skipping(skipping);
         start.write_into(&mut *engine)?;
         engine.save(Slot::First)?;
         Ok(Box::new(EngineRunner(engine)))

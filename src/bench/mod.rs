@@ -1,5 +1,6 @@
 //! Measures engines side by side, and checks every result against another engine.
 
+mod case;
 mod chart;
 mod entrant;
 mod report;
@@ -8,13 +9,15 @@ mod textbook;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use case::Case;
+pub use case::SparseCase;
 pub use chart::{colour_of, svg};
 pub use entrant::Entrant;
 use entrant::Runner;
 pub use report::{Report, Row};
 
 use crate::device::{self, Gpu};
-use crate::engine::{Backend, Cpu, logic_ceiling};
+use crate::engine::{Backend, Cpu, Skipping, logic_ceiling};
 use crate::rule::Rule;
 use crate::sim::{SimError, Start, WorldOptions};
 use crate::world::{Density, Edges, Fingerprint, Size};
@@ -23,6 +26,8 @@ use crate::world::{Density, Edges, Fingerprint, Size};
 const SAMPLE_TIME: Duration = Duration::from_millis(160);
 /// Whatever is timed must also be run by a slower engine.
 const MOST_GENERATIONS: u64 = 1920;
+/// The sparse cases take seconds each.
+const MOST_SPARSE_REPEATS: usize = 3;
 /// A baseline is left out of a size at which one generation would take longer.
 const SLOWEST_GENERATION: Duration = Duration::from_millis(800);
 /// The cell updates that the reference is asked for when it is the only other engine.
@@ -45,6 +50,8 @@ pub struct Plan {
     pub entrants: Vec<Entrant>,
     pub sizes: Vec<Size>,
     pub rules: Vec<Rule>,
+    /// Quiet worlds, which alone are run with skipping on.
+    pub sparse: Vec<SparseCase>,
     pub edges: Option<Edges>,
     pub density: Option<Density>,
     /// For each timed run. If absent, it is chosen case by case.
@@ -80,6 +87,7 @@ impl Plan {
             entrants: entrants.into_iter().flatten().collect(),
             sizes: [64, 256, 1024, 4096, 16_384].map(|side| Size::new(side, side)).to_vec(),
             rules: vec![Rule::LIFE, Rule::SEATS, Rule::SEATS_VISIBLE],
+            sparse: Vec::new(),
             edges: None,
             density: None,
             generations: None,
@@ -98,35 +106,41 @@ impl Plan {
             software_adapter: self.gpu.as_ref().is_some_and(|gpu| gpu.adapter.is_software()),
             ceiling: logic_ceiling(self.cpu.level),
             rows: Vec::new(),
+            sparse: Vec::new(),
         };
         let mut sizes = self.sizes.clone();
         sizes.sort_by_key(|size| size.area());
-        let starts = self
+        let soups = self
             .rules
             .iter()
-            .flat_map(|&rule| sizes.iter().map(move |&size| self.start(rule, size)));
-        let cases: Vec<_> = starts
-            .flat_map(|start| self.entrants.iter().map(move |entrant| (start.clone(), entrant)))
+            .flat_map(|&rule| sizes.iter().map(move |&size| self.soup(rule, size)));
+        let sparse: Result<Vec<_>, _> = self.sparse.iter().map(|sparse| sparse.case()).collect();
+        let cases: Vec<_> = (soups.chain(sparse?))
+            .flat_map(|case| self.entrants.iter().map(move |entrant| (case.clone(), entrant)))
+            .filter(|(case, entrant)| case.skipping == Skipping::Off || !entrant.is_baseline())
             .collect();
-        for (index, (start, entrant)) in cases.iter().enumerate() {
-            if entrant.can_run(start.spec) && !self.is_too_slow(entrant, start, &report) {
-                let case = format!("{} at {} on {entrant}", start.spec.rule, start.spec.size);
-                audience.next_case(&report, index as f32 / cases.len() as f32, &case);
-                report.rows.push(self.measure(entrant, start, audience)?);
+        for (index, (case, entrant)) in cases.iter().enumerate() {
+            let spec = case.start.spec;
+            if entrant.can_run(spec) && !self.is_too_slow(entrant, &case.start, &report) {
+                let words = format!("{} {} at {} on {entrant}", spec.rule, case.name, spec.size);
+                audience.next_case(&report, index as f32 / cases.len() as f32, &words);
+                let row = self.measure(entrant, case, audience)?;
+                if row.skipping { &mut report.sparse } else { &mut report.rows }.push(row);
             }
         }
         Ok(report)
     }
 
-    fn start(&self, rule: Rule, size: Size) -> Start {
+    fn soup(&self, rule: Rule, size: Size) -> Case {
         let density = self.density.or(Density::new(0.5).filter(|_| !rule.is_seats()));
-        Start::soup(WorldOptions {
+        let start = Start::soup(WorldOptions {
             rule: Some(rule),
             size: Some(size),
             edges: self.edges,
             density,
-            seed: None,
-        })
+            ..WorldOptions::default()
+        });
+        Case { name: "soup", start, generations: self.generations, skipping: Skipping::Off }
     }
 
     fn is_too_slow(&self, entrant: &Entrant, start: &Start, report: &Report) -> bool {
@@ -140,10 +154,12 @@ impl Plan {
     fn measure(
         &self,
         entrant: &Entrant,
-        start: &Start,
+        case: &Case,
         audience: &dyn Audience,
     ) -> Result<Row, BenchError> {
-        let mut runner = entrant.prepare(start)?;
+        let (start, skipping) = (&case.start, case.skipping == Skipping::On);
+        let repeats = if skipping { self.repeats.min(MOST_SPARSE_REPEATS) } else { self.repeats };
+        let mut runner = entrant.prepare(start, case.skipping)?;
         let pass = runner.pass_length();
         let mut time = |generations| {
             runner.restart()?;
@@ -152,16 +168,15 @@ impl Plan {
             Ok::<_, SimError>(began.elapsed())
         };
         // The first run compiles and faults pages in; the second shows the pace.
-        time(self.generations.map_or(pass, |steps| steps.min(2 * pass + steps % pass)))?;
-        let generations = match self.generations {
+        time(case.generations.map_or(pass, |steps| steps.min(2 * pass + steps % pass)))?;
+        let generations = match case.generations {
             Some(generations) => generations,
             None => {
                 (SAMPLE_TIME.div_duration_f64(time(pass)?) as u64).clamp(1, MOST_GENERATIONS / pass)
                     * pass
             }
         };
-        let mut times =
-            (0..self.repeats).map(|_| time(generations)).collect::<Result<Vec<_>, _>>()?;
+        let mut times = (0..repeats).map(|_| time(generations)).collect::<Result<Vec<_>, _>>()?;
         times.sort();
 
         let checker = self.checker_for(entrant);
@@ -174,7 +189,7 @@ impl Plan {
         }
         let fingerprint = runner.fingerprint()?;
         drop(runner);
-        if fingerprint != run_to(&checker, start, checked_generations, audience)? {
+        if fingerprint != run_to(&checker, case, checked_generations, audience)? {
             let (entrant, checker) = (entrant.to_string(), checker.to_string());
             return Err(BenchError::Mismatch {
                 entrant,
@@ -189,6 +204,8 @@ impl Plan {
         let (best, worst) = (rate(times[0]), rate(times[times.len() - 1]));
         let median = rate((times[times.len() / 2] + times[(times.len() - 1) / 2]) / 2);
         Ok(Row {
+            case: case.name,
+            skipping,
             engine: entrant.to_string(),
             rule: start.spec.rule.to_string(),
             width: start.spec.size.width,
@@ -196,7 +213,7 @@ impl Plan {
             edges: start.spec.edges,
             density: start.as_soup().map_or(0.0, |soup| soup.density.share()),
             generations,
-            repeats: self.repeats,
+            repeats,
             rate: median,
             best_rate: best,
             spread: (best - worst) / median,
@@ -219,11 +236,11 @@ impl Plan {
 
 fn run_to(
     entrant: &Entrant,
-    start: &Start,
+    case: &Case,
     generations: u64,
     audience: &dyn Audience,
 ) -> Result<Fingerprint, SimError> {
-    let mut runner: Box<dyn Runner> = entrant.prepare(start)?;
+    let mut runner: Box<dyn Runner> = entrant.prepare(&case.start, case.skipping)?;
     runner.advance(generations, audience)?;
     runner.fingerprint()
 }
@@ -284,7 +301,7 @@ mod tests {
         let plan = small_plan(Some(gpu()));
         let outcome = plan.measure(
             &Entrant::Textbook(gpu()),
-            &plan.start(rule("B2/S13V"), Size::new(40, 40)),
+            &plan.soup(rule("B2/S13V"), Size::new(40, 40)),
             &Nobody,
         );
         assert!(

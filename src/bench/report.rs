@@ -18,12 +18,17 @@ pub struct Report {
     pub software_adapter: bool,
     /// One core's, in cell updates a second.
     pub ceiling: f64,
+    /// Every cell of these was computed in every generation.
     #[serde(rename = "results")]
     pub rows: Vec<Row>,
+    /// These rates count cells that were skipped.
+    pub sparse: Vec<Row>,
 }
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Row {
+    pub case: &'static str,
+    pub skipping: bool,
     pub engine: String,
     pub rule: String,
     pub width: u32,
@@ -47,6 +52,14 @@ pub struct Row {
 impl Row {
     pub fn size(&self) -> Size {
         Size::new(self.width, self.height)
+    }
+
+    fn checker(&self) -> String {
+        if self.checked_generations < self.generations {
+            format!("{}, to generation {}", self.checked_by, self.checked_generations)
+        } else {
+            self.checked_by.clone()
+        }
     }
 
     /// The side of a square world with as many cells.
@@ -161,7 +174,7 @@ impl Report {
         for rule in self.rules() {
             let rows: Vec<&Row> = self.rows.iter().filter(|row| row.rule == rule).collect();
             let heading = format!(
-                "{verdict_before}\n\n{rule}, {}, {}% soup, in cell updates a second",
+                "{verdict_before}\n\n{rule}, {}, {}% soup, nothing skipped, in cell updates a second",
                 rows[0].edges,
                 (1e8 * rows[0].density).round() / 1e6
             );
@@ -172,11 +185,6 @@ impl Report {
                     .iter()
                     .map(|name| self.ratio(row, name).map_or("-".to_owned(), ratio_text))
                     .collect();
-                let share = if row.checked_generations < row.generations {
-                    format!(", to generation {}", row.checked_generations)
-                } else {
-                    String::new()
-                };
                 let spread = format!("{:.0}%", 100.0 * row.spread);
                 line(
                     [
@@ -187,14 +195,51 @@ impl Report {
                         &spread,
                     ],
                     ratios,
-                    &format!("{}{share}", row.checked_by),
+                    &row.checker(),
                     "",
                 );
             }
             verdict_before =
                 self.verdict(rule).map(|verdict| format!("\n{verdict}")).unwrap_or_default();
         }
-        text + &verdict_before
+        text + &verdict_before + &self.sparse_table()
+    }
+
+    fn sparse_table(&self) -> String {
+        let line = |[case, size, generations, engine, seconds, rate, gain, checker]: [&str; 8]| {
+            format!(
+                "\n{case:>8} {size:>12} {generations:>12}  {engine:<6} {seconds:>8} {rate:>8} {gain:>11}  {checker}"
+            )
+        };
+        let row = |row: &Row| {
+            let seconds = row.size().area() as f64 * row.generations as f64 / row.rate;
+            line([
+                row.case,
+                &row.size().to_string(),
+                &row.generations.to_string(),
+                &row.engine,
+                &ratio_text(seconds),
+                &scaled(row.rate),
+                &self.ratio(row, &row.engine).map_or("-".to_owned(), ratio_text),
+                &row.checker(),
+            ])
+        };
+        if self.sparse.is_empty() {
+            return String::new();
+        }
+        "\n\nLife with quiet tiles skipped; these rates count cells that were not computed"
+            .to_owned()
+            + &line([
+                "case",
+                "size",
+                "generations",
+                "engine",
+                "seconds",
+                "median",
+                "x computed",
+                "checked by",
+            ])
+            + &self.sparse.iter().map(row).collect::<String>()
     }
 
     pub fn json(&self) -> String {
@@ -207,10 +252,12 @@ impl Report {
     pub fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
         writeln!(
             out,
-            "engine,rule,width,height,edges,density,generations,repeats,rate,best_rate,spread,checked_by,software_adapter"
+            "engine,rule,width,height,edges,density,generations,repeats,rate,best_rate,spread,checked_by,software_adapter,case,skipping"
         )?;
-        for row in &self.rows {
+        for row in self.rows.iter().chain(&self.sparse) {
             let Row {
+                case,
+                skipping,
                 engine,
                 rule,
                 width,
@@ -231,7 +278,10 @@ impl Report {
                 out,
                 "{engine},{rule},{width},{height},{edges},{density},{generations},{repeats},"
             )?;
-            writeln!(out, "{rate:.0},{best_rate:.0},{spread:.3},{checked_by},{is_software}")?;
+            writeln!(
+                out,
+                "{rate:.0},{best_rate:.0},{spread:.3},{checked_by},{is_software},{case},{skipping}"
+            )?;
         }
         Ok(())
     }
@@ -249,6 +299,8 @@ mod tests {
     /// The CPU runs at 1 in worlds 100, 400 and 1600 cells a side.
     fn report(gpu_rates: [f64; 3]) -> Report {
         let row = |engine: &str, side, rate| Row {
+            case: "soup",
+            skipping: false,
             engine: engine.to_owned(),
             rule: "B3/S23".to_owned(),
             width: side,

@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{Status, UsageError, cannot_write, print, tell, warn};
-use crate::bench::{self, Audience, Entrant, Plan, Report};
+use crate::bench::{self, Audience, Entrant, Plan, Report, SparseCase};
 use crate::device::{self, Gpu, GpuError, Urgency};
 use crate::engine::{self, Backend, Cpu, Shape, SimdLevel, Tuned};
 use crate::format;
@@ -42,6 +42,13 @@ pub struct BenchArguments {
     /// Generations in each timed run [default: about a sixth of a second's worth]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     steps: Option<u64>,
+    /// Time only the quiet worlds, a gun and a settling soup, in which tiles are skipped
+    /// [default: after the rest, unless a size, rule, edges, density or steps are given]
+    #[arg(long, conflicts_with_all = ["rules", "edges", "density", "shapes", "chart", "no_skip"])]
+    sparse: bool,
+    /// Leave the quiet worlds out; nothing is ever skipped in the others
+    #[arg(long)]
+    no_skip: bool,
     /// Timed runs of each case
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..), default_value_t = Plan::REPEATS as u16)]
     repeats: u16,
@@ -119,7 +126,11 @@ pub fn run(arguments: &BenchArguments) -> anyhow::Result<Status> {
     bar.finish_and_clear();
     let report = report?;
     anyhow::ensure!(
-        !report.rows.is_empty(),
+        !arguments.sparse || !report.sparse.is_empty(),
+        "nothing was measured: only gpu and cpu skip quiet tiles"
+    );
+    anyhow::ensure!(
+        arguments.sparse || !report.rows.is_empty(),
         "nothing was measured: textbook takes only Life-like Moore rules without floor, up to 8192x8192"
     );
     print(&if arguments.json { report.json() } else { report.table() })?;
@@ -177,16 +188,36 @@ fn plan(arguments: &BenchArguments) -> Result<Plan, GpuError> {
         };
         plan.entrants = arguments.engines.iter().map(entrant).collect::<Result<_, GpuError>>()?;
     }
+    if arguments.sparse {
+        plan.rules.clear();
+    }
     let BenchArguments { sizes, rules, edges, density, steps, repeats, .. } = arguments;
     Ok(Plan {
         sizes: if sizes.is_empty() { plan.sizes } else { sizes.clone() },
         rules: if rules.is_empty() { plan.rules } else { rules.clone() },
+        sparse: sparse_cases(arguments),
         edges: *edges,
         density: *density,
         generations: *steps,
         repeats: usize::from(*repeats),
         ..plan
     })
+}
+
+fn sparse_cases(arguments: &BenchArguments) -> Vec<SparseCase> {
+    let BenchArguments { sizes, rules, edges, density, steps, shapes, no_skip, .. } = arguments;
+    let is_standard = sizes.is_empty()
+        && rules.is_empty()
+        && edges.is_none()
+        && density.is_none()
+        && steps.is_none();
+    let is_wanted = arguments.sparse || (is_standard && !shapes && !no_skip);
+    let as_asked = |case: SparseCase| {
+        let sizes = if sizes.is_empty() { vec![case.size] } else { sizes.clone() };
+        let generations = steps.unwrap_or(case.generations);
+        sizes.into_iter().map(move |size| SparseCase { size, generations, ..case })
+    };
+    SparseCase::STANDARD.into_iter().filter(|_| is_wanted).flat_map(as_asked).collect()
 }
 
 /// A sweep of the trial worlds knows better than the short timing of a first start.

@@ -28,6 +28,29 @@ fn results_come_as_json_csv_and_a_chart() {
 }
 
 #[test]
+fn skipped_cells_are_reported_apart_from_computed_ones() {
+    let folder = Folder::new();
+    let sparse = format!("{QUICK} --sparse --size 600 --engine gpu,cpu,reference");
+    let json = folder.cellscope(&format!("{sparse} --json --csv b.csv")).json();
+    let rows = json["sparse"].as_array().unwrap();
+    assert_eq!((rows.len(), json["results"].as_array().unwrap().len()), (4, 0));
+    assert!(rows.iter().all(|row| row["skipping"] == true && row["checked_by"] != row["engine"]));
+    assert_eq!(folder.read("b.csv").matches(",gun,true").count(), 2);
+    assert!(folder.cellscope(&sparse).stdout.contains("cells that were not computed"));
+}
+
+#[test]
+fn the_textbook_shader_sits_out_rules_that_it_cannot_run() {
+    let arguments = format!("{QUICK} --size 64 --rule /2/3 B2-a/S12 --engine cpu,textbook --json");
+    let json = Folder::new().cellscope(&arguments).json();
+    let rows = json["results"].as_array().unwrap();
+    assert!(
+        rows.len() == 2
+            && rows.iter().all(|row| row["engine"] == "cpu" && row["skipping"] == false)
+    );
+}
+
+#[test]
 fn the_table_names_the_hardware_and_marks_a_software_adapter() {
     let folder = Folder::new();
     let table = folder.cellscope(&format!("{QUICK} --size 64 --rule life")).stdout;
