@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::Result;
 use super::in_memory::{InMemory, Layers, Stepping, World};
 use super::sleep::Watch;
-use crate::rule::{Direction, Neighbourhood};
+use crate::rule::{Direction, Neighbourhood, Neighbours};
 use crate::world::{Cell, Layer, Offset, Spec};
 
 /// A world's cells, asked for one by one.
@@ -21,7 +21,8 @@ pub fn next_state(spec: &Spec, world: &mut impl Lattice, cell: Cell) -> u8 {
     let layers = spec.state_layers().iter().copied();
     let state = Layer::state_from(layers.filter(|&layer| world.is_set(layer, cell)));
     let neighbourhood = spec.rule.neighbourhood();
-    let sees_life = |&direction: &Direction| {
+    let mut neighbours = Neighbours::NONE;
+    for &direction in neighbourhood.directions() {
         let mut neighbour = step(spec, cell, direction);
         // On a torus this ends at the latest when the line comes back to its own seat.
         while neighbourhood == Neighbourhood::Sight
@@ -29,9 +30,9 @@ pub fn next_state(spec: &Spec, world: &mut impl Lattice, cell: Cell) -> u8 {
         {
             neighbour = step(spec, floor, direction);
         }
-        neighbour.is_some_and(|seen| world.is_set(Layer::Cells, seen))
-    };
-    let neighbours = neighbourhood.directions().iter().copied().filter(sees_life).collect();
+        let is_alive = neighbour.is_some_and(|seen| world.is_set(Layer::Cells, seen));
+        neighbours.0 |= u8::from(is_alive) * Neighbours::from_iter([direction]).0;
+    }
     spec.rule.successor(state, neighbours)
 }
 

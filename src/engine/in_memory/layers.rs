@@ -39,6 +39,7 @@ impl Layers {
 impl Index<Layer> for Layers {
     type Output = Bitmap;
 
+    #[inline]
     fn index(&self, layer: Layer) -> &Bitmap {
         match state_index(layer) {
             Some(index) => &self.state[index],

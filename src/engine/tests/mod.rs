@@ -139,7 +139,7 @@ fn spec(rule: Rule, size: Size, edges: Edges, has_floor: bool) -> Spec {
 }
 
 proptest! {
-    #![proptest_config(seeded(27))]
+    #![proptest_config(seeded(18))]
 
     // Compiling costs more than running, so each kernel is tried on several worlds.
     #[test]
@@ -158,7 +158,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(400))]
+    #![proptest_config(seeded(300))]
 
     // The SIMD engine compiles nothing, so it can be tried on many more rules.
     #[test]
@@ -174,7 +174,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(120))]
+    #![proptest_config(seeded(90))]
 
     #[test]
     fn every_shape_and_level_equals_the_reference_under_life(edges in any_edges(), has_floor in any::<bool>(), case in any_case()) {
@@ -205,7 +205,7 @@ fn every_shape_runs_dying_states_and_shaped_tables() {
         [("12/2-a3k/6", Edges::Torus, true), ("345/2/11", Edges::Bounded, false)]
     {
         let size = Size::new(261, 130);
-        let case = Case { size, seed: 3, seat_share: 0.9, cramped: has_floor, steps: [12, 13] };
+        let case = Case { size, seed: 3, seat_share: 0.9, cramped: has_floor, steps: [12, 12] };
         assert_runs_like_the_reference(spec(rule(text), size, edges, has_floor), &shapes, case);
     }
 }

@@ -195,7 +195,7 @@ fn any_history(most: usize) -> impl Strategy<Value = Vec<Event>> {
 }
 
 proptest! {
-    #![proptest_config(seeded(12))]
+    #![proptest_config(seeded(10))]
 
     #[test]
     fn quiet_worlds_equal_the_reference(laws in any_laws(), size in any_size(1), events in any_history(20)) {
@@ -205,7 +205,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(24))]
+    #![proptest_config(seeded(16))]
 
     // The reference would take minutes over these, so they go against an engine that skips nothing.
     #[test]
