@@ -24,7 +24,7 @@ Examples:
   cellscope record --size 100 --frames 60 --title \"Game of Life\" --palette paper --output life.mp4
   cellscope record input.txt --compare seats-visible --until-stable --output seats.gif
   cellscope record xq4_153 --frames 40 --output glider.apng
-  cellscope record --size 4096 --region 0,0,320,180 --every 10 --resolution 1920x1080 --output corner.mp4")]
+  cellscope record --region 0,0,320,160 --every 10 --resolution 1920x1080 --output part.mp4")]
 pub struct RecordArguments {
     #[command(flatten)]
     world: WorldArguments,

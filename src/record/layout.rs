@@ -11,7 +11,7 @@ const CAPTION: u32 = 28;
 const FOOTER: u32 = 34;
 /// Room for the words, however narrow the world is.
 const NARROWEST_PANE: u32 = 280;
-const NARROWEST_PAGE: u32 = 432;
+const NARROWEST_LONE_PANE: u32 = 360;
 
 /// A frame that is smaller than this has no room for words.
 const SMALLEST_LETTERED: Size = Size::new(200, 150);
@@ -84,17 +84,13 @@ impl Layout {
             _ => grid.zoom,
         };
         let view = zoomed(subject.cells, zoom);
-        let pane = Size::new(
-            view.width.max(scaled(NARROWEST_PANE).min(grid.slot_width)),
-            caption + view.height,
-        );
-        let block = Size::new(
-            grid.columns * (pane.width + gap) - gap,
-            grid.rows * (pane.height + gap) - gap,
-        );
+        let narrowest =
+            scaled(if grid.columns == 1 { NARROWEST_LONE_PANE } else { NARROWEST_PANE });
+        let pane = Size::new(view.width.max(narrowest.min(grid.slot_width)), caption + view.height);
+        let span = |count: u32, length: u32| count * (length + gap) - gap;
         let page = Size::new(
-            block.width.max(scaled(NARROWEST_PAGE).min(free.width)),
-            title + block.height + footer,
+            span(grid.columns, pane.width),
+            title + span(grid.rows, pane.height) + footer,
         );
 
         let snug = |side: u32| (side + 2 * margin).next_multiple_of(2);
@@ -106,7 +102,7 @@ impl Layout {
             band(x, top + title + index / grid.columns * (pane.height + gap), pane.width, caption)
         });
         let views = captions.clone().map(|caption| Region {
-            x: caption.x,
+            x: caption.x + (pane.width - view.width) / 2,
             y: caption.bottom(),
             size: view,
         });
@@ -114,7 +110,7 @@ impl Layout {
             scale,
             title: band(left, top, page.width, title),
             captions: captions.collect(),
-            footer: band(left, top + title + block.height, page.width, footer),
+            footer: band(left, top + page.height - footer, page.width, footer),
         });
         Self { size, pixels_per_cell: zoom, views: views.collect(), labels }
     }
