@@ -4,6 +4,7 @@
 use super::text::{Alphabet, Line, Lines};
 use super::{Document, ReadError, apgcode, cells, life_105, life_106, macrocell, rle, seats};
 use crate::rule::Rule;
+use crate::world::Size;
 
 /// Reads a text from its first line. The rule is the user's, which overrides the file's.
 pub type Reader = fn(&mut Lines<'_>, Option<Rule>) -> Result<Document, ReadError>;
@@ -75,6 +76,10 @@ impl Evidence {
     fn weigh(&mut self, line: Line<'_>) {
         if DOT.first_stranger(line.text).is_none() {
             self.has_dots = true;
+            // There is no need to see more dots than any world has room for.
+            if line.number.max(line.indent) > Size::MAX_SIDE as usize + SAMPLE {
+                self.sampled = SAMPLE;
+            }
             return;
         }
         self.sampled += line.text.len();

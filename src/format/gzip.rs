@@ -14,7 +14,7 @@ pub fn write<E: From<io::Error>>(
     out: &mut dyn Write,
     content: impl FnOnce(&mut dyn Write) -> Result<(), E>,
 ) -> Result<(), E> {
-    // The default level takes several times as long over a soup, and saves a few per cent.
+    // A low level, because a soup can be hundreds of megabytes of text.
     let encoder = GzEncoder::new(Counted { out, written: 0 }, Compression::new(3));
     let mut packer = io::BufWriter::new(Packer { encoder, taken: 0 });
     content(&mut packer)?;

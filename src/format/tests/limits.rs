@@ -61,7 +61,7 @@ fn a_macrocell_is_measured_without_being_expanded() {
 
 #[test]
 fn an_endless_stream_of_something_else_is_refused() {
-    for byte in [0, 0xff, b'y', b'9', b'o'] {
+    for byte in [0, 0xff, b'y', b'9', b'o', b'.'] {
         assert_eq!(refusal(io::repeat(byte)).lines().count(), 1);
     }
 }
