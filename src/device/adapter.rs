@@ -57,7 +57,14 @@ impl Adapter {
 }
 
 pub fn headless_instance() -> wgpu::Instance {
-    wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env())
+    instance(wgpu::InstanceDescriptor::new_without_display_handle_from_env())
+}
+
+/// A debug build would put each shader's WGSL into its SPIR-V, which older validation layers
+/// reject. `WGPU_DEBUG=1` still asks for that.
+pub fn instance(descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
+    let flags = (descriptor.flags - wgpu::InstanceFlags::DEBUG).with_env();
+    wgpu::Instance::new(wgpu::InstanceDescriptor { flags, ..descriptor })
 }
 
 /// The adapters that can run compute shaders, the most promising first.

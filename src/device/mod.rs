@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use parking_lot::{FairMutex, FairMutexGuard};
 
-pub use adapter::{Adapter, Capacity, adapters, choose_adapter, headless_instance};
+pub use adapter::{Adapter, Capacity, adapters, choose_adapter, headless_instance, instance};
 pub use kernel::{Resource, bind_group};
 pub use machine::{Bytes, available_system_memory, processor_name};
 pub use panics::contain_panics;
