@@ -1,7 +1,7 @@
 // Counts cells in square blocks, for a picture of the world. The cells are those set in any of
 // `layers` layers (with none, every cell), and also in any of `other_layers` of another world.
 // With `forgets`, it instead clears the blocks that must be counted again.
-// An item is one texel wide and one block high, or 32 rows high if blocks are larger.
+// An item is a run of texels wide and one block high, or 32 rows high if blocks are larger.
 
 struct Arguments {
     band: Band,
@@ -19,8 +19,10 @@ struct Arguments {
     first_layer: u32,
     // What a cell adds, modulo 2^32.
     weight: u32,
-    // Items that have not been stirred since are left out.
+    // Texels that have not been stirred since are left out.
     since: u32,
+    // 1 or STAMP_RUN.
+    run: u32,
 }
 
 //# include "shared/band.wgsl"
@@ -30,8 +32,9 @@ struct Arguments {
 // Which blocks were cleared, if they are so large that several items share one.
 @group(1) @binding(1) var<storage, read_write> cleared: array<u32>;
 @group(1) @binding(2) var<storage, read> stamps: array<u32>;
-@group(1) @binding(3) var cells: Source;
-@group(1) @binding(4) var other_cells: Source;
+@group(1) @binding(3) var<storage, read> run_stamps: array<u32>;
+@group(1) @binding(4) var cells: Source;
+@group(1) @binding(5) var other_cells: Source;
 
 const LARGEST_UNSHARED_LEVEL = 5u;
 
@@ -41,9 +44,9 @@ fn block_at(x: u32, y: u32) -> u32 {
     return args.start + block.y * args.stride + block.x;
 }
 
-fn record(x: u32, y: u32, count: u32) {
-    if count != 0u && x >= job.args.left && x < job.args.right {
-        atomicAdd(&counts[block_at(x, y)], count * job.args.weight);
+fn record(x: u32, y: u32, found: u32) {
+    if found != 0u && x >= job.args.left && x < job.args.right {
+        atomicAdd(&counts[block_at(x, y)], found * job.args.weight);
     }
 }
 
@@ -60,21 +63,14 @@ fn selected(column: u32, own_at: vec2<u32>, other_at: vec2<u32>) -> vec4<u32> {
     return own & other;
 }
 
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    if id.x >= job.count {
-        return;
-    }
-    let args = job.args;
-    let side = 1u << min(args.level, 5u);
-    let columns = (args.right - 1u) / 128u - args.left / 128u + 1u;
-    let item = job.first + id.x;
-    let column = args.left / 128u + item % columns;
-    let top = args.top + item / columns * side;
-    let left = max(column * 128u, args.left);
-    let is_stale = stamp_at(column, top) >= args.since;
+fn was_cleared(x: u32, y: u32) -> bool {
+    return cleared[min(block_at(x, y), arrayLength(&cleared) - 1u)] != 0u;
+}
 
-//# if forgets
+fn forget(column: u32, top: u32) {
+    let args = job.args;
+    let is_stale = stamp_at(column, top) >= args.since;
+    let left = max(column * 128u, args.left);
     let right = select(0u, min(column * 128u + 128u, args.right), is_stale);
     for (var x = left; x < right; x += 1u << args.level) {
         atomicStore(&counts[block_at(x, top)], 0u);
@@ -82,8 +78,11 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     if is_stale && args.level > LARGEST_UNSHARED_LEVEL {
         cleared[block_at(left, top)] = 1u;
     }
-//# else
-    let is_due = is_stale || cleared[min(block_at(left, top), arrayLength(&cleared) - 1u)] != 0u;
+}
+
+fn count(column: u32, top: u32, side: u32) {
+    let args = job.args;
+    let is_due = stamp_at(column, top) >= args.since || was_cleared(max(column * 128u, args.left), top);
     let origin = texel_in(args.band, column, top);
     let other_origin = texel_in(args.other_band, column, top);
 
@@ -102,13 +101,40 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
 
     for (var offset = select(32u, 0u, is_due); offset < 32u; offset += side) {
         let mask = vec4(leading(i32(side)) << offset);
-        var count = vec4(0u);
+        var found = vec4(0u);
 //# for digit in range(6)
-        count += countOneBits(digit{{ digit }} & mask) << vec4({{ digit }}u);
+        found += countOneBits(digit{{ digit }} & mask) << vec4({{ digit }}u);
 //# endfor
 //# for word in range(4)
-        record(column * 128u + {{ 32 * word }}u + offset, top, count[{{ word }}]);
+        record(column * 128u + {{ 32 * word }}u + offset, top, found[{{ word }}]);
 //# endfor
     }
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(@builtin(global_invocation_id) id: vec3<u32>) {
+    if id.x >= job.count {
+        return;
+    }
+    let args = job.args;
+    let side = 1u << min(args.level, LARGEST_UNSHARED_LEVEL);
+    let run_shift = countTrailingZeros(128u * args.run);
+    let runs = ((args.right - 1u) >> run_shift) - (args.left >> run_shift) + 1u;
+    let row = (job.first + id.x) / runs;
+    let run = (args.left >> run_shift) + job.first + id.x - row * runs;
+    let top = args.top + row * side;
+    let left = max(run << run_shift, args.left);
+    let right = min((run + 1u) << run_shift, args.right);
+
+    var is_due = run_stamps[run_index(left / 128u, top)] >= args.since;
+//# if not forgets
+    let shared_end = select(0u, right, args.level > LARGEST_UNSHARED_LEVEL);
+    for (var x = left; x < shared_end; x += 1u << args.level) {
+        is_due |= was_cleared(x, top);
+    }
 //# endif
+    let end = select(0u, (right + 127u) / 128u, is_due);
+    for (var column = left / 128u; column < end; column++) {
+        {{ "forget(column, top)" if forgets else "count(column, top, side)" }};
+    }
 }

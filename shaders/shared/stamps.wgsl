@@ -9,6 +9,11 @@ fn stamp_at(column: u32, y: u32) -> u32 {
     return stamps[y / STAMP_ROWS * job.args.band.columns + column];
 }
 
+// Where the stamp that a column has in common with its run lies among those of all runs.
+fn run_index(column: u32, y: u32) -> u32 {
+    return y / STAMP_ROWS * ((job.args.band.columns + STAMP_RUN - 1u) / STAMP_RUN) + column / STAMP_RUN;
+}
+
 // Whether any of some rows of a column has a stamp of at least `since`.
 fn is_stirred(column: u32, top: u32, rows: u32, since: u32) -> bool {
     var latest = 0u;

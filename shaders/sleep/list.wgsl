@@ -30,8 +30,8 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     let rows = min(args.tile_rows, args.band.top + args.band.rows - top);
 
     var latest = 0u;
-    for (var at = top / STAMP_ROWS; at * STAMP_ROWS < top + rows; at++) {
-        latest = max(latest, run_stamps[at * runs + run]);
+    for (var y = top - top % STAMP_ROWS; y < top + rows; y += STAMP_ROWS) {
+        latest = max(latest, run_stamps[run_index(run * STAMP_RUN, y)]);
     }
     let end = select(0u, min((run + 1u) * STAMP_RUN, args.band.columns), latest >= args.since);
     for (var column = run * STAMP_RUN; column < end; column++) {

@@ -24,13 +24,12 @@ fn stir(first: vec2<u32>, last: vec2<u32>) {
     let world = vec2(args.band.world_width, args.band.world_height);
     let start = (first + REACH * (world - 1u)) % world;
     let size = min(last - first + 1u + 2u * REACH, world);
-    let runs = (args.band.columns + STAMP_RUN - 1u) / STAMP_RUN;
     var y = start.y;
     for (var down = 0u; down < size.y;) {
         var x = start.x;
         for (var across = 0u; across < size.x;) {
             stamps[y / STAMP_ROWS * args.band.columns + x / 128u] = args.stamp;
-            run_stamps[y / STAMP_ROWS * runs + x / 128u / STAMP_RUN] = args.stamp;
+            run_stamps[run_index(x / 128u, y)] = args.stamp;
             let step = min(128u - x % 128u, world.x - x);
             across += step;
             x = select(x + step, 0u, x + step == world.x);

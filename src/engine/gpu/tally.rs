@@ -7,6 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use super::layout::{Band, TEXEL_CELLS};
 use super::plane::Plane;
 use super::shaders;
+use super::stamps::STAMP_RUN;
 use super::world::World;
 use crate::device::Resource::{Input, Output, Source};
 use crate::device::{GpuError, Op, Pace, Shader};
@@ -35,6 +36,7 @@ struct Arguments {
     first_layer: u32,
     weight: i32,
     since: u32,
+    run: u32,
 }
 
 #[derive(Default)]
@@ -136,6 +138,8 @@ impl<'a> Job<'a> {
         let (World { gpu, spec, stamps, .. }, Blocks { level, count, .. }) =
             (self.world, self.blocks);
         let item_rows = 1 << level.min(LARGEST_UNSHARED_LEVEL);
+        // Where most is asleep, an item is a whole run, so that it can be passed over at once.
+        let run = if self.since > 0 { STAMP_RUN } else { 1 };
         for piece in self.blocks.pieces(spec.size) {
             for shared in own.shared_rows(other) {
                 let (top, bottom) = (
@@ -159,14 +163,16 @@ impl<'a> Job<'a> {
                     first_layer: term.layers.start as u32,
                     weight: term.weight,
                     since: self.since,
+                    run,
                 };
-                let items = (right.div_ceil(TEXEL_CELLS) - left / TEXEL_CELLS)
+                let items = (right.div_ceil(run * TEXEL_CELLS) - left / (run * TEXEL_CELLS))
                     * (bottom - top).div_ceil(item_rows);
                 let [cells, other_cells] = shared.textures.map(Source);
                 let resources = [
                     Output(&self.counts),
                     Output(&self.cleared),
                     Input(&stamps.each),
+                    Input(&stamps.runs),
                     cells,
                     other_cells,
                 ];
@@ -175,7 +181,7 @@ impl<'a> Job<'a> {
                     gpu.kernel(shader, &resources)?,
                     &arguments,
                     items,
-                    cost,
+                    run * cost,
                 ));
             }
         }

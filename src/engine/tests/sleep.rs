@@ -144,8 +144,14 @@ fn assert_lives_through(
     };
     begin(oracle);
     engines.iter_mut().for_each(|(_, engine)| begin(&mut **engine));
-    let pictures = [(Measure::Present, 3), (Measure::Afterglow, 6), (Measure::Alive, 8)]
-        .map(|(measure, level)| (measure, some_blocks(spec.size, level, [1, 1, u32::MAX - 1, 77])));
+    let pictures = [(Measure::Present, 3), (Measure::Afterglow, 6), (Measure::Alive, 8)].map(
+        |(measure, level)| {
+            // All of them, from one that lies off the corner, so that they wrap round.
+            let all = Blocks::whole(spec.size, level);
+            let first = Cell { x: 3 % all.count.width, y: 1 % all.count.height };
+            (measure, Blocks { first, ..all })
+        },
+    );
     for (index, &event) in events.iter().enumerate() {
         apply(oracle, event, laws);
         let tallies = pictures.map(|(measure, blocks)| counts_of(oracle.tally(measure, blocks)));
@@ -254,4 +260,19 @@ fn a_soup_that_settles_falls_asleep() {
         assert_same(&mut *engine, &mut reference, &name);
         assert_eq!(awake_share(&mut *engine), 0.0, "{name}");
     }
+}
+
+#[test]
+fn kept_tallies_follow_gliders_across_a_wide_world() {
+    let spec = spec(Rule::LIFE, Size::new(4200, 300), Edges::Torus, false);
+    let drops = [(2040, 0), (2056, 1), (4190, 2)].map(|(x, turn)| Drop {
+        picture: GLIDER,
+        turn,
+        at: Offset { x, y: 120 + 40 * i64::from(turn) },
+    });
+    let events: Vec<_> =
+        drops.map(Event::Drop).into_iter().chain([Event::Advance(24); 6]).collect();
+    let cpu = Cpu::new(SimdLevel::best(), Some(1), Urgency::Batch).sleepless();
+    let laws = [(spec.rule, spec.edges); 2];
+    assert_lives_through(&mut cpu.engine(spec).unwrap(), &[usual_shape()], laws, &events);
 }
