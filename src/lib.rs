@@ -1,7 +1,21 @@
 //! cellscope explores cellular automata on the GPU: Conway's Life, its relatives, and the seat
 //! rules of Advent of Code 2020 day 11.
 //!
-//! Its stable interface is the `cellscope` command. `docs/architecture.md` describes the inside.
+//! Its stable interface is the `cellscope` command: the options, the exit statuses, the JSON keys
+//! and the files. The library runs that command within your own process, and promises nothing else.
+//!
+//! ```
+//! use std::process::ExitCode;
+//!
+//! let folder = tempfile::tempdir()?;
+//! let output = folder.path().join("glider.rle");
+//! let options = ["run", "xq4_153", "--size", "16", "--steps", "4", "--output"];
+//! let arguments = options.iter().map(AsRef::as_ref).chain([output.as_os_str()]);
+//!
+//! assert_eq!(cellscope::run_with_arguments(arguments), ExitCode::SUCCESS);
+//! assert!(std::fs::read_to_string(output)?.contains("Gen=4"));
+//! # Ok::<(), std::io::Error>(())
+//! ```
 
 // Each module imports only those above it.
 mod words;
@@ -35,5 +49,16 @@ mod testing;
 
 /// Runs the `cellscope` command on this process's arguments, and returns its exit status.
 pub fn run_command_line() -> std::process::ExitCode {
-    cli::main()
+    run_with_arguments(std::env::args_os().skip(1))
+}
+
+/// Runs the `cellscope` command on `arguments`, which leave out the program's name, and returns its
+/// exit status.
+///
+/// Results go to standard output, and errors to standard error. `run` and `record` take over the
+/// handling of Ctrl+C. The window can be opened only from the main thread, and only once.
+pub fn run_with_arguments(
+    arguments: impl IntoIterator<Item: Into<std::ffi::OsString>>,
+) -> std::process::ExitCode {
+    cli::main(&arguments.into_iter().map(Into::into).collect::<Vec<_>>())
 }

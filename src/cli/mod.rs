@@ -11,6 +11,7 @@ mod report;
 mod run;
 mod world;
 
+use std::ffi::OsString;
 use std::io::Write;
 use std::process::ExitCode;
 
@@ -49,21 +50,23 @@ impl Status {
     }
 }
 
-pub fn main() -> ExitCode {
+/// `words` are the arguments, without the program's name.
+pub fn main(words: &[OsString]) -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::new().filter_or("CELLSCOPE_LOG", "off"))
         .try_init()
         .ok();
-    let status = dispatch().unwrap_or_else(|error| {
+    let status = dispatch(words).unwrap_or_else(|error| {
         tell(format_args!("error: {error:#}"));
         Status::of(&error)
     });
     ExitCode::from(status as u8)
 }
 
-fn dispatch() -> anyhow::Result<Status> {
-    let arguments = match Arguments::try_parse() {
+fn dispatch(words: &[OsString]) -> anyhow::Result<Status> {
+    let arguments = match Arguments::try_parse_from([&"cellscope".into()].into_iter().chain(words))
+    {
         Ok(arguments) => arguments,
-        Err(error) if error.use_stderr() => return Err(UsageError(one_line(&error)).into()),
+        Err(error) if error.use_stderr() => return Err(UsageError(one_line(&error, words)).into()),
         Err(help) => return Ok(help.print().map_or(Status::Failed, |()| Status::Done)),
     };
     match arguments.command {
@@ -77,13 +80,13 @@ fn dispatch() -> anyhow::Result<Status> {
 }
 
 /// Keeps clap's complaint and its tips, and drops the usage text that follows them.
-fn one_line(error: &clap::Error) -> String {
+fn one_line(error: &clap::Error, words: &[OsString]) -> String {
     let mut text = error.render().to_string();
     // clap's advice to put `--` before an unknown option never helps here, but naming the command may.
     if let Some(tip) = text.find("tip: to pass") {
-        let lacks_command = std::env::args_os()
-            .nth(1)
-            .is_none_or(|first| !["run", "record", "bench"].iter().any(|name| first == *name));
+        let lacks_command = words
+            .first()
+            .is_none_or(|first| !["run", "record", "bench"].iter().any(|name| first == name));
         text.replace_range(
             tip..,
             if lacks_command {

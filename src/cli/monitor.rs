@@ -1,6 +1,7 @@
 //! Watches over a run: the progress bar, statistics, checkpoints and Ctrl+C.
 
 use std::ops::Range;
+use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
@@ -22,9 +23,15 @@ pub fn catch_interrupts() {
             std::process::exit(Status::Interrupted as i32);
         }
     };
-    if let Err(error) = ctrlc::set_handler(handler) {
-        warn(format_args!("Ctrl+C will not save the world: {error}"));
-    }
+    // A program that uses the library may run one command after another.
+    static INSTALLED: Once = Once::new();
+    RUNNING.store(false, Ordering::Relaxed);
+    INTERRUPTED.store(false, Ordering::Relaxed);
+    INSTALLED.call_once(|| {
+        if let Err(error) = ctrlc::set_handler(handler) {
+            warn(format_args!("Ctrl+C will not save the world: {error}"));
+        }
+    });
 }
 
 /// From now on, the first Ctrl+C is left to [`Interruptible`].

@@ -7,6 +7,7 @@ mod faults;
 mod files;
 mod golly;
 mod installing;
+mod layers;
 mod mistakes;
 mod recording;
 mod run;
