@@ -2,18 +2,23 @@
 
 use std::path::PathBuf;
 
+use super::editing::EditAction;
 use super::engines::EngineKind;
+use super::gallery::Shelf;
 use super::navigation::Movement;
+use super::preferences::Section;
 use super::state::{Dialog, FileTask};
-use super::worker::{Change, Speed};
+use super::worker::{Change, Look, Speed, Tile};
+use crate::rule::Rule;
 use crate::view::Palette;
-use crate::world::Density;
+use crate::world::{Density, Edges};
 
 #[derive(Clone, Debug)]
 pub enum Action {
     ToggleRun,
     Step,
-    Reset,
+    StepBack,
+    GoToGeneration(u64),
     SetSpeed(Speed),
     /// By so many rungs.
     ShiftSpeed(isize),
@@ -24,25 +29,37 @@ pub enum Action {
     Check,
     /// Pauses, which also ends a job.
     Stop,
-
     Change(Change),
+    Undo,
+    Redo,
+    /// These three are for the pane that has the focus.
+    SetRule(Rule),
+    SetPreset(Rule),
+    SetEdges(Edges),
     SetDensity(Density),
     SetSeed(u64),
     RollSeed,
     NewSoup,
-
+    Edit(EditAction),
+    Focus(usize),
+    Enlarge(Option<Tile>),
+    ShowDifference(Option<[usize; 2]>),
+    /// With no density, it takes the focused pane's if that suits.
+    AddPane(Rule, Option<Density>),
+    ShowGallery(Shelf),
     ChooseFile(FileTask),
     UseFile(FileTask, PathBuf),
-    /// Settles a file that can be read two ways.
-    OpenAs(Box<super::worker::Recipe>),
-
+    CopyAsCommand,
+    SetRecording(super::recording::RecordSettings),
     Move(Movement),
     SetPalette(&'static Palette),
-    SetTrails(bool),
-    SetReduceFlashing(bool),
+    SetLook(Look),
+    SetOpen(Section, bool),
     ToggleFullScreen,
-
     Show(Option<Dialog>),
     DismissNotice,
     RestartGraphics,
+    /// Asks first if a drawing would be lost.
+    Close,
+    CloseAnyway,
 }

@@ -1,100 +1,128 @@
-//! The application without its window: the one place where actions take effect.
+//! The application without its window: it lays out frames, and keeps the state up to date.
 
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::action::Action;
 use super::benchmark::Benchmark;
+use super::editing::EditAction;
 use super::engines::Engines;
 use super::files::{FileEvent, Files, OpenedFile, short_name};
 use super::navigation::first_view;
-use super::state::{Dialog, FileTask, State};
+use super::preferences::Store;
+use super::state::{Dialog, State};
 use super::worker::{
-    Change, Command, File, Note, Recipe, Recoverable, Shown, Sight, Speed, Status, Tone, Wake,
-    Wishes, Worker,
+    Change, Command, Note, Recipe, Recoverable, Shown, Status, Tone, Wake, Wishes, Worker,
 };
 use super::{Launch, ui};
-use crate::bench::Plan;
-use crate::device::{Gpu, GpuError};
-use crate::format::{Format, Target};
-use crate::sim::{self, Start, WorldOptions, default_density};
+use crate::device::Gpu;
+use crate::sim::{self, WorldOptions, default_density};
 use crate::view::Scene;
 use crate::words;
 use crate::world::Size;
 
 pub struct Explorer {
     pub state: State,
-    engines: Engines,
-    benchmark: Option<Benchmark>,
-    worker: Worker,
+    pub(super) engines: Engines,
+    pub(super) benchmark: Option<Benchmark>,
+    pub(super) worker: Worker,
+    pub(super) files: Files,
+    pub(super) wake: Wake,
+    /// Text that is to go on the clipboard with the next frame.
+    pub(super) copied: Option<String>,
+    pub(super) pixels_per_point: f64,
+    /// The pane to compare with a new one, once that is there.
+    pub(super) awaited_twin_of: Option<usize>,
+    store: Store,
     /// Outlasts workers, so that a second fault in mid-recovery loses nothing more.
     recoverable: Option<Recoverable>,
-    files: Files,
-    wake: Wake,
     /// Whether a new world is waiting for the camera to be pointed at it.
     needs_framing: bool,
-    pixels_per_point: f64,
 }
 
 impl Explorer {
-    /// Fails if the world that was asked for cannot be made.
-    pub fn new(gpu: Arc<Gpu>, launch: Launch, wake: Wake) -> sim::Result<Self> {
-        let Launch { file, options, engine, .. } = launch;
-        let start = match &file {
-            Some(OpenedFile::Plain(file)) => Start::from_document(&file.document, options)?,
-            _ => Start::soup(options),
+    /// Fails if the worlds that were asked for cannot be made.
+    pub fn new(gpu: Arc<Gpu>, launch: Launch, mut store: Store, wake: Wake) -> sim::Result<Self> {
+        let Launch { file, options, compared, engine, .. } = launch;
+        let others = compared.into_iter().map(|rule| WorldOptions { rule: Some(rule), ..options });
+        let panes: Vec<WorldOptions> = [options].into_iter().chain(others).collect();
+        let plain = match &file {
+            Some(OpenedFile::Plain(file)) => Some(file.clone()),
+            _ => None,
         };
+        let first = Recipe { file: plain, panes: panes.clone() };
         let engines = Engines::new(gpu);
         let engine = engine.unwrap_or(engines.fastest());
-        engines.backend(engine).admit(start.spec, 0)?;
+        first
+            .starts()?
+            .iter()
+            .try_for_each(|start| engines.backend(engine).admit(start.spec, 0))?;
+
         let mut explorer = Self {
-            state: State::default(),
+            state: State::new(store.saved.clone()),
             worker: Worker::spawn(engines.clone(), engine, wake.clone()),
             files: Files::new(wake.clone()),
             engines,
             benchmark: None,
-            recoverable: None,
             wake,
-            needs_framing: false,
+            copied: None,
             pixels_per_point: 1.0,
+            awaited_twin_of: None,
+            recoverable: None,
+            needs_framing: false,
+            store: Store::open(None),
         };
-        if !matches!(file, Some(OpenedFile::Plain(_))) {
-            explorer.worker.send(Command::Load(Recipe { file: None, options }));
+        if first.file.is_none() {
+            explorer.worker.send(Command::Change(Change::Load(first)));
         }
         match file {
-            Some(file) => explorer.open(file, options),
+            Some(file) => explorer.open(file, panes),
             None => explorer.worker.send(Command::Run),
         }
+        store.trouble.take().into_iter().for_each(|trouble| explorer.complain(trouble));
+        explorer.store = store;
         Ok(explorer)
     }
 
-    /// Lays out one frame, and returns the views of the world to paint beneath it.
+    /// Lays out one frame, and returns the views of the worlds to paint beneath it.
     pub fn frame(&mut self, ui: &mut egui::Ui) -> Vec<Scene> {
         self.pixels_per_point = ui.pixels_per_point().into();
         self.take_news();
+        let State { gallery, preferences, .. } = &mut self.state;
+        if let Err(error) =
+            gallery.animate(ui.ctx(), preferences.palette(), preferences.look().reduce_flashing)
+        {
+            self.apply(Action::Show(None));
+            self.complain(error);
+        }
+
         let mut actions = Vec::new();
         let canvas = ui::controls(ui, &self.state, &mut actions);
-        self.fit_camera_to(canvas.viewport.size);
-        let cursor = canvas.interact(ui, &self.state, &mut actions);
-        let has_acted = !actions.is_empty();
-        actions.into_iter().for_each(|action| self.apply(action));
+        self.fit_camera_to(canvas.tile_size());
+        let pointer = canvas.interact(ui, &self.state, &mut actions);
+        self.apply_all(actions);
         let mut actions = Vec::new();
-        let scenes = canvas.show(ui, &self.state, cursor, &mut actions);
-        if has_acted || !actions.is_empty() {
+        let scenes = canvas.show(ui, &self.state, pointer, &mut actions);
+        self.apply_all(actions);
+
+        self.copied.take().into_iter().for_each(|text| ui.copy_text(text));
+        let State { camera, difference, enlarged, ref preferences, .. } = self.state;
+        let (speed, look) = (preferences.speed(), preferences.look());
+        let cursor = pointer.and_then(|pointer| pointer.cell);
+        self.worker.wish(Wishes { camera, cursor, speed, look, difference, enlarged });
+        scenes
+    }
+
+    fn apply_all(&mut self, actions: Vec<Action>) {
+        if !actions.is_empty() {
+            actions.into_iter().for_each(|action| self.apply(action));
+            self.keep_preferences();
             (self.wake)();
         }
-        actions.into_iter().for_each(|action| self.apply(action));
+    }
 
-        let State { camera, speed, trails, reduce_flashing, .. } = self.state;
-        let sight = camera.map(|camera| Sight {
-            size: camera.world(),
-            visible: camera.visible_blocks(),
-            roomy: camera.roomy_blocks(),
-        });
-        let cursor = camera.zip(cursor).and_then(|(camera, pixel)| camera.cell_from_pixel(pixel));
-        self.worker.wish(Wishes { sight, cursor, speed, trails, reduce_flashing });
-        scenes
+    pub fn keep_preferences(&mut self) {
+        self.store.keep(&self.state.preferences);
     }
 
     pub fn frame_drawn(&mut self, frame_time: Duration) {
@@ -109,199 +137,147 @@ impl Explorer {
         self.engines.gpu.health().err().map(|fault| fault.to_string()).or(stopped)
     }
 
-    /// Lets go of the world on a failed device, so that its memory is free for the next.
+    /// Lets go of the worlds on a failed device, so that their memory is free for the next.
     pub fn release_device(&mut self) {
         self.benchmark = None;
-        self.worker.stop();
+        self.apply(Action::Show(None));
+        self.recoverable = self.worker.stop().or(self.recoverable.take());
         self.take_news();
         self.engines.gpu.device.destroy();
     }
 
-    /// Carries on, paused, from the last state that was copied off the failed device.
+    /// Carries on, paused, by replaying to where the failed device had got.
     pub fn recover(&mut self, gpu: Arc<Gpu>, fault: &str) {
         self.engines.gpu = gpu;
+        let outcome = match &self.recoverable {
+            Some(kept) => format!(
+                "The world is back as it was at generation {}",
+                words::grouped(kept.generation())
+            ),
+            None => "A new soup has been started".to_owned(),
+        };
+        let afresh = Command::Change(Change::Load(Recipe::default()));
+        self.restart_worker(
+            self.recoverable.clone().map_or(afresh, |kept| Command::Recover(kept.into())),
+        );
+        self.tell(format_args!("{fault}. {outcome}"));
+    }
+
+    pub(super) fn restart_worker(&mut self, first: Command) {
         self.worker =
             Worker::spawn(self.engines.clone(), self.state.status.engine, self.wake.clone());
         self.state.status = Status::default();
-        let outcome = match self.recoverable.clone() {
-            Some(recoverable) => {
-                let generation = words::grouped(recoverable.state.generation);
-                self.worker.send(Command::Recover(recoverable));
-                format!("The world is back as it was at generation {generation}")
-            }
-            None => {
-                self.worker.send(Command::Load(Recipe::default()));
-                "A new soup has been started".to_owned()
-            }
-        };
-        self.state.notice = Some(Note::new(Tone::Neutral, format_args!("{fault}. {outcome}")));
+        self.worker.send(first);
     }
 
     fn take_news(&mut self) {
         let mut status = self.worker.take_status();
         self.state.notice = status.notice.take().or(self.state.notice.take());
-        if let Some(Shown { world, .. }) = &status.shown
-            && self.state.shown().is_none_or(|old| !Arc::ptr_eq(&old.world, world))
-        {
-            // Another soup in the same space is best compared from the same place.
-            let is_same_space =
-                self.state.camera.is_some_and(|camera| camera.world() == world.start.spec.size);
-            let involves_file = self
-                .state
-                .shown()
-                .is_some_and(|old| old.world.file.is_some() || world.file.is_some());
-            self.needs_framing |= !is_same_space || involves_file;
-            match world.start.as_soup() {
-                Some(soup) => self.state.soup = soup,
-                None => self.state.soup.density = default_density(world.start.spec.rule),
-            }
-        }
-        self.recoverable = status.recoverable.clone().or(self.recoverable.take());
+        self.copied = status.copied.take().or(self.copied.take());
+        let is_up_to_date = self.worker.is_up_to_date(&status);
         self.state.hardware = self.engines.describe(status.engine);
-        self.state.status = status;
+        let old = std::mem::replace(&mut self.state.status, status).shown;
+        if let Some(shown) = self.state.status.shown.clone() {
+            self.follow(old.as_ref(), &shown);
+        }
+        if is_up_to_date {
+            (self.state.awaited_rule, self.state.awaited_generation) = (None, None);
+            self.awaited_twin_of = None;
+            self.recoverable
+                .take_if(|_| self.state.status.shown.is_some() && !self.worker.has_stopped());
+        }
         self.state.benchmark = self.benchmark.as_ref().map(Benchmark::status).unwrap_or_default();
-
         while let Some(event) = self.files.next_event() {
-            match event {
-                FileEvent::Chosen(task, path) => self.apply(Action::UseFile(task, path)),
-                FileEvent::NoSystemDialog(task) => self.state.dialog = Some(Dialog::TypePath(task)),
-                FileEvent::Read(path, opened) => match *opened {
-                    Ok(file) => self.open(file, WorldOptions::default()),
-                    Err(error) => {
-                        self.complain(format_args!("cannot open {}: {error}", short_name(&path)))
-                    }
-                },
+            self.take_file_event(event);
+        }
+    }
+
+    /// Keeps the camera, the focus and the soup's settings in step with the worlds.
+    fn follow(&mut self, old: Option<&Shown>, shown: &Shown) {
+        let state = &mut self.state;
+        let is_new = old.is_none_or(|old| !Arc::ptr_eq(&old.origin, &shown.origin));
+        let is_same_space = state.camera.is_some_and(|camera| camera.world() == shown.size());
+        let has_file =
+            |shown: &Shown| shown.origin.file.as_ref().is_some_and(|file| file.path.is_some());
+        let involves_file = old.is_some_and(|old| has_file(old) || has_file(shown));
+        // Another soup in the same space is best compared from the same place.
+        self.needs_framing |= is_new && (!is_same_space || involves_file);
+        state.editing.selection.take_if(|_| !is_same_space);
+        if old.is_some_and(|old| !is_new && shown.panes.len() > old.panes.len()) {
+            (state.focus, state.enlarged) = (shown.panes.len() - 1, None);
+            state.difference = self
+                .awaited_twin_of
+                .take()
+                .map(|original| [original, state.focus])
+                .or(state.difference);
+        }
+        state.fit_to_panes();
+        let soup_of = |shown: &Shown| shown.panes.get(state.focus).map(|pane| pane.start.as_soup());
+        if is_new || old.and_then(soup_of) != soup_of(shown) {
+            self.adopt_soup();
+        }
+    }
+
+    /// Sets the soup's controls to those of the focused pane.
+    pub(super) fn adopt_soup(&mut self) {
+        let Some(start) = self.state.focused().map(|pane| pane.start.clone()) else { return };
+        let for_file =
+            crate::world::Soup { density: default_density(start.spec.rule), ..self.state.soup };
+        self.state.soup = start.as_soup().unwrap_or(for_file);
+    }
+
+    fn take_file_event(&mut self, event: FileEvent) {
+        match event {
+            FileEvent::Chosen(task, path) => self.apply(Action::UseFile(task, path)),
+            FileEvent::NoSystemDialog(task) => {
+                self.apply(Action::Show(Some(Dialog::TypePath(task))))
+            }
+            FileEvent::Read(_, Ok(file)) => {
+                // The first pane takes the file's rule, and a comparison keeps its others.
+                let others = self.state.panes().iter().skip(1).map(|pane| Some(pane.spec.rule));
+                let panes = [None]
+                    .into_iter()
+                    .chain(others)
+                    .map(|rule| WorldOptions { rule, ..WorldOptions::default() });
+                self.open(file, panes.collect());
+            }
+            FileEvent::Read(path, Err(error)) => {
+                self.complain(format_args!("cannot open {}: {error}", short_name(&path)))
+            }
+            FileEvent::Pasted(Ok(clip)) => self.apply(Action::Edit(EditAction::Hold(clip.into()))),
+            FileEvent::Pasted(Err(error)) => {
+                self.complain(format_args!("cannot paste what is on the clipboard: {error}"))
             }
         }
+    }
+
+    fn open(&mut self, file: OpenedFile, panes: Vec<WorldOptions>) {
+        let recipe = |file| Recipe { file: Some(file), panes: panes.clone() };
+        self.apply(match file {
+            OpenedFile::Plain(file) => Action::Change(Change::Load(recipe(file))),
+            OpenedFile::CellsOrSeats { as_cells, as_seats } => {
+                let (as_cells, as_seats) = (recipe(as_cells), recipe(as_seats));
+                Action::Show(Some(Dialog::CellsOrSeats { as_cells, as_seats }))
+            }
+        });
     }
 
     fn fit_camera_to(&mut self, viewport: Size) {
-        let Some(Shown { spec, world, .. }) =
-            self.state.status.shown.as_ref().filter(|_| viewport.area() > 0)
-        else {
-            return;
-        };
+        let Some(pane) = self.state.focused().filter(|_| viewport.area() > 0) else { return };
+        let edges = pane.spec.edges;
         if std::mem::take(&mut self.needs_framing) {
-            self.state.camera = Some(first_view(&world.start, viewport, self.pixels_per_point));
+            self.state.camera = Some(first_view(&pane.start, viewport, self.pixels_per_point));
         }
         if let Some(camera) = &mut self.state.camera {
-            camera.set_surroundings(spec.edges, viewport);
+            camera.set_surroundings(edges, viewport);
         }
     }
 
-    pub fn apply(&mut self, action: Action) {
-        let state = &mut self.state;
-        match action {
-            Action::ToggleRun
-                if state.status.is_running
-                    || state.status.job.as_ref().is_some_and(|job| job.can_cancel) =>
-            {
-                self.worker.send(Command::Pause);
-            }
-            Action::ToggleRun => self.worker.send(Command::Run),
-            Action::Stop => self.worker.send(Command::Pause),
-            Action::Step => self.worker.send(Command::Step),
-            Action::Reset => self.worker.send(Command::Reset),
-            Action::RunUntilStable => self.worker.send(Command::RunUntilStable),
-            Action::Check => self.worker.send(Command::Check),
-            Action::SetSpeed(speed) => state.speed = speed,
-            Action::ShiftSpeed(rungs) => {
-                state.speed = Speed::on_rung(state.speed.rung().saturating_add_signed(rungs))
-            }
-            Action::SetEngine(engine) => self.worker.send(Command::SetEngine(engine)),
-            Action::StartBenchmark => {
-                self.worker.send(Command::Pause);
-                let Engines { gpu, cpu } = self.engines.clone();
-                self.benchmark =
-                    Some(Benchmark::start(Plan::standard(Some(gpu), cpu), self.wake.clone()));
-            }
-            Action::CancelBenchmark => self.benchmark.iter().for_each(Benchmark::cancel),
-
-            Action::Change(change) => {
-                state.notice = None;
-                self.worker.send(Command::Change(change));
-            }
-            Action::SetDensity(density) => {
-                state.soup.density = density;
-                self.resow();
-            }
-            Action::SetSeed(seed) => {
-                state.soup.seed = seed;
-                self.resow();
-            }
-            Action::RollSeed => {
-                // Short enough to read out, or to type into --seed.
-                state.soup.seed = fastrand::u64(..1_000_000_000);
-                self.apply(Action::NewSoup);
-            }
-            Action::NewSoup => self.apply(Action::Change(Change::Soup(self.state.soup))),
-
-            Action::ChooseFile(task) => self.files.choose(task),
-            Action::UseFile(FileTask::Open, path) => self.files.read(path),
-            Action::UseFile(FileTask::Save, path) => self.save(&path),
-            Action::OpenAs(recipe) => self.load(recipe.file, recipe.options),
-
-            Action::Move(movement) => state
-                .camera
-                .iter_mut()
-                .for_each(|camera| movement.apply(camera, self.pixels_per_point)),
-            Action::SetPalette(palette) => state.palette = palette,
-            Action::SetTrails(trails) => state.trails = trails,
-            Action::SetReduceFlashing(reduce) => state.reduce_flashing = reduce,
-            Action::ToggleFullScreen => state.is_full_screen ^= true,
-
-            Action::Show(dialog) => {
-                state.dialog = dialog;
-                self.apply(Action::CancelBenchmark);
-            }
-            Action::DismissNotice => state.notice = None,
-            // Losing the device on purpose takes the same road back as losing it by accident.
-            Action::RestartGraphics => {
-                self.engines.gpu.abandon(GpuError::Restarted);
-                self.engines.gpu.device.destroy();
-            }
-        }
+    pub(super) fn tell(&mut self, words: impl std::fmt::Display) {
+        self.state.notice = Some(Note::new(Tone::Neutral, words));
     }
 
-    fn load(&mut self, file: Option<File>, options: WorldOptions) {
-        let warnings = file
-            .iter()
-            .flat_map(|file| &file.document.warnings)
-            .map(String::as_str)
-            .take(3)
-            .collect::<Vec<_>>();
-        self.state.notice =
-            (!warnings.is_empty()).then(|| Note::new(Tone::Neutral, warnings.join("; ")));
-        self.worker.send(Command::Load(Recipe { file, options }));
-    }
-
-    /// A soup follows its settings at once. A file stays until "New soup" is asked for.
-    fn resow(&mut self) {
-        if self.state.shown().is_none_or(|shown| shown.world.file.is_none()) {
-            self.apply(Action::NewSoup);
-        }
-    }
-
-    fn open(&mut self, file: OpenedFile, options: WorldOptions) {
-        match file {
-            OpenedFile::Plain(file) => self.load(Some(file), options),
-            OpenedFile::CellsOrSeats { as_cells, as_seats } => {
-                let [as_cells, as_seats] =
-                    [as_cells, as_seats].map(|file| Box::new(Recipe { file: Some(file), options }));
-                self.state.dialog = Some(Dialog::CellsOrSeats { as_cells, as_seats });
-            }
-        }
-    }
-
-    fn save(&mut self, path: &Path) {
-        let Some(shown) = self.state.shown() else { return };
-        match Format::of(path).and_then(|format| Target::new(path, format, shown.spec)) {
-            Ok(target) => self.worker.send(Command::Save(target)),
-            Err(error) => self.complain(format_args!("cannot write {}: {error}", short_name(path))),
-        }
-    }
-
-    fn complain(&mut self, words: impl std::fmt::Display) {
+    pub(super) fn complain(&mut self, words: impl std::fmt::Display) {
         self.state.notice = Some(Note::new(Tone::Bad, words));
     }
 }

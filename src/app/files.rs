@@ -6,8 +6,9 @@ use std::time::{Duration, Instant};
 
 use super::state::FileTask;
 use super::worker::{File, Wake};
-use crate::format::{self, Format, ReadError};
+use crate::format::{self, Document, Format, ReadError};
 use crate::rule::Rule;
+use crate::world::Clip;
 
 pub enum OpenedFile {
     Plain(File),
@@ -20,7 +21,14 @@ pub enum OpenedFile {
 
 impl OpenedFile {
     pub fn read(path: &Path, rule: Option<Rule>) -> Result<Self, ReadError> {
-        let file = |document| File { name: short_name(path), document };
+        // Standard input cannot be read again.
+        let lasting =
+            (path != Path::new("-")).then(|| path.canonicalize().unwrap_or(path.to_owned()));
+        let file = |document: Document| File {
+            name: short_name(path),
+            path: lasting.clone(),
+            document: document.into(),
+        };
         match format::open(path, rule) {
             Ok(document) => Ok(Self::Plain(file(document))),
             Err(ReadError::Ambiguous(readings)) => Ok(Self::CellsOrSeats {
@@ -36,10 +44,26 @@ pub fn short_name(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).display().to_string()
 }
 
+impl FileTask {
+    /// A name for a file that is to be written, and the extensions that it may have.
+    pub fn suggestion(self) -> Option<(String, Vec<&'static str>)> {
+        let (stem, extensions) = match self {
+            Self::Open => return None,
+            Self::Save => {
+                ("untitled", [&Format::ALL.map(Format::extension)[..], &["png"]].concat())
+            }
+            Self::Record(container) => ("cellscope", vec![container.extension()]),
+            Self::ExportPlots => ("plots", vec!["csv"]),
+        };
+        Some((format!("{stem}.{}", extensions[0]), extensions))
+    }
+}
+
 pub enum FileEvent {
     Chosen(FileTask, PathBuf),
     NoSystemDialog(FileTask),
-    Read(PathBuf, Box<Result<OpenedFile, ReadError>>),
+    Read(PathBuf, Result<OpenedFile, ReadError>),
+    Pasted(Result<Clip, ReadError>),
 }
 
 pub struct Files {
@@ -71,29 +95,27 @@ impl Files {
         };
         // macOS wants the dialog made on this thread, though it may be awaited on another.
         let dialog = rfd::AsyncFileDialog::new();
-        match task {
-            FileTask::Open => {
-                let chosen = dialog.pick_file();
-                self.in_background(move || outcome(pollster::block_on(chosen)));
-            }
-            FileTask::Save => {
-                let with_filter = |dialog: rfd::AsyncFileDialog, format: Format| {
-                    dialog.add_filter(format!(".{}", format.extension()), &[format.extension()])
-                };
-                let chosen = Format::ALL
-                    .into_iter()
-                    .fold(dialog, with_filter)
-                    .set_file_name("untitled.world")
-                    .save_file();
-                self.in_background(move || outcome(pollster::block_on(chosen)));
-            }
-        }
+        let Some((name, extensions)) = task.suggestion() else {
+            let chosen = dialog.pick_file();
+            return self.in_background(move || outcome(pollster::block_on(chosen)));
+        };
+        let with_filter = |dialog: rfd::AsyncFileDialog, extension| {
+            dialog.add_filter(format!(".{extension}"), &[extension])
+        };
+        let chosen =
+            extensions.into_iter().fold(dialog, with_filter).set_file_name(name).save_file();
+        self.in_background(move || outcome(pollster::block_on(chosen)));
+    }
+
+    /// Reads text from the clipboard, for a world that has `rule`.
+    pub fn paste(&self, text: String, rule: Rule) {
+        self.in_background(move || Some(FileEvent::Pasted(format::clip_from_text(&text, rule))));
     }
 
     pub fn read(&self, path: PathBuf) {
         self.in_background(move || {
             let opened = OpenedFile::read(&path, None);
-            Some(FileEvent::Read(path, opened.into()))
+            Some(FileEvent::Read(path, opened))
         });
     }
 

@@ -158,10 +158,15 @@ impl Graphics {
             gpu.queue.present(image);
             old_textures.iter().for_each(|id| self.renderer.free_texture(id));
         })?;
-        let delay = output
-            .viewport_output
-            .get(&egui::ViewportId::ROOT)
-            .map(|viewport| viewport.repaint_delay);
+        let viewport = output.viewport_output.get(&egui::ViewportId::ROOT);
+        if viewport.is_some_and(|viewport| {
+            viewport.commands.contains(&egui::ViewportCommand::RequestPaste)
+        }) {
+            let text = self.input.clipboard_text().unwrap_or_default();
+            self.input.egui_input_mut().events.push(egui::Event::Paste(text));
+            self.window.request_redraw();
+        }
+        let delay = viewport.map(|viewport| viewport.repaint_delay);
         Ok(Drawn {
             frame_time: Some(began.elapsed()),
             next_frame: delay.and_then(|delay| Instant::now().checked_add(delay)),

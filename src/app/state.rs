@@ -4,14 +4,22 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use super::benchmark::BenchmarkStatus;
-use super::worker::{Note, Recipe, Shown, Speed, Status};
-use crate::view::{Camera, PALETTES, Palette};
+use super::editing::Editing;
+use super::gallery::Gallery;
+use super::preferences::Preferences;
+use super::recording::RecordSettings;
+use super::worker::{Note, Recipe, Shown, ShownPane, Status, Tile};
+use crate::record::Container;
+use crate::rule::Rule;
+use crate::view::Camera;
 use crate::world::{Density, Soup};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileTask {
     Open,
     Save,
+    ExportPlots,
+    Record(Container),
 }
 
 #[derive(Clone, Debug)]
@@ -19,25 +27,39 @@ pub enum Dialog {
     Help,
     GoTo,
     Benchmark,
+    Gallery,
+    Library,
+    Record,
+    UnsavedDrawing,
     /// Stands in for the system's file dialog where there is none.
     TypePath(FileTask),
     CellsOrSeats {
-        as_cells: Box<Recipe>,
-        as_seats: Box<Recipe>,
+        as_cells: Recipe,
+        as_seats: Recipe,
     },
 }
 
 pub struct State {
     pub status: Status,
-    /// Absent until a world has been seen.
+    /// Shared by all the panes. Absent until a world has been seen.
     pub camera: Option<Camera>,
+    /// The pane that the panel's controls are for.
+    pub focus: usize,
+    pub enlarged: Option<Tile>,
+    pub difference: Option<[usize; 2]>,
+    /// The focused pane's next rule, while that is still on its way to the world.
+    pub awaited_rule: Option<Rule>,
+    pub awaited_generation: Option<u64>,
     /// The soup that "New soup" makes.
     pub soup: Soup,
-    pub speed: Speed,
-    pub palette: &'static Palette,
-    pub trails: bool,
-    pub reduce_flashing: bool,
+    pub editing: Editing,
+    pub gallery: Gallery,
+    pub recording: RecordSettings,
+    /// Why the chosen kind of video cannot be made here.
+    pub recording_obstacle: Option<String>,
+    pub preferences: Preferences,
     pub is_full_screen: bool,
+    pub is_closing: bool,
     pub dialog: Option<Dialog>,
     pub notice: Option<Note>,
     pub benchmark: BenchmarkStatus,
@@ -46,17 +68,24 @@ pub struct State {
     pub frame_times: FrameTimes,
 }
 
-impl Default for State {
-    fn default() -> Self {
+impl State {
+    pub fn new(preferences: Preferences) -> Self {
         Self {
             status: Status::default(),
             camera: None,
+            focus: 0,
+            enlarged: None,
+            difference: None,
+            awaited_rule: None,
+            awaited_generation: None,
             soup: Soup { seed: Soup::DEFAULT_SEED, density: Density::FOR_LIFE },
-            speed: Speed::default(),
-            palette: &PALETTES[0],
-            trails: false,
-            reduce_flashing: true,
+            editing: Editing::default(),
+            gallery: Gallery::default(),
+            recording: RecordSettings::default(),
+            recording_obstacle: None,
+            preferences,
             is_full_screen: false,
+            is_closing: false,
             dialog: None,
             notice: None,
             benchmark: BenchmarkStatus::default(),
@@ -64,11 +93,41 @@ impl Default for State {
             frame_times: FrameTimes::default(),
         }
     }
-}
 
-impl State {
     pub fn shown(&self) -> Option<&Shown> {
         self.status.shown.as_ref()
+    }
+
+    pub fn panes(&self) -> &[ShownPane] {
+        self.shown().map_or(&[], |shown| &shown.panes)
+    }
+
+    pub fn focused(&self) -> Option<&ShownPane> {
+        self.panes().get(self.focus)
+    }
+
+    /// The focused pane's rule, as the user last set it.
+    pub fn rule(&self) -> Rule {
+        self.awaited_rule.or(self.focused().map(|pane| pane.spec.rule)).unwrap_or(Rule::LIFE)
+    }
+
+    /// Every view there is, whether or not one of them is enlarged.
+    pub fn tiles(&self) -> Vec<Tile> {
+        (0..self.panes().len())
+            .map(Tile::Pane)
+            .chain(self.difference.map(|_| Tile::Difference))
+            .collect()
+    }
+
+    /// Keeps what refers to panes within those that there are.
+    pub fn fit_to_panes(&mut self) {
+        let count = self.panes().len();
+        if count > 0 {
+            self.focus = self.focus.min(count - 1);
+            self.difference.take_if(|&mut [a, b]| a.max(b) >= count);
+            let tiles = self.tiles();
+            self.enlarged.take_if(|tile| tiles.len() == 1 || !tiles.contains(tile));
+        }
     }
 }
 

@@ -11,8 +11,10 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Fullscreen, Window, WindowId};
 
 use super::Launch;
+use super::action::Action;
 use super::explorer::Explorer;
 use super::graphics::Graphics;
+use super::preferences::{Store, WindowShape};
 use super::worker::Wake;
 
 /// A driver that is being reset may refuse a few times. One that keeps failing will not recover.
@@ -71,13 +73,24 @@ impl ApplicationHandler for Application {
         self.open.iter().for_each(|open| open.window.request_redraw());
     }
 
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         match (event, &mut self.open) {
-            (WindowEvent::CloseRequested, _) => event_loop.exit(),
+            (WindowEvent::CloseRequested, Some(open)) => {
+                open.explorer.apply(Action::Close);
+                open.window.request_redraw();
+            }
             (WindowEvent::RedrawRequested, Some(open)) => open.draw(),
-            (event, Some(OpenWindow { window, graphics: Some(graphics), .. })) => {
-                let response = graphics.input.on_window_event(window, &event);
-                response.repaint.then(|| window.request_redraw());
+            (event, Some(open)) => {
+                if matches!(event, WindowEvent::Resized(_)) {
+                    open.note_shape();
+                }
+                let response = open
+                    .graphics
+                    .as_mut()
+                    .map(|graphics| graphics.input.on_window_event(&open.window, &event));
+                if response.is_some_and(|response| response.repaint) {
+                    open.window.request_redraw();
+                }
             }
             _ => {}
         }
@@ -85,6 +98,10 @@ impl ApplicationHandler for Application {
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         self.with_window(event_loop, |open| {
+            if open.explorer.state.is_closing {
+                event_loop.exit();
+                return Ok(());
+            }
             open.recover_if_needed(event_loop)?;
             if open.alarm.take_if(|alarm| *alarm <= Instant::now()).is_some() {
                 open.window.request_redraw();
@@ -96,8 +113,10 @@ impl ApplicationHandler for Application {
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
+        let Some(mut open) = self.open.take() else { return };
+        open.explorer.keep_preferences();
         // The surface must go before the display connection does.
-        self.open.take().iter_mut().for_each(OpenWindow::drop_graphics);
+        open.drop_graphics();
     }
 }
 
@@ -120,8 +139,10 @@ fn new_instance(event_loop: &ActiveEventLoop) -> wgpu::Instance {
     )))
 }
 
-/// 1280x800, or less on a screen that has no room for it.
-fn first_size(event_loop: &ActiveEventLoop) -> LogicalSize<u32> {
+/// As it last was, or 1280x800; but less on a screen that has no room for that.
+fn first_size(event_loop: &ActiveEventLoop, last: Option<WindowShape>) -> LogicalSize<u32> {
+    let side = |side: u32| side.clamp(SMALLEST_SIZE.height, 16_384);
+    let (width, height) = last.map_or((1280, 800), |last| (side(last.width), side(last.height)));
     let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
     let screen = monitor.map(|monitor| monitor.size().to_logical::<u32>(monitor.scale_factor()));
     let fit = |wanted: u32, screen: Option<u32>| {
@@ -130,23 +151,25 @@ fn first_size(event_loop: &ActiveEventLoop) -> LogicalSize<u32> {
             .map_or(wanted, |screen| screen * 9 / 10)
     };
     LogicalSize::new(
-        fit(1280, screen.map(|screen| screen.width)),
-        fit(800, screen.map(|screen| screen.height)),
+        fit(width, screen.map(|screen| screen.width)),
+        fit(height, screen.map(|screen| screen.height)),
     )
 }
 
 impl OpenWindow {
     fn new(event_loop: &ActiveEventLoop, launch: Launch, wake: Wake) -> anyhow::Result<Self> {
+        let store = Store::open(launch.preferences.clone());
         let attributes = Window::default_attributes()
             .with_title("cellscope")
-            .with_inner_size(first_size(event_loop))
+            .with_inner_size(first_size(event_loop, store.saved.window))
+            .with_maximized(store.saved.window.is_some_and(|last| last.is_maximised))
             .with_min_inner_size(SMALLEST_SIZE)
             .with_visible(false);
         let window =
             Arc::new(event_loop.create_window(attributes).context("cannot open a window")?);
         let adapter_name = launch.adapter.clone();
         let graphics = Graphics::new(&new_instance(event_loop), &window, adapter_name.as_deref())?;
-        let explorer = Explorer::new(graphics.gpu.clone(), launch, wake)?;
+        let explorer = Explorer::new(graphics.gpu.clone(), launch, store, wake)?;
         window.set_visible(true);
         let (title, recoveries) = (String::new(), Vec::new());
         Ok(Self {
@@ -188,6 +211,21 @@ impl OpenWindow {
         {
             self.window
                 .set_fullscreen(state.is_full_screen.then_some(Fullscreen::Borderless(None)));
+        }
+    }
+
+    fn note_shape(&mut self) {
+        let (kept, is_maximised) =
+            (&mut self.explorer.state.preferences.window, self.window.is_maximized());
+        let LogicalSize { width, height } =
+            self.window.inner_size().to_logical(self.window.scale_factor());
+        if !self.is_full_screen && width >= SMALLEST_SIZE.width {
+            let ordinary = kept.filter(|_| is_maximised).unwrap_or(WindowShape {
+                width,
+                height,
+                is_maximised,
+            });
+            *kept = Some(WindowShape { is_maximised, ..ordinary });
         }
     }
 

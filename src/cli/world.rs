@@ -71,5 +71,6 @@ pub fn launch(arguments: &WindowArguments) -> anyhow::Result<Launch> {
         compared: world.pane_options()?[1..].iter().filter_map(|options| options.rule).collect(),
         engine,
         adapter: adapter.clone(),
+        preferences: crate::app::preferences_path(),
     })
 }

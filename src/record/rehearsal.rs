@@ -53,7 +53,8 @@ pub fn schedule<W: Watcher>(
             let (max_steps, before) =
                 (max_steps.min(MAX_GENERATION - first), comparison.scenario());
             let next_pane = |watcher: &mut W, pane| progress(watcher, Progress::Searching { pane });
-            let verdicts = comparison.run_until_stable(max_steps, watcher, next_pane)?;
+            let settlings = comparison.run_until_stable(max_steps, watcher, next_pane)?;
+            let verdicts: Vec<_> = settlings.iter().map(|settling| settling.stable).collect();
             comparison.take_up(&before)?;
             let ends = verdicts.iter().map(|verdict| {
                 verdict.map_or(first + max_steps, |stable| stable.generation + stable.period)

@@ -90,6 +90,32 @@ impl Rule {
         candidates.find(|numbers| numbers.rule(self.neighbourhood).table == self.table)
     }
 
+    /// What sets apart a rule that is one toggle away, in words.
+    pub fn change_to(self, other: Self) -> String {
+        if let Some(tolerance) = other.tolerance() {
+            let kind =
+                if other.neighbourhood == Neighbourhood::Sight { "in sight" } else { "adjacent" };
+            return format!("A seat empties with {tolerance} or more {kind}");
+        }
+        let toggles = [Half::Birth, Half::Survival]
+            .into_iter()
+            .flat_map(|half| (0..=8).map(move |count| (half, count)));
+        let changed = toggles
+            .filter(|&(half, count)| self.outcome(half, count) != other.outcome(half, count));
+        let words = changed.map(|(half, count)| match (half, other.outcome(half, count)) {
+            (Half::Birth, Some(true)) => format!("Also born with {count}"),
+            (Half::Birth, _) => format!("Not born with {count}"),
+            (Half::Survival, Some(true)) => format!("Also survives with {count}"),
+            (Half::Survival, _) => format!("Does not survive with {count}"),
+        });
+        words.collect::<Vec<_>>().join(", ")
+    }
+
+    /// Its title if it has one, and otherwise its spelling.
+    pub fn title(self) -> String {
+        super::NamedRule::of(self).map_or_else(|| self.to_string(), |named| named.title.to_owned())
+    }
+
     /// For a seat rule these are the other tolerances, and the other kind of neighbour.
     pub fn one_toggle_away(self) -> Vec<Self> {
         let mut rules: Vec<Self> = if self.is_seats() {

@@ -49,6 +49,13 @@ impl Scenario {
     }
 }
 
+/// Where a search left one pane.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Settling {
+    pub stable: Option<Stable>,
+    pub population: u64,
+}
+
 pub struct Comparison {
     backend: Backend,
     panes: Vec<Pane>,
@@ -91,7 +98,8 @@ impl Comparison {
             scripts: self.panes.iter().map(|pane| pane.script.clone()).collect(),
             traces: self.panes.iter().map(|pane| pane.trace.clone()).collect(),
             partings: self.partings.clone(),
-            generation: self.generation(),
+            // A search that was cut short may have taken every pane further.
+            generation: self.generation().max(self.slowest_generation()),
             furthest: self.furthest,
         }
     }
@@ -137,6 +145,11 @@ impl Comparison {
     /// For reading. Only the comparison may advance or change its panes.
     pub fn panes_mut(&mut self) -> &mut [Pane] {
         &mut self.panes
+    }
+
+    /// Two different panes' worlds.
+    pub fn pair(&mut self, a: usize, b: usize) -> Option<[&mut Simulation; 2]> {
+        Some(self.panes.get_disjoint_mut([a, b]).ok()?.map(|pane| &mut pane.simulation))
     }
 
     pub fn keyframes(&self) -> &Keyframes {
@@ -189,10 +202,7 @@ impl Comparison {
     }
 
     pub fn differing_cells(&mut self, a: usize, b: usize) -> Result<u64> {
-        match self.panes.get_disjoint_mut([a, b]) {
-            Ok([first, second]) => first.simulation.differing_cells(&second.simulation),
-            Err(_) => Ok(0),
-        }
+        self.pair(a, b).map_or(Ok(0), |[first, second]| first.differing_cells(second))
     }
 
     /// Makes the panes meet as soon as they can, short of where they were heading.
@@ -276,16 +286,17 @@ impl Comparison {
         let mut successors = Vec::new();
         let outcome = panes.into_iter().try_for_each(|index| {
             let pane = &mut self.panes[index];
-            let known = successors.iter().find(|&&(before, _)| before == pane.version());
+            let known = successors.iter().find(|&&(before, _)| before == pane.epoch());
             let epoch = known.map_or_else(Epoch::new, |&(_, after)| after);
-            successors.push((pane.version(), epoch));
+            successors.push((pane.epoch(), epoch));
             pane.change(&change, epoch)
         });
         self.meet().and(outcome)
     }
 
-    pub fn has_future(&self) -> bool {
-        self.event_generations().last().is_some_and(|&last| last > self.meeting)
+    /// Whether anything is done to any pane in a later generation.
+    pub fn has_events_after(&self, generation: u64) -> bool {
+        self.event_generations().last().is_some_and(|&last| last > generation)
     }
 
     fn drop_future(&mut self) {
@@ -356,17 +367,18 @@ impl Comparison {
         max_steps: u64,
         watcher: &mut W,
         mut next_pane: impl FnMut(&mut W, usize),
-    ) -> Result<Vec<Option<Stable>>> {
+    ) -> Result<Vec<Settling>> {
         self.drop_future();
         let mut verdicts = Vec::new();
         let outcome = self.panes.iter_mut().enumerate().try_for_each(|(index, pane)| {
             next_pane(watcher, index);
             let search = |simulation: &mut Simulation, watcher: &mut dyn Watcher| {
-                simulation.run_until_stable(max_steps, watcher)
+                let stable = simulation.run_until_stable(max_steps, watcher)?;
+                Ok(Settling { stable, population: simulation.population()? })
             };
-            pane.lend(&mut self.keyframes, watcher, search).map(|stable| verdicts.push(stable))
+            pane.lend(&mut self.keyframes, watcher, search).map(|settling| verdicts.push(settling))
         });
-        let latest = verdicts.iter().flatten().map(|stable| stable.generation).max();
+        let latest = verdicts.iter().filter_map(|settling| Some(settling.stable?.generation)).max();
         let generation = latest.filter(|_| outcome.is_ok()).unwrap_or(self.slowest_generation());
         if outcome.as_ref().err().is_none_or(|error| matches!(error, SimError::Cancelled)) {
             self.set_out_for(generation)?;

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::sheet::Sheet;
-use super::{Result, Simulation};
+use super::{Result, SimError, Simulation};
 use crate::world::{Area, Cell, Clip, Layer, Offset, Region, Size, Soup, Spec, Turn};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +29,27 @@ pub enum Edit {
     Paste(Arc<Clip>, Offset),
     /// About the area's centre.
     Turn(Area, Turn),
+}
+
+impl Edit {
+    /// Drops single cells that lie outside a world of `size`, and refuses what is too large.
+    pub fn fitted_to(mut self, size: Size) -> Result<Self> {
+        let is_inside = |cell: &Cell| cell.x < size.width && cell.y < size.height;
+        let needed = match &mut self {
+            Self::Draw(_, cells) => {
+                cells.retain(is_inside);
+                size
+            }
+            Self::Flip(cell) if !is_inside(cell) => return Ok(Self::Draw(Brush::Dead, Vec::new())),
+            Self::Flip(_) | Self::Clear(_) | Self::Fill(..) => size,
+            Self::Paste(clip, _) => clip.size(),
+            Self::Turn(area, _) if area.size.area() > Clip::MOST_CELLS => {
+                return Err(SimError::HugeSelection);
+            }
+            Self::Turn(area, turn) => turn.size_of(area.size),
+        };
+        if size.holds(needed) { Ok(self) } else { Err(SimError::HugeClip { needed, world: size }) }
+    }
 }
 
 /// The rows that an edit changed, as they were.
@@ -89,7 +110,7 @@ impl Editor<'_> {
             Edit::Turn(area, turn) => {
                 let clip = self.simulation.clip(area)?.turned(turn);
                 self.apply(&Edit::Clear(area))?;
-                self.paste(&clip, Area::centred_on(area.centre(), clip.size()).corner)
+                self.paste(&clip, area.turned(turn, self.simulation.spec()).corner)
             }
         }
     }

@@ -24,10 +24,10 @@ mod trace;
 use std::io;
 
 pub use check::{CheckMode, CheckReport, Mismatch};
-pub use comparison::{Comparison, MOST_PANES, Scenario, pane_letter};
+pub use comparison::{Comparison, MOST_PANES, Scenario, Settling, pane_letter};
 pub use edit::{Brush, Edit};
 pub use keyframes::{HISTORY_BYTES, Keyframes};
-pub use pane::{Pane, Version};
+pub use pane::Pane;
 pub use probe::{Finding, Probe};
 pub use script::Change;
 use sheet::Sheet;
@@ -40,7 +40,7 @@ use crate::device::GpuError;
 use crate::engine::{Backend, Engine, EngineError, Measure, Skipping, Slot, Tally};
 use crate::format::{ReadError, Saveable};
 use crate::rule::Rule;
-use crate::world::{Bitmap, Blocks, DoesNotFit, Edges, Layer, Region, Spec, WorldReader};
+use crate::world::{Bitmap, Blocks, DoesNotFit, Edges, Layer, Region, Size, Spec, WorldReader};
 
 #[derive(Debug, thiserror::Error)]
 pub enum SimError {
@@ -58,6 +58,12 @@ pub enum SimError {
     Unconfirmed(u64),
     #[error("there can be at most {MOST_PANES} panes; remove one first")]
     TooManyPanes,
+    #[error("that needs a world of at least {needed}, and this one is {world}")]
+    HugeClip { needed: Size, world: Size },
+    #[error(
+        "a selection of more cells than 8192x8192 can be cleared or filled, but not copied or turned"
+    )]
+    HugeSelection,
     #[error("cancelled")]
     Cancelled,
 }
@@ -162,7 +168,7 @@ impl Simulation {
         Ok(copy)
     }
 
-    pub fn copy_onto(&mut self, backend: &Backend) -> Result<Self> {
+    fn copy_onto(&mut self, backend: &Backend) -> Result<Self> {
         self.copy_as(backend, self.spec())
     }
 

@@ -63,14 +63,20 @@ impl Pane {
         &self.trace
     }
 
-    /// Differs whenever anything but running has changed the cells.
-    pub fn version(&self) -> Version {
-        Version(self.epoch)
+    pub(super) fn epoch(&self) -> Epoch {
+        self.epoch
     }
 
     /// Whether it was edited, or given other laws, after its first generation.
     pub fn was_changed_in_mid_run(&self) -> bool {
         self.applied > self.script.events_until(self.script.start.generation)
+    }
+
+    /// Whether it has been edited at all, or changed in mid-run.
+    pub fn is_altered(&self) -> bool {
+        let done = &self.script.events[..self.applied];
+        self.was_changed_in_mid_run()
+            || done.iter().any(|event| matches!(*event.change, Change::Edit(_)))
     }
 
     /// A start that leads to the present cells by running alone, if there is one.
@@ -184,6 +190,12 @@ impl Pane {
         Ok(())
     }
 
+    /// Adds a population that has just been counted to the trace.
+    pub fn note_population(&mut self, population: u64) {
+        let generation = self.simulation.generation;
+        Arc::make_mut(&mut self.trace).record(Reading { generation, population, changed: None });
+    }
+
     pub(super) fn take_reading(&mut self, changed: Option<u64>) -> Result<()> {
         let (generation, population) = (self.simulation.generation, self.simulation.population()?);
         Arc::make_mut(&mut self.trace).record(Reading { generation, population, changed });
@@ -203,10 +215,6 @@ impl Pane {
         work(&mut self.simulation, &mut Keeping { watcher, keyframes, epoch, rhythm, last_glance })
     }
 }
-
-/// Tells apart the things that can have been done to a pane.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Version(Epoch);
 
 fn best_start(script: &Script, generation: u64, keyframes: &Keyframes) -> (Start, usize) {
     match keyframes.best(script, generation) {

@@ -82,7 +82,7 @@ impl Partings {
         for (a, b, unseen) in self.open().collect::<Vec<_>>() {
             if generation >= unseen {
                 let [first, second] = panes.get_disjoint_mut([a, b]).expect("a is before b");
-                let differs = first.version() != second.version()
+                let differs = first.epoch() != second.epoch()
                     && first.simulation.differing_cells(&second.simulation)? > 0;
                 self.0[b][a] = if differs {
                     Parting::At(generation)

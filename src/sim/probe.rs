@@ -138,7 +138,7 @@ impl Probe {
         let entry = format!("{count}{}", shape.map(String::from).unwrap_or_default());
         let why = |half: char, is_in: bool| match (rule.is_isotropic(), is_in) {
             (true, true) => format!("by {half}{entry}"),
-            (true, false) => format!("as there is no {half}{entry}"),
+            (true, false) => format!("as the rule has no {half}{entry}"),
             (false, _) => "by the table's entry for this arrangement".to_owned(),
         };
         let with = format!("{count} live neighbour{}", if count == 1 { "" } else { "s" });

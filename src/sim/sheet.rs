@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Result, Simulation};
+use super::{Result, SimError, Simulation};
 use crate::world::{Area, Bitmap, Cell, Clip, Layer, Region, Size, Spec};
 
 #[derive(Clone)]
@@ -135,8 +135,10 @@ impl Simulation {
         Ok(whole)
     }
 
-    /// The caller keeps the area within [`Clip::MOST_CELLS`].
     pub fn clip(&mut self, area: Area) -> Result<Clip> {
+        if area.size.area() > Clip::MOST_CELLS {
+            return Err(SimError::HugeSelection);
+        }
         let layers =
             self.spec().layers().iter().map(|&layer| Ok((layer, self.read_area(layer, area)?)));
         Ok(Clip::new(area.size, layers.collect::<Result<Vec<_>>>()?))

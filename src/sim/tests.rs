@@ -335,7 +335,10 @@ fn each_pane_gets_its_own_verdict_and_its_own_trace() {
          B,seats-visible:5,0,0,\nB,seats-visible:5,1,71,71\nB,seats-visible:5,2,7,64\n"
     );
     let verdicts = comparison.run_until_stable(100, &mut Unwatched, |_, _| {}).unwrap();
-    assert_eq!(verdicts, [5, 6, 2].map(|generation| Some(Stable { generation, period: 1 })));
+    assert_eq!(
+        verdicts.iter().map(|settling| settling.stable).collect::<Vec<_>>(),
+        [5, 6, 2].map(|generation| Some(Stable { generation, period: 1 }))
+    );
     arrive(&mut comparison);
     let populations =
         comparison.panes_mut().iter_mut().map(|pane| pane.simulation.population().unwrap());

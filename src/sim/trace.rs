@@ -8,7 +8,7 @@ use crate::rule::Rule;
 pub struct Reading {
     pub generation: u64,
     pub population: u64,
-    /// Cells whose state differs from the generation before. A start has no such figure.
+    /// Cells whose state differs from the generation before. Not every reading has this.
     pub changed: Option<u64>,
 }
 

@@ -75,6 +75,11 @@ impl Camera {
         }
     }
 
+    /// The same view of a world with other edges.
+    pub fn with_edges(self, edges: Edges) -> Self {
+        Self { edges, ..self }
+    }
+
     pub fn look_at(&mut self, place: Point) {
         self.is_fitted = false;
         let along = |at: f64, length: u32| match self.edges {
@@ -137,10 +142,21 @@ impl Camera {
         }
     }
 
-    pub fn cell_from_pixel(&self, pixel: Point) -> Option<Cell> {
+    /// The pixel at the top left of a cell's place, which may be on any lap of the torus.
+    pub fn pixel_from_offset(&self, offset: Offset) -> Point {
+        let (corner, zoom) = (self.place_from_pixel(Point::default()), self.pixels_per_cell);
+        Point { x: (offset.x as f64 - corner.x) * zoom, y: (offset.y as f64 - corner.y) * zoom }
+    }
+
+    /// The cell's place under a pixel, not yet wrapped round the torus.
+    pub fn offset_from_pixel(&self, pixel: Point) -> Offset {
         let place = self.place_from_pixel(pixel);
-        self.edges
-            .resolve(Offset { x: place.x.floor() as i64, y: place.y.floor() as i64 }, self.world)
+        Offset { x: place.x.floor() as i64, y: place.y.floor() as i64 }
+    }
+
+    #[cfg(test)]
+    pub fn cell_from_pixel(&self, pixel: Point) -> Option<Cell> {
+        self.edges.resolve(self.offset_from_pixel(pixel), self.world)
     }
 
     /// The blocks in sight, of the size nearest to a pixel's.

@@ -58,7 +58,7 @@ pub struct Palette {
 
 impl Palette {
     /// From no live neighbours to all of them. It gets lighter all the way, and suits any palette.
-    pub const HEAT: [Colour; 5] = ramp([0x0d0b24, 0x5a2a9c, 0xd8456c, 0xfb9f3a, 0xfdf6b8]);
+    pub const HEAT: [Colour; 5] = ramp([0x1c1a4a, 0x6a2fa8, 0xd8456c, 0xfb9f3a, 0xfdf6b8]);
 
     pub fn named(name: &str) -> Result<&'static Self, String> {
         let wanted = name.trim().to_lowercase().replace("color", "colour");

@@ -1,6 +1,6 @@
 //! A rectangle that may lie across the world's edges.
 
-use super::{Cell, Edges, Offset, Region, Size};
+use super::{Cell, Edges, Offset, Region, Size, Spec, Turn};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Area {
@@ -36,6 +36,15 @@ impl Area {
     pub fn centre(self) -> Offset {
         let half = self.size.centre();
         Offset { x: self.corner.x + half.x, y: self.corner.y + half.y }
+    }
+
+    /// Turned about its centre, and then moved as far as it must be to stay in a bounded world.
+    pub fn turned(self, turn: Turn, world: Spec) -> Self {
+        let Self { corner, size } = Self::centred_on(self.centre(), turn.size_of(self.size));
+        let room = |world: u32, own: u32| world.saturating_sub(own) + 1;
+        let corners =
+            Size::new(room(world.size.width, size.width), room(world.size.height, size.height));
+        Self { corner: world.edges.nearest(corner, corners), size }
     }
 
     /// What lies past a bounded edge is left out, as is whatever would overlap on a torus.

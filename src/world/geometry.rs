@@ -148,6 +148,17 @@ pub enum Edges {
 }
 
 impl Edges {
+    /// On a torus that is `place` itself, on whatever lap it lies.
+    pub fn nearest(self, place: Offset, size: Size) -> Offset {
+        let within = |at: i64, length: u32| at.clamp(0, i64::from(length) - 1);
+        match self {
+            Self::Torus => place,
+            Self::Bounded => {
+                Offset { x: within(place.x, size.width), y: within(place.y, size.height) }
+            }
+        }
+    }
+
     /// The cell that stands at `place`, if any does.
     pub fn resolve(self, place: Offset, size: Size) -> Option<Cell> {
         let along = |at: i64, length: u32| match self {

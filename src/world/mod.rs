@@ -10,7 +10,7 @@ mod pattern;
 mod soup;
 mod sparse;
 
-pub use area::{Area, AreaPiece};
+pub use area::Area;
 pub use bitmap::Bitmap;
 pub use blocks::{BlockPiece, Blocks};
 pub use clip::{Clip, Turn};

@@ -60,11 +60,11 @@ impl Display {
         pixels.iter().filter(|&&pixel| u32::from_le_bytes(pixel) & 0xff_ffff == rgb).count()
     }
 
-    /// The example fits at 76 pixels a seat, of which grid lines take a row and a column.
+    /// The example fits at 68 pixels a seat, of which grid lines take a row and a column.
     #[track_caller]
     fn await_occupied_seats(&self, seats: usize) {
         wait_until(&format!("{seats} seats are painted occupied"), || {
-            self.pixels_coloured(0xffc857) / (75 * 75) == seats
+            self.pixels_coloured(0xffc857) / (67 * 67) == seats
         });
     }
 }
@@ -74,7 +74,12 @@ fn the_window_steps_the_example_and_survives_a_lost_device_and_odd_sizes() {
     let (display, folder) = (Display::new(), Folder::with("inputs/seats-example.txt"));
     let mut command = folder.command("seats-example.txt");
     let mut window = Running(
-        command.env("DISPLAY", &display.name).env("WINIT_X11_SCALE_FACTOR", "1").spawn().unwrap(),
+        command
+            .env("DISPLAY", &display.name)
+            .env("WINIT_X11_SCALE_FACTOR", "1")
+            .env("XDG_CONFIG_HOME", folder.0.path())
+            .spawn()
+            .unwrap(),
     );
     display.await_title("seats-example.txt, seats:4, generation 0");
     let on_window = |command: &str| display.xdotool(&format!("search --name cellscope {command}"));

@@ -1,23 +1,34 @@
-//! The space in which the world is painted, and the gestures that move it.
+//! The space in which the worlds are painted, and what goes around them.
 
-use egui::{CursorIcon, Event, MouseWheelUnit, Pos2, Rect, Sense, Ui, Vec2};
+use egui::{Pos2, Rect, Ui, pos2};
 
-use super::{dialogs, minimap, status_bar};
+use super::gestures::{self, Pointer};
+use super::{cards, marks, minimap, pane_header, plots, status_bar, timeline};
 use crate::app::action::Action;
-use crate::app::navigation::Movement;
 use crate::app::state::State;
-use crate::view::{Point, Scene};
-use crate::world::{Region, Size};
+use crate::app::worker::{Pictures, Shown, ShownPane, Tile};
+use crate::view::{Camera, Point, Scene, pane_grid};
+use crate::world::{Area, Offset, Region, Size};
 
-/// Four notches of the wheel double the zoom.
-const DOUBLINGS_PER_LINE: f64 = 0.25;
-const DOUBLINGS_PER_POINT: f64 = 0.01;
+const GAP: f32 = 7.0;
 
 pub struct Canvas {
     rect: Rect,
+    plots: Option<Rect>,
+    timeline: Rect,
     bar: Rect,
-    pixels_per_point: f32,
+    views: Vec<View>,
+}
+
+/// Where one tile is on screen.
+#[derive(Clone, Copy)]
+pub struct View {
+    pub tile: Tile,
+    pub rect: Rect,
+    /// A lone pane has none.
+    pub header: Option<Rect>,
     pub viewport: Region,
+    pub pixels_per_point: f32,
 }
 
 /// The whole pixels that `rect` covers.
@@ -31,102 +42,149 @@ pub fn pixels_of(rect: Rect, pixels_per_point: f32) -> Region {
     }
 }
 
+fn points_of(region: Region, pixels_per_point: f32) -> Rect {
+    let point = |x: u32, y: u32| pos2(x as f32, y as f32) / pixels_per_point;
+    Rect::from_min_max(point(region.x, region.y), point(region.right(), region.bottom()))
+}
+
+impl View {
+    /// The pane whose rule and edges go with this view.
+    pub fn pane_index(&self, state: &State) -> usize {
+        match self.tile {
+            Tile::Pane(index) => index,
+            Tile::Difference => state.difference.map_or(0, |[first, _]| first),
+        }
+    }
+
+    pub fn pane<'a>(&self, state: &'a State) -> Option<&'a ShownPane> {
+        state.panes().get(self.pane_index(state))
+    }
+
+    pub fn camera(&self, state: &State) -> Option<Camera> {
+        let spec = self.pane(state)?.spec;
+        Some(state.camera.filter(|camera| camera.world() == spec.size)?.with_edges(spec.edges))
+    }
+
+    /// The middle of the pixel at a position in the window.
+    pub fn pixel_at(&self, position: Pos2) -> Point {
+        let along = |at: f32, start: u32| {
+            f64::from(at * self.pixels_per_point).floor() + 0.5 - f64::from(start)
+        };
+        Point { x: along(position.x, self.viewport.x), y: along(position.y, self.viewport.y) }
+    }
+
+    /// Where some cells are in the window. Far outside it, the rectangle is cut short.
+    pub fn rect_of(&self, camera: Camera, area: Area) -> Rect {
+        let position = |offset| {
+            let Point { x, y } = camera.pixel_from_offset(offset);
+            self.rect.min
+                + egui::vec2(x.clamp(-1e7, 1e7) as f32, y.clamp(-1e7, 1e7) as f32)
+                    / self.pixels_per_point
+        };
+        let Area { corner, size } = area;
+        let end =
+            Offset { x: corner.x + i64::from(size.width), y: corner.y + i64::from(size.height) };
+        Rect::from_min_max(position(corner), position(end))
+    }
+
+    fn pictures<'a>(&self, shown: &'a Shown) -> Option<&'a Pictures> {
+        match self.tile {
+            Tile::Pane(index) => shown.panes.get(index).map(|pane| &pane.pictures),
+            Tile::Difference => shown.difference.as_ref().map(|difference| &difference.pictures),
+        }
+    }
+}
+
 impl Canvas {
-    pub fn new(ui: &Ui) -> Self {
-        let space = ui.available_rect_before_wrap().intersect(ui.content_rect());
-        let (rect, bar) = space.split_top_bottom_at_y(space.bottom() - status_bar::HEIGHT);
-        let pixels_per_point = ui.pixels_per_point();
-        Self { rect, bar, pixels_per_point, viewport: pixels_of(rect, pixels_per_point) }
-    }
+    pub fn new(ui: &Ui, state: &State) -> Self {
+        let mut rect = ui.available_rect_before_wrap().intersect(ui.content_rect());
+        let plot_height = (rect.height() / 4.0).min(plots::HEIGHT).round();
+        let mut take = |height: f32| {
+            let (rest, taken) =
+                rect.split_top_bottom_at_y((rect.bottom() - height).max(rect.top()));
+            rect = rest;
+            taken
+        };
+        let (bar, timeline) = (take(status_bar::HEIGHT), take(timeline::HEIGHT));
+        let plots = state.preferences.look().plots.then(|| take(plot_height));
 
-    fn pixels(&self, points: Vec2) -> Point {
-        Point {
-            x: (points.x * self.pixels_per_point).into(),
-            y: (points.y * self.pixels_per_point).into(),
-        }
-    }
-
-    fn pixel_at(&self, position: Pos2) -> Point {
-        let Point { x, y } = self.pixels(position.to_vec2());
-        Point {
-            x: x.floor() + 0.5 - f64::from(self.viewport.x),
-            y: y.floor() + 0.5 - f64::from(self.viewport.y),
-        }
-    }
-
-    /// Returns the pixel under the pointer.
-    pub fn interact(&self, ui: &mut Ui, state: &State, actions: &mut Vec<Action>) -> Option<Point> {
-        state.camera?;
-        let response = ui.interact(self.rect, ui.make_persistent_id("canvas"), Sense::DRAG);
-        if response.dragged() {
-            ui.set_cursor_icon(CursorIcon::Grabbing);
-            actions.extend(
-                (response.drag_delta() != Vec2::ZERO)
-                    .then(|| Action::Move(Movement::Drag(self.pixels(response.drag_delta())))),
-            );
-        }
-        let pixel = self.pixel_at(response.hover_pos()?);
-        let zoom = |factor: f64| Action::Move(Movement::Zoom { factor, about: Some(pixel) });
-        ui.input(|input| {
-            for event in &input.events {
-                actions.push(match *event {
-                    Event::Zoom(factor) => zoom(factor.into()),
-                    // Wheels count in lines, and trackpads in points.
-                    Event::MouseWheel { unit: MouseWheelUnit::Point, delta, modifiers, .. }
-                        if modifiers.command =>
-                    {
-                        zoom((f64::from(delta.y) * DOUBLINGS_PER_POINT).exp2())
-                    }
-                    Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => {
-                        Action::Move(Movement::Drag(self.pixels(delta)))
-                    }
-                    Event::MouseWheel { delta, .. } if delta.y == 0.0 => {
-                        Action::Move(Movement::Drag(self.pixels(40.0 * delta)))
-                    }
-                    Event::MouseWheel { delta, .. } => {
-                        zoom((f64::from(delta.y) * DOUBLINGS_PER_LINE).exp2())
-                    }
-                    _ => continue,
-                });
+        let (pixels_per_point, all) = (ui.pixels_per_point(), state.tiles());
+        let pixels = |points: f32| (points * pixels_per_point).round() as u32;
+        let header = if all.len() > 1 { pixels(pane_header::HEIGHT) } else { 0 };
+        let tiles = state.enlarged.map_or(all, |tile| vec![tile]);
+        let cells = pane_grid(pixels_of(rect, pixels_per_point), tiles.len(), pixels(GAP));
+        let view = |(tile, cell): (Tile, Region)| {
+            let Size { width, height } = cell.size;
+            let viewport = Region {
+                y: cell.y + header.min(height),
+                size: Size::new(width, height.saturating_sub(header)),
+                ..cell
+            };
+            let above = Region { size: Size::new(width, header), ..cell };
+            let header = (header > 0).then(|| points_of(above, pixels_per_point));
+            View {
+                tile,
+                rect: points_of(viewport, pixels_per_point),
+                header,
+                viewport,
+                pixels_per_point,
             }
-            actions.extend(input.multi_touch().map(|touch| zoom(touch.zoom_delta.into())));
-        });
-        Some(pixel)
+        };
+        Self { rect, plots, timeline, bar, views: tiles.into_iter().zip(cells).map(view).collect() }
     }
 
-    /// Shows what goes with the world, and returns the scenes to paint beneath the panels.
+    /// In pixels. All the tiles have the same.
+    pub fn tile_size(&self) -> Size {
+        self.views.first().map_or(Size::default(), |view| view.viewport.size)
+    }
+
+    pub fn interact(
+        &self,
+        ui: &mut Ui,
+        state: &State,
+        actions: &mut Vec<Action>,
+    ) -> Option<Pointer> {
+        self.views
+            .iter()
+            .filter_map(|view| gestures::read(ui, view, state, actions))
+            .fold(None, |_, last| Some(last))
+    }
+
+    /// Shows what goes with the worlds, and returns the scenes to paint beneath the panels.
     pub fn show(
         &self,
         ui: &mut Ui,
         state: &State,
-        cursor: Option<Point>,
+        pointer: Option<Pointer>,
         actions: &mut Vec<Action>,
     ) -> Vec<Scene> {
-        dialogs::notice(ui, self.rect, state, actions);
-        let Some((shown, camera)) =
-            state.shown().zip(state.camera).filter(|_| self.viewport.size.area() > 0)
-        else {
+        cards::notice(ui, self.rect, state, actions);
+        let Some(shown) = state.shown().filter(|_| self.tile_size().area() > 0) else {
             return Vec::new();
         };
-        let pictures = shown.detail.iter().chain([&shown.overview]).cloned().collect();
-        let mut scenes = vec![Scene {
-            corner: self.viewport.corner(),
-            camera,
-            spec: shown.spec,
-            palette: state.palette,
-            pictures,
-        }];
-        status_bar::show(
-            ui,
-            self.bar,
-            state,
-            cursor.and_then(|pixel| camera.cell_from_pixel(pixel)),
-            actions,
-        );
-        // A small window is better spent on the world itself.
-        if self.rect.width() > 420.0 && self.rect.height() > 300.0 {
-            scenes.extend(minimap::show(ui, self.rect, &scenes[0], shown, actions));
+        let (mut scenes, mut minimap) = (Vec::new(), None);
+        for view in &self.views {
+            let Some((pane, camera)) = view.pane(state).zip(view.camera(state)) else { continue };
+            pane_header::show(ui, view, state, actions);
+            marks::show(ui, view, state, pointer);
+            cards::about_tile(ui, view, state, pointer);
+            let Some(pictures) = view.pictures(shown) else { continue };
+            let (corner, palette) = (view.viewport.corner(), state.preferences.palette());
+            let scene =
+                Scene { corner, camera, spec: pane.spec, palette, pictures: pictures.best_first() };
+            // A small tile is better spent on the world itself.
+            if view.rect.width() > 420.0 && view.rect.height() > 300.0 {
+                minimap = Some((view.rect, scene.clone(), pictures));
+            }
+            scenes.push(scene);
         }
+        scenes.extend(minimap.and_then(|(rect, scene, pictures)| {
+            minimap::show(ui, rect, &scene, pictures, actions)
+        }));
+        cards::editing(ui, self.rect, state, actions);
+        self.plots.into_iter().for_each(|rect| plots::show(ui, rect, shown, actions));
+        timeline::show(ui, self.timeline, state, actions);
+        status_bar::show(ui, self.bar, state, pointer, actions);
         scenes
     }
 }

@@ -1,19 +1,23 @@
-//! Questions, notices and the help, shown over everything else.
+//! Questions and the help, shown over everything else.
 
 use std::path::Path;
 
-use egui::{Align2, Area, Button, Grid, Id, Key, Label, Modal, Rect, RichText, TextEdit, Ui};
+use egui::{Button, Grid, Id, Key, Modal, RichText, TextEdit, Ui};
 
+use super::widgets::offer;
 use super::{keys, theme};
 use crate::app::action::Action;
 use crate::app::navigation::Movement;
 use crate::app::state::{Dialog, FileTask, State};
-use crate::app::worker::{Recipe, Tone};
+use crate::app::worker::{Change, Recipe, Tone};
 use crate::format::Format;
+use crate::record::Container;
 use crate::world::{Cell, Size};
 
-const GESTURES: [[&str; 2]; 3] = [
-    ["Drag, two-finger scroll", "Pan"],
+const GESTURES: [[&str; 2]; 5] = [
+    ["Ctrl+C  X  V", "Copy, cut, paste"],
+    ["Tab", "Go through the controls"],
+    ["Drag, right-drag, scroll", "Pan"],
     ["Wheel, pinch", "Zoom about the pointer"],
     ["Drop a file", "Open it"],
 ];
@@ -27,8 +31,12 @@ pub fn show(ui: &Ui, state: &State, actions: &mut Vec<Action>) {
             match dialog {
                 Dialog::Help => help(ui),
                 Dialog::Benchmark => super::benchmark::show(ui, &state.benchmark, actions),
+                Dialog::Gallery => super::gallery::show(ui, state, actions),
+                Dialog::Library => super::library::show(ui, state),
+                Dialog::Record => super::record::show(ui, state, actions),
+                Dialog::UnsavedDrawing => unsaved_drawing(ui),
                 Dialog::GoTo => {
-                    let size = state.shown().map_or(Size::new(1, 1), |shown| shown.spec.size);
+                    let size = state.shown().map_or(Size::new(1, 1), |shown| shown.size());
                     heading(ui, "Go to a cell");
                     ask(ui, "x,y from the top left", "Go", |text| {
                         parse_cell(text, size).map(|cell| Action::Move(Movement::GoTo(cell)))
@@ -47,46 +55,31 @@ pub fn show(ui: &Ui, state: &State, actions: &mut Vec<Action>) {
     }
 }
 
-pub fn notice(ui: &Ui, canvas: Rect, state: &State, actions: &mut Vec<Action>) {
-    let Some(notice) = &state.notice else { return };
-    let place = canvas.center_top() + egui::vec2(0.0, 14.0);
-    Area::new(Id::unique(&notice.text))
-        .pivot(Align2::CENTER_TOP)
-        .fixed_pos(place)
-        .fade_in(false)
-        .show(ui.ctx(), |ui| {
-            theme::card().inner_margin(12).show(ui, |ui| {
-                ui.set_max_width((canvas.width() - 60.0).clamp(120.0, 560.0));
-                ui.add(
-                    Label::new(RichText::new(&notice.text).color(theme::colour_of(notice.tone)))
-                        .wrap(),
-                );
-                if ui.button("Dismiss").on_hover_text("Hide this message").clicked() {
-                    actions.push(Action::DismissNotice);
-                }
-            });
-        });
-}
-
 pub fn heading(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text).heading().color(theme::BRIGHT));
 }
 
-fn close_button(ui: &mut Ui, text: &str) -> Option<Action> {
-    ui.button(text).clicked().then_some(Action::Show(None))
+pub fn close_button(ui: &mut Ui, text: &str) -> Option<Action> {
+    ui.button(text).on_hover_text("Close this (Esc)").clicked().then_some(Action::Show(None))
 }
 
 fn help(ui: &mut Ui) -> Option<Action> {
+    let columns = if ui.content_rect().width() > 900.0 { 2 } else { 1 };
+    ui.set_width(400.0 * columns as f32);
     heading(ui, "Keys and gestures");
+    let entries: Vec<_> = keys::BINDINGS
+        .iter()
+        .map(|binding| [binding.label, binding.meaning])
+        .chain(GESTURES)
+        .collect();
+    let rows = entries.len().div_ceil(columns);
     egui::ScrollArea::vertical().max_height(ui.content_rect().height() - 140.0).show(ui, |ui| {
         Grid::new("keys").min_row_height(18.0).spacing([28.0, 4.0]).show(ui, |ui| {
-            for [input, meaning] in keys::BINDINGS
-                .iter()
-                .map(|binding| [binding.label, binding.meaning])
-                .chain(GESTURES)
-            {
-                ui.label(RichText::new(input).color(theme::BRIGHT));
-                ui.label(theme::muted(meaning));
+            for row in 0..rows {
+                for &[input, meaning] in entries.iter().skip(row).step_by(rows) {
+                    ui.label(RichText::new(input).color(theme::BRIGHT));
+                    ui.label(theme::muted(meaning));
+                }
                 ui.end_row();
             }
         });
@@ -97,17 +90,16 @@ fn help(ui: &mut Ui) -> Option<Action> {
 
 fn type_path(ui: &mut Ui, task: FileTask, state: &State) -> Option<Action> {
     let typed = ui.data(|data| data.get_temp::<String>(answer_id())).unwrap_or_default();
-    let (title, verb, prompt) = match task {
-        FileTask::Open => ("Open a file", "Open", "Path"),
-        FileTask::Save if Path::new(typed.trim()).exists() => (
-            "Save over a file that exists",
-            "Replace",
-            "Path, ending in .world, .rle, .cells or .txt",
-        ),
-        FileTask::Save => {
-            ("Save the world", "Save", "Path, ending in .world, .rle, .cells or .txt")
-        }
+    let (title, verb) = match task {
+        FileTask::Open => ("Open a file", "Open"),
+        _ if Path::new(typed.trim()).exists() => ("Save over a file that exists", "Replace"),
+        FileTask::Save => ("Save the world", "Save"),
+        FileTask::Record(_) => ("Record to a file", "Record"),
+        FileTask::ExportPlots => ("Export the plots", "Save"),
     };
+    let endings =
+        task.suggestion().map(|(_, extensions)| format!(", ending in .{}", extensions.join(" .")));
+    let prompt = &format!("Path{}", endings.unwrap_or_default());
     heading(ui, title);
     let folder = std::env::current_dir().unwrap_or_default();
     ui.label(
@@ -119,15 +111,35 @@ fn type_path(ui: &mut Ui, task: FileTask, state: &State) -> Option<Action> {
     );
     ask(ui, prompt, verb, |text| {
         let path = Path::new(text);
-        match (task, state.shown()) {
-            (FileTask::Save, Some(shown)) => Format::of(path)
-                .and_then(|format| format.admit(shown.spec))
+        match (task, state.focused()) {
+            (FileTask::Save, _) if Container::of(path) == Some(Container::Png) => {}
+            (FileTask::Record(wanted), _) if Container::of(path).is_none() => {
+                return Err(format!("add .{}", wanted.extension()));
+            }
+            (FileTask::Save, Some(pane)) => Format::of(path)
+                .and_then(|format| format.admit(pane.spec))
                 .map_err(|error| error.to_string())?,
-            _ if !path.is_file() => return Err("there is no such file".to_owned()),
+            (FileTask::Open, _) if !path.is_file() => {
+                return Err("there is no such file".to_owned());
+            }
             _ => {}
         }
         Ok(Action::UseFile(task, path.to_owned()))
     })
+}
+
+fn unsaved_drawing(ui: &mut Ui) -> Option<Action> {
+    heading(ui, "Close without saving?");
+    ui.label("What you have drawn or pasted is not in any file.");
+    let choices = ui.horizontal(|ui| {
+        let mut chosen = Vec::new();
+        offer("Save…", "Choose a file to keep the world in", Action::ChooseFile(FileTask::Save))
+            .accented()
+            .show(ui, &mut chosen);
+        offer("Close anyway", "Lose the drawing", Action::CloseAnyway).show(ui, &mut chosen);
+        close_button(ui, "Cancel").or(chosen.pop())
+    });
+    choices.inner
 }
 
 fn cells_or_seats(ui: &mut Ui, as_cells: &Recipe, as_seats: &Recipe) -> Option<Action> {
@@ -138,7 +150,10 @@ fn cells_or_seats(ui: &mut Ui, as_cells: &Recipe, as_seats: &Recipe) -> Option<A
         let [cells, seats] =
             [("Live and dead cells", as_cells), ("Occupied seats and floor", as_seats)].map(
                 |(text, recipe)| {
-                    ui.button(text).clicked().then(|| Action::OpenAs(recipe.clone().into()))
+                    ui.button(text)
+                        .on_hover_text("What # and . stand for")
+                        .clicked()
+                        .then(|| Action::Change(Change::Load(recipe.clone())))
                 },
             );
         cells.or(seats).or(close_button(ui, "Cancel"))
@@ -146,7 +161,7 @@ fn cells_or_seats(ui: &mut Ui, as_cells: &Recipe, as_seats: &Recipe) -> Option<A
     choices.inner
 }
 
-fn answer_id() -> Id {
+pub fn answer_id() -> Id {
     Id::unique("answer")
 }
 
@@ -165,7 +180,8 @@ fn ask(
                 .margin(egui::vec2(6.0, 4.0))
                 .desired_width(f32::INFINITY),
         )
-        .labelled_by(label.id);
+        .labelled_by(label.id)
+        .on_hover_text("Enter accepts it");
     let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
     if ui.memory(|memory| memory.focused().is_none()) {
         field.request_focus();
@@ -180,8 +196,10 @@ fn ask(
 
     let action = answer.and_then(Result::ok);
     let buttons = ui.horizontal(|ui| {
-        let clicked =
-            ui.add_enabled(action.is_some(), Button::new(verb).fill(theme::ACCENT)).clicked();
+        let clicked = ui
+            .add_enabled(action.is_some(), Button::new(verb).fill(theme::ACCENT))
+            .on_hover_text("Go ahead (Enter)")
+            .clicked();
         close_button(ui, "Cancel").or(action.filter(|_| clicked || entered))
     });
     buttons.inner

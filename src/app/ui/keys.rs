@@ -3,9 +3,13 @@
 use egui::{Event, Key, Modifiers, Ui};
 
 use crate::app::action::Action;
+use crate::app::editing::{EditAction, Tool};
 use crate::app::navigation::Movement;
 use crate::app::state::{Dialog, FileTask, State};
+use crate::app::worker::{Change, Look};
+use crate::sim::Brush;
 use crate::view::Point;
+use crate::world::Turn;
 
 pub struct Binding {
     pub label: &'static str,
@@ -13,14 +17,20 @@ pub struct Binding {
     keys: &'static [Key],
     modifiers: Modifiers,
     repeats: bool,
-    action: fn(Key, &State) -> Action,
+    action: fn(Press, &State) -> Action,
+}
+
+#[derive(Clone, Copy)]
+struct Press {
+    key: Key,
+    has_shift: bool,
 }
 
 const fn key(
     label: &'static str,
     meaning: &'static str,
     keys: &'static [Key],
-    action: fn(Key, &State) -> Action,
+    action: fn(Press, &State) -> Action,
 ) -> Binding {
     Binding { label, meaning, keys, modifiers: Modifiers::NONE, repeats: false, action }
 }
@@ -38,30 +48,82 @@ impl Binding {
 pub const BINDINGS: &[Binding] = &[
     key("Enter", "Run or pause", &[Key::Enter], |_, _| Action::ToggleRun),
     key("Space", "Step one generation", &[Key::Space], |_, _| Action::Step).repeating(),
-    key("+  -", "Faster, slower", &[Key::Plus, Key::Equals, Key::Minus], |key, _| {
-        Action::ShiftSpeed(if key == Key::Minus { -1 } else { 1 })
-    })
+    key("Backspace", "Go back one generation", &[Key::Backspace], |_, _| Action::StepBack)
+        .repeating(),
+    key(
+        "+  -",
+        "Faster, slower",
+        &[Key::Plus, Key::Equals, Key::Minus],
+        |Press { key, .. }, _| Action::ShiftSpeed(if key == Key::Minus { -1 } else { 1 }),
+    )
     .repeating(),
-    key("Ctrl+R", "Reset", &[Key::R], |_, _| Action::Reset).with(Modifiers::COMMAND),
-    key("Esc", "Pause, or cancel a job", &[Key::Escape], |_, state| {
-        if state.notice.is_some() && state.status.job.is_none() && !state.status.is_running {
-            Action::DismissNotice
-        } else {
-            Action::Stop
-        }
+    key("Ctrl+R", "Reset", &[Key::R], |_, _| Action::Change(Change::Reset))
+        .with(Modifiers::COMMAND),
+    key("Esc", "Let go, pause, or cancel a job", &[Key::Escape], |_, state| match () {
+        () if state.status.job.is_some() => Action::Stop,
+        () if state.editing.is_engaged() => Action::Edit(EditAction::Escape),
+        () if state.notice.is_some() && !state.status.is_running => Action::DismissNotice,
+        () => Action::Stop,
     }),
-    key("[  ]", "Zoom out, zoom in", &[Key::OpenBracket, Key::CloseBracket], |key, _| {
-        Action::Move(Movement::Zoom {
-            factor: if key == Key::CloseBracket { 2.0 } else { 0.5 },
-            about: None,
-        })
-    })
+    key(
+        "[  ]",
+        "Zoom out, zoom in",
+        &[Key::OpenBracket, Key::CloseBracket],
+        |Press { key, .. }, _| {
+            Action::Move(Movement::Zoom {
+                factor: if key == Key::CloseBracket { 2.0 } else { 0.5 },
+                about: None,
+            })
+        },
+    )
     .repeating(),
     key("F", "Fit the whole world", &[Key::F], |_, _| Action::Move(Movement::Fit)),
     key("Arrows", "Pan", &[Key::ArrowLeft, Key::ArrowRight, Key::ArrowUp, Key::ArrowDown], pan)
         .repeating(),
     key("G", "Go to x,y", &[Key::G], |_, _| Action::Show(Some(Dialog::GoTo))),
-    key("T", "Trails on or off", &[Key::T], |_, state| Action::SetTrails(!state.trails)),
+    key("T", "Trails on or off", &[Key::T], |_, state| {
+        let look = state.preferences.look();
+        Action::SetLook(Look { trails: !look.trails, ..look })
+    }),
+    key("H", "Heat map on or off", &[Key::H], |_, state| {
+        let look = state.preferences.look();
+        Action::SetLook(Look { heat_map: !look.heat_map, ..look })
+    }),
+    key(
+        "M  D  E  S",
+        "Move, draw, erase, select",
+        &[Key::M, Key::D, Key::E, Key::S],
+        |press, _| {
+            Action::Edit(EditAction::SetTool(match press.key {
+                Key::D => Tool::Draw(Brush::Alive),
+                Key::E => Tool::Draw(Brush::Dead),
+                Key::S => Tool::Select,
+                _ => Tool::Move,
+            }))
+        },
+    ),
+    key("P", "The library of patterns", &[Key::P], |_, _| Action::Show(Some(Dialog::Library))),
+    key("I", "Use the tool, or place, mid-view", &[Key::I], |_, state| {
+        Action::Edit(in_the_middle(state))
+    }),
+    key("R  X  Y", "Rotate, flip across, flip down", &[Key::R, Key::X, Key::Y], |press, _| {
+        Action::Edit(EditAction::Turn(match press.key {
+            Key::X => Turn::FlipLeftRight,
+            Key::Y => Turn::FlipTopBottom,
+            _ if press.has_shift => Turn::Anticlockwise,
+            _ => Turn::Clockwise,
+        }))
+    }),
+    key("Delete", "Clear the selection", &[Key::Delete], |_, _| Action::Edit(EditAction::Clear)),
+    key("Ctrl+A", "Select everything", &[Key::A], |_, _| Action::Edit(EditAction::SelectAll))
+        .with(Modifiers::COMMAND),
+    key("Ctrl+Z  Y", "Undo, redo", &[Key::Z, Key::Y], |press, _| {
+        if press.key == Key::Y || press.has_shift { Action::Redo } else { Action::Undo }
+    })
+    .with(Modifiers::COMMAND)
+    .repeating(),
+    key("Ctrl+N", "An empty world", &[Key::N], |_, _| Action::Change(Change::Blank))
+        .with(Modifiers::COMMAND),
     key("F11", "Full screen", &[Key::F11], |_, _| Action::ToggleFullScreen),
     key("Ctrl+O", "Open a file", &[Key::O], |_, _| Action::ChooseFile(FileTask::Open))
         .with(Modifiers::COMMAND),
@@ -74,13 +136,23 @@ pub const BINDINGS: &[Binding] = &[
     }),
 ];
 
-fn pan(key: Key, state: &State) -> Action {
+fn pan(Press { key, .. }: Press, state: &State) -> Action {
     let step = state.camera.map_or(0.0, |camera| f64::from(camera.viewport().height / 10));
     let towards = |before, after| step * (f64::from(key == before) - f64::from(key == after));
     Action::Move(Movement::Drag(Point {
         x: towards(Key::ArrowLeft, Key::ArrowRight),
         y: towards(Key::ArrowUp, Key::ArrowDown),
     }))
+}
+
+/// What a click in the middle of the view would do, for those who have no pointer.
+fn in_the_middle(state: &State) -> EditAction {
+    let Point { x, y } = state.camera.map_or(Point::default(), |camera| camera.centre());
+    let place = crate::world::Offset { x: x as i64, y: y as i64 };
+    match state.editing.held {
+        Some(_) => EditAction::Place { at: place, keeps_holding: false },
+        None => EditAction::Tap { pane: state.focus, place },
+    }
 }
 
 pub fn read(ui: &Ui, state: &State, actions: &mut Vec<Action>) {
@@ -90,19 +162,31 @@ pub fn read(ui: &Ui, state: &State, actions: &mut Vec<Action>) {
     // Plain keys belong to whichever control has the focus.
     let has_focus = ui.memory(|memory| memory.focused().is_some());
     // Holding Space down would strobe as surely as running does.
-    let would_flash = state.reduce_flashing
-        && state.shown().is_some_and(|shown| shown.spec.rule.fills_empty_space());
+    let would_flash = state.preferences.look().reduce_flashing
+        && state.panes().iter().any(|pane| pane.spec.rule.fills_empty_space());
+    // A text field has its own undo, selection and clipboard.
+    let is_typing = ui.ctx().text_edit_focused();
     ui.input_mut(|input| {
         let before = actions.len();
         for event in &input.events {
+            let with_clipboard = match event {
+                Event::Copy => Some(EditAction::Copy),
+                Event::Cut => Some(EditAction::Cut),
+                Event::Paste(text) => Some(EditAction::PasteText(text.clone())),
+                _ => None,
+            };
+            actions.extend(with_clipboard.filter(|_| !is_typing).map(Action::Edit));
             let &Event::Key { key, pressed: true, repeat, modifiers, .. } = event else { continue };
             let binding = BINDINGS.iter().find(|binding| {
                 binding.keys.contains(&key) && binding.modifiers.command == modifiers.command
             });
             if let Some(binding) = binding.filter(|binding| binding.modifiers.command || !has_focus)
-                && (!repeat || (binding.repeats && !(key == Key::Space && would_flash)))
+                && !(is_typing && matches!(key, Key::A | Key::Z | Key::Y))
+                && (!repeat
+                    || (binding.repeats
+                        && !(matches!(key, Key::Space | Key::Backspace) && would_flash)))
             {
-                actions.push((binding.action)(key, state));
+                actions.push((binding.action)(Press { key, has_shift: modifiers.shift }, state));
             }
         }
         if actions.len() > before {

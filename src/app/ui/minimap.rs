@@ -6,7 +6,7 @@ use super::canvas::pixels_of;
 use super::theme;
 use crate::app::action::Action;
 use crate::app::navigation::Movement;
-use crate::app::worker::Shown;
+use crate::app::worker::Pictures;
 use crate::view::{Camera, Point, Scene};
 use crate::world::Edges;
 
@@ -15,16 +15,15 @@ const LONGEST_SIDE: f32 = 160.0;
 /// A thin world is still something to click on.
 const SHORTEST_SIDE: f32 = 18.0;
 const SMALLEST_MARK: f32 = 7.0;
-const MARK: egui::Color32 = egui::Color32::from_rgb(0xff, 0x8a, 0x3d);
 
 pub fn show(
     ui: &mut Ui,
     canvas: Rect,
     main: &Scene,
-    shown: &Shown,
+    pictures: &Pictures,
     actions: &mut Vec<Action>,
 ) -> Option<Scene> {
-    let (camera, size) = (main.camera, shown.spec.size);
+    let (camera, size) = (main.camera, main.spec.size);
     let world = vec2(size.width as f32, size.height as f32);
     let in_view = vec2(camera.viewport().width as f32, camera.viewport().height as f32)
         / camera.pixels_per_cell() as f32
@@ -61,7 +60,7 @@ pub fn show(
         centre,
         (in_view.min(Vec2::splat(1.0)) * extent).max(Vec2::splat(SMALLEST_MARK)),
     );
-    let laps: &[f32] = if shown.spec.edges == Edges::Torus { &[-1.0, 0.0, 1.0] } else { &[0.0] };
+    let laps: &[f32] = if main.spec.edges == Edges::Torus { &[-1.0, 0.0, 1.0] } else { &[0.0] };
     let painter = ui.painter_at(rect);
     for shift in laps.iter().flat_map(|&x| laps.iter().map(move |&y| vec2(x, y) * extent)) {
         painter.rect_stroke(
@@ -70,7 +69,12 @@ pub fn show(
             Stroke::new(3.5, theme::PANEL),
             StrokeKind::Middle,
         );
-        painter.rect_stroke(mark.translate(shift), 0, Stroke::new(1.5, MARK), StrokeKind::Middle);
+        painter.rect_stroke(
+            mark.translate(shift),
+            0,
+            Stroke::new(1.5, theme::MARK),
+            StrokeKind::Middle,
+        );
     }
 
     let viewport = pixels_of(rect, ui.pixels_per_point());
@@ -78,7 +82,7 @@ pub fn show(
     Some(Scene {
         corner: viewport.corner(),
         camera,
-        pictures: vec![shown.overview.clone()],
+        pictures: pictures.overview.iter().cloned().collect(),
         ..main.clone()
     })
 }

@@ -2,14 +2,26 @@
 
 mod benchmark;
 mod canvas;
+mod cards;
 mod dialogs;
 mod field;
+mod gallery;
+mod gestures;
 mod keys;
+mod library;
+mod marks;
 mod minimap;
+mod pane_header;
 mod panel;
+mod plots;
+mod record;
+mod rule_editor;
 mod settings;
 mod status_bar;
 mod theme;
+mod timeline;
+mod toolbar;
+mod widgets;
 
 pub use theme::{PANEL, set_up};
 
@@ -23,14 +35,15 @@ pub fn controls(ui: &mut egui::Ui, state: &State, actions: &mut Vec<Action>) -> 
         ui.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
     actions.extend(dropped.map(|path| Action::UseFile(FileTask::Open, path)));
     panel::show(ui, state, actions);
+    toolbar::show(ui, state, actions);
     dialogs::show(ui, state, actions);
-    canvas::Canvas::new(ui)
+    canvas::Canvas::new(ui, state)
 }
 
 /// The window's title. It names the generation only at rest, to spare the window manager.
 pub fn title(state: &State) -> String {
     let Some(shown) = state.shown() else { return "cellscope".to_owned() };
-    let name = shown.world.file.as_ref().map_or("Soup", |file| &file.name);
+    let name = shown.origin.file.as_ref().map_or("Soup", |file| &file.name);
     let progress = if state.status.job.is_some() {
         "working".to_owned()
     } else if state.status.is_running {
@@ -38,5 +51,10 @@ pub fn title(state: &State) -> String {
     } else {
         format!("generation {}", crate::words::grouped(shown.generation))
     };
-    format!("{name}, {}, {progress} - cellscope", shown.spec.rule)
+    let rules = if let [only] = &shown.panes[..] {
+        only.spec.rule.to_string()
+    } else {
+        format!("{} panes", shown.panes.len())
+    };
+    format!("{name}, {rules}, {progress} - cellscope")
 }

@@ -1,18 +1,18 @@
 //! The side panel: its frame, running the world, and the figures.
 
 use egui::{
-    Align, Button, Frame, Layout, Margin, Panel, ProgressBar, Response, RichText, ScrollArea,
-    Slider, Ui, WidgetText, vec2,
+    Align, Frame, Layout, Margin, Panel, ProgressBar, RichText, ScrollArea, Slider, Ui, vec2,
 };
 
+use super::widgets::{buttons, offer, row, slider};
 use super::{settings, theme};
 use crate::app::action::Action;
 use crate::app::state::{Dialog, State};
-use crate::app::worker::Speed;
+use crate::app::worker::{Change, Speed};
+use crate::sim::pane_letter;
 use crate::words;
 
 const WIDTH: f32 = 296.0;
-const LABEL_WIDTH: f32 = 60.0;
 
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     // The window is cleared to the panel's colour, which is cheaper than painting it.
@@ -40,79 +40,50 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     });
 }
 
-/// A label in the left column, and whatever `control` adds beside it.
-pub fn row<R>(ui: &mut Ui, label: &str, control: impl FnOnce(&mut Ui, &Response) -> R) -> R {
-    ui.horizontal(|ui| {
-        let label = ui.label(theme::muted(label));
-        ui.add_space((LABEL_WIDTH - label.rect.width() - ui.spacing().item_spacing.x).max(0.0));
-        control(ui, &label)
-    })
-    .inner
-}
-
-/// A button, and what it stands for.
-pub struct Offer<'a> {
-    button: Button<'a>,
-    tooltip: &'a str,
-    action: Action,
-}
-
-pub fn offer<'a>(text: impl Into<WidgetText>, tooltip: &'a str, action: Action) -> Offer<'a> {
-    Offer { button: Button::new(text.into()), tooltip, action }
-}
-
-/// Buttons that share the panel's width equally.
-pub fn buttons<const N: usize>(ui: &mut Ui, actions: &mut Vec<Action>, offers: [Offer<'_>; N]) {
-    let width = (ui.available_width() - ui.spacing().item_spacing.x * (N - 1) as f32) / N as f32;
-    ui.horizontal(|ui| {
-        for Offer { button, tooltip, action } in offers {
-            if ui.add_sized(vec2(width.floor(), 28.0), button).on_hover_text(tooltip).clicked() {
-                actions.push(action);
-            }
-        }
-    });
-}
-
-/// A slider that leaves room on its right for a readout.
-pub fn slider(ui: &mut Ui, label: &Response, slider: Slider<'_>) -> Response {
-    ui.spacing_mut().slider_width = ui.available_width() - 84.0;
-    ui.add(slider.show_value(false)).labelled_by(label.id)
-}
-
 fn transport(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     let text =
         RichText::new(if state.status.is_running { "Pause" } else { "Run" }).color(theme::BRIGHT);
-    let run = offer(text, "Run or pause (Enter)", Action::ToggleRun);
-    let run = Offer { button: run.button.fill(theme::ACCENT), ..run };
-    let step = offer("Step", "Advance one generation (Space)", Action::Step);
+    let can_go_back = state.shown().is_some_and(|shown| shown.generation > shown.timeline.first);
     buttons(
         ui,
         actions,
-        [run, step, offer("Reset", "Go back to the first generation (Ctrl+R)", Action::Reset)],
+        [
+            offer(text, "Run or pause (Enter)", Action::ToggleRun).accented(),
+            offer("Back", "Go back one generation (Backspace)", Action::StepBack)
+                .enabled(can_go_back),
+            offer("Step", "Advance one generation (Space)", Action::Step),
+            offer(
+                "Reset",
+                "Go back to the first generation, under the present rule (Ctrl+R)",
+                Action::Change(Change::Reset),
+            ),
+        ],
     );
     row(ui, "Speed", |ui, label| {
-        let mut rung = state.speed.rung();
+        let mut rung = state.preferences.speed().rung();
         let response = slider(ui, label, Slider::new(&mut rung, 0..=Speed::FLAT_OUT.rung()));
         if response.on_hover_text("Generations a second (+ and -)").changed() {
             actions.push(Action::SetSpeed(Speed::on_rung(rung)));
         }
-        ui.label(state.speed.to_string());
+        ui.label(state.preferences.speed().to_string());
     });
 }
 
 fn figures(ui: &mut Ui, state: &State) {
-    let Some(shown) = state.shown() else { return };
-    let rate = state.status.generations_per_second.map_or(
-        if state.status.is_running { "…" } else { "paused" }.to_owned(),
-        |rate| {
-            format!(
-                "{} gen/s  ·  {}",
-                words::scaled(rate),
-                words::cell_rate(rate * shown.spec.size.area() as f64)
-            )
-        },
-    );
-    let counted = if shown.spec.rule.is_seats() { "Occupied seats" } else { "Population" };
+    let Some((shown, pane)) = state.shown().zip(state.focused()) else { return };
+    let cells = shown.size().area() as f64 * shown.panes.len() as f64;
+    let rate = state
+        .status
+        .generations_per_second
+        .map_or(if state.status.is_running { "…" } else { "paused" }.to_owned(), |rate| {
+            format!("{} gen/s  ·  {}", words::scaled(rate), words::cell_rate(rate * cells))
+        });
+    let counted = if pane.spec.rule.is_seats() { "Occupied seats" } else { "Population" };
+    let counted = if shown.panes.len() > 1 {
+        &format!("{counted}, {}", pane_letter(state.focus))
+    } else {
+        counted
+    };
     Frame::new()
         .fill(ui.visuals().extreme_bg_color)
         .corner_radius(6)
@@ -121,7 +92,7 @@ fn figures(ui: &mut Ui, state: &State) {
             ui.spacing_mut().interact_size.y = 16.0;
             for (name, value) in [
                 ("Generation", words::grouped(shown.generation)),
-                (counted, words::grouped(shown.population)),
+                (counted, words::grouped(pane.population)),
                 ("Rate", rate),
             ] {
                 ui.horizontal(|ui| {

@@ -1,30 +1,137 @@
 //! The side panel's sections for the rule, the world and the view.
 
-use egui::{Button, ComboBox, Rect, Response, Role, Slider, Ui, WidgetInfo, vec2};
+use egui::{
+    Button, CollapsingHeader, ComboBox, Rect, Response, RichText, Role, Slider, Ui, WidgetInfo,
+    vec2,
+};
 
 use super::field::Field;
-use super::panel::{buttons, offer, row, slider};
-use super::theme;
+use super::widgets::{buttons, choice, choose, offer, pane_colour, row, slider};
+use super::{rule_editor, theme};
 use crate::app::action::Action;
 use crate::app::engines::EngineKind;
-use crate::app::state::{Dialog, FileTask, State};
-use crate::app::worker::Change;
+use crate::app::gallery::Shelf;
+use crate::app::preferences::Section;
+use crate::app::state::{Dialog, State};
+use crate::app::worker::{Change, Look};
 use crate::rule::{NAMED_RULES, NamedRule};
+use crate::sim::{MOST_PANES, pane_letter};
 use crate::view::PALETTES;
-use crate::world::{Density, Edges, Soup, Spec};
+use crate::world::{Density, Edges, Soup};
+
+type Contents = fn(&mut Ui, &State, &mut Vec<Action>);
 
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
-    if let Some(shown) = state.shown() {
-        ui.separator();
-        rule(ui, shown.spec, actions);
-        ui.separator();
-        shape(ui, shown.spec, actions);
+    ui.separator();
+    rule(ui, state, actions);
+    let sections: [(Section, &str, &str, Contents); 4] = [
+        (
+            Section::RuleEditor,
+            "Rule editor",
+            "Change the rule one part at a time",
+            rule_editor::show,
+        ),
+        (Section::World, "World", "Size, edges and the random soup", world),
+        (Section::View, "View", "Colours and overlays", view),
+        (Section::Engine, "Engine and benchmark", "What runs the world, and how fast", engine),
+    ];
+    for (section, title, tooltip, contents) in sections {
+        let is_open = state.preferences.open_sections.contains(&section);
+        let header =
+            CollapsingHeader::new(RichText::new(title).color(theme::BRIGHT)).open(Some(is_open));
+        let shown = header.show_unindented(ui, |ui| contents(ui, state, actions));
+        if shown.header_response.on_hover_text(tooltip).clicked() {
+            actions.push(Action::SetOpen(section, !is_open));
+        }
+    }
+}
+
+/// Returns the one that is clicked.
+fn named_rules(ui: &mut Ui, current: Option<&NamedRule>) -> Option<&'static NamedRule> {
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let picks = NAMED_RULES.iter().filter(|&named| {
+        let tooltip = format!("{}\n{}", named.spelling, named.description);
+        ui.selectable_label(current == Some(named), named.title).on_hover_text(tooltip).clicked()
+    });
+    // A click closes the list by itself, but a key does not.
+    picks.fold(None, |_, picked| Some(picked)).inspect(|_| ui.close())
+}
+
+fn rule(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
+    let (rule, panes) = (state.rule(), state.panes().len());
+    let current = NamedRule::of(rule);
+    if panes > 1 {
+        row(ui, "Pane", |ui, _| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            ui.spacing_mut().button_padding.x = if panes > 6 { 5.0 } else { 10.0 };
+            for pane in 0..panes {
+                let colour = if pane == state.focus { theme::BRIGHT } else { pane_colour(pane) };
+                let letter = RichText::new(pane_letter(pane)).color(colour);
+                let button = offer(
+                    letter,
+                    "The rule, edges and density below are this pane's",
+                    Action::Focus(pane),
+                );
+                button.lit(pane == state.focus).show_named(
+                    ui,
+                    &format!("Pane {}", pane_letter(pane)),
+                    actions,
+                );
+            }
+        });
+    }
+    row(ui, "Preset", |ui, label| {
+        let presets = ComboBox::from_id_salt("preset").width(ui.available_width()).height(520.0);
+        let presets = presets
+            .selected_text(current.map_or("Custom", |named| named.title))
+            .show_ui(ui, |ui| named_rules(ui, current));
+        actions.extend(presets.inner.flatten().map(|named| Action::SetPreset(named.rule())));
+        presets.response.labelled_by(label.id).on_hover_text("Well-known rules");
+    });
+    let edited = row(ui, "Rule", |ui, label| {
+        let tooltip = "A name, B36/S23, B2-a/S12, 345/2/4, MAP…, dsro:2,3,3,3 or seats:4. Enter applies it and keeps the cells";
+        Field { label, value: rule.to_string(), width: ui.available_width(), tooltip }
+            .show(ui, str::parse)
+    });
+    actions.extend(edited.explain(ui).map(Action::SetRule));
+    row(ui, "Compare", |ui, _| {
+        ui.add_enabled_ui(panes < MOST_PANES, |ui| {
+            let width = ((ui.available_width() - ui.spacing().item_spacing.x) / 2.0).floor();
+            let adding = ComboBox::from_id_salt("add pane")
+                .width(width)
+                .height(520.0)
+                .selected_text("Add pane");
+            let adding = adding.show_ui(ui, |ui| named_rules(ui, None));
+            actions.extend(adding.inner.flatten().map(|named| Action::AddPane(named.rule(), None)));
+            adding.response.widget_info(|| WidgetInfo::labeled(Role::Button, true, "Add pane"));
+            adding
+                .response
+                .on_hover_text("Start over with another rule beside this one, from the same start");
+            let gallery = ui.add_sized(vec2(width, 24.0), Button::new("Gallery…"));
+            if gallery.on_hover_text("See rules running, and pick one to compare").clicked() {
+                actions.push(Action::ShowGallery(Shelf::Named));
+            }
+        });
+    });
+}
+
+fn world(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
+    if let Some(spec) = state.focused().map(|pane| pane.spec) {
+        let edited = row(ui, "Size", |ui, label| {
+            let tooltip = "Width x height, or one number for both. Enter starts over at that size";
+            Field { label, value: spec.size.to_string(), width: ui.available_width(), tooltip }
+                .show(ui, str::parse)
+        });
+        actions.extend(edited.explain(ui).map(Change::Size).map(Action::Change));
+        let edges = [
+            choice(Edges::Torus, "Torus", "Each edge joins the opposite one"),
+            choice(Edges::Bounded, "Bounded", "Everything outside is dead"),
+        ];
+        actions.extend(choose(ui, "Edges", spec.edges, edges).map(Action::SetEdges));
     }
     soup(ui, state.soup, actions);
-    if state.shown().is_some_and(|shown| shown.world.file.is_some()) {
-        row(ui, "", |ui, _| {
-            ui.label(theme::muted("A file is open; these are for a new soup.").small())
-        });
+    if state.shown().is_some_and(|shown| shown.origin.file.is_some()) {
+        row(ui, "", |ui, _| ui.label(theme::muted("For a new soup, or a random fill.").small()));
     }
     buttons(
         ui,
@@ -36,81 +143,20 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
                 Action::NewSoup,
             ),
             offer(
-                "Open…",
-                "Open a seat layout, RLE, .cells or .world file (Ctrl+O)",
-                Action::ChooseFile(FileTask::Open),
-            ),
-            offer(
-                "Save…",
-                "Save the world as it is now (Ctrl+S)",
-                Action::ChooseFile(FileTask::Save),
+                "Empty world",
+                "Start over with nothing alive, to draw or paste in (Ctrl+N)",
+                Action::Change(Change::Blank),
             ),
         ],
     );
-    ui.separator();
-    view(ui, state, actions);
-    ui.separator();
-    engine(ui, state.status.engine, actions);
 }
 
-fn rule(ui: &mut Ui, spec: Spec, actions: &mut Vec<Action>) {
-    let current = NamedRule::of(spec.rule);
-    row(ui, "Preset", |ui, label| {
-        let presets = ComboBox::from_id_salt("preset").width(ui.available_width()).height(520.0);
-        let presets = presets.selected_text(current.map_or("Custom", |named| named.title)).show_ui(
-            ui,
-            |ui| {
-                ui.spacing_mut().item_spacing.y = 0.0;
-                for named in NAMED_RULES {
-                    let tooltip = format!("{}\n{}", named.spelling, named.description);
-                    if ui
-                        .selectable_label(current == Some(named), named.title)
-                        .on_hover_text(tooltip)
-                        .clicked()
-                    {
-                        actions.push(Action::Change(Change::Preset(named.rule())));
-                    }
-                }
-            },
-        );
-        presets.response.labelled_by(label.id).on_hover_text("Well-known rules");
-    });
-    let edited = row(ui, "Rule", |ui, label| {
-        let tooltip = "A name, B36/S23, dsro:2,3,3,3, seats:4 or seats-visible:5. Enter applies it and keeps the cells";
-        Field { label, value: spec.rule.to_string(), width: ui.available_width(), tooltip }
-            .show(ui, str::parse)
-    });
-    actions.extend(edited.explain(ui).map(Change::Rule).map(Action::Change));
-}
-
-fn shape(ui: &mut Ui, spec: Spec, actions: &mut Vec<Action>) {
-    let edited = row(ui, "Size", |ui, label| {
-        let tooltip = "Width x height, or one number for both. Enter starts over at that size";
-        Field { label, value: spec.size.to_string(), width: ui.available_width(), tooltip }
-            .show(ui, str::parse)
-    });
-    actions.extend(edited.explain(ui).map(Change::Size).map(Action::Change));
-    let edges = [
-        Choice { value: Edges::Torus, title: "Torus", tooltip: "Each edge joins the opposite one" },
-        Choice { value: Edges::Bounded, title: "Bounded", tooltip: "Everything outside is dead" },
-    ];
-    actions.extend(choose(ui, "Edges", spec.edges, edges).map(Change::Edges).map(Action::Change));
-}
-
-fn engine(ui: &mut Ui, engine: EngineKind, actions: &mut Vec<Action>) {
+fn engine(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     let engines = [
-        Choice {
-            value: EngineKind::Gpu,
-            title: "GPU",
-            tooltip: "Run the world in compute shaders",
-        },
-        Choice {
-            value: EngineKind::Cpu,
-            title: "CPU",
-            tooltip: "Run the world with SIMD and threads",
-        },
+        choice(EngineKind::Gpu, "GPU", "Run the world in compute shaders"),
+        choice(EngineKind::Cpu, "CPU", "Run the world with SIMD and threads"),
     ];
-    actions.extend(choose(ui, "Engine", engine, engines).map(Action::SetEngine));
+    actions.extend(choose(ui, "Run on", state.status.engine, engines).map(Action::SetEngine));
     row(ui, "", |ui, _| {
         buttons(
             ui,
@@ -122,31 +168,6 @@ fn engine(ui: &mut Ui, engine: EngineKind, actions: &mut Vec<Action>) {
             )],
         );
     });
-}
-
-struct Choice<T> {
-    value: T,
-    title: &'static str,
-    tooltip: &'static str,
-}
-
-/// A pair of buttons of which one is lit. Returns the other's value if that is clicked.
-fn choose<T: PartialEq>(
-    ui: &mut Ui,
-    label: &str,
-    current: T,
-    choices: [Choice<T>; 2],
-) -> Option<T> {
-    row(ui, label, |ui, _| {
-        let size = vec2(((ui.available_width() - ui.spacing().item_spacing.x) / 2.0).floor(), 24.0);
-        let [first, second] = choices.map(|Choice { value, title, tooltip }| {
-            let response = ui
-                .add_sized(size, Button::new(title).selected(value == current))
-                .on_hover_text(tooltip);
-            (response.clicked() && value != current).then_some(value)
-        });
-        first.or(second)
-    })
 }
 
 fn soup(ui: &mut Ui, soup: Soup, actions: &mut Vec<Action>) {
@@ -211,29 +232,37 @@ fn view(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     row(ui, "Palette", |ui, label| {
         let palettes = ComboBox::from_id_salt("palette")
             .width(ui.available_width())
-            .selected_text(state.palette.title)
+            .selected_text(state.preferences.palette().title)
             .show_ui(ui, |ui| {
                 for palette in PALETTES {
-                    if ui.selectable_label(palette == state.palette, palette.title).clicked() {
+                    if ui
+                        .selectable_label(palette == state.preferences.palette(), palette.title)
+                        .on_hover_text(format!("--palette {}", palette.name))
+                        .clicked()
+                    {
                         actions.push(Action::SetPalette(palette));
+                        ui.close();
                     }
                 }
             });
         palettes.response.labelled_by(label.id).on_hover_text("The colours of the world");
     });
-    row(ui, "", |ui, _| {
-        let (mut trails, mut steady) = (state.trails, state.reduce_flashing);
-        if ui
-            .checkbox(&mut trails, "Trails")
-            .on_hover_text("Let recent activity glow (T)")
-            .changed()
-        {
-            actions.push(Action::SetTrails(trails));
-        }
-        ui.add_space(8.0);
-        let tooltip = "Seat rules and B0 rules can flash the whole screen. While they run, show only every other generation";
-        if ui.checkbox(&mut steady, "Reduce flashing").on_hover_text(tooltip).changed() {
-            actions.push(Action::SetReduceFlashing(steady));
-        }
-    });
+    let mut look = state.preferences.look();
+    let Look { trails, reduce_flashing, tints_awake, .. } = &mut look;
+    for (is_on, title, tooltip) in [
+        (trails, "Trails", "Let recent activity glow (T)"),
+        (
+            tints_awake,
+            "Tint awake tiles",
+            "Show the parts that are being computed; the rest are asleep, and cost nothing",
+        ),
+        (
+            reduce_flashing,
+            "Reduce flashing",
+            "Seat rules and B0 rules can flash the whole screen. While they run, show only every other generation",
+        ),
+    ] {
+        row(ui, "", |ui, _| ui.checkbox(is_on, title).on_hover_text(tooltip));
+    }
+    actions.extend((look != state.preferences.look()).then_some(Action::SetLook(look)));
 }

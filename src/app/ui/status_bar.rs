@@ -1,15 +1,18 @@
 //! The bar under the world: scale, legend, the cell under the pointer, and the camera's buttons.
 
-use egui::{Align, Color32, Layout, Rect, Sense, Stroke, StrokeKind, Ui, UiBuilder, Vec2, vec2};
+use egui::{Align, Layout, Rect, Sense, Stroke, Ui, vec2};
 
+use super::gestures::Pointer;
 use super::theme;
+use super::widgets::{offer, rule_above, strip, swatch};
 use crate::app::action::Action;
 use crate::app::navigation::Movement;
 use crate::app::state::{Dialog, State};
-use crate::app::worker::{Probe, Shown};
-use crate::view::Palette;
+use crate::app::thumbnail::colour32;
+use crate::sim::Probe;
+use crate::view::{Colour, Palette};
 use crate::words::grouped;
-use crate::world::Cell;
+use crate::world::Spec;
 
 pub const HEIGHT: f32 = 38.0;
 const LONGEST_SCALE_BAR: f64 = 110.0;
@@ -18,40 +21,35 @@ pub fn show(
     ui: &mut Ui,
     rect: Rect,
     state: &State,
-    cursor: Option<Cell>,
+    pointer: Option<Pointer>,
     actions: &mut Vec<Action>,
 ) {
-    let Some((shown, camera)) = state.shown().zip(state.camera) else { return };
-    ui.painter().hline(
-        rect.x_range(),
-        rect.top() + 0.5,
-        ui.visuals().widgets.noninteractive.bg_stroke,
-    );
-    let part = |ui: &mut Ui, rect: Rect, layout: Layout| {
-        let mut part = ui.new_child(UiBuilder::new().max_rect(rect).layout(layout));
-        part.set_clip_rect(rect.expand(2.0));
-        part
-    };
+    let Some((pane, camera)) = state.focused().zip(state.camera) else { return };
+    rule_above(ui, rect);
     let rect = rect.shrink2(vec2(12.0, 6.0));
-    let mut right = part(ui, rect, Layout::right_to_left(Align::Center));
+    let mut right = strip(ui, rect, Layout::right_to_left(Align::Center));
     // In a narrow window the readouts come first; the keys do the rest.
     tools(&mut right, if rect.width() < 640.0 { 2 } else { 0 }, actions);
 
-    let ui = &mut part(
+    let ui = &mut strip(
         ui,
         rect.with_max_x(right.min_rect().left() - 8.0),
         Layout::left_to_right(Align::Center),
     );
     scale_bar(ui, camera.pixels_per_cell() / f64::from(ui.pixels_per_point()));
-    if shown.spec.shows_seats() {
-        ui.separator();
-        legend(ui, state.palette);
-    }
-    if let Some(cell) = cursor {
+    legend(ui, state, pane.spec);
+    if let Some(cell) = pointer.and_then(|pointer| pointer.cell) {
         ui.separator();
         ui.label(format!("x {}   y {}", cell.x, cell.y));
-        if let Some(probe) = shown.cursor.filter(|probe| probe.cell == cell) {
-            ui.label(theme::muted(describe(probe, shown)));
+        let hovered = match pointer.map(|pointer| pointer.tile) {
+            Some(crate::app::worker::Tile::Pane(index)) => state.panes().get(index),
+            _ => None,
+        };
+        if let Some((pane, probe)) = hovered
+            .and_then(|pane| Some((pane, pane.probe.as_ref()?)))
+            .filter(|(_, probe)| probe.cell == cell)
+        {
+            ui.label(theme::muted(describe(probe, pane.spec)));
         }
     }
 }
@@ -68,39 +66,55 @@ fn tools(ui: &mut Ui, left_out: usize, actions: &mut Vec<Action>) {
     .into_iter()
     .skip(left_out)
     {
-        if ui.button(text).on_hover_text(tooltip).clicked() {
-            actions.push(action);
-        }
+        offer(text, tooltip, action).show(ui, actions);
     }
 }
 
-fn legend(ui: &mut Ui, palette: &Palette) {
-    for (name, colour) in [
-        ("floor", palette.dead),
-        ("empty", palette.empty_seat),
-        ("occupied", palette.occupied_seat),
-    ] {
-        let [red, green, blue] = colour.rgb();
-        let (swatch, _) = ui.allocate_exact_size(Vec2::splat(12.0), Sense::hover());
-        ui.painter().rect(
-            swatch,
-            2,
-            Color32::from_rgb(red, green, blue),
-            Stroke::new(1.0, theme::MUTED),
-            StrokeKind::Inside,
+fn legend(ui: &mut Ui, state: &State, spec: Spec) {
+    let palette = state.preferences.palette();
+    if state.preferences.look().heat_map {
+        ui.separator();
+        let most = spec.rule.neighbourhood().size();
+        ui.label(theme::muted("neighbours 0"));
+        ramp(
+            ui,
+            (0..most + 1).map(|count| Colour::along(Palette::HEAT, count as f32 / most as f32)),
         );
-        ui.label(theme::muted(name));
+        ui.label(theme::muted(most.to_string()));
+    } else if spec.shows_seats() {
+        ui.separator();
+        swatch(ui, palette.dead, "floor");
+        swatch(ui, palette.empty_seat, "empty");
+        swatch(ui, palette.occupied_seat, "occupied");
+    } else if spec.rule.states() > 2 {
+        ui.separator();
+        swatch(ui, palette.alive, "alive");
+        let dying = (2..spec.rule.states()).step_by(spec.rule.states().div_ceil(8) as usize);
+        ramp(ui, dying.map(|state| palette.of_state(spec, state as u8)));
+        ui.label(theme::muted("dying"));
     }
 }
 
-fn describe(probe: Probe, shown: &Shown) -> &'static str {
-    match (probe.is_seat, shown.spec.rule.is_seats(), probe.is_alive) {
-        (false, _, _) => "floor",
-        (_, true, true) => "occupied seat",
-        (_, true, false) => "empty seat",
-        (_, false, true) => "alive",
-        (_, false, false) => "dead",
+fn ramp(ui: &mut Ui, colours: impl ExactSizeIterator<Item = Colour>) {
+    let (rect, _) = ui.allocate_exact_size(vec2(12.0 * colours.len() as f32, 12.0), Sense::hover());
+    for (index, colour) in colours.enumerate() {
+        let square =
+            Rect::from_min_size(rect.min + vec2(12.0 * index as f32, 0.0), vec2(12.0, 12.0));
+        ui.painter().rect_filled(square, 0, colour32(colour));
     }
+    ui.painter().rect_stroke(rect, 2, Stroke::new(1.0, theme::MUTED), egui::StrokeKind::Inside);
+}
+
+fn describe(probe: &Probe, spec: Spec) -> String {
+    match (probe.is_seat, spec.rule.is_seats(), probe.state) {
+        (false, ..) => "floor",
+        (_, true, 1) => "occupied seat",
+        (_, true, _) => "empty seat",
+        (.., 0) => "dead",
+        (.., 1) => "alive",
+        (.., state) => return format!("dying, state {state}"),
+    }
+    .to_owned()
 }
 
 fn scale_bar(ui: &mut Ui, points_per_cell: f64) {

@@ -9,6 +9,8 @@ pub const ACCENT: Color32 = Color32::from_rgb(0x1b, 0x7a, 0x78);
 pub const BRIGHT: Color32 = Color32::from_rgb(0xee, 0xf2, 0xf7);
 pub const MUTED: Color32 = Color32::from_rgb(0x8e, 0x99, 0xab);
 pub const BORDER: Color32 = Color32::from_rgb(0x36, 0x3e, 0x4e);
+/// What points something out on a world.
+pub const MARK: Color32 = Color32::from_rgb(0xff, 0x8a, 0x3d);
 const TEXT: Color32 = Color32::from_rgb(0xd0, 0xd7, 0xe2);
 
 pub fn set_up(context: &egui::Context) {

@@ -19,8 +19,16 @@ impl Speed {
         self.0
     }
 
-    fn generations_per_second(self) -> Option<f64> {
-        Self::RATES.get(self.0).copied().map(f64::from)
+    /// Generations a second, or `None` for flat out.
+    pub fn rate(self) -> Option<u32> {
+        Self::RATES.get(self.0).copied()
+    }
+
+    pub fn nearest(rate: Option<u32>) -> Self {
+        let rung = rate.and_then(|rate| {
+            (0..Self::RATES.len()).min_by_key(|&rung| Self::RATES[rung].abs_diff(rate))
+        });
+        rung.map_or(Self::FLAT_OUT, Self)
     }
 }
 
@@ -73,7 +81,7 @@ impl Clock {
     pub fn tick(&mut self, now: Instant, speed: Speed, quantum: u64) -> Tick {
         let elapsed = now - std::mem::replace(&mut self.last_tick, now);
         self.speed = speed;
-        let Some(rate) = speed.generations_per_second() else { return Tick::Advance(Self::PLENTY) };
+        let Some(rate) = speed.rate().map(f64::from) else { return Tick::Advance(Self::PLENTY) };
         let batch =
             ((rate / Self::BATCHES_PER_SECOND) as u64).max(1).next_multiple_of(quantum) as f64;
         self.owed =

@@ -2,16 +2,12 @@
 
 use std::collections::VecDeque;
 use std::sync::{Arc, mpsc};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use parking_lot::Mutex;
 
-use super::jobs::Job;
-use super::presenter::{Load, Presenter};
-use super::recovery::Stashes;
+use super::presenter::Presenter;
 use super::{Command, Message, Shared, Status, Wake};
-use crate::format;
-use crate::sim::{self, SimError, Simulation};
 
 /// The worker's end of its connection to the window.
 pub struct Link {
@@ -38,28 +34,28 @@ impl Drop for Link {
 pub struct Desk {
     pub link: Link,
     pub presenter: Presenter,
-    pub stashes: Stashes,
     pub pending: VecDeque<Command>,
+    /// Every command that has come in, carried out or not.
+    pub received: u64,
     pub must_quit: bool,
 }
 
 impl Desk {
     pub fn new(link: Link, presenter: Presenter) -> Self {
-        Self {
-            link,
-            presenter,
-            stashes: Stashes::new(Default::default(), 0),
-            pending: VecDeque::new(),
-            must_quit: false,
-        }
+        Self { link, presenter, pending: VecDeque::new(), received: 0, must_quit: false }
     }
 
     /// Takes in all messages, waiting up to `patience` for the first.
     pub fn listen(&mut self, mut patience: Duration) {
         while let Ok(message) = self.link.inbox.recv_timeout(std::mem::take(&mut patience)) {
             match message {
-                Message::Command(command) => self.pending.push_back(*command),
-                Message::Wishes(wishes) => self.presenter.wishes = wishes,
+                Message::Command(command) => {
+                    self.received += 1;
+                    if !self.pending.back_mut().is_some_and(|last| last.absorb(&command)) {
+                        self.pending.push_back(*command);
+                    }
+                }
+                Message::Wishes(wishes) => self.presenter.wish(*wishes),
                 Message::Quit => self.must_quit = true,
             }
         }
@@ -70,25 +66,7 @@ impl Desk {
         self.must_quit || !self.pending.is_empty()
     }
 
-    /// Copies the world off the device if it is time to, and says whether it tried.
-    pub fn stash_if_due(&mut self, simulation: &mut Simulation, load: Load) -> sim::Result<bool> {
-        if !self.stashes.is_due(simulation.generation(), load) {
-            return Ok(false);
-        }
-        let began = Instant::now();
-        let stashed = format::stash(&mut simulation.reader(&mut Job::unannounced(self)), 0);
-        match stashed {
-            Ok(snapshot) => {
-                if let Some(recoverable) = &mut self.link.shared.lock().status.recoverable {
-                    recoverable.state = snapshot.into();
-                }
-            }
-            Err(SimError::Cancelled) => return Ok(true),
-            // The state before is still there to fall back on.
-            Err(SimError::Io(error)) => log::warn!("no recovery copy was made: {error}"),
-            Err(error) => return Err(error),
-        }
-        self.stashes.attempted(simulation.generation(), began);
-        Ok(true)
+    pub fn is_told_to_stop(&self) -> bool {
+        self.pending.iter().any(|command| matches!(command, Command::Pause))
     }
 }

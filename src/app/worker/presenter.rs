@@ -1,21 +1,27 @@
 //! Keeps the window's pictures and figures fresh, within a share of the simulation's time.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::desk::Link;
-use super::{Probe, Shown, Wishes, World};
-use crate::device::{Gpu, GpuError};
-use crate::sim::{self, Simulation};
-use crate::view::Darkroom;
-use crate::world::{Blocks, Cell, Layer, Region, Size};
+use super::meter::Meter;
+use super::workspace::Workspace;
+use super::{Pictures, Shown, ShownDifference, ShownPane, Tile, Timeline, Wishes};
+use crate::app::engines::Engines;
+use crate::device::GpuError;
+use crate::engine::Cpu;
+use crate::sim::{self, Comparison, Pane, Simulation};
+use crate::view::{Darkroom, Picture, Treatment};
+use crate::world::{Blocks, Edges, Size};
 
 /// The longest side of the picture of the whole world, in blocks.
 const OVERVIEW_SIDE: u32 = 256;
 const SHORTEST_FRAME: Duration = Duration::from_millis(14);
 /// How often the figures are brought up to date when no picture is.
 const HEARTBEAT: Duration = Duration::from_millis(250);
+/// An overview that takes longer, of more cells, waits for a pause in the drawing or the stepping.
+const QUICK_OVERVIEW: Duration = Duration::from_millis(25);
+const FEW_CELLS: u64 = 1 << 24;
 
 /// How hard the simulation is working, which decides how much time pictures may take from it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,219 +33,341 @@ pub enum Load {
     Full,
 }
 
+/// What is to be brought up to date, apart from whatever is missing.
+#[derive(Clone, Copy, Default)]
+struct Due {
+    detail: bool,
+    overview: bool,
+}
+
+/// When one kind of picture was last made, and what that cost.
+struct Turn {
+    /// `None` once anything but running has changed what it would show.
+    generation: Option<u64>,
+    next: Instant,
+    cost: Duration,
+}
+
 pub struct Presenter {
     darkroom: Darkroom,
-    pub wishes: Wishes,
+    cpu: Cpu,
+    wishes: Wishes,
     shown: Option<Shown>,
-    /// Whether the window has yet to hear that the world has come to rest.
+    /// Whether there is something in `shown` that the window has not heard.
+    has_news: bool,
     was_moving: bool,
-    next_detail: Instant,
-    next_overview: Instant,
+    detail: Turn,
+    overview: Turn,
     next_heartbeat: Instant,
+    last_detail: Instant,
     frame_time: Duration,
     meter: Meter,
 }
 
 impl Presenter {
-    pub fn new(gpu: &Arc<Gpu>) -> Result<Self, GpuError> {
+    pub fn new(engines: &Engines) -> Result<Self, GpuError> {
         let now = Instant::now();
+        let turn = || Turn { generation: None, next: now, cost: Duration::ZERO };
         Ok(Self {
-            darkroom: Darkroom::new(gpu)?,
+            darkroom: Darkroom::new(&engines.gpu)?,
+            cpu: engines.cpu.clone(),
             wishes: Wishes::default(),
             shown: None,
+            has_news: false,
             was_moving: false,
-            next_detail: now,
-            next_overview: now,
+            detail: turn(),
+            overview: turn(),
             next_heartbeat: now,
+            last_detail: now,
             frame_time: Duration::ZERO,
             meter: Meter::default(),
         })
     }
 
-    /// Generations are shown in multiples of this. A rule that fills empty space flashes with
-    /// period 2 at most, so showing every other generation holds it steady.
-    pub fn quantum(&self, simulation: &Simulation) -> u64 {
-        if self.wishes.reduce_flashing && simulation.spec().rule.fills_empty_space() {
-            2
-        } else {
-            1
-        }
+    pub fn wishes(&self) -> &Wishes {
+        &self.wishes
     }
 
-    pub fn is_moving(&self) -> bool {
-        self.was_moving
+    pub fn wish(&mut self, wishes: Wishes) {
+        let pictured = |wishes: &Wishes| (wishes.look, wishes.difference, wishes.enlarged);
+        if pictured(&self.wishes) != pictured(&wishes) {
+            self.forget_pictures();
+        }
+        self.wishes = wishes;
+    }
+
+    /// The cells, or the way that they are shown, have changed within a generation.
+    pub fn forget_pictures(&mut self) {
+        (self.detail.generation, self.overview.generation) = (None, None);
+    }
+
+    /// Generations are shown in multiples of this. A rule that fills empty space flashes with
+    /// period 2 at most, so showing every other generation holds it steady.
+    pub fn quantum(&self) -> u64 {
+        let mut panes = self.shown.iter().flat_map(|shown| &shown.panes);
+        1 + u64::from(
+            self.wishes.look.reduce_flashing
+                && panes.any(|pane| pane.spec.rule.fills_empty_space()),
+        )
     }
 
     /// The next generation that may be shown, if a picture is waiting for one.
-    pub fn awaited_generation(&self, generation: u64, quantum: u64) -> Option<u64> {
-        (!generation.is_multiple_of(quantum) && Instant::now() >= self.next_detail)
+    pub fn awaited_generation(&self, generation: u64) -> Option<u64> {
+        (!generation.is_multiple_of(self.quantum()) && Instant::now() >= self.detail.next)
             .then_some(generation + 1)
     }
 
-    /// Shows a world that has nothing to do with the last one.
-    pub fn begin(
-        &mut self,
-        world: &Arc<World>,
-        simulation: &mut Simulation,
-        link: &Link,
-    ) -> sim::Result<()> {
-        let size = simulation.spec().size;
-        let level = size.width.max(size.height).div_ceil(OVERVIEW_SIDE).next_power_of_two().ilog2();
-        self.shown = Some(Shown {
-            world: world.clone(),
-            spec: simulation.spec(),
-            generation: simulation.generation(),
-            population: simulation.population()?,
-            detail: None,
-            overview: self
-                .darkroom
-                .develop(simulation, Blocks::whole(size, level), Default::default())?
-                .into(),
-            cursor: None,
-        });
-        self.was_moving = true;
-        self.refresh(simulation, Load::Resting, link)
-    }
-
+    /// Shows the panes, which must all be at one generation. Returns how soon to call again.
     pub fn refresh(
         &mut self,
-        simulation: &mut Simulation,
+        workspace: &mut Workspace,
         load: Load,
         link: &Link,
-    ) -> sim::Result<()> {
-        let (spec, generation) = (simulation.spec(), simulation.generation());
-        let rate = self.meter.read(generation, load);
-        let may_show = load == Load::Resting || generation.is_multiple_of(self.quantum(simulation));
-        let Some(mut shown) = self.shown.clone() else { return Ok(()) };
-        let mut is_news =
-            shown.spec != spec || (load == Load::Resting && shown.generation != generation);
-        if may_show {
-            is_news |= self.refresh_detail(&mut shown, simulation, load, link)?;
-            is_news |= self.refresh_overview(&mut shown, simulation, load)?;
-            if is_news || shown.cursor.map(|probe| probe.cell) != self.wishes.cursor {
-                let cursor = self
-                    .wishes
-                    .cursor
-                    .filter(|cell| cell.x < spec.size.width && cell.y < spec.size.height);
-                let probe = cursor.map(|cell| probe(simulation, cell)).transpose()?;
-                is_news |= std::mem::replace(&mut shown.cursor, probe) != probe;
+    ) -> sim::Result<Duration> {
+        let Workspace { origin, comparison, .. } = workspace;
+        let generation = comparison.slowest_generation();
+        let specs: Vec<_> = comparison.panes().iter().map(|pane| pane.simulation.spec()).collect();
+        let is_alike = |shown: &Shown| {
+            Arc::ptr_eq(&shown.origin, origin)
+                && shown.panes.iter().map(|pane| pane.spec).eq(specs.iter().copied())
+        };
+        let old = self.shown.clone().filter(is_alike);
+        let due = if old.is_some() {
+            self.due(generation, load, link)
+        } else {
+            Due { detail: true, overview: true }
+        };
+        let mut shown = old.unwrap_or_else(|| Shown {
+            origin: origin.clone(),
+            generation,
+            timeline: Timeline::default(),
+            panes: comparison.panes().iter().map(unseen).collect(),
+            difference: None,
+        });
+        let first = comparison.first_generation();
+        self.develop(&mut shown, generation, load, due, |presenter, shown, due| {
+            for (index, pane) in comparison.panes_mut().iter_mut().enumerate() {
+                let seen = &mut shown.panes[index];
+                presenter.develop_pane(index, seen, &mut pane.simulation, due)?;
+                if due.overview {
+                    seen.is_barren =
+                        seen.population == 0 && (seen.is_barren || generation == first);
+                    if presenter.wishes.look.plots {
+                        pane.note_population(seen.population);
+                    }
+                }
             }
+            presenter.develop_difference(shown, comparison, due)
+        })?;
+        let events = comparison.event_generations();
+        let timeline = Timeline { first, furthest: comparison.furthest_generation(), events };
+        self.has_news |= load == Load::Resting && timeline != shown.timeline;
+        shown.timeline = timeline;
+        for (seen, pane) in shown.panes.iter_mut().zip(comparison.panes()) {
+            (seen.start, seen.trace) = (pane.start().clone(), pane.trace().clone());
+            seen.is_altered = pane.is_altered();
         }
-        let has_moved = std::mem::replace(&mut self.was_moving, load != Load::Resting);
-        if is_news
-            || (load == Load::Resting && has_moved)
-            || (load != Load::Resting && Instant::now() >= self.next_heartbeat)
+        self.publish(shown, generation, load, link);
+        let is_behind = load == Load::Resting && self.overview.generation != Some(generation);
+        Ok(if is_behind { HEARTBEAT } else { Duration::MAX })
+    }
+
+    /// Shows one pane while a job has it to itself, or while the others are on their way.
+    pub fn glimpse(
+        &mut self,
+        index: usize,
+        simulation: &mut Simulation,
+        link: &Link,
+    ) -> sim::Result<()> {
+        let is_alike = |shown: &Shown| {
+            shown.panes.get(index).is_some_and(|pane| pane.spec == simulation.spec())
+        };
+        let Some(mut shown) = self.shown.clone().filter(is_alike) else { return Ok(()) };
+        let generation = simulation.generation();
+        let due = self.due(generation, Load::Full, link);
+        self.develop(&mut shown, generation, Load::Full, due, |presenter, shown, due| {
+            presenter.develop_pane(index, &mut shown.panes[index], simulation, due)
+        })?;
+        if shown.panes.len() > 1 {
+            self.forget_pictures();
+        }
+        self.publish(shown, generation, Load::Full, link);
+        Ok(())
+    }
+
+    fn due(&self, generation: u64, load: Load, link: &Link) -> Due {
+        let (now, is_resting) = (Instant::now(), load == Load::Resting);
+        if !is_resting && !generation.is_multiple_of(self.quantum()) {
+            return Due::default();
+        }
+        // A hidden window draws no frames, and so costs no pictures.
+        let detail = self.detail.generation != Some(generation)
+            && (is_resting || (now >= self.detail.next && link.shared.lock().frame_time.is_some()));
+        let is_quiet = !detail && now >= self.last_detail + HEARTBEAT;
+        let is_quick = self.overview.cost < QUICK_OVERVIEW
+            || self.shown.iter().all(|shown| shown.size().area() <= FEW_CELLS);
+        let overview = self.overview.generation != Some(generation)
+            && if is_resting { is_quick || is_quiet } else { now >= self.overview.next };
+        Due { detail, overview }
+    }
+
+    /// Has `work` make each kind of picture, and books the time that each takes.
+    fn develop(
+        &mut self,
+        shown: &mut Shown,
+        generation: u64,
+        load: Load,
+        due: Due,
+        mut work: impl FnMut(&mut Self, &mut Shown, Due) -> sim::Result<()>,
+    ) -> sim::Result<()> {
+        let began = Instant::now();
+        work(self, shown, Due { overview: false, ..due })?;
+        if due.detail {
+            let cost = began.elapsed() + self.frame_time;
+            // Flat out, the simulation keeps two thirds of the time.
+            let next = began + SHORTEST_FRAME.max(if load == Load::Full { 3 * cost } else { cost });
+            (self.detail, self.last_detail) =
+                (Turn { generation: Some(generation), next, cost }, began);
+            self.has_news = true;
+        }
+        if due.overview {
+            let began = Instant::now();
+            work(self, shown, Due { detail: false, ..due })?;
+            // The overview and the population each read the whole world, so they get a twentieth.
+            let cost = began.elapsed();
+            self.overview = Turn { generation: Some(generation), next: began + 20 * cost, cost };
+            self.has_news |= load == Load::Resting;
+        }
+        Ok(())
+    }
+
+    fn develop_pane(
+        &mut self,
+        index: usize,
+        pane: &mut ShownPane,
+        simulation: &mut Simulation,
+        due: Due,
+    ) -> sim::Result<()> {
+        let (look, size, cpu) = (self.wishes.look, pane.spec.size, self.cpu.clone());
+        if let Some(blocks) =
+            self.wanted_blocks(Tile::Pane(index), &pane.pictures, size, pane.spec.edges, due)
         {
-            (shown.spec, shown.generation) = (spec, generation);
+            let treatment = Treatment {
+                counts_neighbours_on: look.heat_map.then_some(&cpu),
+                trails_from: pane.pictures.detail.as_deref().filter(|_| look.trails),
+                tints_awake: look.tints_awake,
+            };
+            pane.pictures.detail =
+                Some(self.darkroom.develop(simulation, blocks, treatment)?.into());
+        }
+        if due.overview {
+            let overview =
+                self.darkroom.develop(simulation, overview_blocks(size), Treatment::default())?;
+            (pane.pictures.overview, pane.population) =
+                (Some(overview.into()), simulation.population()?);
+        }
+        let cursor = self.wishes.cursor.filter(|cell| cell.x < size.width && cell.y < size.height);
+        if due.detail || pane.probe.as_ref().map(|probe| probe.cell) != cursor {
+            pane.probe = cursor.map(|cell| simulation.probe(cell)).transpose()?;
+            self.has_news = true;
+        }
+        Ok(())
+    }
+
+    fn develop_difference(
+        &mut self,
+        shown: &mut Shown,
+        comparison: &mut Comparison,
+        due: Due,
+    ) -> sim::Result<()> {
+        let old = shown.difference.take();
+        let Some(panes @ [a, b]) =
+            self.wishes.difference.filter(|&[a, b]| comparison.pair(a, b).is_some())
+        else {
+            return Ok(());
+        };
+        let old = old.filter(|old| old.panes == panes);
+        let is_new = old.is_none();
+        let mut difference = old.unwrap_or(ShownDifference {
+            panes,
+            cells: 0,
+            parting: None,
+            pictures: Pictures::default(),
+        });
+        let (size, edges) = (shown.size(), shown.panes[a].spec.edges);
+        let detail = self.wanted_blocks(Tile::Difference, &difference.pictures, size, edges, due);
+        let mut develop = |blocks| -> sim::Result<Option<Arc<Picture>>> {
+            let pair = comparison.pair(a, b).expect("checked above");
+            Ok(Some(self.darkroom.develop_difference(pair, blocks)?.into()))
+        };
+        if let Some(blocks) = detail {
+            difference.pictures.detail = develop(blocks)?;
+        }
+        if due.overview || is_new {
+            difference.pictures.overview = develop(overview_blocks(size))?;
+            difference.cells = comparison.differing_cells(a, b)?;
+            difference.parting = comparison.parting(a, b);
+        }
+        shown.difference = Some(difference);
+        Ok(())
+    }
+
+    /// The blocks for a tile's next close picture, if it needs one.
+    fn wanted_blocks(
+        &mut self,
+        tile: Tile,
+        pictures: &Pictures,
+        size: Size,
+        edges: Edges,
+        due: Due,
+    ) -> Option<Blocks> {
+        let is_in_sight = self.wishes.enlarged.is_none_or(|enlarged| enlarged == tile);
+        let camera = self
+            .wishes
+            .camera
+            .filter(|camera| is_in_sight && camera.world() == size)?
+            .with_edges(edges);
+        let covers = |detail: &Arc<Picture>| detail.blocks.covers(camera.visible_blocks(), size);
+        let is_wanted = due.detail || !pictures.detail.as_ref().is_some_and(covers);
+        self.has_news |= is_wanted;
+        is_wanted.then(|| camera.roomy_blocks())
+    }
+
+    fn publish(&mut self, mut shown: Shown, generation: u64, load: Load, link: &Link) {
+        let (rate, is_moving) = (self.meter.read(generation, load), load != Load::Resting);
+        let has_stopped = std::mem::replace(&mut self.was_moving, is_moving) && !is_moving;
+        if std::mem::take(&mut self.has_news)
+            || has_stopped
+            || (is_moving && Instant::now() >= self.next_heartbeat)
+        {
+            shown.generation = generation;
+            shown.timeline.furthest = shown.timeline.furthest.max(generation);
             self.next_heartbeat = Instant::now() + HEARTBEAT;
+            self.frame_time = link.shared.lock().frame_time.take().unwrap_or(self.frame_time);
             link.publish(|status| {
                 (status.shown, status.generations_per_second) = (Some(shown.clone()), rate)
             });
         }
         self.shown = Some(shown);
-        Ok(())
-    }
-
-    fn refresh_detail(
-        &mut self,
-        shown: &mut Shown,
-        simulation: &mut Simulation,
-        load: Load,
-        link: &Link,
-    ) -> sim::Result<bool> {
-        let size = simulation.spec().size;
-        let Some(sight) = self.wishes.sight.filter(|sight| sight.size == size) else {
-            return Ok(false);
-        };
-        let began = Instant::now();
-        let in_sight =
-            shown.detail.as_ref().filter(|detail| detail.blocks.covers(sight.visible, size));
-        if let Some(detail) = in_sight.filter(|detail| self.wishes.trails || !detail.has_trails) {
-            // A hidden window draws no frames, and so costs no pictures.
-            let is_due = load == Load::Resting
-                || (began >= self.next_detail && link.shared.lock().frame_time.is_some());
-            if detail.generation == simulation.generation() || !is_due {
-                return Ok(false);
-            }
-        }
-
-        let trails_from = shown.detail.as_deref().filter(|_| self.wishes.trails);
-        shown.detail = Some(
-            self.darkroom
-                .develop(
-                    simulation,
-                    sight.roomy,
-                    crate::view::Treatment { trails_from, ..Default::default() },
-                )?
-                .into(),
-        );
-        self.frame_time = link.shared.lock().frame_time.take().unwrap_or(self.frame_time);
-        let cost = began.elapsed() + self.frame_time;
-        // Flat out, the simulation keeps two thirds of the time.
-        self.next_detail =
-            began + SHORTEST_FRAME.max(if load == Load::Full { 3 * cost } else { cost });
-        Ok(true)
-    }
-
-    /// The overview and the population each read the whole world, so they get a twentieth of the time.
-    fn refresh_overview(
-        &mut self,
-        shown: &mut Shown,
-        simulation: &mut Simulation,
-        load: Load,
-    ) -> sim::Result<bool> {
-        let began = Instant::now();
-        if shown.overview.generation == simulation.generation()
-            || (load != Load::Resting && began < self.next_overview)
-        {
-            return Ok(false);
-        }
-        shown.overview =
-            self.darkroom.develop(simulation, shown.overview.blocks, Default::default())?.into();
-        shown.population = simulation.population()?;
-        self.next_overview = began + 20 * began.elapsed();
-        Ok(load == Load::Resting)
     }
 }
 
-fn probe(simulation: &mut Simulation, cell: Cell) -> sim::Result<Probe> {
-    let region = Region { x: cell.x, y: cell.y, size: Size::new(1, 1) };
-    let mut is_set = |layer| simulation.read(layer, region).map(|bitmap| bitmap.count() == 1);
-    Ok(Probe { cell, is_alive: is_set(Layer::Cells)?, is_seat: is_set(Layer::Seats)? })
-}
-
-/// Measures generations a second over the last few seconds.
-#[derive(Default)]
-struct Meter {
-    readings: VecDeque<Reading>,
-}
-
-#[derive(Clone, Copy)]
-struct Reading {
-    time: Instant,
-    generation: u64,
-}
-
-impl Meter {
-    const SPAN: Duration = Duration::from_secs(2);
-
-    fn read(&mut self, generation: u64, load: Load) -> Option<f64> {
-        if load == Load::Resting
-            || self.readings.back().is_some_and(|last| last.generation > generation)
-        {
-            self.readings.clear();
-            return None;
-        }
-        if self.readings.back().is_none_or(|last| last.generation != generation) {
-            self.readings.push_back(Reading { time: Instant::now(), generation });
-        }
-        let last = *self.readings.back()?;
-        while self.readings.len() > 2 && last.time - self.readings[0].time > Self::SPAN {
-            self.readings.pop_front();
-        }
-        let first = self.readings[0];
-        (last.generation > first.generation).then(|| {
-            (last.generation - first.generation) as f64 / (last.time - first.time).as_secs_f64()
-        })
+fn unseen(pane: &Pane) -> ShownPane {
+    ShownPane {
+        start: pane.start().clone(),
+        spec: pane.simulation.spec(),
+        population: 0,
+        is_barren: false,
+        is_altered: false,
+        pictures: Pictures::default(),
+        probe: None,
+        trace: pane.trace().clone(),
     }
+}
+
+fn overview_blocks(size: Size) -> Blocks {
+    Blocks::whole(
+        size,
+        size.width.max(size.height).div_ceil(OVERVIEW_SIDE).next_power_of_two().ilog2(),
+    )
 }

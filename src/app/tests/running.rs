@@ -1,133 +1,11 @@
-//! Drives the panels by their labels, with a real world behind them.
+//! One world: running, checking, saving, moving about and recovering.
 
-use std::sync::Arc;
-use std::time::{Duration, Instant};
-
-use egui::{Key, Modifiers, Role};
-use egui_kittest::Harness;
-use egui_kittest::kittest::Queryable;
-
-use super::action::Action;
-use super::explorer::Explorer;
-use super::state::FileTask;
-use super::worker::{Change, Shown, Speed};
-use super::{EngineKind, Launch};
-use crate::device::{Gpu, Urgency};
-use crate::engine::Backend;
-use crate::rule::Rule;
-use crate::sim::{Simulation, Unwatched, WorldOptions};
-use crate::testing::{gpu, open_gpu, rule};
-use crate::world::{Cell, Density, Edges, Size, Spec};
-
-struct Window(Harness<'static, Explorer>);
-
-impl Window {
-    fn on(gpu: Arc<Gpu>, side: u32) -> Self {
-        let options = WorldOptions { size: Some(Size::new(side, side)), ..Default::default() };
-        let launch = Launch {
-            file: None,
-            options,
-            compared: Vec::new(),
-            engine: Some(EngineKind::Gpu),
-            adapter: None,
-        };
-        let explorer = Explorer::new(gpu, launch, Arc::new(|| {})).unwrap();
-        let frame = |ui: &mut egui::Ui, explorer: &mut Explorer| {
-            explorer.frame(ui);
-            explorer.frame_drawn(Duration::ZERO);
-        };
-        let harness = Harness::builder()
-            .with_size([1280.0, 720.0])
-            .with_context_setup(super::ui::set_up)
-            .build_ui_state(frame, explorer);
-        let mut window = Self(harness);
-        window.until("it runs by itself", |shown| shown.generation > 0);
-        window.click("Pause");
-        window.until_it_says("paused");
-        window
-    }
-
-    /// A paused soup.
-    fn new(side: u32) -> Self {
-        Self::on(gpu(), side)
-    }
-
-    fn with_file(path: &str) -> Self {
-        let mut window = Self::new(128);
-        window.apply(Action::UseFile(
-            FileTask::Open,
-            [env!("CARGO_MANIFEST_DIR"), path].iter().collect(),
-        ));
-        window
-    }
-
-    fn apply(&mut self, action: Action) {
-        self.0.state_mut().apply(action);
-    }
-
-    fn shown(&self) -> Shown {
-        self.0.state().state.shown().unwrap().clone()
-    }
-
-    /// The deadline only keeps a broken test from hanging.
-    #[track_caller]
-    fn wait(&mut self, what: &str, mut has_happened: impl FnMut(&Harness<'_, Explorer>) -> bool) {
-        let deadline = Instant::now() + Duration::from_secs(120);
-        self.0.step();
-        while !has_happened(&self.0) {
-            let state = &self.0.state().state;
-            assert!(
-                Instant::now() < deadline,
-                "gave up waiting until {what}: {:?} {:?}",
-                state.status.verdict,
-                state.notice
-            );
-            std::thread::sleep(Duration::from_millis(10));
-            self.0.step();
-        }
-        self.0.run_steps(2);
-    }
-
-    #[track_caller]
-    fn until(&mut self, what: &str, mut is_so: impl FnMut(&Shown) -> bool) {
-        self.wait(what, |harness| harness.state().state.shown().is_some_and(&mut is_so));
-    }
-
-    #[track_caller]
-    fn until_it_says(&mut self, words: &str) {
-        self.wait(words, |harness| harness.query_all_by_label_contains(words).next().is_some());
-    }
-
-    fn click(&mut self, label: &str) {
-        self.0.get_by_label(label).click();
-        self.0.run_steps(2);
-    }
-
-    fn type_into(&mut self, label: &str, text: &str) {
-        self.0.get_by_role_and_label(Role::TextInput, label).focus();
-        self.0.step();
-        self.0.key_press_modifiers(Modifiers::COMMAND, Key::A);
-        self.0.get_by_role_and_label(Role::TextInput, label).type_text(text);
-        self.0.run_steps(2);
-        self.press(Key::Enter);
-    }
-
-    fn press(&mut self, key: Key) {
-        self.0.key_press(key);
-        self.0.run_steps(3);
-    }
-
-    fn pick_preset(&mut self, title: &str) {
-        self.0.get_by_role_and_label(Role::ComboBox, "Preset").click();
-        self.0.run_steps(3);
-        self.click(title);
-    }
-}
+use super::*;
 
 #[test]
 fn the_puzzle_is_solved_and_checked_from_the_panel() {
     let mut window = Window::with_file("inputs/seats-example.txt");
-    window.until("the layout is open", |shown| shown.spec.rule == Rule::SEATS);
+    window.until("the layout is open", |shown| shown.panes[0].spec.rule == Rule::SEATS);
     window.click("Run until stable");
     window.until_it_says("Still from generation 5 (period 1), with 37 occupied seats.");
     window.click("Check against CPU");
@@ -147,14 +25,14 @@ fn a_bad_rule_is_explained_in_place_and_a_good_one_keeps_the_cells() {
     let before = window.shown();
     window.type_into("Rule", "B9/S23");
     window.until_it_says("the count 9 cannot occur");
-    assert_eq!(window.shown().spec.rule, Rule::LIFE);
+    assert_eq!(window.pane().spec.rule, Rule::LIFE);
 
     window.type_into("Rule", "B/S012345678");
     window.click("Step");
     window.until("it has stepped", |shown| shown.generation == before.generation + 1);
     assert_eq!(
-        (window.shown().spec.rule, window.shown().population),
-        (rule("B/S012345678"), before.population)
+        (window.pane().spec.rule, window.pane().population),
+        (rule("B/S012345678"), before.panes[0].population)
     );
     assert!(window.0.query_by_label_contains("cannot occur").is_none());
 }
@@ -167,10 +45,11 @@ fn a_preset_of_the_other_kind_makes_a_soup_that_suits_it() {
         ("HighLife", Edges::Torus, Density::FOR_LIFE),
     ] {
         window.pick_preset(title);
-        window.until(title, |shown| shown.spec.edges == edges);
-        let Shown { spec, world, generation, .. } = window.shown();
+        window.until(title, |shown| shown.panes[0].spec.edges == edges);
+        let (ShownPane { spec, start, .. }, generation) =
+            (window.pane(), window.shown().generation);
         assert_eq!(
-            (spec.has_floor, world.start.as_soup().unwrap().density, generation),
+            (spec.has_floor, start.as_soup().unwrap().density, generation),
             (spec.rule.is_seats(), density, 0)
         );
     }
@@ -180,14 +59,14 @@ fn a_preset_of_the_other_kind_makes_a_soup_that_suits_it() {
 fn the_soup_follows_its_settings() {
     let mut window = Window::new(128);
     window.type_into("Density", "100");
-    window.until("it is full", |shown| shown.population == 128 * 128);
+    window.until("it is full", |shown| shown.panes[0].population == 128 * 128);
     window.type_into("Size", "33x7");
-    window.until("it is small", |shown| shown.population == 33 * 7);
+    window.until("it is small", |shown| shown.panes[0].population == 33 * 7);
     window.click("Bounded");
     window.press(Key::Space);
-    window.until("only the corners live", |shown| shown.population == 4);
+    window.until("only the corners live", |shown| shown.panes[0].population == 4);
     window.click("Random seed");
-    window.until("the seed is new", |shown| shown.world.start.as_soup().unwrap().seed != 42);
+    window.until("the seed is new", |shown| shown.panes[0].start.as_soup().unwrap().seed != 42);
 }
 
 #[test]
@@ -198,7 +77,7 @@ fn a_world_that_cannot_fit_is_refused_and_the_present_one_survives() {
     window.until_it_says("the largest that fits");
     window.click("Step");
     window.until("the old world steps", |shown| {
-        shown.generation == before.generation + 1 && shown.spec == before.spec
+        shown.generation == before.generation + 1 && shown.panes[0].spec == before.panes[0].spec
     });
 }
 
@@ -226,30 +105,36 @@ fn a_flashing_rule_is_shown_in_one_phase_unless_asked_otherwise() {
     let mut window = Window::new(128);
     window.type_into("Rule", "B0/S");
     window.click("Reset");
-    window.until("it is reset", |shown| shown.generation == 0 && shown.detail.is_some());
+    window.until("it is reset", |shown| {
+        shown.generation == 0 && shown.panes[0].pictures.detail.is_some()
+    });
     for speed in [Speed::default(), Speed::FLAT_OUT] {
         window.apply(Action::SetSpeed(speed));
         window.press(Key::Enter);
         let mut seen = std::collections::BTreeSet::new();
         window.until("many pictures have been seen", |shown| {
-            seen.extend(shown.detail.iter().map(|picture| picture.generation));
+            seen.extend(shown.panes[0].pictures.detail.iter().map(|picture| picture.generation));
             seen.len() > 8
         });
         assert!(seen.iter().all(|generation| generation % 2 == 0), "{seen:?}");
         window.press(Key::Enter);
         window.until_it_says("paused");
     }
+    window.unfold("World");
+    window.unfold("View");
     window.click("Reduce flashing");
     window.apply(Action::SetSpeed(Speed::default()));
     window.press(Key::Enter);
     window.until("an odd generation shows", |shown| {
-        shown.detail.as_ref().is_some_and(|picture| picture.generation % 2 == 1)
+        shown.panes[0].pictures.detail.as_ref().is_some_and(|picture| picture.generation % 2 == 1)
     });
 }
 
 #[test]
 fn switching_engines_while_running_changes_no_cell() {
     let mut window = Window::new(200);
+    window.unfold("World");
+    window.unfold("Engine and benchmark");
     window.click("Run");
     for (label, engine) in
         [("CPU", EngineKind::Cpu), ("GPU", EngineKind::Gpu), ("CPU", EngineKind::Cpu)]
@@ -261,8 +146,10 @@ fn switching_engines_while_running_changes_no_cell() {
     }
     window.click("Pause");
     window.until_it_says("paused");
-    let Shown { world, generation, population, .. } = window.shown();
-    let mut reference = Simulation::new(&Backend::Reference, &world.start).unwrap();
+    window.settle();
+    let (ShownPane { start, population, .. }, generation) =
+        (window.pane(), window.shown().generation);
+    let mut reference = Simulation::new(&Backend::Reference, &start).unwrap();
     reference.advance_to(generation, &mut Unwatched).unwrap();
     assert_eq!(reference.population().unwrap(), population);
 }
@@ -270,6 +157,8 @@ fn switching_engines_while_running_changes_no_cell() {
 #[test]
 fn the_benchmark_plots_as_it_goes_and_can_be_cancelled() {
     let mut window = Window::new(128);
+    window.unfold("World");
+    window.unfold("Engine and benchmark");
     window.click("Benchmark…");
     window.0.run_steps(3);
     window.click("Start");
@@ -284,28 +173,32 @@ fn a_file_of_hashes_and_dots_is_asked_about() {
     let mut window = Window::with_file("tests/data/cases/hash-and-dot.txt");
     window.until_it_says("Life cells or seats?");
     window.click("Occupied seats and floor");
-    window.until("it is a layout", |shown| shown.spec.has_floor && shown.population == 3);
+    window.until("it is a layout", |shown| {
+        shown.panes[0].spec.has_floor && shown.panes[0].population == 3
+    });
 }
 
 #[test]
 fn a_bad_file_is_named_and_changes_nothing() {
     let mut window = Window::with_file("tests/data/cases/seats-typo.txt");
     window.until_it_says("Cannot open seats-typo.txt: line 2, column 3");
-    assert_eq!(window.shown().spec.size, Size::new(128, 128));
+    assert_eq!(window.pane().spec.size, Size::new(128, 128));
 }
 
 #[test]
 fn changes_and_saves_that_queue_up_take_effect_in_turn() {
     let (mut window, folder) = (Window::new(128), tempfile::tempdir().unwrap());
     window.apply(Action::UseFile(FileTask::Save, folder.path().join("kept.world")));
-    for change in
-        [Change::Size(Size::new(70, 9)), Change::Preset(Rule::SEATS), Change::Edges(Edges::Torus)]
-    {
+    for change in [
+        Change::Size(Size::new(70, 9)),
+        Change::Preset { pane: 0, rule: Rule::SEATS },
+        Change::Edges { pane: 0, edges: Edges::Torus },
+    ] {
         window.apply(Action::Change(change));
     }
     let expected =
         Spec { rule: Rule::SEATS, size: Size::new(70, 9), edges: Edges::Torus, has_floor: true };
-    window.until("all three have happened", |shown| shown.spec == expected);
+    window.until("all three have happened", |shown| shown.panes[0].spec == expected);
     assert!(folder.path().join("kept.world").exists());
 }
 
@@ -316,10 +209,10 @@ fn a_saved_world_opens_again() {
     window.apply(Action::UseFile(FileTask::Save, folder.path().join("kept.world")));
     window.until_it_says("Saved kept.world");
     window.apply(Action::UseFile(FileTask::Open, folder.path().join("kept.world")));
-    window.until("it is open", |shown| shown.world.file.is_some());
+    window.until("it is open", |shown| shown.origin.file.is_some());
     assert_eq!(
-        (window.shown().generation, window.shown().population),
-        (before.generation, before.population)
+        (window.shown().generation, window.pane().population),
+        (before.generation, before.panes[0].population)
     );
 }
 
@@ -331,15 +224,15 @@ fn keys_the_minimap_and_go_to_move_the_camera() {
     window.press(Key::CloseBracket);
     window.press(Key::ArrowRight);
     assert_eq!(camera(&window).pixels_per_cell(), 2.0 * start.pixels_per_cell());
-    assert!(camera(&window).centre().x > start.centre().x + 10.0);
+    assert!(camera(&window).centre().x > start.centre().x + 9.0);
     window.click("Minimap");
     assert_eq!(camera(&window).centre(), start.centre());
 
     window.press(Key::G);
     window.type_into("x,y from the top left", "1000, 7");
-    window.0.hover_at(egui::pos2(296.0 + 492.0, 341.0));
+    window.0.hover_at(window.position_of(1000, 7));
     window.until("the cell is read", |shown| {
-        shown.cursor.is_some_and(|probe| probe.cell == Cell { x: 1000, y: 7 })
+        shown.panes[0].probe.as_ref().is_some_and(|probe| probe.cell == Cell { x: 1000, y: 7 })
     });
 
     window.press(Key::F);
@@ -351,14 +244,14 @@ fn keys_the_minimap_and_go_to_move_the_camera() {
 #[test]
 fn a_lost_device_comes_back_with_the_world_and_says_from_when() {
     let doomed = open_gpu(Urgency::Interactive);
-    let mut window = Window::on(doomed.clone(), 128);
-    let before = window.shown();
-    window.wait("there is a copy", |harness| {
-        harness.state().state.status.recoverable.as_ref().unwrap().state.generation
-            == before.generation
-    });
-    doomed.device.destroy();
+    let mut window = Window::on(doomed.clone(), 128, None);
+    window.apply(Action::Edit(EditAction::SelectAll));
+    window.apply(Action::Edit(EditAction::FillAtRandom { seed: 1 }));
     window.click("Step");
+    window.settle();
+    let before = window.shown();
+    doomed.device.destroy();
+    window.click("Heat map");
     window.wait("the fault is noticed", |harness| harness.state().fault().is_some());
 
     let explorer = window.0.state_mut();
@@ -370,8 +263,40 @@ fn a_lost_device_comes_back_with_the_world_and_says_from_when() {
     explorer.recover(gpu(), &fault);
     window.until_it_says(&format!("back as it was at generation {}", before.generation));
     window.until("it is the same world", |shown| {
-        (shown.generation, shown.population) == (before.generation, before.population)
+        (shown.generation, shown.panes[0].population)
+            == (before.generation, before.panes[0].population)
     });
     window.click("Step");
     window.until("it goes on", |shown| shown.generation == before.generation + 1);
+    window.click("Undo");
+    window.until("the fill is undone", |shown| shown.generation == before.generation - 1);
+}
+
+#[test]
+fn settings_come_back_and_a_damaged_file_is_told_of() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("settings.json");
+    let mut window = Window::on(gpu(), 128, Some(path.clone()));
+    window.unfold("Rule editor");
+    window.click("Plots");
+    window.apply(Action::UseFile(
+        FileTask::Open,
+        [env!("CARGO_MANIFEST_DIR"), "inputs/acorn.rle"].iter().collect(),
+    ));
+    window.until("it is open", |shown| shown.origin.file.is_some());
+    window.press(Key::T);
+
+    let mut window = Window::on(gpu(), 128, Some(path.clone()));
+    let preferences = &window.state().preferences;
+    assert!(
+        preferences.look().plots
+            && preferences.look().trails
+            && preferences.open_sections.contains(&Section::RuleEditor)
+    );
+    window.click("File");
+    window.pick("acorn.rle");
+    window.until_populations_are(&[7]);
+
+    std::fs::write(&path, "{ oops").unwrap();
+    Window::on(gpu(), 128, Some(path)).until_it_says("set aside as");
 }

@@ -1,0 +1,8 @@
+#!/usr/bin/env bash
+# Drives the application with 10,000 seeded random actions, and prints the memory in use as it goes.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+. scripts/packages.sh
+
+need compiler vulkan-loader software-driver
+cargo test --locked --lib ten_thousand_random_actions -- --ignored --nocapture

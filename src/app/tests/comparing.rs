@@ -1,0 +1,162 @@
+//! Panes, the difference, the plots, the rule editor and the gallery.
+
+use super::*;
+use crate::app::worker::Tile;
+
+fn add_pane(window: &mut Window, title: &str) {
+    window.click("Add pane");
+    window.pick(title);
+    window.settle();
+}
+
+#[test]
+fn three_rules_share_a_layout_and_each_gets_a_verdict() {
+    let mut window = Window::with_file("inputs/seats-example.txt");
+    window.until("the layout is open", |shown| shown.panes[0].spec.rule == Rule::SEATS);
+    add_pane(&mut window, "Seats, line of sight");
+    add_pane(&mut window, "Conway's Life");
+    window.until_it_says("Only occupied seats count as live cells, and this layout has none.");
+    window.click("Run until stable");
+    for verdict in [
+        "5 (period 1), with 37 occupied",
+        "6 (period 1), with 26 occupied",
+        "0 (period 1), with 0 live",
+    ] {
+        window.until_it_says(verdict);
+    }
+    window.until_populations_are(&[37, 26, 0]);
+
+    window.click("Pane B");
+    window.click("Difference");
+    window.until_it_says("They parted at generation 2.");
+    window.click("Enlarge B");
+    assert_eq!(window.state().enlarged, Some(Tile::Pane(1)));
+    window.click("Duplicate B");
+    window.until_populations_are(&[37, 26, 0, 26]);
+    window.click("Remove A");
+    window.until_populations_are(&[26, 0, 26]);
+    assert_eq!((window.state().difference, window.state().focus), (None, 2));
+    window.click("Undo");
+    window.until_populations_are(&[37, 26, 0, 26]);
+}
+
+#[test]
+fn one_flipped_cell_opens_a_difference_that_spreads() {
+    let mut window = Window::new(64);
+    window.type_into("Rule", "replicator");
+    window.settle();
+    let now = window.shown().generation;
+    window.click("Flip one cell");
+    window.drag_through(&[[30, 30]]);
+    window.until_it_says(&format!("1 cell differs. They parted at generation {now}."));
+    window.click("Step");
+    window.until_it_says("8 cells differ");
+}
+
+#[test]
+fn the_plots_have_a_line_for_each_pane_and_are_exported() {
+    let (mut window, folder) =
+        (Window::with_file("inputs/pulsar.cells"), tempfile::tempdir().unwrap());
+    window.until_populations_are(&[48]);
+    add_pane(&mut window, "Life without Death");
+    window.click("Plots");
+    (0..2).for_each(|_| window.click("Step"));
+    window.settle();
+    window.apply(Action::UseFile(FileTask::ExportPlots, folder.path().join("plots.csv")));
+    let csv = std::fs::read_to_string(folder.path().join("plots.csv")).unwrap();
+    let rows: Vec<&str> = csv.lines().collect();
+    assert_eq!(
+        (rows.len(), &rows[1..4]),
+        (7, &["A,B3/S23,0,48,", "A,B3/S23,1,56,56", "A,B3/S23,2,72,32"][..])
+    );
+    assert_eq!(rows[5], "B,B3/S012345678,1,80,32");
+}
+
+#[test]
+fn the_editor_and_the_text_field_stay_in_step_while_the_world_runs() {
+    let mut window = Window::new(128);
+    window.unfold("Rule editor");
+    window.click("Run");
+    // The second click comes before the first has reached the world.
+    window.click("Birth 6");
+    window.click("Survival 2");
+    window.click("Six");
+    window.until("the rule is there", |shown| shown.panes[0].spec.rule == rule("B36/S3H"));
+    assert_eq!(window.0.get_by_role_and_label(Role::TextInput, "Rule").value().unwrap(), "B36/S3H");
+    assert!(window.state().status.is_running);
+
+    window.click("Pause");
+    window.type_into("Rule", "dsro:2,3,3,4");
+    window.0.get_by_role_and_label(Role::SpinButton, "D").focus();
+    window.0.step();
+    window.press(Key::ArrowDown);
+    window.until("D is one less", |shown| shown.panes[0].spec.rule == rule("B34/S1234"));
+    window.0.get_by_role_and_label(Role::Slider, "States").focus();
+    window.0.step();
+    window.press(Key::ArrowRight);
+    window.until("there is a dying state", |shown| shown.panes[0].spec.rule == rule("1234/34/3"));
+
+    window.type_into("Rule", "seats:3");
+    window.click("In sight");
+    window.until("it looks further", |shown| shown.panes[0].spec.rule == rule("seats-visible:3"));
+}
+
+#[test]
+fn hovering_says_what_a_cell_will_become_and_why() {
+    let mut window = Window::with_file("inputs/seats-example.txt");
+    window.until("the layout is open", |shown| shown.panes[0].spec.rule == Rule::SEATS);
+    window.pick_preset("Seats, line of sight");
+    window.click("Step");
+    window.until_populations_are(&[71]);
+    window.0.hover_at(window.position_of(0, 0));
+    window.until_it_says("Occupied, sees 3 occupied: stays, as that is under 5.");
+    assert_eq!(window.pane().probe.unwrap().looks.iter().map(|look| look.distance).max(), Some(2));
+
+    window.type_into("Rule", "B2-a/S12");
+    window.until_it_says("Alive, 2 live neighbours: survives, by S2a.");
+    window.0.hover_at(window.position_of(1, 0));
+    window.until_it_says("Floor, which never changes.");
+}
+
+#[test]
+fn a_click_in_the_gallery_makes_a_pane() {
+    let mut window = Window::new(128);
+    window.click("Gallery…");
+    assert!(window.state().gallery.exhibits.len() >= 30);
+    window.pick("Day & Night");
+    window.until("it is a pane", |shown| shown.panes.len() == 2);
+    assert_eq!(window.shown().panes[1].start.as_soup().unwrap().density.share(), 0.5);
+
+    window.click("Gallery…");
+    window.pick("One toggle away");
+    assert!(window.state().gallery.exhibits.iter().all(|exhibit| exhibit.texture.is_some()));
+    window.pick("B367/S34678");
+    window.until("it is a third", |shown| shown.panes.len() == 3);
+    assert!(window.state().gallery.exhibits.is_empty());
+    assert_eq!(window.shown().panes[2].population, window.shown().panes[1].population);
+}
+
+#[test]
+fn the_copied_command_names_every_pane_and_what_it_leaves_out() {
+    let mut window = Window::new(128);
+    add_pane(&mut window, "Seats, adjacent");
+    window.apply(Action::CopyAsCommand);
+    assert_eq!(
+        window.clipboard(),
+        "cellscope --rule B3/S23 --compare seats:4 --size 128x128 --seed 42"
+    );
+    window.click("Remove B");
+    window.settle();
+    window.type_into("Density", "35");
+    window.click("Bounded");
+    window.settle();
+    window.apply(Action::Edit(EditAction::SelectAll));
+    window.apply(Action::Edit(EditAction::Clear));
+    window.settle();
+    window.apply(Action::CopyAsCommand);
+    assert_eq!(
+        window.clipboard(),
+        "cellscope --rule B3/S23 --size 128x128 --edges bounded --density 0.35 --seed 42"
+    );
+    window.until_it_says("It cannot give edits");
+}

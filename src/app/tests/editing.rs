@@ -1,0 +1,149 @@
+//! Drawing, the clipboard, the library, undo and the timeline.
+
+use super::*;
+
+fn copy(window: &mut Window) -> String {
+    window.apply(Action::Edit(EditAction::Copy));
+    window.clipboard()
+}
+
+fn paste_at(window: &mut Window, text: &str, cell: [i64; 2]) {
+    window.0.event(egui::Event::Paste(text.to_owned()));
+    window.until_it_says("Click to place");
+    window.drag_through(&[cell]);
+}
+
+#[test]
+fn a_stroke_has_no_gaps_crosses_the_seam_and_is_undone_whole() {
+    let mut window = Window::blank(40);
+    window.click("Draw");
+    window.drag_through(&[[-3, 5], [4, 5], [4, 9]]);
+    window.until_populations_are(&[12]);
+    window.click("Erase");
+    window.drag_through(&[[38, 5]]);
+    window.until_populations_are(&[11]);
+    for (button, population) in [("Undo", 12), ("Undo", 0), ("Redo", 12), ("Redo", 11)] {
+        window.click(button);
+        window.until_populations_are(&[population]);
+    }
+}
+
+#[test]
+fn a_selection_is_copied_turned_cut_and_filled() {
+    let mut window = Window::blank(40);
+    paste_at(&mut window, "bo$2bo$3o!", [0, 10]);
+    window.click("Select");
+    window.drag_through(&[[-1, 9], [1, 11]]);
+    assert_eq!(copy(&mut window), "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n");
+    window.click("Rotate");
+    assert!(copy(&mut window).ends_with("o$obo$2o!\n"));
+    window.press(Key::X);
+    assert!(copy(&mut window).ends_with("2bo$obo$b2o!\n"));
+    window.click("Cut");
+    window.until_populations_are(&[0]);
+    window.type_into("Density", "100");
+    window.click("Random");
+    window.until_populations_are(&[9]);
+}
+
+#[test]
+fn a_layout_is_pasted_with_its_floor_and_seats_can_be_drawn() {
+    let mut window = Window::blank(20);
+    window.pick_preset("Seats, adjacent");
+    paste_at(&mut window, "L.#\n.L.\n", [10, 10]);
+    for (tool, cell) in
+        [("Floor", [9, 9]), ("Seat", [10, 9]), ("Draw", [9, 10]), ("Erase", [11, 9])]
+    {
+        window.click(tool);
+        window.drag_through(&[cell]);
+    }
+    window.click("Select");
+    window.drag_through(&[[9, 9], [11, 10]]);
+    assert_eq!(copy(&mut window), ".LL\n#L.\n");
+}
+
+#[test]
+fn what_cannot_be_pasted_is_explained() {
+    let mut window = Window::blank(20);
+    window.0.event(egui::Event::Paste("Dear reader".to_owned()));
+    window.until_it_says("Cannot paste what is on the clipboard: line 1");
+    paste_at(&mut window, "30o!", [5, 5]);
+    window.until_it_says("needs a world of at least 30x1");
+    window.until_populations_are(&[0]);
+}
+
+#[test]
+fn a_gun_from_the_library_is_run_edited_and_scrubbed_through() {
+    let mut window = Window::blank(128);
+    window.click("Patterns…");
+    window.0.run_steps(3);
+    window.type_into("Search", "gosper");
+    window.until_it_says("Click to place 36x9");
+    window.press(Key::I);
+    window.until_populations_are(&[36]);
+    window.apply(Action::GoToGeneration(60));
+    window.until_populations_are(&[46]);
+    paste_at(&mut window, "xs4_33", [10, 10]);
+    for (generation, population) in [(90, 55), (30, 41), (60, 50), (120, 60), (0, 36)] {
+        window.apply(Action::GoToGeneration(generation));
+        window.until_populations_are(&[population]);
+    }
+    assert_eq!(
+        (window.shown().timeline.furthest, window.shown().timeline.events),
+        (120, vec![0, 60])
+    );
+
+    window.apply(Action::GoToGeneration(61));
+    window.settle();
+    window.click("Back");
+    window.until_populations_are(&[50]);
+    // Reset keeps what was drawn before the start, and even the rest is only an undo away.
+    window.click("Reset");
+    window.until_populations_are(&[36]);
+    window.click("New soup");
+    window.until("it is a soup", |shown| shown.origin.file.is_none());
+    (0..2).for_each(|_| window.click("Undo"));
+    window.until_populations_are(&[50]);
+}
+
+#[test]
+fn closing_asks_about_a_drawing_until_it_is_saved() {
+    let (mut window, folder) = (Window::blank(20), tempfile::tempdir().unwrap());
+    paste_at(&mut window, "3o!", [5, 5]);
+    window.apply(Action::Close);
+    window.until_it_says("Close without saving?");
+    window.click("Cancel");
+    assert!(!window.state().is_closing);
+    window.apply(Action::UseFile(FileTask::Save, folder.path().join("kept.rle")));
+    window.until_it_says("Saved kept.rle");
+    window.settle();
+    window.apply(Action::Close);
+    assert!(window.state().is_closing);
+}
+
+#[test]
+fn the_record_button_makes_a_gif_and_a_cancelled_one_leaves_nothing() {
+    let (mut window, folder) =
+        (Window::with_file("inputs/seats-example.txt"), tempfile::tempdir().unwrap());
+    window.until("the layout is open", |shown| shown.panes[0].spec.rule == Rule::SEATS);
+    let task = FileTask::Record(crate::record::Container::Gif);
+    window.click("Record…");
+    window.0.run_steps(3);
+    window.click("Until stable");
+    window.press(Key::Escape);
+    window.apply(Action::UseFile(task, folder.path().join("seats.gif")));
+    window.until_it_says("Saved seats.gif: 7 frames");
+    let frames = gif::Decoder::new(std::fs::File::open(folder.path().join("seats.gif")).unwrap());
+    assert_eq!(frames.unwrap().into_iter().count(), 7);
+    window.until_populations_are(&[0]);
+
+    let endless = crate::app::recording::RecordSettings { frames: 1_000_000, ..Default::default() };
+    window.apply(Action::SetRecording(endless));
+    window.apply(Action::UseFile(task, folder.path().join("endless.gif")));
+    window.until_it_says("Recording endless.gif: frame");
+    window.click("Cancel");
+    window.until_it_says("endless.gif was not written");
+    window.apply(Action::UseFile(FileTask::Save, folder.path().join("still.png")));
+    window.until_it_says("Saved still.png");
+    assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 2);
+}

@@ -1,0 +1,239 @@
+//! Drives the panels by their labels, with a real world behind them.
+
+mod comparing;
+mod editing;
+mod running;
+mod soak;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use egui::{Key, Modifiers, Role};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+
+use super::action::Action;
+use super::editing::{EditAction, Tool};
+use super::explorer::Explorer;
+use super::preferences::{Section, Store};
+use super::state::FileTask;
+use super::worker::{Change, Shown, ShownPane, Speed};
+use super::{EngineKind, Launch};
+use crate::device::{Gpu, Urgency};
+use crate::engine::Backend;
+use crate::rule::Rule;
+use crate::sim::{Simulation, Unwatched, WorldOptions};
+use crate::testing::{gpu, open_gpu, rule};
+use crate::world::{Cell, Density, Edges, Offset, Size, Spec};
+
+struct Window(Harness<'static, Explorer>);
+
+impl Window {
+    fn on(gpu: Arc<Gpu>, side: u32, preferences: Option<PathBuf>) -> Self {
+        let options = WorldOptions { size: Some(Size::new(side, side)), ..Default::default() };
+        let launch = Launch {
+            file: None,
+            options,
+            compared: Vec::new(),
+            engine: Some(EngineKind::Gpu),
+            adapter: None,
+            preferences: None,
+        };
+        let explorer =
+            Explorer::new(gpu, launch, Store::open(preferences), Arc::new(|| {})).unwrap();
+        let frame = |ui: &mut egui::Ui, explorer: &mut Explorer| {
+            explorer.frame(ui);
+            explorer.frame_drawn(Duration::ZERO);
+        };
+        let harness = Harness::builder()
+            .with_size([1280.0, 720.0])
+            .with_step_dt(0.05)
+            .with_context_setup(super::ui::set_up)
+            .build_ui_state(frame, explorer);
+        let mut window = Self(harness);
+        window.until("it runs by itself", |shown| shown.generation > 0);
+        window.click("Pause");
+        window.until_it_says("paused");
+        window
+    }
+
+    /// A paused soup.
+    fn new(side: u32) -> Self {
+        Self::on(gpu(), side, None)
+    }
+
+    /// An empty world, seen close up.
+    fn blank(side: u32) -> Self {
+        let mut window = Self::new(side);
+        window.click("Empty world");
+        window.until_it_says("Nothing is alive yet");
+        window
+    }
+
+    fn state(&self) -> &super::state::State {
+        &self.0.state().state
+    }
+
+    /// The first.
+    fn pane(&self) -> ShownPane {
+        self.shown().panes.remove(0)
+    }
+
+    /// Waits until all that has been asked for is done, and shown.
+    #[track_caller]
+    fn settle(&mut self) {
+        self.wait("all is done", |harness| {
+            let Explorer { worker, state, .. } = harness.state();
+            let is_counted = |shown: &Shown| {
+                shown
+                    .panes
+                    .iter()
+                    .flat_map(|pane| &pane.pictures.overview)
+                    .all(|picture| picture.generation == shown.generation)
+            };
+            worker.is_up_to_date(&state.status) && state.shown().is_some_and(is_counted)
+        });
+    }
+
+    #[track_caller]
+    fn until_populations_are(&mut self, expected: &[u64]) {
+        self.settle();
+        self.until(&format!("the populations are {expected:?}"), |shown| {
+            shown.panes.iter().map(|pane| pane.population).eq(expected.iter().copied())
+        });
+    }
+
+    /// Where a cell of a lone pane is in the window.
+    fn position_of(&self, x: i64, y: i64) -> egui::Pos2 {
+        // The harness keeps a margin of 8 points, and the two bars under the world take 72.
+        const RIGHT: f32 = 1280.0 - 8.0;
+        const BOTTOM: f32 = 720.0 - 8.0 - 72.0;
+        let camera = self.state().camera.unwrap();
+        let (pixel, half) =
+            (camera.pixel_from_offset(Offset { x, y }), camera.pixels_per_cell() / 2.0);
+        let (width, height) = (camera.viewport().width as f32, camera.viewport().height as f32);
+        egui::pos2(
+            RIGHT - width + (pixel.x + half) as f32,
+            BOTTOM - height + (pixel.y + half) as f32,
+        )
+    }
+
+    /// Presses on the first cell, and lets go on the last.
+    fn drag_through(&mut self, cells: &[[i64; 2]]) {
+        let path: Vec<_> = cells.iter().map(|&[x, y]| self.position_of(x, y)).collect();
+        let button = |pos, pressed| egui::Event::PointerButton {
+            pos,
+            button: egui::PointerButton::Primary,
+            pressed,
+            modifiers: Modifiers::NONE,
+        };
+        let moves = path.iter().map(|&position| egui::Event::PointerMoved(position));
+        let events = moves.clone().take(1).chain([button(path[0], true)]).chain(moves.skip(1));
+
+        self.0.hover_at(path[0]);
+        self.0.step();
+        for event in events.chain([button(path[path.len() - 1], false)]) {
+            self.0.event(event);
+            self.0.step();
+        }
+        self.settle();
+    }
+
+    /// Makes a frame, and returns what it or a later one puts on the clipboard.
+    fn clipboard(&mut self) -> String {
+        let deadline = Instant::now() + Duration::from_secs(120);
+        loop {
+            self.0.step();
+            if let [egui::OutputCommand::CopyText(text)] =
+                &self.0.output().platform_output.commands[..]
+            {
+                return text.clone();
+            }
+            assert!(Instant::now() < deadline, "nothing was copied: {:?}", self.state().notice);
+            std::thread::sleep(Duration::from_millis(5));
+        }
+    }
+
+    fn with_file(path: &str) -> Self {
+        let mut window = Self::new(128);
+        window.apply(Action::UseFile(
+            FileTask::Open,
+            [env!("CARGO_MANIFEST_DIR"), path].iter().collect(),
+        ));
+        window
+    }
+
+    fn apply(&mut self, action: Action) {
+        self.0.state_mut().apply(action);
+    }
+
+    fn shown(&self) -> Shown {
+        self.0.state().state.shown().unwrap().clone()
+    }
+
+    /// The deadline only keeps a broken test from hanging.
+    #[track_caller]
+    fn wait(&mut self, what: &str, mut has_happened: impl FnMut(&Harness<'_, Explorer>) -> bool) {
+        let deadline = Instant::now() + Duration::from_secs(120);
+        self.0.step();
+        while !has_happened(&self.0) {
+            let state = &self.0.state().state;
+            assert!(
+                Instant::now() < deadline,
+                "gave up waiting until {what}: {:?} {:?}",
+                state.status.verdict,
+                state.notice
+            );
+            std::thread::sleep(Duration::from_millis(10));
+            self.0.step();
+        }
+        self.0.run_steps(2);
+    }
+
+    #[track_caller]
+    fn until(&mut self, what: &str, mut is_so: impl FnMut(&Shown) -> bool) {
+        self.wait(what, |harness| harness.state().state.shown().is_some_and(&mut is_so));
+    }
+
+    #[track_caller]
+    fn until_it_says(&mut self, words: &str) {
+        self.wait(words, |harness| harness.query_all_by_label_contains(words).next().is_some());
+    }
+
+    fn click(&mut self, label: &str) {
+        self.0.get_by_label(label).click();
+        self.0.run_steps(2);
+    }
+
+    fn type_into(&mut self, label: &str, text: &str) {
+        self.0.get_by_role_and_label(Role::TextInput, label).focus();
+        self.0.step();
+        self.0.key_press_modifiers(Modifiers::COMMAND, Key::A);
+        self.0.get_by_role_and_label(Role::TextInput, label).type_text(text);
+        self.0.run_steps(2);
+        self.press(Key::Enter);
+    }
+
+    fn press(&mut self, key: Key) {
+        self.0.key_press(key);
+        self.0.run_steps(3);
+    }
+
+    fn pick_preset(&mut self, title: &str) {
+        self.0.get_by_role_and_label(Role::ComboBox, "Preset").click();
+        self.pick(title);
+    }
+
+    /// From a list that is opening.
+    fn pick(&mut self, title: &str) {
+        self.0.run_steps(4);
+        self.0.get_all_by_role_and_label(Role::Button, title).last().unwrap().click_accesskit();
+        self.0.run_steps(2);
+    }
+
+    fn unfold(&mut self, title: &str) {
+        self.click(title);
+        self.0.run_steps(8);
+    }
+}

@@ -1,0 +1,49 @@
+//! What worlds are made from.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::format::{self, Document};
+use crate::sim::{self, Start, WorldOptions};
+
+/// A file as it was read, kept so that it can be placed again.
+#[derive(Clone, Debug)]
+pub struct File {
+    pub name: String,
+    /// A blank world has none.
+    pub path: Option<PathBuf>,
+    pub document: Arc<Document>,
+}
+
+impl File {
+    pub fn blank() -> Self {
+        let document = format::read(&b"x = 0, y = 0\n!"[..], None).expect("that is an empty RLE");
+        Self { name: "Untitled".to_owned(), path: None, document: document.into() }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Recipe {
+    /// Without one, the worlds are soups.
+    pub file: Option<File>,
+    pub panes: Vec<WorldOptions>,
+}
+
+impl Default for Recipe {
+    fn default() -> Self {
+        Self { file: None, panes: vec![WorldOptions::default()] }
+    }
+}
+
+impl Recipe {
+    pub fn starts(&self) -> sim::Result<Vec<Start>> {
+        self.panes.iter().map(|&options| start_from(self.file.as_ref(), options)).collect()
+    }
+}
+
+pub(super) fn start_from(file: Option<&File>, options: WorldOptions) -> sim::Result<Start> {
+    match file {
+        Some(file) => Start::from_document(&file.document, options),
+        None => Ok(Start::soup(options)),
+    }
+}
