@@ -92,7 +92,7 @@ impl GpuEngine {
     }
 
     fn shape(&self) -> Shape {
-        self.tuned_shape.for_rule(self.world.spec.rule)
+        self.tuned_shape.for_rule(self.world.spec.rule, Some(&self.world.gpu.adapter))
     }
 
     fn about_to_change(&mut self, layer: Layer) {

@@ -39,7 +39,7 @@ pub fn step(spec: Spec, shape: Shape, generations: u32) -> Shader {
 
 /// The whole text of a shape's kernel, for reading or for a shader analyser.
 pub fn step_wgsl(spec: Spec, shape: Shape) -> String {
-    let shape = shape.for_rule(spec.rule);
+    let shape = shape.for_rule(spec.rule, None);
     step(spec, shape, shape.generations).wgsl()
 }
 
@@ -155,7 +155,7 @@ mod tests {
         {
             let (rule, size) = (rule(text), Size::new(33, 7));
             let spec = Spec { rule, size, edges: Edges::Bounded, has_floor: rule.states() == 4 };
-            variants.insert(step(spec, shape.for_rule(rule), 4));
+            variants.insert(step(spec, shape.for_rule(rule, None), 4));
         }
         assert!(variants.len() > 100);
         variants.iter().for_each(assert_valid);

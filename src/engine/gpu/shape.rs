@@ -64,17 +64,25 @@ impl Shape {
     }
 
     /// Rules that take far more logic than Life need smaller kernels, or they would compile for
-    /// seconds and run out of registers.
-    pub fn for_rule(self, rule: Rule) -> Self {
-        let has_many_states = rule.dying_digits() > 2;
+    /// seconds and run out of registers. Some compilers for cards crash when they do.
+    pub fn for_rule(self, rule: Rule, adapter: Option<&Adapter>) -> Self {
+        const THIN_BLOCK: Shape =
+            Shape { form: Form::Workgroup { lanes: 128, rows: 2 }, generations: 12 };
+        let (has_dying_states, has_many) = (rule.states() > 2, rule.dying_digits() > 2);
         match self.form {
-            Form::Strip { unrolled_rows } if rule.states() > 2 || !rule.is_totalistic() => {
-                let most = if rule.is_totalistic() && !has_many_states { 3 } else { 1 };
+            _ if rule.is_totalistic() && !has_dying_states => self,
+            Form::Strip { .. } if adapter.is_some_and(|adapter| !adapter.is_software()) => {
+                THIN_BLOCK
+            }
+            Form::Strip { unrolled_rows } => {
+                let most = if rule.is_totalistic() && !has_many { 3 } else { 1 };
                 let form = Form::Strip { unrolled_rows: unrolled_rows.min(most) };
                 Self { form, generations: self.generations.min(6) }
             }
-            Form::Workgroup { lanes, rows } if has_many_states => {
-                Self { form: Form::Workgroup { lanes, rows: rows.min(2) }, ..self }
+            Form::Workgroup { rows, .. } | Form::Subgroup { rows }
+                if (has_many && rows > 2) || (has_dying_states && rows > 4) =>
+            {
+                THIN_BLOCK
             }
             _ => self,
         }

@@ -202,7 +202,7 @@ proptest! {
 fn every_shape_runs_dying_states_and_shaped_tables() {
     let shapes = Shape::candidates(&gpu().adapter);
     for (text, edges, has_floor) in
-        [("12/2-a3k/6", Edges::Torus, true), ("345/2/11", Edges::Bounded, false)]
+        [("12/2-a3k/5", Edges::Torus, true), ("345/2/11", Edges::Bounded, false)]
     {
         let size = Size::new(261, 130);
         let case = Case { size, seed: 3, seat_share: 0.9, cramped: has_floor, steps: [12, 12] };
