@@ -10,13 +10,15 @@ use super::engines::Engines;
 use super::explorer::Explorer;
 use super::files::short_name;
 use super::gallery::Gallery;
+use super::navigation::Movement;
 use super::state::{Dialog, FileTask};
-use super::worker::{Change, Command, Note, Speed, Tone};
+use super::worker::{Change, Command, Note, Source, Speed, Tone};
 use crate::bench::Plan;
 use crate::device::GpuError;
 use crate::format::{self, Format, Target};
 use crate::record::Container;
 use crate::sim::Trace;
+use crate::world::{Edges, Offset};
 
 impl Explorer {
     pub fn apply(&mut self, action: Action) {
@@ -29,9 +31,9 @@ impl Explorer {
                 self.worker.send(Command::Pause);
             }
             Action::ToggleRun => self.worker.send(Command::Run),
-            Action::Stop => self.worker.send(Command::Pause),
-            Action::Step => self.worker.send(Command::Step),
-            Action::StepBack => self.worker.send(Command::StepBack),
+            Action::Stop => self.worker.send(Command::Cancel),
+            Action::Step => self.worker.send(Command::Step(1)),
+            Action::StepBack => self.worker.send(Command::Step(-1)),
             Action::GoToGeneration(generation) => {
                 state.awaited_generation = Some(generation);
                 self.worker.send(Command::GoToGeneration(generation));
@@ -104,10 +106,7 @@ impl Explorer {
                 state.recording = settings;
             }
             Action::CopyAsCommand => self.copy_as_command(),
-            Action::Move(movement) => state
-                .camera
-                .iter_mut()
-                .for_each(|camera| movement.apply(camera, self.pixels_per_point)),
+            Action::Move(movement) => self.move_camera(movement),
             Action::SetPalette(palette) => state.preferences.set_palette(palette),
             Action::SetLook(look) => state.preferences.set_look(look),
             Action::SetOpen(section, true) => _ = state.preferences.open_sections.insert(section),
@@ -141,7 +140,9 @@ impl Explorer {
                         file.document.warnings.iter().take(3).map(String::as_str).collect();
                     state.notice = (!warnings.is_empty())
                         .then(|| Note::new(Tone::Neutral, warnings.join("; ")));
-                    file.path.iter().for_each(|path| state.preferences.note_file(path));
+                    if let Source::Path(path) = &file.source {
+                        state.preferences.note_file(path);
+                    }
                 }
             }
             &(Change::Rule { rule, .. } | Change::Preset { rule, .. }) => {
@@ -170,11 +171,27 @@ impl Explorer {
             return self.files.paste(text, spec.rule);
         }
         let subject = Subject { pane: self.state.focus, spec, density: self.state.soup.density };
-        for command in self.state.editing.apply(action, subject) {
-            match command {
-                Command::Change(change) => self.change(change),
-                command => self.worker.send(command),
-            }
+        match self.state.editing.apply(action, subject) {
+            Some(Command::Change(change)) => self.change(change),
+            Some(command) => self.worker.send(command),
+            None => {}
+        }
+    }
+
+    fn move_camera(&mut self, movement: Movement) {
+        let Some(camera) = &mut self.state.camera else { return };
+        let before = camera.centre();
+        movement.apply(camera, self.pixels_per_point);
+        if camera.edges() == Edges::Torus {
+            let (after, world) = (camera.centre(), camera.world());
+            let laps = |moved: f64, length: u32| {
+                (moved / f64::from(length)).round() as i64 * i64::from(length)
+            };
+            let jump = Offset {
+                x: laps(after.x - before.x, world.width),
+                y: laps(after.y - before.y, world.height),
+            };
+            self.state.editing.follow_camera(jump);
         }
     }
 

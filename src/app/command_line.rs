@@ -1,6 +1,6 @@
 //! The `cellscope` line that opens what the window shows.
 
-use super::worker::{Shown, ShownPane};
+use super::worker::{Shown, ShownPane, Source};
 use crate::rule::Rule;
 use crate::sim::{default_density, default_edges};
 
@@ -14,8 +14,10 @@ impl CommandLine {
     pub fn of(shown: &Shown) -> Self {
         let (panes, file) = (&shown.panes, shown.origin.file.as_ref());
         let mut line = Self { text: "cellscope".to_owned(), left_out: Vec::new() };
-        if let Some(path) = file.and_then(|file| file.path.as_ref()) {
-            line.push(&path.to_string_lossy());
+        match file.map(|file| &file.source) {
+            Some(Source::Path(path)) => line.push(&path.to_string_lossy()),
+            Some(Source::StandardInput) => line.push("-"),
+            Some(Source::Blank) | None => {}
         }
         for (index, pane) in panes.iter().enumerate() {
             line.option(if index == 0 { "--rule" } else { "--compare" }, pane.spec.rule);
@@ -46,7 +48,7 @@ impl CommandLine {
                     line.left_out.push("a soup that was made for another kind of rule");
                 }
             }
-            (None, Some(file)) if file.path.is_none() => line.option("--density", 0),
+            (None, Some(file)) if file.source == Source::Blank => line.option("--density", 0),
             _ => {}
         }
         if shown.panes.iter().any(|pane| pane.is_altered) {

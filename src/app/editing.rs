@@ -78,11 +78,11 @@ impl Editing {
     }
 
     /// Returns what the worker is to do about it.
-    pub fn apply(&mut self, action: EditAction, subject: Subject) -> Vec<Command> {
+    pub fn apply(&mut self, action: EditAction, subject: Subject) -> Option<Command> {
         let Subject { pane, spec, density } = subject;
         let edit = |edit| Command::Change(Change::Edit(edit));
-        let (selection, copy) = (self.selection, |area| Command::Copy { pane, area });
-        let command = match action {
+        let selection = self.selection;
+        match action {
             EditAction::Press { pane, place } => self.press(pane, place, spec),
             EditAction::DragTo(place) => self.drag_to(place, spec),
             EditAction::Tap { place, .. } if self.tool == Tool::Select && self.anchor.is_some() => {
@@ -95,13 +95,8 @@ impl Editing {
                 self.anchor.take_if(|_| self.tool != Tool::Select);
                 command
             }
-            EditAction::Copy => selection.map(copy),
-            EditAction::Cut => {
-                return selection
-                    .into_iter()
-                    .flat_map(|area| [copy(area), edit(Edit::Clear(area))])
-                    .collect();
-            }
+            EditAction::Copy => selection.map(|area| Command::Copy { pane, area }),
+            EditAction::Cut => selection.map(|area| Command::Cut { pane, area }),
             EditAction::Clear => selection.map(Edit::Clear).map(edit),
             EditAction::FillAtRandom { seed } => {
                 selection.map(|area| edit(Edit::Fill(area, Soup { seed, density })))
@@ -117,8 +112,13 @@ impl Editing {
                 self.adjust(local, spec);
                 None
             }
-        };
-        command.into_iter().collect()
+        }
+    }
+
+    /// The camera has wrapped round the torus, and every place in view is that much further on.
+    pub fn follow_camera(&mut self, jump: Offset) {
+        self.anchor =
+            self.anchor.map(|anchor| Offset { x: anchor.x + jump.x, y: anchor.y + jump.y });
     }
 
     fn adjust(&mut self, action: EditAction, spec: Spec) {

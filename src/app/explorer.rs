@@ -12,7 +12,7 @@ use super::navigation::first_view;
 use super::preferences::Store;
 use super::state::{Dialog, State};
 use super::worker::{
-    Change, Command, Note, Recipe, Recoverable, Shown, Status, Tone, Wake, Wishes, Worker,
+    Change, Command, Note, Recipe, Recoverable, Shown, Source, Status, Tone, Wake, Wishes, Worker,
 };
 use super::{Launch, ui};
 use crate::device::Gpu;
@@ -43,9 +43,7 @@ pub struct Explorer {
 impl Explorer {
     /// Fails if the worlds that were asked for cannot be made.
     pub fn new(gpu: Arc<Gpu>, launch: Launch, mut store: Store, wake: Wake) -> sim::Result<Self> {
-        let Launch { file, options, compared, engine, .. } = launch;
-        let others = compared.into_iter().map(|rule| WorldOptions { rule: Some(rule), ..options });
-        let panes: Vec<WorldOptions> = [options].into_iter().chain(others).collect();
+        let Launch { file, panes, engine, .. } = launch;
         let plain = match &file {
             Some(OpenedFile::Plain(file)) => Some(file.clone()),
             _ => None,
@@ -108,7 +106,9 @@ impl Explorer {
         self.copied.take().into_iter().for_each(|text| ui.copy_text(text));
         let State { camera, difference, enlarged, ref preferences, .. } = self.state;
         let (speed, look) = (preferences.speed(), preferences.look());
-        let cursor = pointer.and_then(|pointer| pointer.cell);
+        // From further off there is no one cell under the pointer.
+        let is_close = camera.is_some_and(|camera| camera.pixels_per_cell() >= 1.0);
+        let cursor = pointer.and_then(|pointer| pointer.cell).filter(|_| is_close);
         self.worker.wish(Wishes { camera, cursor, speed, look, difference, enlarged });
         scenes
     }
@@ -135,6 +135,11 @@ impl Explorer {
         let stopped =
             self.worker.has_stopped().then(|| "the simulation stopped unexpectedly".to_owned());
         self.engines.gpu.health().err().map(|fault| fault.to_string()).or(stopped)
+    }
+
+    /// Whether the fault is one that the user asked for.
+    pub fn is_restarting(&self) -> bool {
+        self.engines.gpu.health() == Err(crate::device::GpuError::Restarted)
     }
 
     /// Lets go of the worlds on a failed device, so that their memory is free for the next.
@@ -197,8 +202,9 @@ impl Explorer {
         let state = &mut self.state;
         let is_new = old.is_none_or(|old| !Arc::ptr_eq(&old.origin, &shown.origin));
         let is_same_space = state.camera.is_some_and(|camera| camera.world() == shown.size());
-        let has_file =
-            |shown: &Shown| shown.origin.file.as_ref().is_some_and(|file| file.path.is_some());
+        let has_file = |shown: &Shown| {
+            shown.origin.file.as_ref().is_some_and(|file| file.source != Source::Blank)
+        };
         let involves_file = old.is_some_and(|old| has_file(old) || has_file(shown));
         // Another soup in the same space is best compared from the same place.
         self.needs_framing |= is_new && (!is_same_space || involves_file);

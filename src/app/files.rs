@@ -5,7 +5,7 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use super::state::FileTask;
-use super::worker::{File, Wake};
+use super::worker::{File, Source, Wake};
 use crate::format::{self, Document, Format, ReadError};
 use crate::rule::Rule;
 use crate::world::Clip;
@@ -21,12 +21,14 @@ pub enum OpenedFile {
 
 impl OpenedFile {
     pub fn read(path: &Path, rule: Option<Rule>) -> Result<Self, ReadError> {
-        // Standard input cannot be read again.
-        let lasting =
-            (path != Path::new("-")).then(|| path.canonicalize().unwrap_or(path.to_owned()));
+        let source = if path == Path::new("-") {
+            Source::StandardInput
+        } else {
+            Source::Path(path.canonicalize().unwrap_or(path.to_owned()))
+        };
         let file = |document: Document| File {
             name: short_name(path),
-            path: lasting.clone(),
+            source: source.clone(),
             document: document.into(),
         };
         match format::open(path, rule) {

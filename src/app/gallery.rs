@@ -103,7 +103,10 @@ impl Gallery {
         self.last_frame = Some(Instant::now());
         for Exhibit { rule, texture, options, simulation, .. } in &mut self.exhibits {
             let generation = simulation.generation();
-            if generation >= GENERATIONS_A_SHOWING {
+            let has_died_out = generation >= GENERATIONS_A_SHOWING / 8
+                && !rule.fills_empty_space()
+                && simulation.population()? == 0;
+            if generation >= GENERATIONS_A_SHOWING || has_died_out {
                 options.seed = Some(options.seed.map_or(0, |seed| seed + 1));
                 simulation.replace(&Start::soup(*options))?;
             } else if texture.is_some() {

@@ -32,9 +32,7 @@ use crate::sim::WorldOptions;
 /// What the command line asks of the window.
 pub struct Launch {
     pub file: Option<OpenedFile>,
-    pub options: WorldOptions,
-    /// The rules of any further panes.
-    pub compared: Vec<crate::rule::Rule>,
+    pub panes: Vec<WorldOptions>,
     /// If absent, the faster one.
     pub engine: Option<EngineKind>,
     pub adapter: Option<String>,

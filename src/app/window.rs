@@ -134,7 +134,7 @@ struct OpenWindow {
 }
 
 fn new_instance(event_loop: &ActiveEventLoop) -> wgpu::Instance {
-    wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(
+    crate::device::instance(wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(
         event_loop.owned_display_handle(),
     )))
 }
@@ -241,7 +241,8 @@ impl OpenWindow {
         }
         log::warn!("{fault}");
         self.recoveries.retain(|at| at.elapsed() < RECOVERY_SPAN);
-        self.recoveries.push(Instant::now());
+        let was_asked_for = self.graphics.is_some() && self.explorer.is_restarting();
+        self.recoveries.extend((!was_asked_for).then(Instant::now));
         anyhow::ensure!(
             self.recoveries.len() <= MOST_RECOVERIES,
             "{fault}, and restarting it did not help"

@@ -1,8 +1,8 @@
 //! `cellscope run --compare`: several rules from one start, as a table.
 
+use super::job::{Job, Outcome};
 use super::monitor::Interruptible;
 use super::report::{AgainstFirst, Report};
-use super::run::{Job, Outcome};
 use super::{Status, print, warn};
 use crate::engine::Backend;
 use crate::sim::{self, Comparison, SimError, Start, describe_stability, pane_letter};

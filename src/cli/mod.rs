@@ -5,6 +5,7 @@ mod bench;
 mod compare;
 mod completions;
 mod info;
+mod job;
 mod monitor;
 mod record;
 mod report;

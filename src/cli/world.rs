@@ -67,8 +67,7 @@ pub fn launch(arguments: &WindowArguments) -> anyhow::Result<Launch> {
     };
     Ok(Launch {
         file: file.transpose()?,
-        options: world.options(),
-        compared: world.pane_options()?[1..].iter().filter_map(|options| options.rule).collect(),
+        panes: world.pane_options()?,
         engine,
         adapter: adapter.clone(),
         preferences: crate::app::preferences_path(),

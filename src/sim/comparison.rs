@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::keyframes::Keyframes;
 use super::partings::Partings;
-use super::script::{Change, Epoch, Script};
-use super::{Activity, Pane, Result, SimError, Simulation, Stable, Start, Trace, Watcher};
+use super::script::{Epoch, Intervention};
+use super::{Activity, Pane, Result, Scenario, SimError, Simulation, Stable, Start, Watcher};
 use crate::engine::Backend;
 
 pub const MOST_PANES: usize = 9;
@@ -13,40 +13,6 @@ pub const MOST_PANES: usize = 9;
 /// What a pane is called.
 pub fn pane_letter(index: usize) -> char {
     char::from(b'A' + index as u8)
-}
-
-/// Everything about a comparison but its cells, which follow from it. It outlives any device.
-#[derive(Clone, Debug)]
-pub struct Scenario {
-    pub(super) scripts: Vec<Script>,
-    traces: Vec<Arc<Trace>>,
-    partings: Partings,
-    pub generation: u64,
-    furthest: u64,
-}
-
-impl Scenario {
-    /// The starts must have one size and one generation.
-    pub fn new(starts: impl IntoIterator<Item = Start>) -> Self {
-        Self::of(starts.into_iter().map(Script::new).collect())
-    }
-
-    pub(super) fn of(scripts: Vec<Script>) -> Self {
-        let generation = scripts[0].start.generation;
-        Self {
-            traces: vec![Arc::default(); scripts.len()],
-            partings: Partings::new(scripts.len(), generation),
-            scripts,
-            generation,
-            furthest: generation,
-        }
-    }
-
-    /// Where the panes can meet on the way to their generation, with no parting missed.
-    fn meeting(&self) -> u64 {
-        let next_look = self.partings.next_look(&self.scripts.iter().collect::<Vec<_>>());
-        next_look.map_or(self.generation, |look| look.min(self.generation))
-    }
 }
 
 /// Where a search left one pane.
@@ -278,7 +244,11 @@ impl Comparison {
     }
 
     /// Changes some panes now, in place of whatever was to come in any. They must have arrived.
-    pub fn change(&mut self, panes: impl IntoIterator<Item = usize>, change: Change) -> Result<()> {
+    pub fn change(
+        &mut self,
+        panes: impl IntoIterator<Item = usize>,
+        change: Intervention,
+    ) -> Result<()> {
         self.drop_future();
         self.partings.forget_from(self.meeting);
         let change = Arc::new(change);
@@ -297,6 +267,11 @@ impl Comparison {
     /// Whether anything is done to any pane in a later generation.
     pub fn has_events_after(&self, generation: u64) -> bool {
         self.event_generations().last().is_some_and(|&last| last > generation)
+    }
+
+    pub fn has_edits(&self) -> bool {
+        let mut events = self.panes.iter().flat_map(|pane| &pane.script.events);
+        events.any(|event| matches!(*event.change, Intervention::Edit(_)))
     }
 
     fn drop_future(&mut self) {
@@ -332,8 +307,8 @@ impl Comparison {
     /// Every pane at its first generation, under the laws that it has now.
     pub fn restarted(&self) -> Scenario {
         let restart = |pane: &Pane| {
-            let spec = pane.simulation.spec();
-            pane.script.restarted(spec.rule, spec.edges)
+            let (rule, edges) = pane.script.laws_at(self.generation());
+            pane.script.restarted(rule, edges)
         };
         Scenario::of(self.panes.iter().map(restart).collect())
     }
@@ -380,9 +355,8 @@ impl Comparison {
         });
         let latest = verdicts.iter().filter_map(|settling| Some(settling.stable?.generation)).max();
         let generation = latest.filter(|_| outcome.is_ok()).unwrap_or(self.slowest_generation());
-        if outcome.as_ref().err().is_none_or(|error| matches!(error, SimError::Cancelled)) {
-            self.set_out_for(generation)?;
-        }
-        outcome.map(|()| verdicts)
+        // However it ended, the panes must get back into step.
+        let regrouped = self.set_out_for(generation);
+        outcome.and(regrouped).map(|()| verdicts)
     }
 }

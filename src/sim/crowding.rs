@@ -5,6 +5,11 @@ use crate::engine::{Backend, Cpu};
 use crate::rule::{Neighbourhood, Rule};
 use crate::world::{Area, Blocks, Layer, Offset, Region, Size, Spec};
 
+/// Lines of sight are counted on a copy of the whole world, whatever part of it is wanted.
+pub fn can_count_neighbours(spec: Spec) -> bool {
+    !spec.looks_across_floor() || spec.size.area() <= 8192 * 8192
+}
+
 impl Simulation {
     /// For each block, the live neighbours of all its seats together.
     pub fn neighbour_counts(&mut self, blocks: Blocks, cpu: &Cpu) -> Result<Vec<u32>> {

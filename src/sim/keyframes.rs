@@ -50,7 +50,7 @@ impl Rhythm {
 impl Keyframes {
     /// Searching and thinning them stays quick.
     const MOST: usize = 1024;
-    /// One for each pane, of worlds too large for the budget.
+    /// Of worlds too large for the budget, only the latest of each epoch is kept.
     const MOST_ON_DISK: usize = super::MOST_PANES;
 
     pub fn within(budget: u64) -> Self {

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use super::edit::Reversal;
 use super::keyframes::{Keyframes, Rhythm};
-use super::script::{Change, Epoch, Mark, Script};
+use super::script::{Epoch, Intervention, Mark, Script};
 use super::trace::{Reading, Trace};
 use super::{Activity, Result, Simulation, Start, Watcher};
 use crate::engine::Backend;
@@ -76,13 +76,13 @@ impl Pane {
     pub fn is_altered(&self) -> bool {
         let done = &self.script.events[..self.applied];
         self.was_changed_in_mid_run()
-            || done.iter().any(|event| matches!(*event.change, Change::Edit(_)))
+            || done.iter().any(|event| matches!(*event.change, Intervention::Edit(_)))
     }
 
     /// A start that leads to the present cells by running alone, if there is one.
     pub fn plain_start(&self) -> Option<Start> {
         let (start, spec) = (&self.script.start, self.simulation.spec());
-        let keeps_cells = |change: &Change| matches!(change, Change::Laws(rule, _) if rule.states() == start.spec.rule.states());
+        let keeps_cells = |change: &Intervention| matches!(change, Intervention::Laws(rule, _) if rule.states() == start.spec.rule.states());
         let is_plain = !self.was_changed_in_mid_run()
             && self.script.events[..self.applied].iter().all(|event| keeps_cells(&event.change));
         is_plain.then(|| start.clone().with_laws(spec.rule, spec.edges))
@@ -126,7 +126,7 @@ impl Pane {
 
     /// Makes a change now, in place of whatever the script had in store. `epoch` is the one that
     /// it begins. If this fails, the script is as it was.
-    pub(super) fn change(&mut self, change: &Arc<Change>, epoch: Epoch) -> Result<()> {
+    pub(super) fn change(&mut self, change: &Arc<Intervention>, epoch: Epoch) -> Result<()> {
         let generation = self.simulation.generation;
         self.perform(change, epoch)?;
         let events = &mut self.script.events;
@@ -141,11 +141,13 @@ impl Pane {
         Ok(())
     }
 
-    fn perform(&mut self, change: &Change, epoch: Epoch) -> Result<()> {
+    fn perform(&mut self, change: &Intervention, epoch: Epoch) -> Result<()> {
         let began = Instant::now();
         let reversal = match *change {
-            Change::Edit(ref edit) => self.simulation.edit(edit)?,
-            Change::Laws(rule, edges) => self.simulation.set_laws(rule, edges).map(|()| None)?,
+            Intervention::Edit(ref edit) => self.simulation.edit(edit)?,
+            Intervention::Laws(rule, edges) => {
+                self.simulation.set_laws(rule, edges).map(|()| None)?
+            }
         };
         match reversal {
             Some(reversal) => self.reversals.push((self.epoch, reversal)),
@@ -224,14 +226,18 @@ fn best_start(script: &Script, generation: u64, keyframes: &Keyframes) -> (Start
 }
 
 /// A stroke arrives in many pieces, which replay much faster as one.
-fn joined(last: &super::script::Event, next: &Change, generation: u64) -> Option<Change> {
+fn joined(
+    last: &super::script::Event,
+    next: &Intervention,
+    generation: u64,
+) -> Option<Intervention> {
     use super::Edit::Draw;
     const LONGEST: usize = 4096;
     match (&*last.change, next) {
-        (Change::Edit(Draw(brush, cells)), Change::Edit(Draw(same, more)))
+        (Intervention::Edit(Draw(brush, cells)), Intervention::Edit(Draw(same, more)))
             if brush == same && last.generation == generation && cells.len() < LONGEST =>
         {
-            Some(Change::Edit(Draw(*brush, [&cells[..], more].concat())))
+            Some(Intervention::Edit(Draw(*brush, [&cells[..], more].concat())))
         }
         _ => None,
     }

@@ -14,11 +14,11 @@ pub struct Probe {
     pub state: u8,
     rule: Rule,
     /// Floor has none.
-    pub looks: Vec<Look>,
+    pub sightings: Vec<Sighting>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Look {
+pub struct Sighting {
     pub direction: Direction,
     /// Steps to the neighbour, or to where the line ends.
     pub distance: u64,
@@ -40,14 +40,15 @@ impl Simulation {
     pub fn probe(&mut self, cell: Cell) -> Result<Probe> {
         let spec = self.spec();
         let reaches = if spec.looks_across_floor() { &REACHES[..] } else { &[1] };
-        let mut probe = Probe { cell, is_seat: true, state: 0, rule: spec.rule, looks: Vec::new() };
+        let mut probe =
+            Probe { cell, is_seat: true, state: 0, rule: spec.rule, sightings: Vec::new() };
         for &reach in reaches {
             let around = Surroundings::read(self, cell, reach)?;
             let centre = around.find(cell.into()).expect("the area is centred on the cell");
             (probe.is_seat, probe.state) = (around.clip.is_seat(centre), around.clip.state(centre));
             let directions =
                 spec.rule.neighbourhood().directions().iter().filter(|_| probe.is_seat);
-            probe.looks = directions.map(|&direction| around.look(cell, direction)).collect();
+            probe.sightings = directions.map(|&direction| around.look(cell, direction)).collect();
             if probe.next_state().is_some() {
                 break;
             }
@@ -82,7 +83,7 @@ impl Surroundings {
         Edges::Bounded.resolve(wrapped, self.area.size)
     }
 
-    fn look(&self, from: Cell, direction: Direction) -> Look {
+    fn look(&self, from: Cell, direction: Direction) -> Sighting {
         let (mut place, mut distance) = (Offset::from(from), 0);
         let finds = loop {
             place = Offset { x: place.x + direction.x(), y: place.y + direction.y() };
@@ -97,19 +98,19 @@ impl Surroundings {
                 Some(_) => break Finding::NotAlive,
             }
         };
-        Look { direction, distance, finds }
+        Sighting { direction, distance, finds }
     }
 }
 
 impl Probe {
     fn neighbours(&self) -> Neighbours {
-        let live = self.looks.iter().filter(|look| look.finds == Finding::Alive);
+        let live = self.sightings.iter().filter(|look| look.finds == Finding::Alive);
         live.map(|look| look.direction).collect()
     }
 
     /// `None` if that depends on a line of sight that is too long to follow.
     pub fn next_state(&self) -> Option<u8> {
-        let is_known = self.looks.iter().all(|look| look.finds != Finding::Unknown);
+        let is_known = self.sightings.iter().all(|look| look.finds != Finding::Unknown);
         is_known.then(|| {
             if self.is_seat { self.rule.successor(self.state, self.neighbours()) } else { 0 }
         })

@@ -8,7 +8,7 @@ use crate::rule::Rule;
 use crate::world::Edges;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Change {
+pub enum Intervention {
     Edit(Edit),
     Laws(Rule, Edges),
 }
@@ -28,7 +28,7 @@ impl Epoch {
 #[derive(Clone, Debug)]
 pub(super) struct Event {
     pub generation: u64,
-    pub change: Arc<Change>,
+    pub change: Arc<Intervention>,
     /// The one that it begins.
     pub epoch: Epoch,
 }
@@ -75,14 +75,14 @@ impl Script {
         let latest =
             self.events[..self.events_until(generation)].iter().rev().find_map(
                 |event| match *event.change {
-                    Change::Laws(rule, edges) => Some((rule, edges)),
-                    Change::Edit(_) => None,
+                    Intervention::Laws(rule, edges) => Some((rule, edges)),
+                    Intervention::Edit(_) => None,
                 },
             );
         latest.unwrap_or((self.start.spec.rule, self.start.spec.edges))
     }
 
-    pub fn push(&mut self, generation: u64, change: Arc<Change>) {
+    pub fn push(&mut self, generation: u64, change: Arc<Intervention>) {
         self.events.push(Event { generation, change, epoch: Epoch::new() });
     }
 
@@ -90,7 +90,7 @@ impl Script {
     pub fn transplanted(&self, start: Start) -> Self {
         let mut script = Self::new(start);
         for event in &self.events[..self.events_until(self.start.generation)] {
-            if matches!(*event.change, Change::Edit(_)) {
+            if matches!(*event.change, Intervention::Edit(_)) {
                 script.push(script.start.generation, event.change.clone());
             }
         }
@@ -102,7 +102,7 @@ impl Script {
         let (mut script, first) = (self.clone(), self.start.generation);
         script.events.truncate(self.events_until(first));
         if script.laws_at(first) != (rule, edges) {
-            script.push(first, Change::Laws(rule, edges).into());
+            script.push(first, Intervention::Laws(rule, edges).into());
         }
         script
     }

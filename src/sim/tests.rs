@@ -173,7 +173,7 @@ proptest! {
         let next = whole(&mut simulation);
         for probe in probes {
             prop_assert_eq!(probe.next_state(), Some(next.state(probe.cell)));
-            let live = probe.looks.iter().filter(|look| look.finds == Finding::Alive).count();
+            let live = probe.sightings.iter().filter(|look| look.finds == Finding::Alive).count();
             prop_assert_eq!(counts[((probe.cell.y + 14) % 23 * 70 + (probe.cell.x + 20) % 70) as usize], live as u32);
         }
     }
@@ -196,8 +196,8 @@ proptest! {
             }
             undos.push((comparison.scenario(), all_cells(&mut comparison)));
             match changes_laws {
-                true => comparison.change([0], Change::Laws(other.spec.rule, other.spec.edges)).unwrap(),
-                false => comparison.change([0, 1], Change::Edit(edit)).unwrap(),
+                true => comparison.change([0], Intervention::Laws(other.spec.rule, other.spec.edges)).unwrap(),
+                false => comparison.change([0, 1], Intervention::Edit(edit)).unwrap(),
             }
             *film.last_mut().unwrap() = all_cells(&mut comparison);
             prop_assert!(comparison.keyframes().bytes_in_memory() <= 4000);
@@ -301,7 +301,7 @@ fn a_flipped_cell_parts_a_twin_there_and_then() {
     comparison.duplicate(0).unwrap();
     comparison.go_to(40, &mut Unwatched).unwrap();
     assert_eq!(comparison.parting(0, 1), None);
-    comparison.change([1], Change::Edit(Edit::Flip(Cell { x: 0, y: 0 }))).unwrap();
+    comparison.change([1], Intervention::Edit(Edit::Flip(Cell { x: 0, y: 0 }))).unwrap();
     assert_eq!(
         (comparison.parting(0, 1), comparison.differing_cells(0, 1).unwrap()),
         (Some(40), 1)

@@ -48,7 +48,7 @@ fn one_flipped_cell_opens_a_difference_that_spreads() {
     let now = window.shown().generation;
     window.click("Flip one cell");
     window.drag_through(&[[30, 30]]);
-    window.until_it_says(&format!("1 cell differs. They parted at generation {now}."));
+    window.until_it_says(&format!("1 cell differs.\nThey parted at generation {now}."));
     window.click("Step");
     window.until_it_says("8 cells differ");
 }
@@ -110,7 +110,10 @@ fn hovering_says_what_a_cell_will_become_and_why() {
     window.until_populations_are(&[71]);
     window.0.hover_at(window.position_of(0, 0));
     window.until_it_says("Occupied, sees 3 occupied: stays, as that is under 5.");
-    assert_eq!(window.pane().probe.unwrap().looks.iter().map(|look| look.distance).max(), Some(2));
+    assert_eq!(
+        window.pane().probe.unwrap().sightings.iter().map(|look| look.distance).max(),
+        Some(2)
+    );
 
     window.type_into("Rule", "B2-a/S12");
     window.until_it_says("Alive, 2 live neighbours: survives, by S2a.");

@@ -1,6 +1,8 @@
 //! Drawing, the clipboard, the library, undo and the timeline.
 
 use super::*;
+use crate::app::navigation::Movement;
+use crate::sim::Brush;
 
 fn copy(window: &mut Window) -> String {
     window.apply(Action::Edit(EditAction::Copy));
@@ -114,9 +116,17 @@ fn closing_asks_about_a_drawing_until_it_is_saved() {
     window.until_it_says("Close without saving?");
     window.click("Cancel");
     assert!(!window.state().is_closing);
-    window.apply(Action::UseFile(FileTask::Save, folder.path().join("kept.rle")));
-    window.until_it_says("Saved kept.rle");
+    let save = |window: &mut Window| {
+        window.apply(Action::UseFile(FileTask::Save, folder.path().join("kept.rle")));
+        window.settle();
+        assert!(!window.state().status.has_unsaved_drawing);
+    };
+    window.apply(Action::NewSoup);
+    save(&mut window);
+    window.apply(Action::Undo);
     window.settle();
+    assert!(window.state().status.has_unsaved_drawing, "it was the soup that was saved");
+    save(&mut window);
     window.apply(Action::Close);
     assert!(window.state().is_closing);
 }
@@ -141,9 +151,37 @@ fn the_record_button_makes_a_gif_and_a_cancelled_one_leaves_nothing() {
     window.apply(Action::SetRecording(endless));
     window.apply(Action::UseFile(task, folder.path().join("endless.gif")));
     window.until_it_says("Recording endless.gif: frame");
+    (0..2).for_each(|_| window.press(Key::Enter));
+    assert!(window.state().status.job.is_some(), "only Cancel ends it");
     window.click("Cancel");
-    window.until_it_says("endless.gif was not written");
+    window.settle();
     window.apply(Action::UseFile(FileTask::Save, folder.path().join("still.png")));
     window.until_it_says("Saved still.png");
     assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 2);
+}
+
+#[test]
+fn a_stroke_keeps_its_place_when_the_camera_crosses_the_seam() {
+    let mut window = Window::blank(1000);
+    window.apply(Action::Move(Movement::GoTo(Cell { x: 998, y: 5 })));
+    let stroke = [
+        EditAction::SetTool(Tool::Draw(Brush::Alive)),
+        EditAction::Press { pane: 0, place: Offset { x: 998, y: 5 } },
+    ];
+    stroke.into_iter().for_each(|action| window.apply(Action::Edit(action)));
+    window.apply(Action::Move(Movement::Drag(crate::view::Point { x: -48.0, y: 0.0 })));
+    window.apply(Action::Edit(EditAction::DragTo(Offset { x: 2, y: 5 })));
+    window.until_populations_are(&[5]);
+}
+
+#[test]
+fn a_drawing_that_waits_for_a_cancelled_replay_is_still_made() {
+    let mut window = Window::blank(64);
+    paste_at(&mut window, "bo$2bo$3o!", [10, 10]);
+    window.apply(Action::GoToGeneration(1 << 50));
+    window.until_it_says("Replaying to generation");
+    window.apply(Action::Edit(EditAction::SelectAll));
+    window.apply(Action::Edit(EditAction::Clear));
+    window.click("Cancel");
+    window.until_populations_are(&[0]);
 }

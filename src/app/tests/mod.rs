@@ -34,8 +34,7 @@ impl Window {
         let options = WorldOptions { size: Some(Size::new(side, side)), ..Default::default() };
         let launch = Launch {
             file: None,
-            options,
-            compared: Vec::new(),
+            panes: vec![options],
             engine: Some(EngineKind::Gpu),
             adapter: None,
             preferences: None,

@@ -1,10 +1,11 @@
 //! The benchmark's dialog, with a plot that fills in as results arrive.
 
 use egui::{Align, Button, Color32, Layout, ProgressBar, RichText, Ui};
-use egui_plot::{Corner, Legend, Line, Plot, Points, uniform_grid_spacer};
+use egui_plot::{Corner, Legend, Line, Points, uniform_grid_spacer};
 
 use super::dialogs::heading;
 use super::theme;
+use super::widgets::still_plot;
 use crate::app::action::Action;
 use crate::app::benchmark::BenchmarkStatus;
 use crate::bench::{Report, colour_of};
@@ -86,7 +87,7 @@ pub fn show(ui: &mut Ui, status: &BenchmarkStatus, actions: &mut Vec<Action>) ->
 
 /// Both axes hold logarithms: to base 2 across, and to base 10 up.
 fn plot(ui: &mut Ui, report: &Report, rule: &str) {
-    let plot = Plot::new("rates")
+    let plot = still_plot("rates")
         .height((ui.content_rect().height() - 280.0).clamp(140.0, 400.0))
         .legend(Legend::default().position(Corner::RightBottom).background_alpha(1.0))
         .include_x(5.6)
@@ -98,14 +99,7 @@ fn plot(ui: &mut Ui, report: &Report, rule: &str) {
         .x_grid_spacer(uniform_grid_spacer(|_| [2.0; 3]))
         .y_grid_spacer(uniform_grid_spacer(|_| [1.0; 3]))
         .x_axis_formatter(|mark, _| format!("{:.0}", mark.value.exp2()))
-        .y_axis_formatter(|mark, _| words::power_of_ten(10f64.powf(mark.value)))
-        .grid_color(theme::BORDER)
-        .show_x(false)
-        .show_y(false)
-        .allow_drag(false)
-        .allow_zoom(false)
-        .allow_scroll(false)
-        .allow_boxed_zoom(false);
+        .y_axis_formatter(|mark, _| words::power_of_ten(10f64.powf(mark.value)));
     plot.show(ui, |plot| {
         for (index, engine) in report.engines().into_iter().enumerate() {
             let points: Vec<[f64; 2]> = report

@@ -9,8 +9,8 @@ use super::{marks, theme};
 use crate::app::action::Action;
 use crate::app::editing::{EditAction, Tool};
 use crate::app::state::State;
-use crate::app::worker::{Note, ShownDifference, Tile, Tone};
-use crate::sim::pane_letter;
+use crate::app::worker::{Note, ShownDifference, Source, Tile, Tone};
+use crate::sim::{can_count_neighbours, pane_letter};
 use crate::words::{grouped, sentence};
 use crate::world::Turn;
 
@@ -43,8 +43,12 @@ pub fn about_tile(ui: &mut Ui, view: &View, state: &State, pointer: Option<Point
     let Tile::Pane(index) = view.tile else {
         return shown.difference.iter().for_each(|difference| legend(ui, view, state, difference));
     };
-    let is_blank = shown.origin.file.as_ref().is_some_and(|file| file.path.is_none());
-    let emptiness = match () {
+    let is_blank = shown.origin.file.as_ref().is_some_and(|file| file.source == Source::Blank);
+    let has_no_heat_map = state.preferences.look().heat_map && !can_count_neighbours(pane.spec);
+    let remark = match () {
+        () if has_no_heat_map => {
+            Some("lines of sight have a heat map only in worlds of up to 8192x8192")
+        }
         () if !pane.is_barren || state.editing.is_engaged() => None,
         () if is_blank => Some("nothing is alive yet. Draw, paste, or stamp one of the patterns"),
         () => Some(pane.spec.why_nothing_lives())
@@ -56,7 +60,7 @@ pub fn about_tile(ui: &mut Ui, view: &View, state: &State, pointer: Option<Point
     let notes = match explanation {
         Some(explanation) => vec![explanation],
         None => {
-            verdict.into_iter().chain(emptiness.map(|why| Note::new(Tone::Neutral, why))).collect()
+            verdict.into_iter().chain(remark.map(|why| Note::new(Tone::Neutral, why))).collect()
         }
     };
     // These are painted, not laid out, so that they never take the pointer from the world.
@@ -91,9 +95,9 @@ fn legend(ui: &Ui, view: &View, state: &State, difference: &ShownDifference) {
         (difference.panes.map(pane_letter), state.preferences.palette());
     let summary = match (difference.parting, difference.cells) {
         (None, _) => "the same in every generation so far".to_owned(),
-        (Some(at), 1) => format!("1 cell differs. They parted at generation {}", grouped(at)),
+        (Some(at), 1) => format!("1 cell differs.\nThey parted at generation {}", grouped(at)),
         (Some(at), cells) => {
-            format!("{} cells differ. They parted at generation {}", grouped(cells), grouped(at))
+            format!("{} cells differ.\nThey parted at generation {}", grouped(cells), grouped(at))
         }
     };
     card(Id::unique(("legend", view.rect.width() as u32)), view.rect, Align2::LEFT_BOTTOM)

@@ -63,7 +63,7 @@ pub fn show(ui: &Ui, view: &View, state: &State, pointer: Option<Pointer>) {
         );
         outline(&painter, rect, theme::MARK);
     } else if let Some(probe) = probe_in(view, state, pointer) {
-        for look in &probe.looks {
+        for look in &probe.sightings {
             let steps = look.distance.min(1 << 20) as i64;
             let end = cell(Offset {
                 x: place.x + steps * look.direction.x(),

@@ -1,10 +1,10 @@
 //! Population and activity over time, with a line for each pane.
 
 use egui::{Align, Layout, Rect, Ui, vec2};
-use egui_plot::{GridInput, GridMark, Line, Plot, VLine};
+use egui_plot::{GridInput, GridMark, Line, VLine};
 
 use super::theme;
-use super::widgets::{offer, pane_colour, rule_above, strip};
+use super::widgets::{offer, pane_colour, rule_above, still_plot, strip};
 use crate::app::action::Action;
 use crate::app::state::FileTask;
 use crate::app::worker::Shown;
@@ -37,7 +37,7 @@ pub fn show(ui: &mut Ui, rect: Rect, shown: &Shown, actions: &mut Vec<Action>) {
 fn plot(ui: &mut Ui, rect: Rect, title: &str, shown: &Shown, value: fn(&Reading) -> Option<u64>) {
     let (top, body) = rect.split_top_bottom_at_y(rect.top() + TITLE_HEIGHT);
     strip(ui, top, Layout::left_to_right(Align::Center)).label(theme::muted(title));
-    let plot = Plot::new(title)
+    let plot = still_plot(title)
         .include_y(0.0)
         .include_y(1.0)
         .include_x(shown.generation as f64)
@@ -53,14 +53,7 @@ fn plot(ui: &mut Ui, rect: Rect, title: &str, shown: &Shown, value: fn(&Reading)
             } else {
                 words::power_of_ten(mark.value)
             }
-        })
-        .grid_color(theme::BORDER)
-        .show_x(false)
-        .show_y(false)
-        .allow_drag(false)
-        .allow_zoom(false)
-        .allow_scroll(false)
-        .allow_boxed_zoom(false);
+        });
     let space = &mut strip(ui, body, Layout::top_down(Align::Min));
     // The last label reaches past the axis.
     space.set_clip_rect(body.expand2(vec2(24.0, 6.0)));

@@ -3,7 +3,7 @@
 use egui::{Button, Role, Slider, Ui, WidgetInfo, vec2};
 
 use super::theme;
-use super::widgets::{choice, choose, number, row, slider};
+use super::widgets::{choice, choose, number, on_release, row, slider};
 use crate::app::action::Action;
 use crate::app::state::State;
 use crate::rule::{FourNumbers, Half, Neighbourhood, Rule};
@@ -83,17 +83,18 @@ fn neighbourhood(ui: &mut Ui, rule: Rule) -> Option<Rule> {
 
 fn states(ui: &mut Ui, rule: Rule) -> Option<Rule> {
     row(ui, "States", |ui, label| {
-        let mut states = rule.states();
         let tooltip = "With more than 2, a cell that does not survive fades through the others, and cannot be born meanwhile";
-        slider(
-            ui,
-            label,
-            Slider::new(&mut states, 2..=Rule::MAX_STATES).logarithmic(true).step_by(1.0),
-        )
-        .on_hover_text(tooltip);
-        let field = number(ui, &mut states, 2..=Rule::MAX_STATES).update_while_editing(false);
-        ui.add(field).labelled_by(label.id).on_hover_text(tooltip);
-        Some(rule.with_states(states))
+        let states = on_release(ui, "states", rule.states(), |ui, states| {
+            let track = slider(
+                ui,
+                label,
+                Slider::new(states, 2..=Rule::MAX_STATES).logarithmic(true).step_by(1.0),
+            );
+            let field = number(ui, states, 2..=Rule::MAX_STATES).update_while_editing(false);
+            track.on_hover_text(tooltip)
+                | ui.add(field).labelled_by(label.id).on_hover_text(tooltip)
+        });
+        states.map(|states| rule.with_states(states))
     })
 }
 

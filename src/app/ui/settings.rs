@@ -6,7 +6,7 @@ use egui::{
 };
 
 use super::field::Field;
-use super::widgets::{buttons, choice, choose, offer, pane_colour, row, slider};
+use super::widgets::{buttons, choice, choose, offer, on_release, pane_colour, row, slider};
 use super::{rule_editor, theme};
 use crate::app::action::Action;
 use crate::app::engines::EngineKind;
@@ -101,8 +101,16 @@ fn rule(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
                 .width(width)
                 .height(520.0)
                 .selected_text("Add pane");
-            let adding = adding.show_ui(ui, |ui| named_rules(ui, None));
-            actions.extend(adding.inner.flatten().map(|named| Action::AddPane(named.rule(), None)));
+            let adding = adding.show_ui(ui, |ui| {
+                let same = ui.selectable_label(false, "The same rule, to edit");
+                let same = same
+                    .on_hover_text("Then type any rule for it, or use the editor")
+                    .clicked()
+                    .then_some(rule);
+                ui.separator();
+                named_rules(ui, None).map(NamedRule::rule).or(same.inspect(|_| ui.close()))
+            });
+            actions.extend(adding.inner.flatten().map(|rule| Action::AddPane(rule, None)));
             adding.response.widget_info(|| WidgetInfo::labeled(Role::Button, true, "Add pane"));
             adding
                 .response
@@ -172,23 +180,18 @@ fn engine(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
 
 fn soup(ui: &mut Ui, soup: Soup, actions: &mut Vec<Action>) {
     let edited = row(ui, "Density", |ui, label| {
-        // A soup can take seconds to make, so a drag counts only when it ends.
-        let id = ui.make_persistent_id("density being dragged");
-        let mut percent = ui.data(|data| data.get_temp(id)).unwrap_or(100.0 * soup.density.share());
-        let response = slider(
-            ui,
-            label,
-            Slider::new(&mut percent, 0.0..=100.0)
+        let mut percent = 100.0 * soup.density.share();
+        let dragged = on_release(ui, "density", percent, |ui, dragged| {
+            let track = Slider::new(dragged, 0.0..=100.0)
                 .step_by(1.0)
-                .clamping(egui::SliderClamping::Edits),
+                .clamping(egui::SliderClamping::Edits);
+            let response = slider(ui, label, track);
+            percent = *dragged;
+            response.on_hover_text("The share of cells that start alive, or that are seats")
+        });
+        actions.extend(
+            dragged.and_then(|percent| Density::new(percent / 100.0)).map(Action::SetDensity),
         );
-        let response =
-            response.on_hover_text("The share of cells that start alive, or that are seats");
-        if response.is_pointer_button_down_on() {
-            ui.data_mut(|data| data.insert_temp(id, percent));
-        } else if ui.data_mut(|data| data.remove_temp::<f64>(id)).is_some() || response.changed() {
-            actions.extend(Density::new(percent / 100.0).map(Action::SetDensity));
-        }
         let value = format!("{}%", (percent * 1e6).round() / 1e6);
         Field { label, value, width: ui.available_width(), tooltip: "The density, as a percentage" }
             .show(ui, |text| {

@@ -5,6 +5,8 @@ use egui::{
     StrokeKind, Ui, UiBuilder, Vec2, WidgetInfo, WidgetText, vec2,
 };
 
+use egui_plot::Plot;
+
 use super::theme;
 use crate::app::action::Action;
 use crate::app::thumbnail::colour32;
@@ -157,4 +159,32 @@ pub fn number<'a, N: egui::emath::Numeric>(
     let is_by_key =
         ui.input(|input| input.key_pressed(Key::ArrowUp) || input.key_pressed(Key::ArrowDown));
     DragValue::new(value).range(range).speed(if is_by_key { 1.0 } else { 0.1 })
+}
+
+/// Controls for a value that is costly to change, so that a drag counts only when it ends.
+pub fn on_release<T: Copy + PartialEq + Send + Sync + 'static>(
+    ui: &mut Ui,
+    name: &str,
+    current: T,
+    controls: impl FnOnce(&mut Ui, &mut T) -> Response,
+) -> Option<T> {
+    let id = ui.make_persistent_id(name);
+    let mut value = ui.data(|data| data.get_temp(id)).unwrap_or(current);
+    let is_held = controls(ui, &mut value).is_pointer_button_down_on();
+    ui.data_mut(
+        |data| if is_held { _ = data.insert_temp(id, value) } else { data.remove::<T>(id) },
+    );
+    (!is_held && value != current).then_some(value)
+}
+
+/// A plot that fits its lines, and cannot be moved about.
+pub fn still_plot<'a>(name: &str) -> Plot<'a> {
+    Plot::new(name)
+        .grid_color(theme::BORDER)
+        .show_x(false)
+        .show_y(false)
+        .allow_drag(false)
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .allow_boxed_zoom(false)
 }

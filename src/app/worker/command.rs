@@ -9,7 +9,7 @@ use crate::sim::Edit;
 use crate::view::{Camera, Palette};
 use crate::world::{Area, Cell, Density, Edges, Size, Soup};
 
-/// Each of these ends the job that is under way, except that only `Pause` ends a save or a
+/// Each of these ends the job that is under way, except that only `Cancel` ends a save or a
 /// recording. A command for a pane that has gone by its turn is dropped.
 #[derive(Clone, Debug)]
 pub enum Command {
@@ -21,10 +21,17 @@ pub enum Command {
     SetEngine(EngineKind),
     Run,
     Pause,
-    Step,
-    StepBack,
+    /// Pauses, ends any job, and drops the steps that are waiting.
+    Cancel,
+    /// So many generations on, or back. A world that is running only pauses.
+    Step(i64),
     GoToGeneration(u64),
     Copy {
+        pane: usize,
+        area: Area,
+    },
+    /// Copies from one pane, and clears in all.
+    Cut {
         pane: usize,
         area: Area,
     },
@@ -96,6 +103,7 @@ impl Command {
         use Change::*;
         match *self {
             Self::Copy { pane, .. }
+            | Self::Cut { pane, .. }
             | Self::Check { pane }
             | Self::Save { pane, .. }
             | Self::SavePicture { pane, .. } => pane,
@@ -119,16 +127,54 @@ impl Command {
             Self::Undo
                 | Self::Redo
                 | Self::Pause
-                | Self::StepBack
+                | Self::Cancel
                 | Self::GoToGeneration(_)
                 | Self::Change(Change::Load(_) | Change::Reset)
         )
+    }
+
+    pub(super) fn stops_running(&self) -> bool {
+        match self {
+            Self::Change(Change::Load(recipe)) => recipe.file.is_some(),
+            Self::Change(change) => matches!(change, Change::Reset | Change::Blank),
+            Self::Recover(_)
+            | Self::SetEngine(_)
+            | Self::Run
+            | Self::Copy { .. }
+            | Self::Cut { .. } => false,
+            _ => true,
+        }
+    }
+
+    pub(super) fn keeps_verdicts(&self) -> bool {
+        matches!(self, Self::Pause | Self::Cancel | Self::Copy { .. })
+    }
+
+    /// What to say meanwhile, if it can take long and shows no progress.
+    pub(super) fn announcement(&self) -> Option<&'static str> {
+        match self {
+            Self::Recover(_)
+            | Self::Change(
+                Change::Load(_) | Change::Size(_) | Change::Soup { .. } | Change::AddPane { .. },
+            ) => Some("Making the world"),
+            Self::SetEngine(_) => Some("Moving the world"),
+            _ => None,
+        }
+    }
+
+    /// The rule that its pane is to get.
+    pub(super) fn new_rule(&self) -> Option<Rule> {
+        match *self {
+            Self::Change(Change::Rule { rule, .. } | Change::Preset { rule, .. }) => Some(rule),
+            _ => None,
+        }
     }
 
     /// Takes in the command that follows it, if one can do for both.
     pub(super) fn absorb(&mut self, next: &Self) -> bool {
         use Change::{Continue, Edit as Begin, Rule};
         match (&mut *self, next) {
+            (Self::Step(steps), Self::Step(more)) => *steps += more,
             (Self::GoToGeneration(_), Self::GoToGeneration(_)) => self.clone_from(next),
             (Self::Change(Rule { pane, .. }), Self::Change(Rule { pane: same, .. }))
                 if pane == same =>

@@ -51,6 +51,11 @@ impl Desk {
             match message {
                 Message::Command(command) => {
                     self.received += 1;
+                    if matches!(*command, Command::Cancel) {
+                        self.pending.retain(|waiting| {
+                            !matches!(waiting, Command::Step(_) | Command::GoToGeneration(_))
+                        });
+                    }
                     if !self.pending.back_mut().is_some_and(|last| last.absorb(&command)) {
                         self.pending.push_back(*command);
                     }
@@ -67,6 +72,6 @@ impl Desk {
     }
 
     pub fn is_told_to_stop(&self) -> bool {
-        self.pending.iter().any(|command| matches!(command, Command::Pause))
+        self.pending.iter().any(|command| matches!(command, Command::Cancel))
     }
 }

@@ -1,18 +1,18 @@
 //! The worker's loop: obey commands, run a slice, refresh what is shown.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use super::clock::{Clock, Tick};
 use super::desk::{Desk, Link};
-use super::jobs::{self, Job, Verdicts};
-use super::presenter::{Load, Presenter};
+use super::jobs::Job;
+use super::pacing::Load;
+use super::preparer::Preparer;
+use super::presenter::Presenter;
 use super::workspace::{Recoverable, Workspace};
-use super::{Change, Command, Note, Progress, Tone};
+use super::{Command, Note, Progress, Tone};
 use crate::app::engines::{EngineKind, Engines};
 use crate::engine::Backend;
-use crate::format;
 use crate::sim::{self, SimError};
 use crate::words::grouped;
 use crate::world::Spec;
@@ -24,21 +24,23 @@ const LONGEST_UNSHOWN: Duration = Duration::from_millis(40);
 /// Flat out, readings for the plots take about one part in this many of the time.
 const READING_SHARE: u32 = 16;
 
-struct Driver {
-    engines: Engines,
-    backend: Backend,
-    desk: Desk,
-    workspace: Option<Workspace>,
+pub struct Driver {
+    pub engines: Engines,
+    pub backend: Backend,
+    pub desk: Desk,
+    pub workspace: Option<Workspace>,
+    /// Work that there was no room to take up after a fault.
+    pub stranded: Option<Recoverable>,
     /// Present while running.
-    clock: Option<Clock>,
+    pub clock: Option<Clock>,
     /// The generation to advance to.
-    goal: u64,
+    pub goal: u64,
     travel: Option<Travel>,
-    /// Compiles what the next command needs, while the worlds run on.
-    preparing: Option<(Spec, JoinHandle<()>)>,
+    preparer: Preparer,
     last_shown: Instant,
-    /// When the last reading was asked for, if it is still under way, and when the next is due.
-    reading: (Option<Instant>, Instant),
+    /// When the reading for the plots that is under way was asked for.
+    reading_since: Option<Instant>,
+    next_reading: Instant,
 }
 
 /// The way to a generation that was asked for by name.
@@ -59,14 +61,15 @@ pub fn run(engines: Engines, engine: EngineKind, link: Link) -> Option<Recoverab
         clock: None,
         goal: 0,
         travel: None,
-        preparing: None,
+        stranded: None,
+        preparer: Preparer::default(),
         last_shown: now,
-        reading: (None, now),
+        reading_since: None,
+        next_reading: now,
     };
     // Even after a panic, the scripts are whole and the user's work can be replayed from them.
     catch_unwind(AssertUnwindSafe(|| driver.serve())).ok();
-    driver.preparing.take().map(|(_, thread)| thread.join());
-    driver.workspace.take().map(Workspace::close)
+    driver.workspace.take().map(Workspace::close).or(driver.stranded.take())
 }
 
 impl Driver {
@@ -74,33 +77,42 @@ impl Driver {
         let mut patience = Duration::MAX;
         while !self.desk.must_quit {
             self.desk.listen(patience);
-            let outcome = match self.next_command() {
+            let command = self.next_command();
+            let was_working = command.is_none();
+            let outcome = match command {
                 Some(command) => self.obey(command).map(|()| Duration::ZERO),
                 None => self.work(),
             };
             patience = match outcome {
-                Ok(patience) if self.desk.pending.is_empty() => patience,
-                Ok(patience) => patience.min(Duration::from_millis(2)),
+                Ok(patience) => patience,
                 Err(_) if self.engines.gpu.health().is_err() => return,
-                Err(error) => self.give_up(&error),
+                // A refused command leaves the worlds running, but failed work is not tried unasked.
+                Err(error) => {
+                    self.clock.take_if(|_| was_working);
+                    self.report(&error);
+                    if was_working { Duration::MAX } else { Duration::ZERO }
+                }
             };
+            if !self.desk.pending.is_empty() {
+                patience = patience.min(Duration::from_millis(2));
+            }
         }
     }
 
-    /// Stops, tells the user why, and returns how long to wait for the next command.
-    fn give_up(&mut self, error: &SimError) -> Duration {
+    /// Tells the user why.
+    fn report(&mut self, error: &SimError) {
         let notice = Some(Note::new(Tone::Bad, error));
         let (obeyed, is_idle) = (self.desk.received, self.desk.pending.is_empty());
-        self.clock = None;
         self.goal = self.generation();
+        // Whatever failed may fail again, and no command must be left waiting for it.
+        self.last_shown = Instant::now();
         self.desk.link.publish(|status| {
-            (status.job, status.notice, status.is_running) = (None, notice, false);
+            (status.job, status.notice, status.is_running) = (None, notice, self.clock.is_some());
             status.obeyed = if is_idle { obeyed } else { status.obeyed };
         });
-        if is_idle { Duration::MAX } else { Duration::ZERO }
     }
 
-    fn generation(&self) -> u64 {
+    pub fn generation(&self) -> u64 {
         self.workspace.as_ref().map_or(0, |workspace| workspace.comparison.generation())
     }
 
@@ -112,53 +124,31 @@ impl Driver {
         let command = self.desk.pending.front()?;
         let is_stepping = self.clock.is_none() && comparison.generation() < self.goal;
         let is_ready = match self.travel {
-            Some(travel) => {
-                travel.began.elapsed() > UNNOTICED_TRAVEL && command.can_interrupt_travel()
-            }
-            None if matches!(command, Command::Pause) => true,
+            Some(travel) if travel.began.elapsed() < UNNOTICED_TRAVEL => false,
+            Some(_) => command.can_interrupt_travel() || self.desk.is_told_to_stop(),
+            None if matches!(command, Command::Pause | Command::Cancel) => true,
+            None if is_stepping && self.desk.is_told_to_stop() => true,
             None => {
                 comparison.has_arrived()
                     && !is_stepping
                     && self.last_shown.elapsed() < LONGEST_UNSHOWN
             }
         };
-        if self.travel.is_some_and(|travel| travel.began.elapsed() > UNNOTICED_TRAVEL)
-            && self.desk.is_told_to_stop()
+        let new_spec = (command.new_rule().zip(comparison.panes().get(command.pane())))
+            .map(|(rule, pane)| Spec { rule, ..pane.simulation.spec() })
+            .filter(|_| self.clock.is_some() && !self.desk.is_told_to_stop());
+        if !new_spec.is_none_or(|spec| self.preparer.is_ready_for(spec, &self.backend)) || !is_ready
         {
-            // What is waiting for a journey that has been called off goes with it.
-            self.desk.pending.retain(Command::can_interrupt_travel);
-            return self.desk.pending.pop_front();
+            return None;
         }
-        let new_spec = match *command {
-            Command::Change(Change::Rule { pane, rule } | Change::Preset { pane, rule }) => {
-                comparison.panes().get(pane).map(|pane| Spec { rule, ..pane.simulation.spec() })
-            }
-            _ => None,
-        };
-        let may_wait = self.clock.is_some() && !self.desk.is_told_to_stop();
-        let is_prepared =
-            new_spec.filter(|_| may_wait).is_none_or(|spec| self.is_prepared_for(spec));
-        (is_ready && is_prepared).then(|| self.desk.pending.pop_front())?
-    }
-
-    fn is_prepared_for(&mut self, spec: Spec) -> bool {
-        match &self.preparing {
-            Some((_, thread)) if !thread.is_finished() => false,
-            Some((prepared, _)) if *prepared == spec => true,
-            _ => {
-                let backend = self.backend.clone();
-                // A failure shows when the rule is used.
-                let thread = std::thread::spawn(move || backend.prepare(spec).unwrap_or_default());
-                self.preparing = Some((spec, thread));
-                false
-            }
+        if self.desk.is_told_to_stop()
+            && (self.travel.is_some() || is_stepping)
+            && !command.can_interrupt_travel()
+        {
+            // The journey ends here, and what was waiting for it is then done where the panes are.
+            return Some(Command::Pause);
         }
-    }
-
-    fn set_running(&mut self, is_running: bool) {
-        self.clock = is_running.then(|| Clock::new(Instant::now()));
-        self.goal = self.generation();
-        self.desk.link.publish(|status| status.is_running = is_running);
+        self.desk.pending.pop_front()
     }
 
     /// One slice of running, stepping or travel. Returns how long there is nothing to do.
@@ -170,14 +160,13 @@ impl Driver {
         let is_waited_for =
             self.last_shown.elapsed() >= LONGEST_UNSHOWN && !self.desk.pending.is_empty();
         if !comparison.has_arrived()
-            || (generation < self.goal
-                && (self.clock.is_none() || !is_waited_for || self.preparing.is_some()))
+            || (generation < self.goal && (self.clock.is_none() || !is_waited_for))
         {
             let is_due =
-                self.goal.saturating_sub(generation) <= 2 || Instant::now() >= self.reading.1;
+                self.goal.saturating_sub(generation) <= 2 || Instant::now() >= self.next_reading;
             if self.desk.presenter.wishes().look.plots && comparison.has_arrived() && is_due {
                 comparison.ask_for_reading()?;
-                self.reading.0 = Some(Instant::now());
+                self.reading_since = Some(Instant::now());
             }
             let goal = self
                 .desk
@@ -187,8 +176,8 @@ impl Driver {
                 .min(self.goal);
             let only_pane = (comparison.panes().len() == 1).then_some(0);
             comparison.advance_briefly(goal, &mut Job::unannounced(&mut self.desk, only_pane))?;
-            if let Some(asked) = self.reading.0.take_if(|_| !comparison.awaits_reading()) {
-                self.reading.1 = asked + READING_SHARE * asked.elapsed();
+            if let Some(asked) = self.reading_since.take_if(|_| !comparison.awaits_reading()) {
+                self.next_reading = asked + READING_SHARE * asked.elapsed();
             }
             patience = Duration::ZERO;
         }
@@ -252,116 +241,8 @@ impl Driver {
         self.desk.presenter.glimpse(0, &mut comparison.panes_mut()[0].simulation, &self.desk.link)
     }
 
-    fn obey(&mut self, command: Command) -> sim::Result<()> {
-        let Some(workspace) = &mut self.workspace else { return self.open(command) };
-        if command.pane() >= workspace.comparison.panes().len() {
-            return Ok(());
-        }
-        let (link, generation) = (&self.desk.link, workspace.comparison.generation());
-        let keeps_verdict = matches!(command, Command::Pause | Command::Copy { .. });
-        if !keeps_verdict {
-            link.publish(|status| (status.verdict, status.pane_verdicts) = (None, Vec::new()));
-        }
-        let announce = |text: &str| link.publish(|status| status.job = Some(Progress::busy(text)));
-        let pauses = match &command {
-            Command::Change(Change::Load(recipe)) => recipe.file.is_some(),
-            Command::Change(change) => matches!(change, Change::Reset | Change::Blank),
-            Command::Recover(_) | Command::SetEngine(_) | Command::Run | Command::Copy { .. } => {
-                false
-            }
-            _ => true,
-        };
-        let (mut steps, gpu) = (0, self.engines.gpu.clone());
-        let outcome = match command {
-            Command::Recover(_) => Ok(()),
-            Command::Change(change) => {
-                if matches!(
-                    change,
-                    Change::Load(_)
-                        | Change::Size(_)
-                        | Change::Soup { .. }
-                        | Change::AddPane { .. }
-                ) {
-                    announce("Making the world");
-                }
-                let is_new_law = matches!(
-                    change,
-                    Change::Rule { .. } | Change::Preset { .. } | Change::Edges { .. }
-                );
-                workspace.change(change).inspect(|()| {
-                    if is_new_law && workspace.comparison.generation() > workspace.comparison.first_generation() {
-                        let words = format!("changed at generation {}, keeping the cells. Reset goes back to the start", grouped(generation));
-                        link.publish(|status| status.verdict = Some(Note::new(Tone::Neutral, words)));
-                    }
-                })
-            }
-            Command::Undo => workspace.undo(),
-            Command::Redo => workspace.redo(),
-            Command::SetEngine(engine) => {
-                announce("Moving the world");
-                let backend = self.engines.backend(engine);
-                workspace.comparison.move_to(&backend).map(|()| {
-                    self.backend = backend;
-                    link.publish(|status| status.engine = engine);
-                })
-            }
-            Command::Run => {
-                self.clock = Some(Clock::new(Instant::now()));
-                Ok(())
-            }
-            Command::Pause => workspace.comparison.stop_short(),
-            Command::Step => {
-                steps = self.clock.is_none().into();
-                Ok(())
-            }
-            Command::StepBack => workspace.comparison.set_out_for(generation.saturating_sub(1)),
-            Command::GoToGeneration(generation) => workspace.comparison.set_out_for(generation),
-            Command::Copy { pane, area } => {
-                let simulation = &mut workspace.comparison.panes_mut()[pane].simulation;
-                let text = simulation
-                    .clip(area)
-                    .map(|clip| format::clip_to_text(&clip, simulation.spec().rule));
-                // A cut must not go on to clear what it could not copy.
-                text.map(|text| link.publish(|status| status.copied = Some(text)))
-                    .inspect_err(|_| self.desk.pending.clear())
-            }
-            Command::RunUntilStable => self.run_job(jobs::run_until_stable),
-            Command::SavePicture { pane, path, palette } => self.run_job(|workspace, desk| {
-                let simulation = &mut workspace.comparison.panes_mut()[pane].simulation;
-                let saved = crate::record::save_picture(&gpu, simulation, palette, &path);
-                jobs::conclude(desk, &path, saved.map(|()| String::new()))
-            }),
-            Command::Record(plan) => {
-                self.run_job(|workspace, desk| jobs::record(workspace, desk, &gpu, &plan))
-            }
-            Command::Check { pane } => {
-                self.run_job(|workspace, desk| jobs::check(workspace, desk, pane))
-            }
-            Command::Save { pane, target } => {
-                self.run_job(|workspace, desk| jobs::save(workspace, desk, pane, &target))
-            }
-        };
-        self.clock.take_if(|_| pauses);
-        self.after_command();
-        self.goal += steps;
-        outcome
-    }
-
-    /// Only a world, or a way back to one, means anything while there is none.
-    fn open(&mut self, command: Command) -> sim::Result<()> {
-        let recoverable = match command {
-            Command::Recover(recoverable) => *recoverable,
-            Command::Change(Change::Load(recipe)) => Recoverable::new(recipe)?,
-            Command::Change(_) => Recoverable::new(Default::default())?,
-            _ => return Ok(()),
-        };
-        self.desk.link.publish(|status| status.job = Some(Progress::busy("Making the world")));
-        self.workspace = Some(Workspace::open(&self.backend, recoverable)?);
-        self.after_command();
-        Ok(())
-    }
-
-    fn after_command(&mut self) {
+    /// Takes stock after a command.
+    pub fn catch_up(&mut self) {
         let Some(Workspace { comparison, undo, .. }) = &self.workspace else { return };
         self.goal = comparison.generation();
         let from = comparison.slowest_generation();
@@ -372,31 +253,5 @@ impl Driver {
             (status.can_undo, status.can_redo) = (undo.can_undo(), undo.can_redo());
             status.has_unsaved_drawing = undo.has_unsaved_drawing;
         });
-    }
-
-    fn run_job(
-        &mut self,
-        job: impl FnOnce(&mut Workspace, &mut Desk) -> sim::Result<Verdicts>,
-    ) -> sim::Result<()> {
-        self.set_running(false);
-        let Some(workspace) = &mut self.workspace else { return Ok(()) };
-        let Verdicts { overall, panes } = match job(workspace, &mut self.desk) {
-            Ok(verdicts) => verdicts,
-            Err(SimError::Cancelled) => {
-                let generation = grouped(workspace.comparison.generation());
-                Note::new(Tone::Neutral, format_args!("cancelled at generation {generation}"))
-                    .into()
-            }
-            Err(error @ SimError::Mismatch(_)) => Note::new(Tone::Bad, error).into(),
-            Err(error) => return Err(error),
-        };
-        if workspace.comparison.has_arrived() {
-            self.desk.presenter.forget_pictures();
-            self.desk.presenter.refresh(workspace, Load::Resting, &self.desk.link)?;
-        }
-        self.desk
-            .link
-            .publish(|status| (status.verdict, status.pane_verdicts) = (Some(overall), panes));
-        Ok(())
     }
 }

@@ -222,6 +222,7 @@ pub fn record(
     gpu: &Arc<Gpu>,
     plan: &Plan,
 ) -> sim::Result<Verdicts> {
+    workspace.set_out();
     let (comparison, name) = (&mut workspace.comparison, short_name(&plan.output));
     let stage = std::cell::Cell::new(record::Progress::Searching { pane: 0 });
     let mut job =
@@ -236,14 +237,14 @@ pub fn record(
             ),
         });
     job.is_precious = true;
-    let before = comparison.scenario();
+
     let recorded = record::record(gpu, comparison, plan, &mut job, |job, progress| {
         stage.set(progress);
         job.pane = Some(if let record::Progress::Searching { pane } = progress { pane } else { 0 });
     });
     drop(job);
     // The worlds go back, so that another take starts from the same place.
-    comparison.take_up(&before)?;
+    workspace.come_back()?;
     let outcome = match recorded {
         Ok(Recording { frames, size, missing_letters, .. }) if missing_letters.is_empty() => {
             Ok(format!(": {frames} frames of {size}"))
@@ -271,8 +272,7 @@ pub fn conclude(
         }
         Err(SimError::Io(error)) => {
             let failure = Note::new(Tone::Bad, format_args!("cannot write {name}: {error}"));
-            // Whatever was asked meanwhile counted on the file, and may be about to replace the world.
-            desk.pending.clear();
+            // A verdict would be cleared by whatever was asked meanwhile.
             desk.link.publish(|status| status.notice = Some(failure.clone()));
             failure
         }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use super::presenter::Load;
+use super::pacing::Load;
 
 #[derive(Default)]
 pub struct Meter {

@@ -7,6 +7,9 @@ mod desk;
 mod driver;
 mod jobs;
 mod meter;
+mod obey;
+mod pacing;
+mod preparer;
 mod presenter;
 mod recipe;
 mod status;
@@ -19,7 +22,7 @@ use std::time::Duration;
 pub use clock::Speed;
 pub use command::{Change, Command, Look, Tile, Wishes};
 use parking_lot::Mutex;
-pub use recipe::{File, Recipe};
+pub use recipe::{File, Recipe, Source};
 pub use status::{
     Note, Origin, Pictures, Progress, Shown, ShownDifference, ShownPane, Status, Timeline, Tone,
 };

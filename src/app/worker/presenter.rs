@@ -5,81 +5,43 @@ use std::time::{Duration, Instant};
 
 use super::desk::Link;
 use super::meter::Meter;
+use super::pacing::{Due, HEARTBEAT, Load, Pacing};
 use super::workspace::Workspace;
 use super::{Pictures, Shown, ShownDifference, ShownPane, Tile, Timeline, Wishes};
 use crate::app::engines::Engines;
 use crate::device::GpuError;
-use crate::engine::Cpu;
+
 use crate::sim::{self, Comparison, Pane, Simulation};
 use crate::view::{Darkroom, Picture, Treatment};
 use crate::world::{Blocks, Edges, Size};
 
 /// The longest side of the picture of the whole world, in blocks.
 const OVERVIEW_SIDE: u32 = 256;
-const SHORTEST_FRAME: Duration = Duration::from_millis(14);
-/// How often the figures are brought up to date when no picture is.
-const HEARTBEAT: Duration = Duration::from_millis(250);
-/// An overview that takes longer, of more cells, waits for a pause in the drawing or the stepping.
-const QUICK_OVERVIEW: Duration = Duration::from_millis(25);
-const FEW_CELLS: u64 = 1 << 24;
-
-/// How hard the simulation is working, which decides how much time pictures may take from it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Load {
-    /// Standing still: everything is brought up to date at once.
-    Resting,
-    /// Running with time to spare.
-    Light,
-    Full,
-}
-
-/// What is to be brought up to date, apart from whatever is missing.
-#[derive(Clone, Copy, Default)]
-struct Due {
-    detail: bool,
-    overview: bool,
-}
-
-/// When one kind of picture was last made, and what that cost.
-struct Turn {
-    /// `None` once anything but running has changed what it would show.
-    generation: Option<u64>,
-    next: Instant,
-    cost: Duration,
-}
 
 pub struct Presenter {
     darkroom: Darkroom,
-    cpu: Cpu,
+    engines: Engines,
     wishes: Wishes,
     shown: Option<Shown>,
     /// Whether there is something in `shown` that the window has not heard.
     has_news: bool,
     was_moving: bool,
-    detail: Turn,
-    overview: Turn,
+    pacing: Pacing,
     next_heartbeat: Instant,
-    last_detail: Instant,
-    frame_time: Duration,
     meter: Meter,
 }
 
 impl Presenter {
     pub fn new(engines: &Engines) -> Result<Self, GpuError> {
-        let now = Instant::now();
-        let turn = || Turn { generation: None, next: now, cost: Duration::ZERO };
         Ok(Self {
             darkroom: Darkroom::new(&engines.gpu)?,
-            cpu: engines.cpu.clone(),
+            engines: engines.clone(),
             wishes: Wishes::default(),
             shown: None,
             has_news: false,
             was_moving: false,
-            detail: turn(),
-            overview: turn(),
-            next_heartbeat: now,
-            last_detail: now,
-            frame_time: Duration::ZERO,
+            pacing: Pacing::new(),
+            next_heartbeat: Instant::now(),
             meter: Meter::default(),
         })
     }
@@ -98,7 +60,7 @@ impl Presenter {
 
     /// The cells, or the way that they are shown, have changed within a generation.
     pub fn forget_pictures(&mut self) {
-        (self.detail.generation, self.overview.generation) = (None, None);
+        self.pacing.forget();
     }
 
     /// Generations are shown in multiples of this. A rule that fills empty space flashes with
@@ -113,7 +75,7 @@ impl Presenter {
 
     /// The next generation that may be shown, if a picture is waiting for one.
     pub fn awaited_generation(&self, generation: u64) -> Option<u64> {
-        (!generation.is_multiple_of(self.quantum()) && Instant::now() >= self.detail.next)
+        (!generation.is_multiple_of(self.quantum()) && self.pacing.is_time_for_detail())
             .then_some(generation + 1)
     }
 
@@ -168,7 +130,7 @@ impl Presenter {
             seen.is_altered = pane.is_altered();
         }
         self.publish(shown, generation, load, link);
-        let is_behind = load == Load::Resting && self.overview.generation != Some(generation);
+        let is_behind = load == Load::Resting && !self.pacing.has_overview_of(generation);
         Ok(if is_behind { HEARTBEAT } else { Duration::MAX })
     }
 
@@ -196,19 +158,14 @@ impl Presenter {
     }
 
     fn due(&self, generation: u64, load: Load, link: &Link) -> Due {
-        let (now, is_resting) = (Instant::now(), load == Load::Resting);
-        if !is_resting && !generation.is_multiple_of(self.quantum()) {
-            return Due::default();
+        let size = self.shown.as_ref().map_or(Size::default(), Shown::size);
+        let due = self.pacing.due(generation, load, size);
+        match load {
+            Load::Resting => due,
+            _ if !generation.is_multiple_of(self.quantum()) => Due::default(),
+            // A hidden window draws no frames, and so costs no pictures.
+            _ => Due { detail: due.detail && link.shared.lock().frame_time.is_some(), ..due },
         }
-        // A hidden window draws no frames, and so costs no pictures.
-        let detail = self.detail.generation != Some(generation)
-            && (is_resting || (now >= self.detail.next && link.shared.lock().frame_time.is_some()));
-        let is_quiet = !detail && now >= self.last_detail + HEARTBEAT;
-        let is_quick = self.overview.cost < QUICK_OVERVIEW
-            || self.shown.iter().all(|shown| shown.size().area() <= FEW_CELLS);
-        let overview = self.overview.generation != Some(generation)
-            && if is_resting { is_quick || is_quiet } else { now >= self.overview.next };
-        Due { detail, overview }
     }
 
     /// Has `work` make each kind of picture, and books the time that each takes.
@@ -220,22 +177,22 @@ impl Presenter {
         due: Due,
         mut work: impl FnMut(&mut Self, &mut Shown, Due) -> sim::Result<()>,
     ) -> sim::Result<()> {
-        let began = Instant::now();
-        work(self, shown, Due { overview: false, ..due })?;
+        let mut timed = |presenter: &mut Self, due| {
+            let (began, compiled) = (Instant::now(), presenter.engines.gpu.compile_time());
+            work(presenter, shown, due)?;
+            // Compiling is done once, and says nothing of what the next picture will take.
+            let cost =
+                began.elapsed().saturating_sub(presenter.engines.gpu.compile_time() - compiled);
+            sim::Result::Ok((began, cost))
+        };
+        let (began, cost) = timed(self, Due { overview: false, ..due })?;
         if due.detail {
-            let cost = began.elapsed() + self.frame_time;
-            // Flat out, the simulation keeps two thirds of the time.
-            let next = began + SHORTEST_FRAME.max(if load == Load::Full { 3 * cost } else { cost });
-            (self.detail, self.last_detail) =
-                (Turn { generation: Some(generation), next, cost }, began);
+            self.pacing.book_detail(generation, load, began, cost);
             self.has_news = true;
         }
         if due.overview {
-            let began = Instant::now();
-            work(self, shown, Due { detail: false, ..due })?;
-            // The overview and the population each read the whole world, so they get a twentieth.
-            let cost = began.elapsed();
-            self.overview = Turn { generation: Some(generation), next: began + 20 * cost, cost };
+            let (began, cost) = timed(self, Due { detail: false, ..due })?;
+            self.pacing.book_overview(generation, began, cost);
             self.has_news |= load == Load::Resting;
         }
         Ok(())
@@ -248,12 +205,13 @@ impl Presenter {
         simulation: &mut Simulation,
         due: Due,
     ) -> sim::Result<()> {
-        let (look, size, cpu) = (self.wishes.look, pane.spec.size, self.cpu.clone());
+        let (look, size, cpu) = (self.wishes.look, pane.spec.size, self.engines.cpu.clone());
         if let Some(blocks) =
             self.wanted_blocks(Tile::Pane(index), &pane.pictures, size, pane.spec.edges, due)
         {
             let treatment = Treatment {
-                counts_neighbours_on: look.heat_map.then_some(&cpu),
+                counts_neighbours_on: (look.heat_map && sim::can_count_neighbours(pane.spec))
+                    .then_some(&cpu),
                 trails_from: pane.pictures.detail.as_deref().filter(|_| look.trails),
                 tints_awake: look.tints_awake,
             };
@@ -343,7 +301,8 @@ impl Presenter {
             shown.generation = generation;
             shown.timeline.furthest = shown.timeline.furthest.max(generation);
             self.next_heartbeat = Instant::now() + HEARTBEAT;
-            self.frame_time = link.shared.lock().frame_time.take().unwrap_or(self.frame_time);
+            let frame_time = link.shared.lock().frame_time.take();
+            self.pacing.frame_time = frame_time.unwrap_or(self.pacing.frame_time);
             link.publish(|status| {
                 (status.shown, status.generations_per_second) = (Some(shown.clone()), rate)
             });

@@ -10,15 +10,21 @@ use crate::sim::{self, Start, WorldOptions};
 #[derive(Clone, Debug)]
 pub struct File {
     pub name: String,
-    /// A blank world has none.
-    pub path: Option<PathBuf>,
+    pub source: Source,
     pub document: Arc<Document>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Source {
+    Blank,
+    StandardInput,
+    Path(PathBuf),
 }
 
 impl File {
     pub fn blank() -> Self {
         let document = format::read(&b"x = 0, y = 0\n!"[..], None).expect("that is an empty RLE");
-        Self { name: "Untitled".to_owned(), path: None, document: document.into() }
+        Self { name: "Untitled".to_owned(), source: Source::Blank, document: document.into() }
     }
 }
 

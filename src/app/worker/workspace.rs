@@ -50,6 +50,13 @@ impl Recoverable {
         Ok(Self { now: Moment::new(recipe)?, undo: UndoStack::default(), keyframes })
     }
 
+    /// Other worlds in place of these, which undo can bring back.
+    pub fn replaced_by(mut self, recipe: Recipe) -> sim::Result<Self> {
+        self.undo.before.push_back(std::mem::replace(&mut self.now, Moment::new(recipe)?));
+        self.undo.after.clear();
+        Ok(self)
+    }
+
     pub fn generation(&self) -> u64 {
         self.now.scenario.generation
     }
@@ -77,6 +84,8 @@ pub struct Workspace {
     pub origin: Arc<Origin>,
     pub comparison: Comparison,
     pub undo: UndoStack,
+    /// Where the user left off, while a job has the worlds somewhere else.
+    home: Option<Moment>,
 }
 
 impl Workspace {
@@ -85,12 +94,23 @@ impl Workspace {
         Recoverable { now, undo, keyframes }: Recoverable,
     ) -> sim::Result<Self> {
         let comparison = Comparison::resume(backend, &now.scenario, keyframes)?;
-        Ok(Self { origin: now.origin, comparison, undo })
+        Ok(Self { origin: now.origin, comparison, undo, home: None })
     }
 
     pub fn close(self) -> Recoverable {
         let keyframes = self.comparison.keyframes().clone();
-        Recoverable { now: self.moment(), undo: self.undo, keyframes }
+        Recoverable { now: self.home.clone().unwrap_or(self.moment()), undo: self.undo, keyframes }
+    }
+
+    /// Begins an excursion, of which even a fault leaves no trace.
+    pub fn set_out(&mut self) {
+        self.home = Some(self.moment());
+    }
+
+    pub fn come_back(&mut self) -> sim::Result<()> {
+        self.home.clone().map_or(Ok(()), |home| self.take_up(&home))?;
+        self.home = None;
+        Ok(())
     }
 
     fn moment(&self) -> Moment {
@@ -117,6 +137,7 @@ impl Workspace {
         let undone = self.attempt(|workspace| workspace.take_up(&earlier))?;
         self.undo.before.pop_back();
         self.undo.after.push(undone);
+        self.undo.has_unsaved_drawing |= self.comparison.has_edits();
         Ok(())
     }
 
@@ -125,6 +146,7 @@ impl Workspace {
         let redone = self.attempt(|workspace| workspace.take_up(&later))?;
         self.undo.after.pop();
         self.undo.before.push_back(redone);
+        self.undo.has_unsaved_drawing |= self.comparison.has_edits();
         Ok(())
     }
 
@@ -219,12 +241,12 @@ impl Workspace {
     }
 
     fn set_laws(&mut self, pane: usize, rule: Rule, edges: Edges) -> sim::Result<()> {
-        self.comparison.change([pane], sim::Change::Laws(rule, edges))
+        self.comparison.change([pane], sim::Intervention::Laws(rule, edges))
     }
 
     fn edit(&mut self, panes: std::ops::Range<usize>, edit: Edit) -> sim::Result<()> {
         let edit = edit.fitted_to(self.comparison.panes()[0].simulation.spec().size)?;
-        self.comparison.change(panes, sim::Change::Edit(edit))
+        self.comparison.change(panes, sim::Intervention::Edit(edit))
     }
 }
 

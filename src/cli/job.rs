@@ -1,0 +1,237 @@
+//! One world's run: its destinations, the run itself, and the saving.
+
+use std::path::Path;
+use std::time::Instant;
+
+use anyhow::Context;
+
+use super::arguments::{CheckChoice, RunArguments};
+use super::monitor::{Checkpoints, Monitor};
+use super::report::Report;
+use super::{Status, UsageError, cannot_write, tell, warn};
+
+use crate::engine::{Backend, Skipping};
+use crate::format::{self, Format, MAX_GENERATION, Target};
+use crate::record::{self, Container};
+use crate::sim::{CheckMode, SimError, Simulation, Start, Statistics, Unwatched};
+use crate::view::PALETTES;
+use crate::world::{Fingerprint, Spec};
+
+/// A run whose arguments and destinations have been found in order.
+pub struct Job<'a> {
+    pub arguments: &'a RunArguments,
+    pub start: &'a Start,
+    /// Where the run ends, unless it finds a repeat first.
+    pub last_generation: u64,
+    output: Option<Target>,
+    picture: Option<&'a Path>,
+    checkpoint: Option<Target>,
+}
+
+pub struct Outcome<'a> {
+    pub report: Report<'a>,
+    pub status: Status,
+    pub saved: anyhow::Result<()>,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(arguments: &'a RunArguments, start: &'a Start) -> anyhow::Result<Self> {
+        let last_generation = match (arguments.steps, arguments.to_generation) {
+            (Some(steps), _) => start.generation.saturating_add(steps),
+            (_, Some(generation)) => generation,
+            _ => start.generation.saturating_add(arguments.max_steps).min(MAX_GENERATION),
+        };
+        if last_generation < start.generation {
+            Err(UsageError(format!(
+                "--to-generation {last_generation} is before the file's generation, {}",
+                start.generation
+            )))?;
+        } else if last_generation > MAX_GENERATION {
+            Err(UsageError(format!("a run cannot go past generation {MAX_GENERATION}")))?;
+        }
+
+        let mut job = Self {
+            arguments,
+            start,
+            last_generation,
+            output: None,
+            picture: None,
+            checkpoint: None,
+        };
+        if let Some(path) = &arguments.output
+            && Container::of(path) == Some(Container::Png)
+        {
+            format::check_writable(path).with_context(|| cannot_write(path))?;
+            job.picture = Some(path);
+        } else if let Some(path) = &arguments.output {
+            let format = Format::of(path)
+                .map_err(|error| UsageError(format!("--output {}: {error}", path.display())))?;
+            job.output = Some(target(path, format, start.spec)?);
+        }
+        if let Some(path) = &arguments.checkpoint {
+            if Format::of(path).is_ok_and(|format| format != Format::Snapshot) {
+                Err(UsageError(format!(
+                    "--checkpoint {}: a checkpoint is a .world snapshot",
+                    path.display()
+                )))?;
+            }
+            job.checkpoint = Some(target(path, Format::Snapshot, start.spec)?);
+        }
+        if let Some(path) = &arguments.stats {
+            let others = [&arguments.world.file, &arguments.output, &arguments.checkpoint];
+            if others.into_iter().flatten().any(|other| is_same_file(other, path)) {
+                Err(UsageError(format!("--stats {} would overwrite a world", path.display())))?;
+            }
+            format::check_writable(path).with_context(|| cannot_write(path))?;
+        }
+        Ok(job)
+    }
+
+    pub fn load(&self, backend: &Backend) -> anyhow::Result<Simulation> {
+        let mut simulation = Simulation::new(backend, self.start)
+            .map_err(|error| self.arguments.world.blame(error))?;
+        simulation.set_skipping(if self.arguments.no_skip { Skipping::Off } else { Skipping::On });
+        Ok(simulation)
+    }
+
+    pub fn run<'b>(
+        &self,
+        backend: &'b Backend,
+        simulation: &mut Simulation,
+    ) -> anyhow::Result<Outcome<'b>> {
+        let Self { arguments, start, last_generation, .. } = *self;
+        let painting_gpu = self.picture.map(|_| match backend {
+            Backend::Gpu(gpu) => Ok(gpu.clone()),
+            _ => super::record::open_gpu(arguments.adapter.as_deref()),
+        });
+        let picture = self.picture.zip(painting_gpu.transpose()?);
+        if let Some(check) = arguments.check {
+            let mode =
+                if check == CheckChoice::Sample { CheckMode::Sample } else { CheckMode::Full };
+            simulation.begin_check(mode, Some(start)).context("--check")?;
+        }
+        let statistics = arguments
+            .stats
+            .as_ref()
+            .map(|_| Statistics::begin(simulation, arguments.stats_every))
+            .transpose()?;
+        let checkpoints = self
+            .checkpoint
+            .as_ref()
+            .map(|target| Checkpoints::new(target, arguments.checkpoint_every));
+        let mut monitor = Monitor::new(start.generation..last_generation, statistics, checkpoints);
+
+        let (began, compiled_before) = (Instant::now(), backend.compile_time());
+        let outcome = if arguments.until_stable {
+            simulation.run_until_stable(last_generation - start.generation, &mut monitor)
+        } else {
+            simulation.advance_to(last_generation, &mut monitor).map(|()| None)
+        };
+        let seconds = began
+            .elapsed()
+            .saturating_sub(backend.compile_time() - compiled_before + monitor.saving_time());
+        let statistics = monitor.finish();
+        let (stable, status) = match outcome {
+            Ok(None) if arguments.until_stable => (None, Status::NotStable),
+            Ok(stable) => (stable, Status::Done),
+            Err(SimError::Cancelled) => (None, Status::Interrupted),
+            Err(error) => return Err(error.into()),
+        };
+
+        let mut saved = self.save(simulation, statistics);
+        if let Some((path, gpu)) = picture {
+            let drawn = record::save_picture(&gpu, simulation, &PALETTES[0], path);
+            saved = saved.and(drawn.with_context(|| cannot_write(path)));
+        }
+        let fingerprint = Fingerprint::of(&mut simulation.reader(&mut Unwatched))?;
+        let report = Report {
+            spec: start.spec,
+            backend,
+            first_generation: start.generation,
+            generation: simulation.generation(),
+            population: simulation.population()?,
+            fingerprint,
+            stable,
+            searched: (arguments.until_stable && status != Status::Interrupted)
+                .then_some(arguments.max_steps),
+            check: simulation.end_check(),
+            seconds,
+        };
+        Ok(Outcome { report, status, saved })
+    }
+
+    /// Says why a run did not end as asked.
+    pub fn explain(&self, status: Status, report: &Report<'_>) {
+        match status {
+            Status::NotStable => tell(format_args!(
+                "no repeat was seen within {} generations; --max-steps looks further",
+                self.arguments.max_steps
+            )),
+            Status::Interrupted => {
+                tell(format_args!("interrupted at generation {}", report.generation))
+            }
+            _ => {}
+        }
+    }
+
+    /// Tries every destination, so that one failure loses no more than it must.
+    fn save(
+        &self,
+        simulation: &mut Simulation,
+        statistics: Option<Statistics>,
+    ) -> anyhow::Result<()> {
+        let mut outcome = Ok(());
+        for target in self.checkpoint.iter().chain(&self.output) {
+            let saved = target.save(&mut simulation.reader(&mut Unwatched));
+            outcome = outcome.and(saved.with_context(|| cannot_write(target.path())));
+        }
+        if let (Some(mut statistics), Some(path)) = (statistics, &self.arguments.stats) {
+            statistics.finish(simulation)?;
+            statistics.carry_on_from(&std::fs::read_to_string(path).unwrap_or_default());
+            outcome = outcome.and(
+                format::replace(path, |out| statistics.write_csv(out))
+                    .with_context(|| cannot_write(path)),
+            );
+        }
+        outcome
+    }
+}
+
+fn target(path: &Path, format: Format, spec: Spec) -> anyhow::Result<Target> {
+    let target = Target::new(path, format, spec).with_context(|| cannot_write(path))?;
+    target.warning.inspect(|warning| warn(format_args!("{}: {warning}", path.display())));
+    Ok(target)
+}
+
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    let resolve = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    resolve(a) == resolve(b)
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::*;
+    use crate::cli::arguments::{Arguments, Command};
+    use crate::sim::test_engine::with_wrong_cell;
+    use crate::world::Cell;
+
+    #[test]
+    fn check_names_a_planted_cell_in_the_middle_of_a_pass() {
+        let parsed = Arguments::parse_from(
+            "cellscope run --size 50x40 --rule replicator --steps 30 --check".split(' '),
+        );
+        let Some(Command::Run(arguments)) = parsed.command else { panic!("this is a run") };
+        let start = arguments.world.starts().unwrap().remove(0);
+        let mut faulty = with_wrong_cell(&start, 13, Cell { x: 37, y: 21 });
+
+        let error = Job::new(&arguments, &start)
+            .unwrap()
+            .run(&Backend::Reference, &mut faulty)
+            .err()
+            .unwrap();
+        assert_eq!(Status::of(&error), Status::CheckFailed);
+        assert!(error.to_string().contains("generation 13, first at cell 37,21"), "{error}");
+    }
+}
