@@ -52,6 +52,7 @@ pub enum Action {
     CopyAsCommand,
     SetRecording(super::recording::RecordSettings),
     Move(Movement),
+    FindLife,
     SetPalette(&'static Palette),
     SetLook(Look),
     SetOpen(Section, bool),

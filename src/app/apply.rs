@@ -23,6 +23,9 @@ use crate::world::{Edges, Offset};
 impl Explorer {
     pub fn apply(&mut self, action: Action) {
         let (pane, state) = (self.state.focus, &mut self.state);
+        state.notice.take_if(|_| matches!(action, Action::UseFile(..)));
+        // It may have been turned with the cells, which are about to turn back.
+        state.editing.selection.take_if(|_| matches!(action, Action::Undo | Action::Redo));
         match action {
             Action::ToggleRun
                 if state.status.is_running
@@ -107,6 +110,7 @@ impl Explorer {
             }
             Action::CopyAsCommand => self.copy_as_command(),
             Action::Move(movement) => self.move_camera(movement),
+            Action::FindLife => self.worker.send(Command::FindLife { pane }),
             Action::SetPalette(palette) => state.preferences.set_palette(palette),
             Action::SetLook(look) => state.preferences.set_look(look),
             Action::SetOpen(section, true) => _ = state.preferences.open_sections.insert(section),

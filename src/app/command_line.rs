@@ -17,6 +17,7 @@ impl CommandLine {
         match file.map(|file| &file.source) {
             Some(Source::Path(path)) => line.push(&path.to_string_lossy()),
             Some(Source::StandardInput) => line.push("-"),
+            Some(Source::Drawing) => line.left_out.push("the drawing"),
             Some(Source::Blank) | None => {}
         }
         for (index, pane) in panes.iter().enumerate() {
@@ -48,7 +49,9 @@ impl CommandLine {
                     line.left_out.push("a soup that was made for another kind of rule");
                 }
             }
-            (None, Some(file)) if file.source == Source::Blank => line.option("--density", 0),
+            (None, Some(file)) if matches!(file.source, Source::Blank | Source::Drawing) => {
+                line.option("--density", 0)
+            }
             _ => {}
         }
         if shown.panes.iter().any(|pane| pane.is_altered) {

@@ -8,7 +8,7 @@ use super::benchmark::Benchmark;
 use super::editing::EditAction;
 use super::engines::Engines;
 use super::files::{FileEvent, Files, OpenedFile, short_name};
-use super::navigation::first_view;
+use super::navigation::{Movement, first_view};
 use super::preferences::Store;
 use super::state::{Dialog, State};
 use super::worker::{
@@ -179,6 +179,11 @@ impl Explorer {
         let mut status = self.worker.take_status();
         self.state.notice = status.notice.take().or(self.state.notice.take());
         self.copied = status.copied.take().or(self.copied.take());
+        status
+            .life
+            .take()
+            .into_iter()
+            .for_each(|life| self.apply(Action::Move(Movement::Frame(life))));
         let is_up_to_date = self.worker.is_up_to_date(&status);
         self.state.hardware = self.engines.describe(status.engine);
         let old = std::mem::replace(&mut self.state.status, status).shown;
@@ -208,7 +213,7 @@ impl Explorer {
         let involves_file = old.is_some_and(|old| has_file(old) || has_file(shown));
         // Another soup in the same space is best compared from the same place.
         self.needs_framing |= is_new && (!is_same_space || involves_file);
-        state.editing.selection.take_if(|_| !is_same_space);
+        state.editing.selection.take_if(|_| is_new);
         if old.is_some_and(|old| !is_new && shown.panes.len() > old.panes.len()) {
             (state.focus, state.enlarged) = (shown.panes.len() - 1, None);
             state.difference = self

@@ -19,6 +19,8 @@ pub enum Movement {
         about: Option<Point>,
     },
     Fit,
+    /// Shows some cells with a little room around them.
+    Frame(Region),
     LookAt(Point),
     /// Comes close enough to see the cell.
     GoTo(Cell),
@@ -31,6 +33,11 @@ impl Movement {
             Self::Zoom { factor, about } => camera
                 .zoom_about(about.unwrap_or(Point::centre_of(camera.viewport().region())), factor),
             Self::Fit => camera.fit(camera.world().region()),
+            Self::Frame(cells) => {
+                camera.fit(cells);
+                let zoom = (0.8 * camera.pixels_per_cell()).min(CLOSE_ZOOM * pixels_per_point);
+                camera.set_zoom(if zoom >= 1.0 { zoom.floor() } else { zoom });
+            }
             Self::LookAt(place) => camera.look_at(place),
             Self::GoTo(cell) => {
                 camera.set_zoom(

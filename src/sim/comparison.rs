@@ -269,9 +269,16 @@ impl Comparison {
         self.event_generations().last().is_some_and(|&last| last > generation)
     }
 
-    pub fn has_edits(&self) -> bool {
-        let mut events = self.panes.iter().flat_map(|pane| &pane.script.events);
-        events.any(|event| matches!(*event.change, Intervention::Edit(_)))
+    /// In the pane that has the most.
+    pub fn edit_count(&self) -> usize {
+        let edits = |pane: &Pane| {
+            pane.script
+                .events
+                .iter()
+                .filter(|event| matches!(*event.change, Intervention::Edit(_)))
+                .count()
+        };
+        self.panes.iter().map(edits).max().unwrap_or(0)
     }
 
     fn drop_future(&mut self) {

@@ -64,6 +64,11 @@ impl Camera {
         self.centre
     }
 
+    /// The cell's place that is in the middle of the viewport.
+    pub fn middle(&self) -> Offset {
+        Offset { x: self.centre.x as i64, y: self.centre.y as i64 }
+    }
+
     pub fn pixels_per_cell(&self) -> f64 {
         self.pixels_per_cell
     }

@@ -73,7 +73,7 @@ impl Style {
     fn of(spec: Spec, picture: &Picture) -> Self {
         match picture.lens {
             Lens::Neighbours => Self::Neighbours,
-            Lens::Difference => Self::Difference,
+            Lens::Difference(_) => Self::Difference,
             Lens::Cells if spec.rule.states() > 2 => Self::Dying,
             Lens::Cells if spec.shows_seats() || picture.has_trails => Self::SeatsOrTrails,
             Lens::Cells => Self::Plain,
@@ -240,8 +240,8 @@ fn colours(spec: Spec, lens: Lens, palette: &Palette) -> [[f32; 4]; 13] {
     let [a, b, c, d, e] = match lens {
         Lens::Cells => palette.dying,
         Lens::Neighbours => Palette::HEAT,
-        Lens::Difference => {
-            let Palette { only_first, only_second, in_both, .. } = *palette;
+        Lens::Difference(panes) => {
+            let ([only_first, only_second], in_both) = (palette.sides_of(panes), palette.in_both);
             [only_first, only_second, in_both, in_both, in_both]
         }
     };

@@ -12,6 +12,15 @@ impl Colour {
         [red, green, blue]
     }
 
+    /// What marks a pane in headings and plots.
+    pub fn of_pane(index: usize) -> Self {
+        const COLOURS: [u32; 9] = [
+            0xff9a4d, 0x5cbfff, 0x5fd68f, 0xf58cc8, 0xe0cc40, 0xb79cff, 0xff6060, 0x4fd0c8,
+            0xb8bcc4,
+        ];
+        Self(COLOURS[index % COLOURS.len()])
+    }
+
     /// The colour at `share` of the way along evenly spaced stops.
     pub fn along(ramp: [Self; 5], share: f32) -> Self {
         let at = 4.0 * share.clamp(0.0, 1.0);
@@ -48,9 +57,8 @@ pub struct Palette {
     pub grid: Colour,
     /// Dying cells, from the nearly dead to those that were alive a generation ago.
     pub dying: [Colour; 5],
-    /// In a difference of two worlds.
-    pub only_first: Colour,
-    pub only_second: Colour,
+    /// In a difference of two worlds. Without its own, each side has the colour of its pane.
+    sides: Option<[Colour; 2]>,
     pub in_both: Colour,
     /// The tint of tiles that are being computed.
     pub awake: Colour,
@@ -66,6 +74,11 @@ impl Palette {
             let names: Vec<_> = PALETTES.iter().map(|palette| palette.name).collect();
             format!("the palettes are {}", names.join(", "))
         })
+    }
+
+    /// For the cells that are only in the first of two panes, and only in the second.
+    pub fn sides_of(&self, panes: [usize; 2]) -> [Colour; 2] {
+        self.sides.unwrap_or(panes.map(Colour::of_pane))
     }
 
     /// The colour of a seat or cell in `state`, close up.
@@ -101,8 +114,7 @@ pub const PALETTES: &[Palette] = &[
         outside: Colour(0x242933),
         grid: Colour(0x1e2533),
         dying: ramp([0x1a1c45, 0x3b2a7a, 0x6340b0, 0x4f6be0, 0x2f9be0]),
-        only_first: Colour(0xff8a3d),
-        only_second: Colour(0x4cb8ff),
+        sides: None,
         in_both: Colour(0x4a5568),
         awake: Colour(0xffc857),
     },
@@ -118,9 +130,8 @@ pub const PALETTES: &[Palette] = &[
         outside: Colour(0xdedad2),
         grid: Colour(0xd9d9d9),
         dying: ramp([0xfdeccb, 0xfbd08a, 0xf5a55a, 0xe8703f, 0xc8402f]),
-        only_first: Colour(0xe05a00),
-        only_second: Colour(0x0a6fd0),
-        in_both: Colour(0xb8bcc4),
+        sides: None,
+        in_both: Colour(0x50555e),
         awake: Colour(0x2fa4e0),
     },
     // Hues from Okabe and Ito's set, which the common kinds of colour blindness keep apart.
@@ -136,8 +147,7 @@ pub const PALETTES: &[Palette] = &[
         outside: Colour(0x2b2b2b),
         grid: Colour(0x242424),
         dying: ramp([0x06223a, 0x064a78, 0x0072b2, 0x2b93ce, 0x56b4e9]),
-        only_first: Colour(0xe69f00),
-        only_second: Colour(0x56b4e9),
+        sides: Some([Colour(0xe69f00), Colour(0x56b4e9)]),
         in_both: Colour(0x555555),
         awake: Colour(0xcc79a7),
     },

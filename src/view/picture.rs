@@ -24,8 +24,8 @@ pub enum Lens {
     Cells,
     /// How many live neighbours each cell has.
     Neighbours,
-    /// Which of two worlds each cell is in.
-    Difference,
+    /// Which of two panes each cell is in.
+    Difference([usize; 2]),
 }
 
 /// What to make of one world.
@@ -76,7 +76,7 @@ impl Exposure {
         Self {
             low: (low / 65535.0) as f32,
             high: ((mean + spread) / 65535.0).min(1.0) as f32,
-            lift: (0.45 * (1.0 - crowding).powi(2)) as f32,
+            lift: (0.45 * (1.0 - crowding).powi(2) + 0.45 * (1.0 - crowding).powi(200)) as f32,
         }
     }
 }
@@ -107,7 +107,7 @@ pub(super) fn shader(tallied: Vec<&'static str>, lens: Lens, has_trails: bool) -
     Shader::new("view/develop.wgsl")
         .with("run", RUN)
         .with("tallied", tallied)
-        .with("difference", lens == Lens::Difference)
+        .with("difference", matches!(lens, Lens::Difference(_)))
         .with("trails", has_trails)
 }
 
@@ -163,6 +163,7 @@ impl Darkroom {
     pub fn develop_difference(
         &mut self,
         [first, second]: [&mut Simulation; 2],
+        panes: [usize; 2],
         blocks: Blocks,
     ) -> sim::Result<Picture> {
         let shares = [
@@ -171,7 +172,7 @@ impl Darkroom {
             Some(self.share(second.tally(Measure::Present, blocks)?, 1)?),
             None,
         ];
-        self.expose(first, blocks, Lens::Difference, shares, None)
+        self.expose(first, blocks, Lens::Difference(panes), shares, None)
     }
 
     fn share(&self, tally: Tally, most: u32) -> sim::Result<Share> {

@@ -94,7 +94,7 @@ fn every_variant_is_valid_wgsl() {
         }
     }
     for (shares, has_trails) in (1..=4).flat_map(|shares| [(shares, false), (shares, true)]) {
-        for lens in [Lens::Cells, Lens::Difference] {
+        for lens in [Lens::Cells, Lens::Difference([0, 1])] {
             assert_valid(&picture::shader(
                 ["x", "y", "z", "w"][..shares].to_vec(),
                 lens,
@@ -261,9 +261,12 @@ fn dying_cells_fade_along_the_ramp() {
 fn a_difference_shows_which_world_each_cell_is_in() {
     let [mut first, mut second] = [".OO.", "..OO"].map(|text| row_of(text, 4, "life"));
     let blocks = camera_on(&first).roomy_blocks();
-    let picture =
-        Darkroom::new(&gpu()).unwrap().develop_difference([&mut first, &mut second], blocks);
-    let expected = [PAPER.dead, PAPER.only_first, PAPER.in_both, PAPER.only_second];
+    let picture = Darkroom::new(&gpu()).unwrap().develop_difference(
+        [&mut first, &mut second],
+        [3, 1],
+        blocks,
+    );
+    let expected = [PAPER.dead, Colour::of_pane(3), PAPER.in_both, Colour::of_pane(1)];
     assert_row(&first, picture.unwrap(), &expected);
 }
 

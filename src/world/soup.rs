@@ -26,6 +26,13 @@ impl Density {
     }
 }
 
+/// As a percentage.
+impl std::fmt::Display for Density {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}%", (1e8 * self.0).round() / 1e6)
+    }
+}
+
 impl FromStr for Density {
     type Err = &'static str;
 

@@ -80,7 +80,7 @@ fn a_gun_from_the_library_is_run_edited_and_scrubbed_through() {
     window.click("Patterns…");
     window.0.run_steps(3);
     window.type_into("Search", "gosper");
-    window.until_it_says("Click to place 36x9");
+    window.until_it_says("Click to place it (36x9)");
     window.press(Key::I);
     window.until_populations_are(&[36]);
     window.apply(Action::GoToGeneration(60));
@@ -184,4 +184,21 @@ fn a_drawing_that_waits_for_a_cancelled_replay_is_still_made() {
     window.apply(Action::Edit(EditAction::Clear));
     window.click("Cancel");
     window.until_populations_are(&[0]);
+}
+
+#[test]
+fn a_drawing_is_kept_in_a_world_of_another_size_and_can_be_found_there() {
+    let mut window = Window::blank(40);
+    paste_at(&mut window, "bo$2bo$3o!", [10, 10]);
+    window.type_into("Size", "3000x2000");
+    window.until("it is larger", |shown| shown.size().width == 3000);
+    window.until_populations_are(&[5]);
+    window.apply(Action::Move(Movement::GoTo(Cell { x: 0, y: 0 })));
+    window.click("Find life");
+    window.settle();
+    assert_eq!(window.state().camera.unwrap().middle(), Offset { x: 1490, y: 990 });
+
+    paste_at(&mut window, "2o$2o!", [1480, 990]);
+    window.click("New soup");
+    window.until_it_says("That left out something that you drew. Undo brings it back.");
 }

@@ -229,6 +229,7 @@ impl Window {
         self.0.run_steps(4);
         self.0.get_all_by_role_and_label(Role::Button, title).last().unwrap().click_accesskit();
         self.0.run_steps(2);
+        self.0.ctx.memory_mut(|memory| memory.stop_text_input());
     }
 
     fn unfold(&mut self, title: &str) {

@@ -21,6 +21,7 @@ pub fn show(ui: &mut Ui, status: &BenchmarkStatus, actions: &mut Vec<Action>) ->
         ui.label(theme::muted("It takes about a minute. The world is paused meanwhile."));
     } else {
         report.hardware().into_iter().for_each(|line| drop(ui.label(theme::muted(line))));
+        ui.label(theme::muted("cpu-1 has one thread; textbook is a shader with one cell to a texel; reference visits cells one by one."));
     }
 
     // The plot follows the rule being measured until one is picked.

@@ -40,6 +40,9 @@ pub fn notice(ui: &Ui, canvas: Rect, state: &State, actions: &mut Vec<Action>) {
 /// What there is to say of one tile, in its bottom left corner.
 pub fn about_tile(ui: &mut Ui, view: &View, state: &State, pointer: Option<Pointer>) {
     let (Some(shown), Some(pane)) = (state.shown(), view.pane(state)) else { return };
+    if view.rect.width() < 170.0 || view.rect.height() < 110.0 {
+        return;
+    }
     let Tile::Pane(index) = view.tile else {
         return shown.difference.iter().for_each(|difference| legend(ui, view, state, difference));
     };
@@ -95,6 +98,7 @@ fn legend(ui: &Ui, view: &View, state: &State, difference: &ShownDifference) {
         (difference.panes.map(pane_letter), state.preferences.palette());
     let summary = match (difference.parting, difference.cells) {
         (None, _) => "the same in every generation so far".to_owned(),
+        (Some(at), 0) => format!("the same again now.\nThey parted at generation {}", grouped(at)),
         (Some(at), 1) => format!("1 cell differs.\nThey parted at generation {}", grouped(at)),
         (Some(at), cells) => {
             format!("{} cells differ.\nThey parted at generation {}", grouped(cells), grouped(at))
@@ -108,8 +112,11 @@ fn legend(ui: &Ui, view: &View, state: &State, difference: &ShownDifference) {
                 ui.spacing_mut().interact_size.y = 16.0;
                 ui.add(Label::new(RichText::new(sentence(&summary)).color(theme::BRIGHT)).wrap());
                 ui.horizontal(|ui| {
-                    swatch(ui, palette.only_first, format!("only {first}"));
-                    swatch(ui, palette.only_second, format!("only {second}"));
+                    ui.spacing_mut().item_spacing.x = 4.0;
+                    let [only_first, only_second] = palette.sides_of(difference.panes);
+                    let only = if view.rect.width() > 240.0 { "only " } else { "" };
+                    swatch(ui, only_first, format!("{only}{first}"));
+                    swatch(ui, only_second, format!("{only}{second}"));
                     swatch(ui, palette.in_both, "both");
                 });
             });
@@ -122,9 +129,13 @@ pub fn editing(ui: &Ui, canvas: Rect, state: &State, actions: &mut Vec<Action>) 
     let is_too_far =
         state.camera.is_some_and(|camera| camera.pixels_per_cell() < LEAST_ZOOM_TO_DRAW);
     let hint = match (&editing.held, editing.selection, editing.tool) {
-        (Some(clip), ..) => format!("Click to place {}; with Shift, again and again", clip.size()),
+        (Some(clip), ..) => {
+            format!("Click to place it ({}). Hold Shift to place several", clip.size())
+        }
         (_, Some(area), _) => area.size.to_string(),
-        (.., Tool::FlipOneCell) => "Click the cell to flip".to_owned(),
+        (.., Tool::FlipOneCell) => {
+            "Click a cell, to get a copy of the pane with that one flipped".to_owned()
+        }
         (.., Tool::Draw(_)) if is_too_far => "Zoom in to draw".to_owned(),
         _ => return,
     };

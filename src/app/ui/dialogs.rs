@@ -17,7 +17,7 @@ use crate::world::{Cell, Size};
 const GESTURES: [[&str; 2]; 5] = [
     ["Ctrl+C  X  V", "Copy, cut, paste"],
     ["Tab", "Go through the controls"],
-    ["Drag, right-drag, scroll", "Pan"],
+    ["Drag, two fingers", "Pan; the right button with any tool"],
     ["Wheel, pinch", "Zoom about the pointer"],
     ["Drop a file", "Open it"],
 ];
@@ -111,6 +111,10 @@ fn type_path(ui: &mut Ui, task: FileTask, state: &State) -> Option<Action> {
     );
     ask(ui, prompt, verb, |text| {
         let path = Path::new(text);
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+        if let Some(missing) = folder.filter(|folder| !folder.is_dir()) {
+            return Err(format!("there is no folder {}", missing.display()));
+        }
         match (task, state.focused()) {
             (FileTask::Save, _) if Container::of(path) == Some(Container::Png) => {}
             (FileTask::Record(wanted), _) if Container::of(path).is_none() => {

@@ -50,7 +50,13 @@ impl Field<'_> {
         let mut keeps_draft = text != self.value && !is_abandoned;
         match parse(&text) {
             _ if !keeps_draft => {}
-            Err(error) => edited.error = Some(crate::words::sentence(&error.to_string())),
+            Err(error) => {
+                edited.error = Some(crate::words::sentence(&error.to_string()));
+                // Or the correction would be taken for commands.
+                if response.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter)) {
+                    response.request_focus();
+                }
+            }
             Ok(value) if !ui.memory(|memory| memory.has_focus(response.id)) => {
                 (edited.committed, keeps_draft) = (Some(value), false)
             }

@@ -110,6 +110,8 @@ fn card(ui: &mut Ui, background: Color32, card: &Card<'_>) -> bool {
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) -> Option<Action> {
     widen(ui);
     let gallery = &state.gallery;
+    let choice_id = egui::Id::unique("keeps my soup");
+    let mut keeps_soup = ui.data(|data| data.get_temp(choice_id)).unwrap_or(false);
     let top = ui.horizontal(|ui| {
         heading(ui, "Rules");
         ui.add_space(10.0);
@@ -131,6 +133,11 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) -> Option<Act
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let closed = close_button(ui, "Close");
+if gallery.shelf == Shelf::Named {
+    let tooltip = "Give the new pane exactly your cells. Otherwise a soup gets the density that suits the rule, as shown here";
+    ui.checkbox(&mut keeps_soup, "Keep my density").on_hover_text(tooltip);
+    ui.data_mut(|data| data.insert_temp(choice_id, keeps_soup));
+}
             ui.add(
                 Label::new(RichText::new("Click one to run it beside yours").color(theme::MUTED))
                     .truncate(),
@@ -142,16 +149,14 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) -> Option<Act
         title: &exhibit.title,
         description: &exhibit.description,
         tooltip: match exhibit.density {
-            Some(density) => format!(
-                "{}, from a {}% soup",
-                exhibit.rule,
-                (1e4 * density.share()).round() / 100.0
-            ),
+            Some(density) => format!("{}, which suits a {density} soup", exhibit.rule),
             None => exhibit.rule.to_string(),
         },
         texture: exhibit.texture.as_ref(),
     });
     let picked = cards(ui, colour32(state.preferences.palette().dead), entries)
         .map(|index| &gallery.exhibits[index]);
-    picked.map(|exhibit| Action::AddPane(exhibit.rule, exhibit.density)).or(top.inner.inner)
+    picked
+        .map(|exhibit| Action::AddPane(exhibit.rule, exhibit.density.filter(|_| !keeps_soup)))
+        .or(top.inner.inner)
 }

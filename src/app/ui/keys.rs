@@ -78,8 +78,14 @@ pub const BINDINGS: &[Binding] = &[
     )
     .repeating(),
     key("F", "Fit the whole world", &[Key::F], |_, _| Action::Move(Movement::Fit)),
-    key("Arrows", "Pan", &[Key::ArrowLeft, Key::ArrowRight, Key::ArrowUp, Key::ArrowDown], pan)
-        .repeating(),
+    key("L", "Find the live cells", &[Key::L], |_, _| Action::FindLife),
+    key(
+        "Arrows",
+        "Pan; with Shift, by one cell",
+        &[Key::ArrowLeft, Key::ArrowRight, Key::ArrowUp, Key::ArrowDown],
+        pan,
+    )
+    .repeating(),
     key("G", "Go to x,y", &[Key::G], |_, _| Action::Show(Some(Dialog::GoTo))),
     key("T", "Trails on or off", &[Key::T], |_, state| {
         let look = state.preferences.look();
@@ -136,8 +142,10 @@ pub const BINDINGS: &[Binding] = &[
     }),
 ];
 
-fn pan(Press { key, .. }: Press, state: &State) -> Action {
-    let step = state.camera.map_or(0.0, |camera| f64::from(camera.viewport().height / 10));
+fn pan(Press { key, has_shift }: Press, state: &State) -> Action {
+    let step = state.camera.map_or(0.0, |camera| {
+        if has_shift { camera.pixels_per_cell() } else { f64::from(camera.viewport().height / 10) }
+    });
     let towards = |before, after| step * (f64::from(key == before) - f64::from(key == after));
     Action::Move(Movement::Drag(Point {
         x: towards(Key::ArrowLeft, Key::ArrowRight),
@@ -147,8 +155,7 @@ fn pan(Press { key, .. }: Press, state: &State) -> Action {
 
 /// What a click in the middle of the view would do, for those who have no pointer.
 fn in_the_middle(state: &State) -> EditAction {
-    let Point { x, y } = state.camera.map_or(Point::default(), |camera| camera.centre());
-    let place = crate::world::Offset { x: x as i64, y: y as i64 };
+    let place = state.camera.map(|camera| camera.middle()).unwrap_or_default();
     match state.editing.held {
         Some(_) => EditAction::Place { at: place, keeps_holding: false },
         None => EditAction::Tap { pane: state.focus, place },

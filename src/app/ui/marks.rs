@@ -39,7 +39,12 @@ pub fn show(ui: &Ui, view: &View, state: &State, pointer: Option<Pointer>) {
         painter.rect_filled(rect.intersect(view.rect), 0, theme::MARK.gamma_multiply(0.14));
         outline(&painter, rect, theme::MARK);
     }
-    let Some(Pointer { tile, place, .. }) = pointer else { return };
+    // Without a pointer, the keyboard works in the middle of the view.
+    let is_aiming = state.editing.held.is_some() || state.editing.tool != Tool::Move;
+    let Some(place) = pointer.map(|pointer| pointer.place).or(is_aiming.then(|| camera.middle()))
+    else {
+        return;
+    };
     let cell = |place| view.rect_of(camera, Area { corner: place, size: Size::new(1, 1) });
     if let Some(clip) = &state.editing.held {
         let rect = view.rect_of(camera, Area::centred_on(place, clip.size()));
@@ -80,7 +85,7 @@ pub fn show(ui: &Ui, view: &View, state: &State, pointer: Option<Pointer>) {
             }
         }
         outline(&painter, cell(place), theme::BRIGHT);
-    } else if tile != view.tile {
+    } else if pointer.is_none_or(|pointer| pointer.tile != view.tile) {
         let rect = cell(place);
         outline(
             &painter,

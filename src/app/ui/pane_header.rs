@@ -7,7 +7,7 @@ use super::theme;
 use super::widgets::{offer, pane_colour, strip};
 use crate::app::action::Action;
 use crate::app::state::State;
-use crate::app::worker::{Change, Tile};
+use crate::app::worker::{Change, ShownPane, Tile};
 use crate::sim::{MOST_PANES, pane_letter};
 use crate::words::grouped;
 
@@ -34,7 +34,10 @@ pub fn show(ui: &mut Ui, view: &View, state: &State, actions: &mut Vec<Action>) 
         Tile::Pane(pane) => Action::Change(Change::Remove { pane }),
         Tile::Difference => Action::ShowDifference(None),
     };
-    offer("🗙", "Remove this pane", close).show_named(right, &format!("Remove {name}"), actions);
+    // A narrow tile keeps its name, and has the rest once it is enlarged.
+    if rect.width() > 170.0 {
+        offer("🗙", "Remove this pane", close).show_named(right, &format!("Remove {name}"), actions);
+    }
     let is_enlarged = state.enlarged.is_some();
     offer(
         "⛶",
@@ -43,7 +46,9 @@ pub fn show(ui: &mut Ui, view: &View, state: &State, actions: &mut Vec<Action>) 
     )
     .lit(is_enlarged)
     .show_named(right, &format!("Enlarge {name}"), actions);
-    if let Tile::Pane(pane) = view.tile {
+    if let Tile::Pane(pane) = view.tile
+        && rect.width() > 270.0
+    {
         offer(
             "🗐",
             "Duplicate this pane as it is now",
@@ -83,7 +88,15 @@ fn title(ui: &mut Ui, index: usize, state: &State, actions: &mut Vec<Action>) {
     let tooltip =
         format!("{rule}, {}. Click to set this pane's rule in the panel", pane.spec.edges);
     actions.extend(ui.add(title).on_hover_text(tooltip).clicked().then_some(Action::Focus(index)));
-    if ui.available_width() > 64.0 {
+    // Panes that look comparable must say so when their soups are not.
+    let density = |pane: &ShownPane| pane.start.as_soup().map(|soup| soup.density);
+    if let Some(own) =
+        density(pane).filter(|&own| state.panes().iter().any(|other| density(other) != Some(own)))
+    {
+        ui.label(RichText::new(own.to_string()).color(theme::MARK))
+            .on_hover_text("The density of this pane's soup, which is not every pane's");
+    }
+    if ui.available_width() > 56.0 {
         ui.add(Label::new(theme::muted(grouped(pane.population))).truncate())
             .on_hover_text("Population");
     }
@@ -91,7 +104,9 @@ fn title(ui: &mut Ui, index: usize, state: &State, actions: &mut Vec<Action>) {
 
 fn pair(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     let Some(pair) = state.difference else { return };
-    ui.label(RichText::new("Difference").color(theme::BRIGHT));
+    if ui.available_width() > 170.0 {
+        ui.label(RichText::new("Difference").color(theme::BRIGHT));
+    }
     for side in 0..2 {
         let list = ComboBox::from_id_salt(("difference", side))
             .width(0.0)

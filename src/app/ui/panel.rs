@@ -22,17 +22,15 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
             .frame(Frame::new())
             .show_separator_line(false)
             .show(ui, |ui| machine(ui, state));
-        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            ui.horizontal(|ui| {
-                ui.label(RichText::new("cellscope").heading().color(theme::BRIGHT));
-                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                    if ui.button("Keys").on_hover_text("List the keys and gestures (F1)").clicked()
-                    {
-                        actions.push(Action::Show(Some(Dialog::Help)));
-                    }
-                });
+        ui.horizontal(|ui| {
+            ui.label(RichText::new("cellscope").heading().color(theme::BRIGHT));
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                offer("Keys", "List the keys and gestures (F1)", Action::Show(Some(Dialog::Help)))
+                    .show(ui, actions);
             });
-            transport(ui, state, actions);
+        });
+        transport(ui, state, actions);
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             figures(ui, state);
             jobs(ui, state, actions);
             settings::show(ui, state, actions);
@@ -143,16 +141,5 @@ fn jobs(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
 
 fn machine(ui: &mut Ui, state: &State) {
     ui.add_space(4.0);
-    ui.spacing_mut().item_spacing.y = 2.0;
-    ui.label(theme::muted(&state.hardware).small());
-    if let [Some(median), Some(slow)] =
-        [50, 95].map(|percent| state.frame_times.percentile(percent))
-    {
-        let text = format!(
-            "Frame {:.1} ms, 95% within {:.1} ms",
-            median.as_secs_f64() * 1e3,
-            slow.as_secs_f64() * 1e3
-        );
-        ui.label(theme::muted(text).small());
-    }
+    ui.add(egui::Label::new(theme::muted(&state.hardware).small()).truncate());
 }

@@ -120,7 +120,8 @@ fn four_numbers(ui: &mut Ui, rule: Rule) -> Option<Rule> {
     let (typed, mut unused) = ui.data(|data| data.get_temp(id)).unwrap_or((life, 3));
     let mut numbers = Some(typed).filter(|&typed| means_it(typed)).or(exact).unwrap_or(typed);
     let FourNumbers { fewest_to_survive, fewest_for_birth, most } = &mut numbers;
-    let has_changed = row(ui, "D S R O", |ui, _| {
+    let has_changed = row(ui, "Numbers", |ui, _| {
+        ui.spacing_mut().button_padding.x = 2.0;
         ui.spacing_mut().item_spacing.x = 3.0;
         let size = vec2(((ui.available_width() - 9.0) / 4.0).floor(), 24.0);
         let fields = [
@@ -135,16 +136,21 @@ fn four_numbers(ui: &mut Ui, rule: Rule) -> Option<Rule> {
         ];
         fields.map(|(value, name, tooltip)| {
             let range = 0..=rule.neighbourhood().size();
-            let response =
-                ui.add_sized(size, number(ui, value, range).clamp_existing_to_range(false));
+            let response = ui.add_sized(
+                size,
+                number(ui, value, range).prefix(format!("{name} ")).clamp_existing_to_range(false),
+            );
             response.widget_info(|| WidgetInfo::labeled(Role::SpinButton, true, name));
             response.on_hover_text(tooltip).changed() && name != "S"
         })
     });
     ui.data_mut(|data| data.insert_temp(id, (numbers, unused)));
-    if exact.is_none() {
-        row(ui, "", |ui, _| ui.label(theme::muted("No four numbers spell this rule.").small()));
-    }
+    let hint = if exact.is_some() {
+        "Survives with D to O, born with R to O."
+    } else {
+        "These do not spell the present rule."
+    };
+    row(ui, "", |ui, _| ui.add(egui::Label::new(theme::muted(hint).small()).truncate()));
     has_changed
         .contains(&true)
         .then(|| numbers.rule(rule.neighbourhood()).with_states(rule.states()))

@@ -6,7 +6,9 @@ use egui::{
 };
 
 use super::field::Field;
-use super::widgets::{buttons, choice, choose, offer, on_release, pane_colour, row, slider};
+use super::widgets::{
+    buttons, choice, choose, offer, on_release, pane_colour, refocus, row, slider,
+};
 use super::{rule_editor, theme};
 use crate::app::action::Action;
 use crate::app::engines::EngineKind;
@@ -42,6 +44,9 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         let shown = header.show_unindented(ui, |ui| contents(ui, state, actions));
         if shown.header_response.on_hover_text(tooltip).clicked() {
             actions.push(Action::SetOpen(section, !is_open));
+        }
+        if is_open && shown.openness < 1.0 {
+            shown.body_response.into_iter().for_each(|body| body.scroll_to_me(None));
         }
     }
 }
@@ -85,6 +90,7 @@ fn rule(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         let presets = presets
             .selected_text(current.map_or("Custom", |named| named.title))
             .show_ui(ui, |ui| named_rules(ui, current));
+        refocus(&presets);
         actions.extend(presets.inner.flatten().map(|named| Action::SetPreset(named.rule())));
         presets.response.labelled_by(label.id).on_hover_text("Well-known rules");
     });
@@ -110,6 +116,7 @@ fn rule(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
                 ui.separator();
                 named_rules(ui, None).map(NamedRule::rule).or(same.inspect(|_| ui.close()))
             });
+            refocus(&adding);
             actions.extend(adding.inner.flatten().map(|rule| Action::AddPane(rule, None)));
             adding.response.widget_info(|| WidgetInfo::labeled(Role::Button, true, "Add pane"));
             adding
@@ -138,9 +145,6 @@ fn world(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         actions.extend(choose(ui, "Edges", spec.edges, edges).map(Action::SetEdges));
     }
     soup(ui, state.soup, actions);
-    if state.shown().is_some_and(|shown| shown.origin.file.is_some()) {
-        row(ui, "", |ui, _| ui.label(theme::muted("For a new soup, or a random fill.").small()));
-    }
     buttons(
         ui,
         actions,
@@ -176,6 +180,12 @@ fn engine(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
             )],
         );
     });
+    if let [Some(median), Some(slow)] =
+        [50, 95].map(|percent| state.frame_times.percentile(percent))
+    {
+        let [median, slow] = [median, slow].map(|time| time.as_secs_f64() * 1e3);
+        ui.label(theme::muted(format!("Frame {median:.1} ms, 95% within {slow:.1} ms")).small());
+    }
 }
 
 fn soup(ui: &mut Ui, soup: Soup, actions: &mut Vec<Action>) {
@@ -187,7 +197,7 @@ fn soup(ui: &mut Ui, soup: Soup, actions: &mut Vec<Action>) {
                 .clamping(egui::SliderClamping::Edits);
             let response = slider(ui, label, track);
             percent = *dragged;
-            response.on_hover_text("The share of cells that start alive, or that are seats")
+            response.on_hover_text("The share of cells that start alive, or that are seats, in a soup or a random fill")
         });
         actions.extend(
             dragged.and_then(|percent| Density::new(percent / 100.0)).map(Action::SetDensity),

@@ -29,7 +29,11 @@ pub fn show(
     let rect = rect.shrink2(vec2(12.0, 6.0));
     let mut right = strip(ui, rect, Layout::right_to_left(Align::Center));
     // In a narrow window the readouts come first; the keys do the rest.
-    tools(&mut right, if rect.width() < 640.0 { 2 } else { 0 }, actions);
+    tools(
+        &mut right,
+        [760.0, 640.0, 440.0].into_iter().filter(|&width| rect.width() < width).count(),
+        actions,
+    );
 
     let ui = &mut strip(
         ui,
@@ -59,6 +63,7 @@ fn tools(ui: &mut Ui, left_out: usize, actions: &mut Vec<Action>) {
     for (text, tooltip, action) in [
         ("Full screen", "Enter or leave full screen (F11)", Action::ToggleFullScreen),
         ("Go to…", "Jump to a cell (G)", Action::Show(Some(Dialog::GoTo))),
+        ("Find life", "Show all the live cells, as closely as they fit (L)", Action::FindLife),
         ("Fit", "Show the whole world (F)", Action::Move(Movement::Fit)),
         ("+", "Zoom in (])", Action::Move(Movement::Zoom { factor: 2.0, about: None })),
         ("−", "Zoom out ([)", Action::Move(Movement::Zoom { factor: 0.5, about: None })),

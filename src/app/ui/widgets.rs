@@ -10,7 +10,7 @@ use egui_plot::Plot;
 use super::theme;
 use crate::app::action::Action;
 use crate::app::thumbnail::colour32;
-use crate::sim::MOST_PANES;
+
 use crate::view::Colour;
 
 const LABEL_WIDTH: f32 = 63.0;
@@ -112,14 +112,10 @@ pub fn swatch(ui: &mut Ui, colour: Colour, name: impl Into<String>) {
 }
 
 pub fn pane_colour(index: usize) -> Color32 {
-    // The first two are those of a difference's sides.
-    const COLOURS: [u32; MOST_PANES] =
-        [0xff9a4d, 0x5cbfff, 0x5fd68f, 0xf58cc8, 0xf0e060, 0xb79cff, 0xff7070, 0x5fe0d8, 0xc8ccd4];
-    let [_, red, green, blue] = COLOURS[index % MOST_PANES].to_be_bytes();
-    Color32::from_rgb(red, green, blue)
+    colour32(Colour::of_pane(index))
 }
 
-/// As `Button::selected`, in equal parts of the row. Returns the value of the one that is clicked.
+/// Buttons of which one is lit, in equal parts of the row. Returns the value of the one that is clicked.
 pub fn choose<T: PartialEq, const N: usize>(
     ui: &mut Ui,
     label: &str,
@@ -187,4 +183,13 @@ pub fn still_plot<'a>(name: &str) -> Plot<'a> {
         .allow_zoom(false)
         .allow_scroll(false)
         .allow_boxed_zoom(false)
+}
+
+/// Gives the focus back to a list's button after a choice by keyboard, so that Tab goes on from there.
+pub fn refocus<T>(list: &egui::InnerResponse<Option<Option<T>>>) {
+    if matches!(list.inner, Some(Some(_)))
+        && !list.response.ctx.input(|input| input.pointer.any_click())
+    {
+        list.response.request_focus();
+    }
 }

@@ -35,6 +35,9 @@ pub enum Command {
         pane: usize,
         area: Area,
     },
+    FindLife {
+        pane: usize,
+    },
     RunUntilStable,
     Check {
         pane: usize,
@@ -104,6 +107,7 @@ impl Command {
         match *self {
             Self::Copy { pane, .. }
             | Self::Cut { pane, .. }
+            | Self::FindLife { pane }
             | Self::Check { pane }
             | Self::Save { pane, .. }
             | Self::SavePicture { pane, .. } => pane,
@@ -141,13 +145,21 @@ impl Command {
             | Self::SetEngine(_)
             | Self::Run
             | Self::Copy { .. }
-            | Self::Cut { .. } => false,
+            | Self::Cut { .. }
+            | Self::FindLife { .. } => false,
             _ => true,
         }
     }
 
     pub(super) fn keeps_verdicts(&self) -> bool {
-        matches!(self, Self::Pause | Self::Cancel | Self::Copy { .. })
+        matches!(
+            self,
+            Self::Pause
+                | Self::Cancel
+                | Self::Copy { .. }
+                | Self::FindLife { .. }
+                | Self::Change(Change::Continue(_))
+        )
     }
 
     /// What to say meanwhile, if it can take long and shows no progress.
@@ -157,6 +169,7 @@ impl Command {
             | Self::Change(
                 Change::Load(_) | Change::Size(_) | Change::Soup { .. } | Change::AddPane { .. },
             ) => Some("Making the world"),
+            Self::FindLife { .. } => Some("Looking for life"),
             Self::SetEngine(_) => Some("Moving the world"),
             _ => None,
         }

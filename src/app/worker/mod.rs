@@ -84,7 +84,12 @@ impl Worker {
 
     pub fn take_status(&self) -> Status {
         let status = &mut self.shared.lock().status;
-        Status { notice: status.notice.take(), copied: status.copied.take(), ..status.clone() }
+        Status {
+            notice: status.notice.take(),
+            copied: status.copied.take(),
+            life: status.life.take(),
+            ..status.clone()
+        }
     }
 
     pub fn frame_drawn(&self, frame_time: Duration) {

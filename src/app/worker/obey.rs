@@ -1,5 +1,6 @@
 //! What each command does.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use super::clock::Clock;
@@ -8,10 +9,10 @@ use super::driver::Driver;
 use super::jobs::{self, Verdicts};
 use super::pacing::Load;
 use super::workspace::{Recoverable, Workspace};
-use super::{Change, Command, Note, Progress, Recipe, Tone};
+use super::{Change, Command, Note, Progress, Recipe, Source, Tone};
 use crate::sim::{self, Edit, SimError};
 use crate::words::grouped;
-use crate::world::Area;
+use crate::world::{Area, WorldReader};
 use crate::{format, record};
 
 impl Driver {
@@ -91,6 +92,17 @@ impl Driver {
                 copy(workspace, desk, pane, area)?;
                 return workspace.change(Change::Edit(Edit::Clear(area)));
             }
+            Command::FindLife { pane } => {
+                let found = comparison.panes_mut()[pane]
+                    .simulation
+                    .reader(&mut sim::Unwatched)
+                    .live_bounds()?;
+                desk.link.publish(|status| match found {
+                    Some(_) => status.life = found,
+                    None => status.notice = Some(Note::new(Tone::Neutral, "nothing is alive")),
+                });
+                return Ok(());
+            }
             Command::RunUntilStable => jobs::run_until_stable(workspace, desk),
             Command::Check { pane } => jobs::check(workspace, desk, pane),
             Command::Save { pane, target } => jobs::save(workspace, desk, pane, &target),
@@ -110,17 +122,36 @@ impl Driver {
 }
 
 fn change_and_tell(workspace: &mut Workspace, desk: &Desk, change: Change) -> sim::Result<()> {
+    let Workspace { comparison, origin, .. } = &*workspace;
+    let (edits, origin, had_future) = (
+        comparison.edit_count(),
+        origin.clone(),
+        comparison.furthest_generation() > comparison.generation(),
+    );
     let is_new_law =
         matches!(change, Change::Rule { .. } | Change::Preset { .. } | Change::Edges { .. });
+    let is_edit = matches!(change, Change::Edit(_) | Change::Continue(_));
     workspace.change(change)?;
-    let generation = workspace.comparison.generation();
-    if is_new_law && generation > workspace.comparison.first_generation() {
-        let words = format!(
-            "changed at generation {}, keeping the cells. Reset goes back to the start",
-            grouped(generation)
-        );
-        desk.link.publish(|status| status.verdict = Some(Note::new(Tone::Neutral, words)));
-    }
+
+    let comparison = &workspace.comparison;
+    let generation = grouped(comparison.generation());
+    let is_drawing_kept = !Arc::ptr_eq(&origin, &workspace.origin)
+        && workspace.origin.file.as_ref().is_some_and(|file| file.source == Source::Drawing);
+    let words = match () {
+        () if had_future && (is_edit || is_new_law) => {
+            format!("the timeline now ends at {generation}. Undo brings back what came after")
+        }
+        () if is_new_law && comparison.generation() > comparison.first_generation() => {
+            format!(
+                "changed at generation {generation}, keeping the cells. Reset goes back to the start"
+            )
+        }
+        () if comparison.edit_count() < edits && !is_drawing_kept => {
+            "that left out something that you drew. Undo brings it back".to_owned()
+        }
+        () => return Ok(()),
+    };
+    desk.link.publish(|status| status.verdict = Some(Note::new(Tone::Neutral, words)));
     Ok(())
 }
 

@@ -256,7 +256,7 @@ impl Presenter {
         let detail = self.wanted_blocks(Tile::Difference, &difference.pictures, size, edges, due);
         let mut develop = |blocks| -> sim::Result<Option<Arc<Picture>>> {
             let pair = comparison.pair(a, b).expect("checked above");
-            Ok(Some(self.darkroom.develop_difference(pair, blocks)?.into()))
+            Ok(Some(self.darkroom.develop_difference(pair, panes, blocks)?.into()))
         };
         if let Some(blocks) = detail {
             difference.pictures.detail = develop(blocks)?;

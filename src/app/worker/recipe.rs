@@ -17,6 +17,8 @@ pub struct File {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Source {
     Blank,
+    /// What had been drawn, when the world was given another size.
+    Drawing,
     StandardInput,
     Path(PathBuf),
 }

@@ -6,7 +6,7 @@ use super::File;
 use crate::app::engines::EngineKind;
 use crate::sim::{Probe, Start, Trace};
 use crate::view::Picture;
-use crate::world::{Size, Spec};
+use crate::world::{Region, Size, Spec};
 
 #[derive(Clone, Debug, Default)]
 pub struct Status {
@@ -24,10 +24,12 @@ pub struct Status {
     pub has_unsaved_drawing: bool,
     /// The commands that have been carried out, and whose effects are in `shown`.
     pub obeyed: u64,
-    /// For the user to read once. Taking the status takes this, and the next.
+    /// For the user to read once. Taking the status takes this, and the two that follow.
     pub notice: Option<Note>,
     /// For the clipboard.
     pub copied: Option<String>,
+    /// Where the camera is to go.
+    pub life: Option<Region>,
 }
 
 /// The worlds, and what is known of them.

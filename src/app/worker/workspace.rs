@@ -4,8 +4,9 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::recipe::start_from;
-use super::{Change, File, Origin, Recipe};
+use super::{Change, File, Origin, Recipe, Source};
 use crate::engine::Backend;
+use crate::format;
 use crate::rule::Rule;
 use crate::sim::{self, Comparison, Edit, HISTORY_BYTES, Keyframes, Pane, Scenario, WorldOptions};
 use crate::world::{Density, Edges};
@@ -137,7 +138,7 @@ impl Workspace {
         let undone = self.attempt(|workspace| workspace.take_up(&earlier))?;
         self.undo.before.pop_back();
         self.undo.after.push(undone);
-        self.undo.has_unsaved_drawing |= self.comparison.has_edits();
+        self.undo.has_unsaved_drawing |= self.comparison.edit_count() > 0;
         Ok(())
     }
 
@@ -146,7 +147,7 @@ impl Workspace {
         let redone = self.attempt(|workspace| workspace.take_up(&later))?;
         self.undo.after.pop();
         self.undo.before.push_back(redone);
-        self.undo.has_unsaved_drawing |= self.comparison.has_edits();
+        self.undo.has_unsaved_drawing |= self.comparison.edit_count() > 0;
         Ok(())
     }
 
@@ -191,7 +192,21 @@ impl Workspace {
             Change::Blank => Some(File::blank()),
             Change::Size(size) => {
                 panes.iter_mut().for_each(|options| options.size = Some(size));
-                file
+                match (file, comparison.edit_count(), comparison.panes_mut()) {
+                    // A drawing has no file to be placed from again, so it goes as it is now.
+                    (Some(File { name, .. }), 1.., [only]) => {
+                        let snapshot = format::stash(
+                            &mut only.simulation.reader(&mut sim::Unwatched),
+                            HISTORY_BYTES / 16,
+                        )?;
+                        Some(File {
+                            name,
+                            source: Source::Drawing,
+                            document: Arc::new(snapshot.into()),
+                        })
+                    }
+                    (file, ..) => file,
+                }
             }
             Change::Soup { pane, soup } => {
                 let kind =
