@@ -5,8 +5,20 @@ use std::time::{Duration, Instant};
 use super::Result;
 use super::in_memory::{InMemory, Layers, Stepping, World};
 use super::sleep::Watch;
-use crate::rule::{Direction, Neighbourhood, Neighbours};
+use crate::rule::Neighbours;
 use crate::world::{Cell, Layer, Offset, Spec};
+
+/// In reading order, as the bits of [`Neighbours`] are from the highest down.
+const DIRECTIONS: [Offset; 8] = [
+    Offset { x: -1, y: -1 },
+    Offset { x: 0, y: -1 },
+    Offset { x: 1, y: -1 },
+    Offset { x: -1, y: 0 },
+    Offset { x: 1, y: 0 },
+    Offset { x: -1, y: 1 },
+    Offset { x: 0, y: 1 },
+    Offset { x: 1, y: 1 },
+];
 
 /// A world's cells, asked for one by one.
 pub trait Lattice {
@@ -20,26 +32,35 @@ pub fn next_state(spec: &Spec, world: &mut impl Lattice, cell: Cell) -> u8 {
     }
     let layers = spec.state_layers().iter().copied();
     let state = Layer::state_from(layers.filter(|&layer| world.is_set(layer, cell)));
-    let neighbourhood = spec.rule.neighbourhood();
+    // The rule takes no notice of directions that its neighbourhood lacks.
     let mut neighbours = Neighbours::NONE;
-    for &direction in neighbourhood.directions() {
+    for direction in DIRECTIONS {
         let mut neighbour = step(spec, cell, direction);
-        // On a torus this ends at the latest when the line comes back to its own seat.
-        while neighbourhood == Neighbourhood::Sight
-            && let Some(floor) = neighbour.filter(|&seen| !world.is_set(Layer::Seats, seen))
-        {
-            neighbour = step(spec, floor, direction);
+        if spec.looks_across_floor() {
+            neighbour = first_seat(spec, world, neighbour, direction);
         }
         let is_alive = neighbour.is_some_and(|seen| world.is_set(Layer::Cells, seen));
-        neighbours.0 |= u8::from(is_alive) * Neighbours::from_iter([direction]).0;
+        neighbours = Neighbours(neighbours.0 << 1 | u8::from(is_alive));
     }
     spec.rule.successor(state, neighbours)
 }
 
+/// On a torus this ends at the latest when the line comes back to the seat that it left.
+fn first_seat(
+    spec: &Spec,
+    world: &mut impl Lattice,
+    mut seen: Option<Cell>,
+    direction: Offset,
+) -> Option<Cell> {
+    while let Some(floor) = seen.filter(|&cell| !world.is_set(Layer::Seats, cell)) {
+        seen = step(spec, floor, direction);
+    }
+    seen
+}
+
 #[inline]
-fn step(spec: &Spec, from: Cell, direction: Direction) -> Option<Cell> {
-    let place =
-        Offset { x: i64::from(from.x) + direction.x(), y: i64::from(from.y) + direction.y() };
+fn step(spec: &Spec, from: Cell, direction: Offset) -> Option<Cell> {
+    let place = Offset { x: i64::from(from.x) + direction.x, y: i64::from(from.y) + direction.y };
     spec.edges.resolve(place, spec.size)
 }
 
