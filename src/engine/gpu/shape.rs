@@ -68,21 +68,22 @@ impl Shape {
     pub fn for_rule(self, rule: Rule, adapter: Option<&Adapter>) -> Self {
         const THIN_BLOCK: Shape =
             Shape { form: Form::Workgroup { lanes: 128, rows: 2 }, generations: 12 };
+        const THINNEST_BLOCK: Shape =
+            Shape { form: Form::Workgroup { lanes: 128, rows: 1 }, generations: 8 };
+        let block = if rule.dying_digits() > 4 { THINNEST_BLOCK } else { THIN_BLOCK };
         let (has_dying_states, has_many) = (rule.states() > 2, rule.dying_digits() > 2);
         match self.form {
             _ if rule.is_totalistic() && !has_dying_states => self,
-            Form::Strip { .. } if adapter.is_some_and(|adapter| !adapter.is_software()) => {
-                THIN_BLOCK
-            }
+            Form::Strip { .. } if adapter.is_some_and(|adapter| !adapter.is_software()) => block,
             Form::Strip { unrolled_rows } => {
                 let most = if rule.is_totalistic() && !has_many { 3 } else { 1 };
                 let form = Form::Strip { unrolled_rows: unrolled_rows.min(most) };
                 Self { form, generations: self.generations.min(6) }
             }
             Form::Workgroup { rows, .. } | Form::Subgroup { rows }
-                if (has_many && rows > 2) || (has_dying_states && rows > 4) =>
+                if (has_many && rows > 1) || (has_dying_states && rows > 4) =>
             {
-                THIN_BLOCK
+                block
             }
             _ => self,
         }
