@@ -40,7 +40,7 @@ pub enum BenchError {
     #[error(
         "{entrant} and {checker} disagree about {rule} at {size} after {generations} generations"
     )]
-    Mismatch { entrant: String, checker: String, rule: Rule, size: Size, generations: u64 },
+    Mismatch { entrant: String, checker: String, rule: String, size: Size, generations: u64 },
 }
 
 #[derive(Clone)]
@@ -194,7 +194,7 @@ impl Plan {
             return Err(BenchError::Mismatch {
                 entrant,
                 checker,
-                rule: start.spec.rule,
+                rule: start.spec.rule.to_string(),
                 size: start.spec.size,
                 generations: checked_generations,
             });

@@ -32,7 +32,7 @@ enum Prepared {
         /// One for each length of pass that has been run.
         tilings: Vec<Tiling>,
     },
-    Sight(Sight),
+    Sight(Box<Sight>),
 }
 
 struct Pass {
@@ -52,7 +52,7 @@ impl Stepper {
 
     fn prepare(&self, world: &World) -> Prepared {
         if world.spec.looks_across_floor() {
-            Prepared::Sight(Sight::new(&self.cpu, world.spec, &world.now))
+            Prepared::Sight(Box::new(Sight::new(&self.cpu, world.spec, &world.now)))
         } else {
             Prepared::Tiles { method: Method::of(world.spec.rule), tilings: Vec::new() }
         }

@@ -129,7 +129,7 @@ fn assert_lives_through(
 ) {
     let spec = oracle.spec();
     let mut engines = engines(spec, true, shapes);
-    if spec.size.height % 2 == 0 {
+    if spec.size.height.is_multiple_of(2) {
         // Worlds of one band, too.
         let capacity = Capacity { smallest_skipping: 0, ..gpu().adapter.capacity() };
         for (&shape, (_, engine)) in shapes.iter().zip(&mut engines) {
