@@ -73,7 +73,7 @@ pub trait Audience {
 impl Plan {
     pub const REPEATS: usize = 5;
 
-    /// About a minute's work.
+    /// A minute or two of work.
     pub fn standard(gpu: Option<Arc<Gpu>>, cpu: Cpu) -> Self {
         let on_gpu = |entrant: fn(Arc<Gpu>) -> Entrant| gpu.clone().map(entrant);
         let entrants = [

@@ -11,8 +11,8 @@ use super::{Gpu, GpuError, Shader};
 pub(super) const JOB_BYTES: usize = 256;
 pub(super) const JOBS_PER_SLICE: usize = 256;
 
-/// Trying rule after rule must not grow memory for ever.
-const MOST_PIPELINES_KEPT: usize = 192;
+/// Trying rule after rule must not grow memory for ever. On lavapipe each takes some megabytes.
+const MOST_PIPELINES_KEPT: usize = 96;
 
 /// What a kernel has in group 1. Bindings are numbered in the order given.
 #[derive(Clone, Copy)]

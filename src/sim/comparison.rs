@@ -122,10 +122,6 @@ impl Comparison {
         &self.keyframes
     }
 
-    pub fn backend(&self) -> &Backend {
-        &self.backend
-    }
-
     pub fn first_generation(&self) -> u64 {
         self.panes[0].script.start.generation
     }

@@ -1,12 +1,47 @@
 //! For each pair of panes, the first generation in which their cells differ.
 
+use super::script::Script;
 use super::{Pane, Result};
+use crate::world::Layer;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Parting {
     /// They are equal in every generation before this one.
     NotBefore(u64),
+    /// The same, and they are one world, so only something done to either can part them.
+    Twins(u64),
     At(u64),
+}
+
+impl Parting {
+    /// The first generation that has to be looked at, lest the parting be missed.
+    fn next_look(self, scripts: [&Script; 2]) -> Option<u64> {
+        match self {
+            Self::NotBefore(unseen) => Some(unseen),
+            Self::Twins(unseen) => {
+                let events = scripts.into_iter().flat_map(|script| &script.events);
+                events.map(|event| event.generation).filter(|&at| at >= unseen).min()
+            }
+            Self::At(_) => None,
+        }
+    }
+
+    fn found_in([first, second]: [&mut Pane; 2], generation: u64) -> Result<Self> {
+        if first.epoch() == second.epoch() {
+            return Ok(Self::Twins(generation + 1));
+        }
+        let (first, second) = (&mut first.simulation, &mut second.simulation);
+        if first.differing_cells(second)? > 0 {
+            return Ok(Self::At(generation));
+        }
+        let spec = first.spec();
+        let mut is_one_world = spec == second.spec();
+        for strip in spec.size.strips().filter(|_| spec.has_floor) {
+            is_one_world = is_one_world
+                && first.read(Layer::Seats, strip)? == second.read(Layer::Seats, strip)?;
+        }
+        Ok(if is_one_world { Self::Twins } else { Self::NotBefore }(generation + 1))
+    }
 }
 
 /// Entry `[b][a]` is for the panes a and b, where a is the earlier.
@@ -25,14 +60,14 @@ impl Partings {
     pub fn generation(&self, a: usize, b: usize) -> Option<u64> {
         match (a != b).then(|| self.between(a, b))? {
             Parting::At(generation) => Some(generation),
-            Parting::NotBefore(_) => None,
+            Parting::NotBefore(_) | Parting::Twins(_) => None,
         }
     }
 
     /// Adds a pane that has been a copy of `original` up to `generation`.
     pub fn duplicate(&mut self, original: usize, generation: u64) {
         let inherited = |other| match other == original {
-            true => Parting::NotBefore(generation + 1),
+            true => Parting::Twins(generation + 1),
             false => self.between(original, other),
         };
         self.0.push((0..self.0.len()).map(inherited).collect());
@@ -46,49 +81,31 @@ impl Partings {
     /// Some pane has been changed in `generation`.
     pub fn forget_from(&mut self, generation: u64) {
         for parting in self.0.iter_mut().flatten() {
-            let (Parting::At(known) | Parting::NotBefore(known)) = *parting;
+            let (Parting::At(known) | Parting::NotBefore(known) | Parting::Twins(known)) = *parting;
             if known >= generation {
                 *parting = Parting::NotBefore(generation);
             }
         }
     }
 
-    fn open(&self) -> impl Iterator<Item = (usize, usize, u64)> {
-        let pairs = (0..self.0.len()).flat_map(|b| (0..b).map(move |a| (a, b)));
-        pairs.filter_map(|(a, b)| match self.0[b][a] {
-            Parting::NotBefore(generation) => Some((a, b, generation)),
-            Parting::At(_) => None,
-        })
+    fn pairs(&self) -> impl Iterator<Item = [usize; 2]> + use<> {
+        (0..self.0.len()).flat_map(|b| (0..b).map(move |a| [a, b]))
     }
 
-    /// The first generation that has to be looked at, lest a parting be missed.
-    pub fn next_look(&self, scripts: &[&super::script::Script]) -> Option<u64> {
-        let next = |(a, b, unseen): (usize, usize, u64)| {
-            // Panes of one epoch stay equal until something is done to either of them.
-            let [first, second] = [scripts[a], scripts[b]];
-            let done = first.events_until(unseen.saturating_sub(1));
-            let shared = first.epoch_after(done);
-            if shared != second.epoch_after(second.events_until(unseen.saturating_sub(1))) {
-                return Some(unseen);
-            }
-            let upcoming = [first, second].map(|script| script.events.get(done));
-            upcoming.into_iter().flatten().map(|event| event.generation).min()
-        };
-        self.open().filter_map(next).min()
+    /// The first generation that has to be looked at, for any pair.
+    pub fn next_look(&self, scripts: &[&Script]) -> Option<u64> {
+        self.pairs().filter_map(|[a, b]| self.0[b][a].next_look([scripts[a], scripts[b]])).min()
     }
 
-    /// Compares the pairs that have not parted. All panes must be at `generation`.
+    /// Compares the pairs that may have parted. All panes must be at `generation`.
     pub fn look(&mut self, panes: &mut [Pane], generation: u64) -> Result<()> {
-        for (a, b, unseen) in self.open().collect::<Vec<_>>() {
-            if generation >= unseen {
-                let [first, second] = panes.get_disjoint_mut([a, b]).expect("a is before b");
-                let differs = first.epoch() != second.epoch()
-                    && first.simulation.differing_cells(&second.simulation)? > 0;
-                self.0[b][a] = if differs {
-                    Parting::At(generation)
-                } else {
-                    Parting::NotBefore(generation + 1)
-                };
+        for [a, b] in self.pairs() {
+            let due = self.0[b][a].next_look([&panes[a].script, &panes[b].script]);
+            if due.is_some_and(|due| due <= generation) {
+                self.0[b][a] = Parting::found_in(
+                    panes.get_disjoint_mut([a, b]).expect("a is before b"),
+                    generation,
+                )?;
             }
         }
         Ok(())

@@ -293,6 +293,21 @@ fn panes_run_in_lockstep_and_part_when_single_runs_do() {
 }
 
 #[test]
+fn empty_layouts_with_different_seats_are_no_twins() {
+    let layout = |seed| {
+        Start::soup(WorldOptions {
+            rule: Some(Rule::SEATS),
+            size: Some(SMALL),
+            seed: Some(seed),
+            ..WorldOptions::default()
+        })
+    };
+    let mut comparison = Comparison::new(&Backend::Cpu(cpu()), &[1, 1, 2].map(layout)).unwrap();
+    comparison.go_to(50, &mut Unwatched).unwrap();
+    assert_eq!((comparison.parting(0, 1), comparison.parting(0, 2)), (None, Some(1)));
+}
+
+#[test]
 fn a_flipped_cell_parts_a_twin_there_and_then() {
     let mut comparison =
         Comparison::new(&Backend::Cpu(cpu()), &[soup_under("replicator", SMALL, Edges::Torus)])

@@ -85,7 +85,8 @@ fn the_window_steps_the_example_and_survives_a_lost_device_and_odd_sizes() {
     let on_window = |command: &str| display.xdotool(&format!("search --name cellscope {command}"));
     on_window("windowfocus --sync");
 
-    display.xdotool("key space");
+    // Over the world, the pointer would bring marks that hide some of it.
+display.xdotool("mousemove 150 20 key space");
     display.await_occupied_seats(71);
     display.xdotool("key space space");
     display.await_title("generation 3");

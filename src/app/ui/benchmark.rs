@@ -18,7 +18,7 @@ pub fn show(ui: &mut Ui, status: &BenchmarkStatus, actions: &mut Vec<Action>) ->
     heading(ui, "GPU against CPU");
     if report.rows.is_empty() {
         ui.label(theme::muted("Times every engine on soups from 64x64 to 16384x16384, and checks each result against another engine."));
-        ui.label(theme::muted("It takes about a minute. The world is paused meanwhile."));
+        ui.label(theme::muted("It takes a minute or two. The world is paused meanwhile."));
     } else {
         report.hardware().into_iter().for_each(|line| drop(ui.label(theme::muted(line))));
         ui.label(theme::muted("cpu-1 has one thread; textbook is a shader with one cell to a texel; reference visits cells one by one."));

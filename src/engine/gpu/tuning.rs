@@ -72,20 +72,26 @@ fn key(adapter: &Adapter, world: Size) -> String {
 }
 
 pub fn shape_for(gpu: &Arc<Gpu>, world: Size) -> Result<Shape> {
-    if world.area() < SMALLEST_TUNED {
-        Ok(Shape::candidates(&gpu.adapter)[0])
-    } else {
-        Ok(tuned(gpu, world)?.shape)
-    }
+    // A software adapter spends the whole budget compiling one shape, which a window should not wait for.
+    let is_in_a_hurry = gpu.urgency == Urgency::Interactive && gpu.adapter.is_software();
+    let likeliest = Shape::candidates(&gpu.adapter)[0];
+    Ok(match () {
+        () if world.area() < SMALLEST_TUNED => likeliest,
+        () if is_in_a_hurry => {
+            remembered(&gpu.adapter, world).map_or(likeliest, |tuned| tuned.shape)
+        }
+        () => tuned(gpu, world)?.shape,
+    })
+}
+
+fn remembered(adapter: &Adapter, world: Size) -> Option<Tuned> {
+    let Entry { shape, rate } = KNOWN.lock().get(&key(adapter, world)).cloned()?;
+    let shape = shape.parse().ok().filter(|shape| Shape::candidates(adapter).contains(shape))?;
+    Some(Tuned { shape, rate })
 }
 
 pub fn tuned(gpu: &Arc<Gpu>, world: Size) -> Result<Tuned> {
-    let known = KNOWN.lock().get(&key(&gpu.adapter, world)).cloned();
-    let usable =
-        known.and_then(|Entry { shape, rate }| Some(Tuned { shape: shape.parse().ok()?, rate }));
-    if let Some(tuned) =
-        usable.filter(|tuned| Shape::candidates(&gpu.adapter).contains(&tuned.shape))
-    {
+    if let Some(tuned) = remembered(&gpu.adapter, world) {
         return Ok(tuned);
     }
     let tuned = time_candidates(gpu, trial_size(&gpu.adapter, world))?;
