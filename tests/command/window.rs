@@ -86,7 +86,7 @@ fn the_window_steps_the_example_and_survives_a_lost_device_and_odd_sizes() {
     on_window("windowfocus --sync");
 
     // Over the world, the pointer would bring marks that hide some of it.
-display.xdotool("mousemove 150 20 key space");
+    display.xdotool("mousemove 150 20 key space");
     display.await_occupied_seats(71);
     display.xdotool("key space space");
     display.await_title("generation 3");

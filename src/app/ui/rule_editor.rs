@@ -146,9 +146,9 @@ fn four_numbers(ui: &mut Ui, rule: Rule) -> Option<Rule> {
     });
     ui.data_mut(|data| data.insert_temp(id, (numbers, unused)));
     let hint = if exact.is_some() {
-        "Survives with D to O, born with R to O."
+        "Survives on D–O, born on R–O."
     } else {
-        "These do not spell the present rule."
+        "These do not spell this rule."
     };
     row(ui, "", |ui, _| ui.add(egui::Label::new(theme::muted(hint).small()).truncate()));
     has_changed

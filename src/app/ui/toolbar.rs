@@ -1,8 +1,8 @@
 //! The bar above the worlds: files, tools, undo, and ways of looking.
 
-use egui::{Frame, Margin, Panel, Ui, ViewportCommand};
+use egui::{Frame, Margin, Ui, ViewportCommand};
 
-use super::widgets::offer;
+use super::widgets::{offer, rule_above};
 use crate::app::action::Action;
 use crate::app::editing::{EditAction, Tool};
 use crate::app::files::short_name;
@@ -12,9 +12,11 @@ use crate::sim::Brush;
 
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     let frame = Frame::new().inner_margin(Margin::symmetric(10, 7));
-    Panel::top("toolbar").resizable(false).frame(frame).show(ui, |ui| {
+    // Not a panel, which would take a frame to learn that its buttons have wrapped.
+    ui.spacing_mut().item_spacing.y = 0.0;
+    frame.show(ui, |ui| {
         ui.horizontal_wrapped(|ui| {
-            ui.spacing_mut().item_spacing.x = 3.0;
+            ui.spacing_mut().item_spacing = egui::vec2(3.0, 4.0);
             ui.spacing_mut().button_padding.x = 6.0;
             let groups: [fn(&mut Ui, &State, &mut Vec<Action>); 4] = [files, tools, edits, lenses];
             for group in groups {
@@ -23,6 +25,9 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
             }
         });
     });
+    rule_above(ui, ui.available_rect_before_wrap());
+    ui.add_space(1.0);
+    ui.reset_style();
 }
 
 fn files(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
