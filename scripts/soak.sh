@@ -5,4 +5,5 @@ cd "$(dirname "$0")/.."
 . scripts/packages.sh
 
 need compiler vulkan-loader software-driver
-cargo test --locked --lib ten_thousand_random_actions -- --ignored --nocapture
+# The validation layers, where they are installed, would add memory of their own.
+WGPU_VALIDATION=0 cargo test --locked --lib ten_thousand_random_actions -- --ignored --nocapture

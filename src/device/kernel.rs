@@ -117,6 +117,7 @@ impl Gpu {
         let started = Instant::now();
         let kernel = bind(self.guarded(|| self.compile(shader, resources))?)?;
         self.warm_up(&kernel)?;
+        super::machine::release_freed_memory();
         *self.kernels.compile_time.lock() += started.elapsed();
         log::debug!("compiled {} in {:?}", shader.file(), started.elapsed());
 
@@ -127,6 +128,15 @@ impl Gpu {
         }
         pipelines.insert(shader.clone(), (kernel.pipeline.clone(), Instant::now()));
         Ok(kernel)
+    }
+
+    /// Empties the store of compiled kernels, so that a test can weigh everything else.
+    #[cfg(test)]
+    pub fn forget_kernels(&self) {
+        self.kernels.pipelines.lock().clear();
+        self.run(|_| {}).expect("the device is sound");
+        self.understudy.get().into_iter().flatten().for_each(|other| other.forget_kernels());
+        super::machine::release_freed_memory();
     }
 
     /// All the time spent compiling so far, which timings leave out.

@@ -58,3 +58,18 @@ pub(super) fn video_memory(adapter: &wgpu::Adapter) -> Option<Bytes> {
 pub(super) fn video_memory(_: &wgpu::Adapter) -> Option<Bytes> {
     None
 }
+
+/// Hands freed memory back to the system. A shader compiler frees tens of megabytes at a time, which
+/// glibc would otherwise keep, separately for each thread that has ever compiled.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[expect(unsafe_code, reason = "only glibc itself can be asked to")]
+pub(super) fn release_freed_memory() {
+    // SAFETY: this is the function's signature, and it may be called at any time with any value.
+    unsafe extern "C" {
+        safe fn malloc_trim(keep: usize) -> std::ffi::c_int;
+    }
+    malloc_trim(0);
+}
+
+#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+pub(super) fn release_freed_memory() {}

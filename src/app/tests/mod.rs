@@ -27,6 +27,16 @@ use crate::sim::{Simulation, Unwatched, WorldOptions};
 use crate::testing::{gpu, open_gpu, rule};
 use crate::world::{Cell, Density, Edges, Offset, Size, Spec};
 
+/// The harness's own renderer would keep every texture that was ever made.
+struct Unrendered;
+
+impl egui_kittest::TestRenderer for Unrendered {
+    fn handle_delta(&mut self, delta: &mut egui::TexturesDelta) {
+        delta.set.clear();
+        delta.free.clear();
+    }
+}
+
 struct Window(Harness<'static, Explorer>);
 
 impl Window {
@@ -48,6 +58,7 @@ impl Window {
         let harness = Harness::builder()
             .with_size([1280.0, 720.0])
             .with_step_dt(0.05)
+            .renderer(Unrendered)
             .with_context_setup(super::ui::set_up)
             .build_ui_state(frame, explorer);
         let mut window = Self(harness);

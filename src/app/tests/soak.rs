@@ -138,12 +138,10 @@ fn assert_equals_the_reference(window: &mut Window) {
     window.settle();
 }
 
-/// Returns the memory in use after each round.
-fn soak(rounds: usize) -> Vec<u64> {
-    let (mut window, mut random) = (Window::new(64), Rng::with_seed(8));
-    let round = |_| {
+fn soak(window: &mut Window, random: &mut Rng, rounds: usize) {
+    for _ in 0..rounds {
         for _ in 0..ROUND {
-            for action in actions(&mut random, &window.shown()) {
+            for action in actions(random, &window.shown()) {
                 window.apply(action);
                 window.0.step();
             }
@@ -152,30 +150,37 @@ fn soak(rounds: usize) -> Vec<u64> {
                 window.settle();
             }
         }
-        assert_equals_the_reference(&mut window);
-        let (mut system, own) =
-            (sysinfo::System::new().unwrap(), sysinfo::get_current_pid().unwrap());
-        system.refresh_processes(sysinfo::ProcessesToUpdate::Some(&[own]), false);
-        system.process(own).unwrap().memory()
-    };
-    (0..rounds).map(round).collect()
+        assert_equals_the_reference(window);
+    }
+}
+
+fn mebibytes_in_use() -> u64 {
+    let (mut system, own) = (sysinfo::System::new().unwrap(), sysinfo::get_current_pid().unwrap());
+    system.refresh_processes(sysinfo::ProcessesToUpdate::Some(&[own]), false);
+    system.process(own).unwrap().memory() >> 20
 }
 
 #[test]
 fn three_hundred_random_actions_leave_the_worlds_exact() {
-    soak(3);
+    soak(&mut Window::new(64), &mut Rng::with_seed(8), 3);
 }
 
 #[test]
 #[ignore = "it takes minutes, and must have the process to itself; scripts/soak.sh runs it"]
 fn ten_thousand_random_actions_leave_them_exact_in_the_same_memory() {
-    let memory = soak(100);
-    println!(
-        "MiB after each {ROUND} actions: {:?}",
-        memory.iter().map(|bytes| bytes >> 20).collect::<Vec<_>>()
-    );
-    // Until every kernel has been compiled once, memory does grow.
-    let [before, after] =
-        [&memory[25..50], &memory[75..]].map(|rounds| *rounds.iter().max().unwrap());
-    assert!(after < before + before / 10, "from {before} to {after} bytes");
+    let (mut window, mut random) = (Window::new(64), Rng::with_seed(8));
+    let weigh = |thousands| {
+        soak(&mut window, &mut random, 1000 / ROUND);
+        // The store of kernels has a limit of its own, and its weight varies with what is in it.
+        let with_kernels = mebibytes_in_use();
+        gpu().forget_kernels();
+        let without = mebibytes_in_use();
+        println!(
+            "after {thousands},000 actions: {with_kernels} MiB, or {without} MiB without kernels"
+        );
+        without
+    };
+    let memory: Vec<u64> = (1..=10).map(weigh).collect();
+    let [before, after] = [&memory[..4], &memory[6..]].map(|part| *part.iter().max().unwrap());
+    assert!(after < before + before / 10, "from {before} to {after} MiB");
 }
