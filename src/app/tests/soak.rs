@@ -6,7 +6,7 @@ use super::*;
 use crate::app::gallery::Shelf;
 use crate::app::navigation::Movement;
 use crate::app::state::Dialog;
-use crate::app::worker::{Command, Look, Tile};
+use crate::app::worker::{Command, Look, Recipe, Tile};
 use crate::library::PATTERNS;
 use crate::sim::Brush;
 use crate::world::Turn;
@@ -173,6 +173,11 @@ fn ten_thousand_random_actions_leave_them_exact_in_the_same_memory() {
         soak(&mut window, &mut random, 1000 / ROUND);
         // The store of kernels has a limit of its own, and its weight varies with what is in it.
         let with_kernels = mebibytes_in_use();
+        // Panes hold on to kernels too, so the same world is open at every weighing.
+        let panes = vec![WorldOptions { size: Some(Size::new(64, 64)), ..WorldOptions::default() }];
+        window.apply(Action::Change(Change::Load(Recipe { file: None, panes })));
+        window.apply(Action::SetEngine(EngineKind::Gpu));
+        window.settle();
         gpu().forget_kernels();
         let without = mebibytes_in_use();
         println!(
