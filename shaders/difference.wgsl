@@ -32,7 +32,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     let origin = texel_in(args.band, column, top);
     let other_origin = texel_in(args.other_band, column, top);
     var rows = min(args.item_rows, args.bottom - top);
-    rows = select(0u, rows, is_stirred(column, top, rows, args.since));
+    rows = select(0u, rows, is_dirty(column, top, rows, args.since));
 
     var counts = vec4(0u);
     for (var row = 0u; row < rows; row++) {

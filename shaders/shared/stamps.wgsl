@@ -15,7 +15,7 @@ fn run_index(column: u32, y: u32) -> u32 {
 }
 
 // Whether any of some rows of a column has a stamp of at least `since`.
-fn is_stirred(column: u32, top: u32, rows: u32, since: u32) -> bool {
+fn is_dirty(column: u32, top: u32, rows: u32, since: u32) -> bool {
     var latest = 0u;
     for (var y = top - top % STAMP_ROWS; y < top + rows; y += STAMP_ROWS) {
         latest = max(latest, stamp_at(column, y));

@@ -35,7 +35,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     }
     let end = select(0u, min((run + 1u) * STAMP_RUN, args.band.columns), latest >= args.since);
     for (var column = run * STAMP_RUN; column < end; column++) {
-        if is_stirred(column, top, rows, args.since) {
+        if is_dirty(column, top, rows, args.since) {
             awake_list[atomicAdd(&lengths[args.band_index], 1u)] = (row << {{ column_bits }}u) | column;
         }
     }

@@ -30,7 +30,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     }
     let tile = listed_tile(id.x);
     let at = job.args.first_part + job.first + id.x;
-    if is_stirred(tile.column, job.args.band.top + tile.top, tile.rows, job.args.since) {
+    if is_dirty(tile.column, job.args.band.top + tile.top, tile.rows, job.args.since) {
         parts[at] = part_of(tile);
     }
     add(parts[at]);

@@ -18,7 +18,7 @@ use crate::device::GpuError;
 use crate::format::{self, Format, Target};
 use crate::record::Container;
 use crate::sim::Trace;
-use crate::world::{Edges, Offset};
+use crate::world::Offset;
 
 impl Explorer {
     pub fn apply(&mut self, action: Action) {
@@ -186,7 +186,7 @@ impl Explorer {
         let Some(camera) = &mut self.state.camera else { return };
         let before = camera.centre();
         movement.apply(camera, self.pixels_per_point);
-        if camera.edges() == Edges::Torus {
+        if camera.edges().repeats() {
             let (after, world) = (camera.centre(), camera.world());
             let laps = |moved: f64, length: u32| {
                 (moved / f64::from(length)).round() as i64 * i64::from(length)

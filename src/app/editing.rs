@@ -146,7 +146,7 @@ impl Editing {
 
     fn press(&mut self, pane: usize, place: Offset, spec: Spec) -> Option<Command> {
         self.anchor = Some(place);
-        let cell = spec.edges.resolve(place, spec.size);
+        let cell = spec.topology().resolve(place);
         let change = match self.tool {
             Tool::Draw(brush) => Change::Edit(Edit::Draw(brush, cell.into_iter().collect())),
             Tool::FlipOneCell => {
@@ -164,15 +164,14 @@ impl Editing {
         let anchor = self.anchor?;
         match self.tool {
             Tool::Select if place != anchor || self.selection.is_some() => {
-                let within = |place: Offset| spec.edges.nearest(place, spec.size);
+                let within = |place: Offset| spec.topology().nearest(place);
                 self.selection = Some(Area::between(within(anchor), within(place), spec.size));
                 None
             }
             Tool::Draw(brush) if place != anchor => {
                 self.anchor = Some(place);
-                let cells: Vec<Cell> = line(anchor, place)
-                    .filter_map(|at| spec.edges.resolve(at, spec.size))
-                    .collect();
+                let cells: Vec<Cell> =
+                    line(anchor, place).filter_map(|at| spec.topology().resolve(at)).collect();
                 Some(Command::Change(Change::Continue(Edit::Draw(brush, cells))))
             }
             _ => None,

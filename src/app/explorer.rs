@@ -51,10 +51,8 @@ impl Explorer {
         let first = Recipe { file: plain, panes: panes.clone() };
         let engines = Engines::new(gpu);
         let engine = engine.unwrap_or(engines.fastest());
-        first
-            .starts()?
-            .iter()
-            .try_for_each(|start| engines.backend(engine).admit(start.spec, 0))?;
+        let specs: Vec<_> = first.starts()?.iter().map(|start| start.spec).collect();
+        engines.backend(engine).admit_together(&specs)?;
 
         let mut explorer = Self {
             state: State::new(store.saved.clone()),

@@ -68,10 +68,14 @@ impl State {
             ],
             None => [Point::default(), far].map(|pixel| camera.offset_from_pixel(pixel)),
         };
-        let wraps = self.panes().iter().all(|pane| pane.spec.edges == Edges::Torus);
+        let wraps = self.panes().iter().all(|pane| pane.spec.edges.repeats());
         let edges = if wraps { Edges::Torus } else { Edges::Bounded };
-        let area = Area::between(edges.nearest(near, world), edges.nearest(far, world), world);
-        let corner = edges.resolve(area.corner, world)?;
+        let area = Area::between(
+            edges.around(world).nearest(near),
+            edges.around(world).nearest(far),
+            world,
+        );
+        let corner = edges.around(world).resolve(area.corner)?;
         // A side that is in view all the way round is best shown from the world's own edge.
         let start = |at: u32, length: u32, whole: u32| if length == whole { 0 } else { at };
         let (x, y) = (

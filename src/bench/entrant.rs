@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Audience;
 use super::textbook::Textbook;
 use crate::device::Gpu;
-use crate::engine::{Backend, Cpu, Engine, Skipping, Slot};
+use crate::engine::{Backend, Cpu, Engine, Saved, Skipping};
 use crate::sim::{Result, SimError, Start};
 use crate::world::{Bitmap, Fingerprint, Layer, Region, Spec, WorldReader};
 
@@ -55,8 +55,8 @@ impl Entrant {
         let mut engine = backend.create(start.spec)?;
         engine.set_skipping(skipping);
         start.write_into(&mut *engine)?;
-        engine.save(Slot::First)?;
-        Ok(Box::new(EngineRunner(engine)))
+        let start = engine.save(None)?;
+        Ok(Box::new(EngineRunner { engine, start }))
     }
 }
 
@@ -71,34 +71,38 @@ impl fmt::Display for Entrant {
     }
 }
 
-struct EngineRunner(Box<dyn Engine>);
+struct EngineRunner {
+    engine: Box<dyn Engine>,
+    start: Saved,
+}
 
 impl WorldReader for EngineRunner {
     type Error = SimError;
 
     fn spec(&self) -> Spec {
-        self.0.spec()
+        self.engine.spec()
     }
 
     fn read(&mut self, layer: Layer, region: Region) -> Result<Bitmap> {
-        Ok(self.0.read(layer, region)?)
+        Ok(self.engine.read(layer, region)?)
     }
 }
 
 impl Runner for EngineRunner {
     fn restart(&mut self) -> Result<()> {
-        Ok(self.0.restore(Slot::First)?)
+        self.engine.restore(&mut self.start)?;
+        Ok(self.engine.finish()?)
     }
 
     fn advance(&mut self, mut generations: u64, audience: &dyn Audience) -> Result<()> {
         while generations > 0 {
             audience.goes_on()?;
-            generations -= self.0.advance(generations)?;
+            generations -= self.engine.advance(generations)?;
         }
-        Ok(())
+        Ok(self.engine.finish()?)
     }
 
     fn pass_length(&self) -> u64 {
-        self.0.pass_length()
+        self.engine.pass_length()
     }
 }

@@ -64,7 +64,7 @@ impl Textbook {
         }
 
         let outcome = |entry: u32| {
-            u32::from(entry % 16 <= 8 && rule.next_state(entry >= 16, entry % 16)) << entry
+            u32::from(entry % 16 <= 8 && rule.table().lives_with(entry >= 16, entry % 16)) << entry
         };
         let arguments = [size.width, size.height, (0..32).map(outcome).sum()];
         let pass = |from: usize| {

@@ -204,6 +204,11 @@ impl Gpu {
         self.allocate(|device| device.create_texture(&descriptor).create_view(&Default::default()))
     }
 
+    /// Waits for everything that has been submitted.
+    pub fn finish(&self) -> Result<(), GpuError> {
+        self.run(|_| {}).map(drop)
+    }
+
     /// Submits what `record` encodes, with any pending uploads, and waits for it to finish.
     /// Returns how long that took once it was this thread's turn.
     pub fn run(

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::cpu::Cpu;
-use super::{Backend, Engine, Skipping, gpu};
+use super::{Backend, Skipping, Stepping, gpu};
 use crate::device::Gpu;
 use crate::rule::Rule;
 use crate::world::{Edges, Size, Spec};
@@ -30,7 +30,7 @@ pub fn fastest(
         let life = Spec { rule: Rule::LIFE, size: side, edges: Edges::Torus, has_floor: false };
         let mut engine = cpu.engine(life)?;
         engine.set_skipping(Skipping::Off);
-        engine.quick_rate()
+        engine.quick_rate().map(|rate| rate * side.area() as f64)
     };
     let on_cpu = Backend::Cpu(cpu.clone());
     let fits_cpu = on_cpu.admit(spec, saved_copies).is_ok();

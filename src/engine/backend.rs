@@ -40,6 +40,11 @@ impl Backend {
         self.room().admit(spec, saved_copies)
     }
 
+    /// Refuses worlds of one size that would not all fit at once.
+    pub fn admit_together(&self, specs: &[Spec]) -> Result<()> {
+        specs.iter().try_for_each(|&spec| self.admit(spec, 0))
+    }
+
     /// Refuses to make a copy of a loaded world's cells if there is no memory left for one.
     pub fn admit_copy(&self, spec: Spec) -> Result<()> {
         // Asking the system takes longer than solving a small puzzle.

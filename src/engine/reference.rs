@@ -3,65 +3,59 @@
 use std::time::{Duration, Instant};
 
 use super::Result;
-use super::in_memory::{InMemory, Layers, Stepping, World};
+use super::in_memory::{Algorithm, InMemory, Layers, World};
 use super::sleep::Watch;
-use crate::rule::Neighbours;
-use crate::world::{Cell, Layer, Offset, Spec};
-
-/// In reading order, as the bits of [`Neighbours`] are from the highest down.
-const DIRECTIONS: [Offset; 8] = [
-    Offset { x: -1, y: -1 },
-    Offset { x: 0, y: -1 },
-    Offset { x: 1, y: -1 },
-    Offset { x: -1, y: 0 },
-    Offset { x: 1, y: 0 },
-    Offset { x: -1, y: 1 },
-    Offset { x: 0, y: 1 },
-    Offset { x: 1, y: 1 },
-];
+use crate::rule::Surroundings;
+use crate::world::{Cell, Layer, Offset, Spec, Topology};
 
 /// A world's cells, asked for one by one.
 pub trait Lattice {
     fn is_set(&mut self, layer: Layer, cell: Cell) -> bool;
 }
 
-/// The state of `cell` in the next generation. This is the definition of every rule.
+/// The state of `cell` in the next generation. Nothing lives on floor, under any rule.
 pub fn next_state(spec: &Spec, world: &mut impl Lattice, cell: Cell) -> u8 {
     if !world.is_set(Layer::Seats, cell) {
         return 0;
     }
-    let layers = spec.state_layers().iter().copied();
-    let state = Layer::state_from(layers.filter(|&layer| world.is_set(layer, cell)));
-    // The rule takes no notice of directions that its neighbourhood lacks.
-    let mut neighbours = Neighbours::NONE;
-    for direction in DIRECTIONS {
-        let mut neighbour = step(spec, cell, direction);
-        if spec.looks_across_floor() {
-            neighbour = first_seat(spec, world, neighbour, direction);
+    spec.rule.next_state(&mut Around { spec, topology: spec.topology(), world, cell })
+}
+
+/// The world as one cell sees it.
+struct Around<'a, L> {
+    spec: &'a Spec,
+    topology: Topology,
+    world: &'a mut L,
+    cell: Cell,
+}
+
+impl<L> Around<'_, L> {
+    #[inline]
+    fn step(&self, from: Cell, x: i64, y: i64) -> Option<Cell> {
+        self.topology.resolve(Offset { x: i64::from(from.x) + x, y: i64::from(from.y) + y })
+    }
+}
+
+impl<L: Lattice> Surroundings for Around<'_, L> {
+    #[inline]
+    fn own_state(&mut self) -> u8 {
+        let layers = self.spec.state_layers().iter().copied();
+        Layer::state_from(layers.filter(|&layer| self.world.is_set(layer, self.cell)))
+    }
+
+    #[inline]
+    fn is_alive(&mut self, x: i64, y: i64) -> bool {
+        self.step(self.cell, x, y).is_some_and(|seen| self.world.is_set(Layer::Cells, seen))
+    }
+
+    /// On a torus the walk ends at the latest when it comes back to the seat that it left.
+    fn is_first_seat_alive(&mut self, x: i64, y: i64) -> bool {
+        let mut seen = self.step(self.cell, x, y);
+        while let Some(floor) = seen.filter(|&cell| !self.world.is_set(Layer::Seats, cell)) {
+            seen = self.step(floor, x, y);
         }
-        let is_alive = neighbour.is_some_and(|seen| world.is_set(Layer::Cells, seen));
-        neighbours = Neighbours(neighbours.0 << 1 | u8::from(is_alive));
+        seen.is_some_and(|seat| self.world.is_set(Layer::Cells, seat))
     }
-    spec.rule.successor(state, neighbours)
-}
-
-/// On a torus this ends at the latest when the line comes back to the seat that it left.
-fn first_seat(
-    spec: &Spec,
-    world: &mut impl Lattice,
-    mut seen: Option<Cell>,
-    direction: Offset,
-) -> Option<Cell> {
-    while let Some(floor) = seen.filter(|&cell| !world.is_set(Layer::Seats, cell)) {
-        seen = step(spec, floor, direction);
-    }
-    seen
-}
-
-#[inline]
-fn step(spec: &Spec, from: Cell, direction: Offset) -> Option<Cell> {
-    let place = Offset { x: i64::from(from.x) + direction.x, y: i64::from(from.y) + direction.y };
-    spec.edges.resolve(place, spec.size)
 }
 
 impl Lattice for Layers {
@@ -83,13 +77,13 @@ pub struct CellByCell {
     finished_rows: u32,
 }
 
-impl Stepping for CellByCell {
+impl Algorithm for CellByCell {
     fn advance(&mut self, world: &mut World, limit: u64) -> u64 {
-        let World { spec, now, next, clock, .. } = world;
+        let World { spec, now, next, tracker, .. } = world;
         let deadline = Instant::now() + Duration::from_millis(10);
         let mut generations = 0;
         while generations < limit && Instant::now() < deadline {
-            clock.begin_pass();
+            tracker.begin_pass();
             for x in 0..spec.size.width {
                 let cell = Cell { x, y: self.finished_rows };
                 let state = next_state(spec, now, cell);
@@ -100,7 +94,7 @@ impl Stepping for CellByCell {
             self.finished_rows += 1;
             if self.finished_rows == spec.size.height {
                 std::mem::swap(&mut now.state, next);
-                clock.finish_pass(1, Watch::Blind);
+                tracker.finish_pass(1, Watch::Blind);
                 self.finished_rows = 0;
                 generations += 1;
             }

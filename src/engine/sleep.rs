@@ -1,16 +1,21 @@
 //! Which tiles may sleep through a pass, and whether it is worth finding out.
 //!
-//! Time is counted in passes and edits. Each tile has a stamp: when it was last *stirred*, by a
-//! change in it or within [`REACH`] of it. A tile that has not been stirred since the last pass of
+//! Time is counted in passes and edits. Each tile has a stamp: when it was last marked dirty, by a
+//! change in it or within [`reach`] of it. A tile that has not been marked since the last pass of
 //! k generations began went through that pass unchanged, and has the same surroundings now. So it
 //! would come out of another such pass unchanged, and both buffers already hold it.
 
-use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::world::Spec;
 
 /// The most generations in a pass that is watched. Blinkers and pulsars come back within it.
-pub const REACH: u32 = 12;
+pub const WATCHED_GENERATIONS: u32 = 12;
+
+/// How many cells away a change marks tiles as dirty.
+pub fn reach(spec: Spec) -> u32 {
+    spec.halo(WATCHED_GENERATIONS)
+}
 
 /// Whether quiet regions are left out of a pass. The cells are the same either way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,9 +31,14 @@ pub type Stamp = u32;
 /// A time at which something was worked out from the cells.
 #[derive(Clone, Copy, Debug)]
 pub struct Moment {
-    /// Stamps do not tell what has changed since an earlier era.
+    /// Stamps do not tell what has changed since another era. No two worlds share one.
     era: u64,
     stamp: Stamp,
+}
+
+fn new_era() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(0);
+    NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
 /// What a pass computes, and whether it stamps what it changes.
@@ -41,52 +51,52 @@ pub enum Watch {
 }
 
 /// The part of sleeping that is the same wherever the stamps are kept.
-pub struct Clock {
+pub struct DirtyTracker {
     /// Whether this engine would ever gain by skipping in a world of this size.
     could_pay: bool,
     skipping: Skipping,
     sees_far: bool,
     now: Moment,
     /// As if every tile had at least this stamp.
-    all_stirred: Stamp,
+    all_dirty: Stamp,
     /// By generations a pass.
-    last_pass: [Stamp; REACH as usize + 1],
+    last_pass: [Stamp; WATCHED_GENERATIONS as usize + 1],
     latest_length: u32,
     is_in_mid_pass: bool,
     knows_previous_generation: bool,
-    patience: Patience,
+    backoff: Backoff,
 }
 
 /// Watching a busy world is wasted work, so it is tried ever more rarely.
 #[derive(Clone, Copy)]
-struct Patience {
+struct Backoff {
     /// Watched passes in a row that had to compute everything.
     crowded_passes: u32,
     blind_passes_left: u32,
     next_blind_run: u32,
 }
 
-impl Patience {
+impl Backoff {
     const FRESH: Self = Self { crowded_passes: 0, blind_passes_left: 0, next_blind_run: 8 };
     const LONGEST_BLIND_RUN: u32 = 64;
     /// One odd step wakes every blinker for itself and for the pass after it.
     const MOST_CROWDED_PASSES: u32 = 3;
 }
 
-impl Clock {
+impl DirtyTracker {
     /// For an empty world, which is known to stay empty unless the rule has B0.
     pub fn new(spec: Spec, could_pay: bool) -> Self {
         Self {
             could_pay,
             skipping: Skipping::On,
             sees_far: spec.looks_across_floor(),
-            now: Moment { era: 0, stamp: 1 },
-            all_stirred: 0,
+            now: Moment { era: new_era(), stamp: 1 },
+            all_dirty: 0,
             last_pass: [(!spec.rule.fills_empty_space()).into(); _],
             latest_length: 1,
             is_in_mid_pass: false,
             knows_previous_generation: false,
-            patience: Patience::FRESH,
+            backoff: Backoff::FRESH,
         }
     }
 
@@ -105,12 +115,12 @@ impl Clock {
     }
 
     pub fn is_watching(&self) -> bool {
-        self.keeps_stamps() && self.patience.blind_passes_left == 0
+        self.keeps_stamps() && self.backoff.blind_passes_left == 0
     }
 
     /// The lowest stamp of a tile that may have changed since `moment`, unless any may have.
     pub fn changed_since(&self, moment: Moment) -> Option<Stamp> {
-        (self.keeps_stamps() && moment.era == self.now.era && moment.stamp > self.all_stirred)
+        (self.keeps_stamps() && moment.era == self.now.era && moment.stamp > self.all_dirty)
             .then_some(moment.stamp)
     }
 
@@ -133,14 +143,14 @@ impl Clock {
     pub fn when_crowded(&mut self, generations: u32) -> Watch {
         let was_just_tried = self.latest_length == generations
             && self.last_pass[generations as usize] + 1 == self.now.stamp;
-        let Patience { crowded_passes, next_blind_run, .. } = self.patience;
-        if crowded_passes < if was_just_tried { 1 } else { Patience::MOST_CROWDED_PASSES } {
+        let Backoff { crowded_passes, next_blind_run, .. } = self.backoff;
+        if crowded_passes < if was_just_tried { 1 } else { Backoff::MOST_CROWDED_PASSES } {
             return Watch::Everything;
         }
-        self.patience = Patience {
+        self.backoff = Backoff {
             crowded_passes: 0,
             blind_passes_left: next_blind_run,
-            next_blind_run: Patience::LONGEST_BLIND_RUN.min(2 * next_blind_run),
+            next_blind_run: Backoff::LONGEST_BLIND_RUN.min(2 * next_blind_run),
         };
         Watch::Blind
     }
@@ -152,16 +162,14 @@ impl Clock {
     }
 
     pub fn finish_pass(&mut self, generations: u32, watch: Watch) {
-        let patience = &mut self.patience;
+        let backoff = &mut self.backoff;
         match watch {
-            Watch::Blind => {
-                patience.blind_passes_left = patience.blind_passes_left.saturating_sub(1)
-            }
-            Watch::Everything => patience.crowded_passes += 1,
-            Watch::AwakeTiles => *patience = Patience::FRESH,
+            Watch::Blind => backoff.blind_passes_left = backoff.blind_passes_left.saturating_sub(1),
+            Watch::Everything => backoff.crowded_passes += 1,
+            Watch::AwakeTiles => *backoff = Backoff::FRESH,
         }
         match watch {
-            Watch::Blind => self.all_stirred = self.now.stamp,
+            Watch::Blind => self.all_dirty = self.now.stamp,
             _ => self.last_pass[generations as usize] = self.now.stamp,
         }
         (self.latest_length, self.is_in_mid_pass) = (generations, false);
@@ -176,21 +184,21 @@ impl Clock {
     }
 
     /// After a change that may reach anywhere, and that may have made the world quiet.
-    pub fn stir_everything(&mut self) {
-        (self.all_stirred, self.patience) = (self.now.stamp, Patience::FRESH);
+    pub fn mark_all_dirty(&mut self) {
+        (self.all_dirty, self.backoff) = (self.now.stamp, Backoff::FRESH);
         self.edited();
     }
 
-    pub fn set_laws(&mut self, spec: Spec) {
+    pub fn set_rule_and_edges(&mut self, spec: Spec) {
         self.sees_far = spec.looks_across_floor();
-        self.stir_everything();
+        self.mark_all_dirty();
     }
 
     /// Says whether that is a change, which ends any pass that was under way.
     pub fn set_skipping(&mut self, skipping: Skipping) -> bool {
         let is_new = std::mem::replace(&mut self.skipping, skipping) != skipping;
         if is_new {
-            self.stir_everything();
+            self.mark_all_dirty();
         }
         is_new
     }
@@ -199,9 +207,9 @@ impl Clock {
     pub fn rewound_to(&mut self, saved: Moment) {
         match self.changed_since(saved) {
             Some(since) => self.last_pass.iter_mut().for_each(|last| *last = since.min(*last)),
-            None => self.all_stirred = self.now.stamp,
+            None => self.all_dirty = self.now.stamp,
         }
-        self.now.era += 1;
+        self.now.era = new_era();
         self.edited();
     }
 
@@ -209,8 +217,8 @@ impl Clock {
     pub fn restarts(&mut self) -> bool {
         let is_late = self.now.stamp > Stamp::MAX / 2;
         if is_late {
-            self.now = Moment { era: self.now.era + 1, stamp: 1 };
-            (self.all_stirred, self.last_pass) = (0, [0; _]);
+            self.now = Moment { era: new_era(), stamp: 1 };
+            (self.all_dirty, self.last_pass) = (0, [0; _]);
         }
         is_late
     }
@@ -218,33 +226,15 @@ impl Clock {
     /// A pass that is given up leaves the back buffer written but not stamped.
     fn abandon_pass(&mut self) {
         if std::mem::take(&mut self.is_in_mid_pass) {
-            self.all_stirred = self.now.stamp;
+            self.all_dirty = self.now.stamp;
         }
         self.knows_previous_generation = false;
     }
 
-    /// Passes that are never watched never restart the clock, and for them it may stand still.
+    /// Passes that are never watched never restart the stamps, and for them time may stand still.
     fn tick(&mut self) {
         self.now.stamp = (self.now.stamp + 1).min(Stamp::MAX - 1);
     }
-}
-
-/// Along a side of `length` cells, the tiles of `tile` cells within reach of the `changed` ones.
-/// It wraps round under either kind of edge: waking a tile is never wrong.
-pub fn tiles_in_reach(changed: Range<u32>, length: u32, tile: u32) -> impl Iterator<Item = u32> {
-    let mut left = (changed.len() as u32 + 2 * REACH).min(length);
-    let mut at = match changed.start.checked_sub(REACH) {
-        Some(start) => start,
-        None => (changed.start + REACH * (length - 1)) % length,
-    };
-    std::iter::from_fn(move || {
-        let (index, step) = (at / tile, (tile - at % tile).min(length - at));
-        (left > 0).then(|| {
-            left = left.saturating_sub(step);
-            at = if at + step == length { 0 } else { at + step };
-            index
-        })
-    })
 }
 
 #[cfg(test)]
@@ -253,20 +243,23 @@ mod tests {
     use crate::rule::Rule;
     use crate::world::{Edges, Size};
 
-    fn clock() -> Clock {
+    fn tracker() -> DirtyTracker {
         let size = Size::new(9, 9);
-        Clock::new(Spec { rule: Rule::LIFE, size, edges: Edges::Torus, has_floor: false }, true)
+        DirtyTracker::new(
+            Spec { rule: Rule::LIFE, size, edges: Edges::Torus, has_floor: false },
+            true,
+        )
     }
 
     #[test]
     fn a_busy_world_is_seldom_watched() {
-        for lengths in [&[REACH][..], &[REACH, 1]] {
-            let (mut clock, mut watched) = (clock(), 0);
+        for lengths in [&[WATCHED_GENERATIONS][..], &[WATCHED_GENERATIONS, 1]] {
+            let (mut tracker, mut watched) = (tracker(), 0);
             for &length in lengths.iter().cycle().take(1000) {
                 let watch =
-                    if clock.is_watching() { clock.when_crowded(length) } else { Watch::Blind };
-                clock.begin_pass();
-                clock.finish_pass(length, watch);
+                    if tracker.is_watching() { tracker.when_crowded(length) } else { Watch::Blind };
+                tracker.begin_pass();
+                tracker.finish_pass(length, watch);
                 watched += u32::from(watch != Watch::Blind);
             }
             assert!((10..60).contains(&watched), "{watched}");
@@ -275,20 +268,18 @@ mod tests {
 
     #[test]
     fn nothing_is_believed_across_a_restart() {
-        let mut clock = clock();
-        clock.now.stamp = Stamp::MAX / 2;
-        clock.finish_pass(REACH, Watch::Everything);
-        let before = clock.now();
-        assert!(clock.awake_since(REACH).is_some() && clock.restarts() && !clock.restarts());
-        assert_eq!((clock.awake_since(REACH), clock.changed_since(before)), (None, None));
-    }
-
-    #[test]
-    fn a_change_reaches_past_a_narrow_last_tile() {
-        let reached = |changed| tiles_in_reach(changed, 99, 32).collect::<Vec<_>>();
-        assert_eq!(reached(0..1), [2, 3, 0]);
-        assert_eq!(reached(44..52), [1]);
-        assert_eq!(reached(43..53), [0, 1, 2]);
-        assert_eq!(reached(95..96), [2, 3, 0]);
+        let mut tracker = tracker();
+        tracker.now.stamp = Stamp::MAX / 2;
+        tracker.finish_pass(WATCHED_GENERATIONS, Watch::Everything);
+        let before = tracker.now();
+        assert!(
+            tracker.awake_since(WATCHED_GENERATIONS).is_some()
+                && tracker.restarts()
+                && !tracker.restarts()
+        );
+        assert_eq!(
+            (tracker.awake_since(WATCHED_GENERATIONS), tracker.changed_since(before)),
+            (None, None)
+        );
     }
 }

@@ -101,8 +101,8 @@ fn mistakes_are_named() {
 fn dying_cells_count_up_to_the_last_state_whatever_is_around_them() {
     let star_wars: Rule = "star-wars".parse().unwrap();
     let two = Neighbours(0b11);
-    assert_eq!([0, 1, 2, 3].map(|state| star_wars.successor(state, two)), [1, 2, 3, 0]);
-    assert_eq!(Rule::LIFE.with_states(256).successor(255, two), 0);
+    assert_eq!([0, 1, 2, 3].map(|state| star_wars.table().successor(state, two)), [1, 2, 3, 0]);
+    assert_eq!(Rule::LIFE.with_states(256).table().successor(255, two), 0);
     let digits = [2, 3, 4, 5, 6, 256].map(|states| Rule::LIFE.with_states(states).dying_digits());
     assert_eq!(digits, [0, 1, 2, 2, 3, 8]);
 }
@@ -147,7 +147,7 @@ fn any_table_round_trips(
         fastrand::Rng::with_seed(seed ^ (u64::from(case) << 1 | u64::from(alive))).bool()
     });
     let rule = Rule::from_map(neighbourhood, map).with_states(states);
-    prop_assert_eq!(rule.map(), map);
+    prop_assert_eq!(rule.table().map(), map);
     prop_assert_eq!(rule.to_string().parse(), Ok(rule));
 }
 

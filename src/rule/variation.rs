@@ -1,6 +1,6 @@
 //! A rule's parts as an editor shows them, and the rules that differ from it in one part.
 
-use super::{Family, Map, Neighbourhood, Neighbours, Rule, Table};
+use super::{Map, Neighbourhood, Neighbours, Rule};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Half {
@@ -27,17 +27,17 @@ impl FourNumbers {
 impl Rule {
     /// The occupied neighbours at which a seat empties, if this is a seat rule.
     pub fn tolerance(self) -> Option<u32> {
-        match (self.family, self.table) {
-            (Family::Seats, Table::Counts { survival, .. }) => Some(survival.0.count_ones()),
-            _ => None,
+        match self {
+            Self::Seats(seats) => Some(seats.tolerance),
+            Self::LifeLike(_) => None,
         }
     }
 
     /// Whether `count` live neighbours give life, or `None` if that depends on where they are.
     pub fn outcome(self, half: Half, count: u32) -> Option<bool> {
         let mut outcomes = Neighbours::all()
-            .filter(|around| around.count_in(self.neighbourhood) == count)
-            .map(|around| self.lives(half == Half::Survival, around));
+            .filter(|around| around.count_in(self.neighbourhood()) == count)
+            .map(|around| self.table().lives(half == Half::Survival, around));
         let first = outcomes.next().unwrap_or(false);
         outcomes.all(|outcome| outcome == first).then_some(first)
     }
@@ -47,10 +47,10 @@ impl Rule {
         let outcome = self.outcome(half, count) != Some(true);
         let map = Map::from_fn(|alive, around| {
             let is_toggled =
-                alive == (half == Half::Survival) && around.count_in(self.neighbourhood) == count;
-            if is_toggled { outcome } else { self.lives(alive, around) }
+                alive == (half == Half::Survival) && around.count_in(self.neighbourhood()) == count;
+            if is_toggled { outcome } else { self.table().lives(alive, around) }
         });
-        let neighbourhood = match self.neighbourhood {
+        let neighbourhood = match self.neighbourhood() {
             Neighbourhood::Sight => Neighbourhood::Moore,
             adjacent => adjacent,
         };
@@ -60,7 +60,7 @@ impl Rule {
     /// Keeps the counts that are wholly on and can still occur. Line of sight makes a seat rule.
     pub fn with_neighbourhood(self, neighbourhood: Neighbourhood) -> Self {
         match (neighbourhood, self.tolerance()) {
-            _ if neighbourhood == self.neighbourhood => self,
+            _ if neighbourhood == self.neighbourhood() => self,
             (Neighbourhood::Moore | Neighbourhood::Sight, Some(tolerance)) => {
                 Self::seats(neighbourhood, tolerance)
             }
@@ -77,7 +77,8 @@ impl Rule {
 
     /// Numbers that spell this rule's table, if any do.
     pub fn four_numbers(self) -> Option<FourNumbers> {
-        let counts = || 0..=self.neighbourhood.size();
+        let counts = || 0..=self.neighbourhood().size();
+        let table = self.table().with_states(2);
         let mut candidates = counts().flat_map(|most| {
             counts().flat_map(move |fewest_to_survive| {
                 counts().map(move |fewest_for_birth| FourNumbers {
@@ -87,14 +88,14 @@ impl Rule {
                 })
             })
         });
-        candidates.find(|numbers| numbers.rule(self.neighbourhood).table == self.table)
+        candidates.find(|numbers| numbers.rule(self.neighbourhood()).table() == table)
     }
 
     /// What sets apart a rule that is one toggle away, in words.
     pub fn change_to(self, other: Self) -> String {
         if let Some(tolerance) = other.tolerance() {
             let kind =
-                if other.neighbourhood == Neighbourhood::Sight { "in sight" } else { "adjacent" };
+                if other.neighbourhood() == Neighbourhood::Sight { "in sight" } else { "adjacent" };
             return format!("A seat empties with {tolerance} or more {kind}");
         }
         let toggles = [Half::Birth, Half::Survival]
@@ -121,12 +122,13 @@ impl Rule {
         let mut rules: Vec<Self> = if self.is_seats() {
             let others = [Neighbourhood::Moore, Neighbourhood::Sight];
             (0..=Self::MAX_TOLERANCE)
-                .map(|tolerance| Self::seats(self.neighbourhood, tolerance))
+                .map(|tolerance| Self::seats(self.neighbourhood(), tolerance))
                 .chain(others.map(|neighbourhood| self.with_neighbourhood(neighbourhood)))
                 .collect()
         } else {
-            let toggles =
-                |half| (0..=self.neighbourhood.size()).map(move |count| self.toggled(half, count));
+            let toggles = |half| {
+                (0..=self.neighbourhood().size()).map(move |count| self.toggled(half, count))
+            };
             toggles(Half::Birth).chain(toggles(Half::Survival)).collect()
         };
         rules.retain(|&rule| rule != self);

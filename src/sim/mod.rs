@@ -40,7 +40,7 @@ pub use statistics::Statistics;
 pub use trace::{Reading, Trace};
 
 use crate::device::GpuError;
-use crate::engine::{Backend, Engine, EngineError, Measure, Skipping, Slot, Tally};
+use crate::engine::{Backend, Engine, EngineError, Measure, Skipping, Tally};
 use crate::format::{ReadError, Saveable};
 use crate::rule::Rule;
 use crate::world::{Bitmap, Blocks, DoesNotFit, Edges, Layer, Region, Size, Spec, WorldReader};
@@ -187,18 +187,18 @@ impl Simulation {
 
     /// Puts the world back as it is now after `excursion`, if there is memory for a copy of it.
     pub fn and_back<T>(&mut self, excursion: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        match self.backend.admit_copy(self.spec()).and_then(|()| self.engine.save(Slot::First)) {
-            Err(
-                EngineError::NoRoomForCopy { .. }
-                | EngineError::OutOfMemory
-                | EngineError::Gpu(GpuError::OutOfMemory),
-            ) => return excursion(self),
-            saved => saved?,
-        }
+        let mut saved =
+            match self.backend.admit_copy(self.spec()).and_then(|()| self.engine.save(None)) {
+                Err(
+                    EngineError::NoRoomForCopy { .. }
+                    | EngineError::OutOfMemory
+                    | EngineError::Gpu(GpuError::OutOfMemory),
+                ) => return excursion(self),
+                saved => saved?,
+            };
         let generation = self.generation;
         let outcome = excursion(self);
-        self.engine.restore(Slot::First)?;
-        self.engine.drop_saved();
+        self.engine.restore(&mut saved)?;
         self.generation = generation;
         outcome
     }
@@ -221,7 +221,7 @@ impl Simulation {
         if rule.states() != self.spec().rule.states() {
             return self.convert(Spec { rule, edges, ..self.spec() });
         }
-        self.engine.set_laws(rule, edges);
+        self.engine.set_rule_and_edges(rule, edges);
         Ok(())
     }
 
@@ -232,12 +232,12 @@ impl Simulation {
 
     /// `other` must have the same size and backend.
     pub fn differing_cells(&mut self, other: &Self) -> Result<u64> {
-        Ok(self.engine.differing_cells(&*other.engine)?)
+        Ok(self.engine.differing_cells(other.engine.state())?)
     }
 
     /// The cells that are not dead in either world. `other` must have the same size and backend.
     pub fn tally_shared(&mut self, other: &Self, blocks: Blocks) -> Result<Tally> {
-        Ok(self.engine.tally_shared(&*other.engine, blocks)?)
+        Ok(self.engine.tally_shared(other.engine.state(), blocks)?)
     }
 
     pub fn population(&mut self) -> Result<u64> {
@@ -267,7 +267,13 @@ impl Simulation {
     }
 
     pub fn advance_to(&mut self, generation: u64, watcher: &mut dyn Watcher) -> Result<()> {
-        self.advance_as(Activity::Advancing, generation, watcher)
+        self.advance_as(Activity::Advancing, generation, watcher)?;
+        self.finish()
+    }
+
+    /// Waits for the slices that a device still has queued, and fails if any did not run.
+    pub fn finish(&mut self) -> Result<()> {
+        Ok(self.engine.finish()?)
     }
 
     fn advance_as(

@@ -66,7 +66,7 @@ struct Surroundings {
 impl Surroundings {
     fn read(simulation: &mut Simulation, cell: Cell, reach: u32) -> Result<Self> {
         let spec = simulation.spec();
-        let most = |side: u32| if spec.edges == Edges::Torus { side } else { 2 * side + 1 };
+        let most = |side: u32| if spec.edges.repeats() { side } else { 2 * side + 1 };
         let side = |world: u32| (2 * reach + 1).min(most(world));
         let size = Size::new(side(spec.size.width), side(spec.size.height));
         let area = Area::centred_on(cell.into(), size);
@@ -77,10 +77,10 @@ impl Surroundings {
     fn find(&self, place: Offset) -> Option<Cell> {
         let within = Offset { x: place.x - self.area.corner.x, y: place.y - self.area.corner.y };
         let wrapped = match self.spec.edges {
-            Edges::Torus => Edges::Torus.resolve(within, self.spec.size)?.into(),
+            Edges::Torus => Edges::Torus.around(self.spec.size).resolve(within)?.into(),
             Edges::Bounded => within,
         };
-        Edges::Bounded.resolve(wrapped, self.area.size)
+        Edges::Bounded.around(self.area.size).resolve(wrapped)
     }
 
     fn look(&self, from: Cell, direction: Direction) -> Sighting {
@@ -89,7 +89,7 @@ impl Surroundings {
             place = Offset { x: place.x + direction.x(), y: place.y + direction.y() };
             distance += 1;
             match self.find(place) {
-                _ if self.spec.edges.resolve(place, self.spec.size).is_none() => {
+                _ if self.spec.topology().resolve(place).is_none() => {
                     break Finding::Nothing;
                 }
                 None => break Finding::Unknown,
@@ -112,13 +112,18 @@ impl Probe {
     pub fn next_state(&self) -> Option<u8> {
         let is_known = self.sightings.iter().all(|look| look.finds != Finding::Unknown);
         is_known.then(|| {
-            if self.is_seat { self.rule.successor(self.state, self.neighbours()) } else { 0 }
+            if self.is_seat {
+                self.rule.table().successor(self.state, self.neighbours())
+            } else {
+                0
+            }
         })
     }
 
     /// What the cell is, what it will become and why, in words.
     pub fn explanation(&self) -> String {
         let (rule, count) = (self.rule, self.neighbours().0.count_ones());
+        let state = rule.state_name(self.state);
         let Some(next) = self.next_state() else {
             return format!("a seat with a line of sight of over {} cells", REACHES[2]);
         };
@@ -128,10 +133,10 @@ impl Probe {
         if let Some(tolerance) = rule.tolerance() {
             let sees = format!("sees {count} occupied");
             return match (self.state, next) {
-                (0, 0) => format!("empty, {sees}: stays empty until it sees none"),
-                (0, _) => "empty, sees nobody: fills".to_owned(),
-                (_, 0) => format!("occupied, {sees}: empties at {tolerance} or more"),
-                _ => format!("occupied, {sees}: stays, as that is under {tolerance}"),
+                (0, 0) => format!("{state}, {sees}: stays empty until it sees none"),
+                (0, _) => format!("{state}, sees nobody: fills"),
+                (_, 0) => format!("{state}, {sees}: empties at {tolerance} or more"),
+                _ => format!("{state}, {sees}: stays, as that is under {tolerance}"),
             };
         }
         let shape =
@@ -144,11 +149,11 @@ impl Probe {
         };
         let with = format!("{count} live neighbour{}", if count == 1 { "" } else { "s" });
         match (self.state, next) {
-            (0, 0) => format!("dead, {with}: stays dead, {}", why('B', false)),
-            (0, _) => format!("dead, {with}: is born, {}", why('B', true)),
-            (1, 1) => format!("alive, {with}: survives, {}", why('S', true)),
-            (1, 0) => format!("alive, {with}: dies, {}", why('S', false)),
-            (1, _) => format!("alive, {with}: starts dying, {}", why('S', false)),
+            (0, 0) => format!("{state}, {with}: stays dead, {}", why('B', false)),
+            (0, _) => format!("{state}, {with}: is born, {}", why('B', true)),
+            (1, 1) => format!("{state}, {with}: survives, {}", why('S', true)),
+            (1, 0) => format!("{state}, {with}: dies, {}", why('S', false)),
+            (1, _) => format!("{state}, {with}: starts dying, {}", why('S', false)),
             (state, 0) => {
                 format!("dying, in the last state ({state}): dead next, whatever is near")
             }

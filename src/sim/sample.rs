@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::check::{Excerpt, Glance};
 use super::{Result, Simulation};
-use crate::engine::{Engine, EngineError, Lattice, Reference, next_state};
+use crate::engine::{Cells, Engine, EngineError, Lattice, Reference, Stepping, next_state};
 use crate::world::{Bitmap, Cell, Edges, Layer, Offset, Region, Size, Spec};
 
 const PATCH_SIDE: u32 = 64;
@@ -77,7 +77,7 @@ fn run_apart(
     let size = Size::new(patch.size.width + 2 * generations, patch.size.height + 2 * generations);
     let original = |at: Cell| {
         let along = |start: u32, offset: u32| i64::from(start + offset) - i64::from(generations);
-        spec.edges.resolve(Offset { x: along(patch.x, at.x), y: along(patch.y, at.y) }, spec.size)
+        spec.topology().resolve(Offset { x: along(patch.x, at.x), y: along(patch.y, at.y) })
     };
     // What lies past a bounded edge becomes floor.
     let mut little =

@@ -4,12 +4,13 @@
 //! Digests that agree only suggest a repeat, so the answer is confirmed cell by cell.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use serde::Serialize;
 
 use super::schedule::Opening;
 use super::{Activity, Result, SimError, Simulation, Watcher, schedule};
-use crate::engine::{Coverage, Slot, state_bytes};
+use crate::engine::{Coverage, Saved, state_bytes};
 
 pub const DEFAULT_MAX_STEPS: u64 = 1_000_000;
 
@@ -54,11 +55,27 @@ impl Simulation {
         watcher: &mut dyn Watcher,
     ) -> Result<Option<Stable>> {
         self.backend.admit_copy(self.spec())?;
-        let found =
-            Search { simulation: self, watcher, saved: HashMap::new(), samples: Vec::new() }
-                .run(max_steps);
-        self.engine.drop_saved();
-        found
+        let base = Some(Checkpoint::of(self, None)?);
+        Search { simulation: self, watcher, base, spare: None, samples: Vec::new() }.run(max_steps)
+    }
+}
+
+/// A generation to replay from.
+struct Checkpoint {
+    generation: u64,
+    saved: Saved,
+}
+
+impl Checkpoint {
+    fn of(simulation: &mut Simulation, unwanted: Option<Self>) -> Result<Self> {
+        let saved = simulation.engine.save(unwanted.map(|copy| copy.saved))?;
+        Ok(Self { generation: simulation.generation, saved })
+    }
+
+    fn restore(&mut self, simulation: &mut Simulation) -> Result<()> {
+        simulation.engine.restore(&mut self.saved)?;
+        simulation.generation = self.generation;
+        Ok(())
     }
 }
 
@@ -72,8 +89,9 @@ struct Sample {
 struct Search<'a> {
     simulation: &'a mut Simulation,
     watcher: &'a mut dyn Watcher,
-    /// The generation in each slot. The first slot's is never past the stable generation.
-    saved: HashMap<Slot, u64>,
+    /// Never past the stable generation. It is absent only while it is being replaced.
+    base: Option<Checkpoint>,
+    spare: Option<Checkpoint>,
     samples: Vec<Sample>,
 }
 
@@ -82,7 +100,6 @@ impl Search<'_> {
         let start = self.simulation.generation;
         let spec = self.simulation.spec();
         let keeps_spare = state_bytes(spec).0 <= SPARE_COPY_BYTES;
-        self.save(Slot::First)?;
         let is_busy = spec.size.area() >= BUSY_CELLS
             && (spec.rule.is_seats() || self.simulation.population()? >= BUSY_CELLS);
         let (opening, mut coverage) = if is_busy {
@@ -97,7 +114,7 @@ impl Search<'_> {
             self.go_to(generation, Activity::Advancing)?;
             if let Some(earlier) = first_seen.insert(self.sample(coverage)?, generation) {
                 if let Some(period) = self.period_dividing(generation - earlier)? {
-                    return self.narrow(period, generation).map(Some);
+                    return self.narrow(period, start..generation).map(Some);
                 }
                 if coverage == Coverage::Part {
                     // Those rows have come to rest before the others, so they will not do any more.
@@ -107,7 +124,7 @@ impl Search<'_> {
                 }
             }
             if keeps_spare && steps >= next_spare && self.simulation.generation == generation {
-                self.save(Slot::Second)?;
+                self.spare = Some(Checkpoint::of(self.simulation, self.spare.take())?);
                 next_spare = if is_busy { 2 * steps } else { steps + steps / 4 };
             }
         }
@@ -122,24 +139,12 @@ impl Search<'_> {
         Ok(digest)
     }
 
-    fn save(&mut self, slot: Slot) -> Result<()> {
-        self.simulation.engine.save(slot)?;
-        self.saved.insert(slot, self.simulation.generation);
-        Ok(())
-    }
-
-    fn restore(&mut self, slot: Slot) -> Result<()> {
-        self.simulation.engine.restore(slot)?;
-        self.simulation.generation = self.saved[&slot];
-        Ok(())
-    }
-
     fn go_to(&mut self, generation: u64, activity: Activity) -> Result<()> {
         if generation < self.simulation.generation {
-            let usable = self.saved.iter().filter(|&(_, &at)| at <= generation);
-            let (&slot, _) =
-                usable.max_by_key(|&(_, &at)| at).expect("the first slot is early enough");
-            self.restore(slot)?;
+            let copies = self.base.iter_mut().chain(&mut self.spare);
+            let usable = copies.filter(|copy| copy.generation <= generation);
+            let latest = usable.max_by_key(|copy| copy.generation);
+            latest.expect("the base is early enough").restore(self.simulation)?;
         }
         self.simulation.advance_as(activity, generation, self.watcher)
     }
@@ -161,9 +166,9 @@ impl Search<'_> {
         Ok(None)
     }
 
-    /// Bisects for the first generation that has `period`, given one that does.
-    fn narrow(&mut self, period: u64, repeating: u64) -> Result<Stable> {
-        let (mut earliest, mut latest) = (self.saved[&Slot::First], repeating);
+    /// Bisects for the first generation that has `period`, from the start of the search to one that does.
+    fn narrow(&mut self, period: u64, generations: Range<u64>) -> Result<Stable> {
+        let (mut earliest, mut latest) = (generations.start, generations.end);
         let mut latest_in_phase = HashMap::new();
         for sample in self.samples.iter().rev() {
             if *latest_in_phase
@@ -189,16 +194,18 @@ impl Search<'_> {
         }
 
         self.go_to(earliest + period, Activity::Replaying)?;
-        if !self.simulation.engine.equals(Slot::First)? {
+        let base = self.base.as_mut().expect("it was kept above");
+        if self.simulation.engine.differing_cells(base.saved.state())? > 0 {
             return Err(SimError::Unconfirmed(earliest));
         }
-        self.restore(Slot::First)?;
+        base.restore(self.simulation)?;
         Ok(Stable { generation: earliest, period })
     }
 
     fn keep(&mut self, generation: u64) -> Result<()> {
         self.go_to(generation, Activity::Replaying)?;
-        self.save(Slot::First)
+        self.base = Some(Checkpoint::of(self.simulation, self.base.take())?);
+        Ok(())
     }
 }
 

@@ -156,7 +156,7 @@ impl Start {
     /// Fills an engine whose layers are clear.
     pub fn write_into(&self, engine: &mut dyn Engine) -> Result<()> {
         match &self.contents {
-            Contents::Soup(soup) => engine.sow(self.spec.layers()[0], *soup)?,
+            Contents::Soup(soup) => engine.fill_random(self.spec.layers()[0], *soup)?,
             Contents::Pattern { pattern, offset } => {
                 for strip in self.spec.size.strips() {
                     for &layer in self.filled_layers() {
@@ -185,7 +185,7 @@ impl Start {
             }
             Contents::Pattern { .. } | Contents::Moved { .. } => self.spec.layers(),
         };
-        left_as_they_are.iter().try_for_each(|&layer| engine.sow(layer, Soup::EMPTY))?;
+        left_as_they_are.iter().try_for_each(|&layer| engine.fill_random(layer, Soup::EMPTY))?;
         self.write_into(engine)
     }
 }

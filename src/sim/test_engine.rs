@@ -2,7 +2,8 @@
 
 use super::{Simulation, Start};
 use crate::engine::{
-    Backend, Coverage, Engine, Measure, Reference, Result, Skipping, Slot, Storage, Tally,
+    Backend, Cells, Coverage, Measure, Queries, Reference, Result, Saved, Skipping, StateRef,
+    Stepping, Tally,
 };
 use crate::rule::Rule;
 use crate::testing::{advance, cells_of};
@@ -41,7 +42,45 @@ struct Quirky {
     quirk: Quirk,
 }
 
-impl Engine for Quirky {
+impl Cells for Quirky {
+    fn spec(&self) -> Spec {
+        self.inner.spec()
+    }
+
+    fn state(&self) -> StateRef<'_> {
+        self.inner.state()
+    }
+
+    fn fill_random(&mut self, layer: Layer, soup: Soup) -> Result<()> {
+        self.inner.fill_random(layer, soup)
+    }
+
+    fn write_rows(&mut self, layer: Layer, top: u32, rows: &Bitmap) -> Result<()> {
+        self.inner.write_rows(layer, top, rows)
+    }
+
+    fn read(&mut self, layer: Layer, region: Region) -> Result<Bitmap> {
+        self.inner.read(layer, region)
+    }
+
+    fn save(&mut self, unwanted: Option<Saved>) -> Result<Saved> {
+        self.inner.save(unwanted)
+    }
+
+    fn restore(&mut self, saved: &mut Saved) -> Result<()> {
+        self.inner.restore(saved)
+    }
+}
+
+impl Stepping for Quirky {
+    fn set_rule_and_edges(&mut self, rule: Rule, edges: Edges) {
+        self.inner.set_rule_and_edges(rule, edges);
+    }
+
+    fn set_skipping(&mut self, skipping: Skipping) {
+        self.inner.set_skipping(skipping);
+    }
+
     fn advance(&mut self, limit: u64) -> Result<u64> {
         let generations = limit.min(self.pass_length());
         for _ in 0..generations {
@@ -57,6 +96,24 @@ impl Engine for Quirky {
         Ok(generations)
     }
 
+    fn pass_length(&self) -> u64 {
+        if self.spec().looks_across_floor() { 1 } else { 8 }
+    }
+}
+
+impl Queries for Quirky {
+    fn population(&mut self) -> Result<u64> {
+        self.inner.population()
+    }
+
+    fn changed_cells(&mut self) -> Result<Option<u64>> {
+        self.inner.changed_cells()
+    }
+
+    fn differing_cells(&mut self, other: StateRef<'_>) -> Result<u64> {
+        self.inner.differing_cells(other)
+    }
+
     fn digest(&mut self, salt: u32, coverage: Coverage) -> Result<u64> {
         let digest = self.inner.digest(salt, coverage)?;
         Ok(match self.quirk {
@@ -66,71 +123,11 @@ impl Engine for Quirky {
         })
     }
 
-    fn pass_length(&self) -> u64 {
-        if self.spec().looks_across_floor() { 1 } else { 8 }
-    }
-
-    fn spec(&self) -> Spec {
-        self.inner.spec()
-    }
-
-    fn set_laws(&mut self, rule: Rule, edges: Edges) {
-        self.inner.set_laws(rule, edges);
-    }
-
-    fn storage(&self) -> Storage<'_> {
-        self.inner.storage()
-    }
-
-    fn set_skipping(&mut self, skipping: Skipping) {
-        self.inner.set_skipping(skipping);
-    }
-
-    fn changed_cells(&mut self) -> Result<Option<u64>> {
-        self.inner.changed_cells()
-    }
-
-    fn differing_cells(&mut self, other: &dyn Engine) -> Result<u64> {
-        self.inner.differing_cells(other)
-    }
-
-    fn tally_shared(&mut self, other: &dyn Engine, blocks: Blocks) -> Result<Tally> {
-        self.inner.tally_shared(other, blocks)
-    }
-
-    fn sow(&mut self, layer: Layer, soup: Soup) -> Result<()> {
-        self.inner.sow(layer, soup)
-    }
-
-    fn write_rows(&mut self, layer: Layer, top: u32, rows: &Bitmap) -> Result<()> {
-        self.inner.write_rows(layer, top, rows)
-    }
-
-    fn read(&mut self, layer: Layer, region: Region) -> Result<Bitmap> {
-        self.inner.read(layer, region)
-    }
-
-    fn population(&mut self) -> Result<u64> {
-        self.inner.population()
-    }
-
-    fn save(&mut self, slot: Slot) -> Result<()> {
-        self.inner.save(slot)
-    }
-
-    fn restore(&mut self, slot: Slot) -> Result<()> {
-        self.inner.restore(slot)
-    }
-
-    fn equals(&mut self, slot: Slot) -> Result<bool> {
-        self.inner.equals(slot)
-    }
-
-    fn drop_saved(&mut self) {
-        self.inner.drop_saved();
-    }
-
     fn tally(&mut self, measure: Measure, blocks: Blocks) -> Result<Tally> {
         self.inner.tally(measure, blocks)
+    }
+
+    fn tally_shared(&mut self, other: StateRef<'_>, blocks: Blocks) -> Result<Tally> {
+        self.inner.tally_shared(other, blocks)
     }
 }

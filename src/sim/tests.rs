@@ -54,7 +54,7 @@ fn edit_model(model: &mut Model, spec: Spec, edit: &Edit) {
         area.size.region().cells().filter_map(move |at| {
             let place =
                 Offset { x: area.corner.x + i64::from(at.x), y: area.corner.y + i64::from(at.y) };
-            Some((at, spec.edges.resolve(place, spec.size)?))
+            Some((at, spec.topology().resolve(place)?))
         })
     };
     match *edit {

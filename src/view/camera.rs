@@ -161,7 +161,7 @@ impl Camera {
 
     #[cfg(test)]
     pub fn cell_from_pixel(&self, pixel: Point) -> Option<Cell> {
-        self.edges.resolve(self.offset_from_pixel(pixel), self.world)
+        self.edges.around(self.world).resolve(self.offset_from_pixel(pixel))
     }
 
     /// The blocks in sight, of the size nearest to a pixel's.

@@ -9,7 +9,7 @@ use wgpu::util::DeviceExt;
 use super::projection::{self, Axis};
 use super::{Camera, Lens, Palette, Picture};
 use crate::device::{Shader, bind_group};
-use crate::world::{Cell, Edges, Size, Spec};
+use crate::world::{Cell, Size, Spec};
 
 /// One view of one world.
 #[derive(Clone, Debug)]
@@ -174,7 +174,7 @@ impl Painter {
         let variant = Variant {
             taps: if is_aligned { 1 } else { 2 + u32::from(uniforms.blocks_per_pixel > 1.0) },
             is_afar: uniforms.distance > 0.0,
-            is_torus: scene.camera.edges() == Edges::Torus,
+            is_torus: scene.camera.edges().repeats(),
             style: Style::of(scene.spec, picture),
             tints_awake: picture.tints_awake,
         };

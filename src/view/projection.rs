@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::{Camera, Point};
-use crate::world::{Blocks, Edges, Region, Size};
+use crate::world::{Blocks, Region, Size};
 
 /// A picture and a viewport along one axis. Places are in cells.
 #[derive(Clone, Copy)]
@@ -28,7 +28,7 @@ impl Axis {
         let (near, side) =
             (camera.place_from_pixel(Point::default()), f64::from(1u32 << blocks.level));
         let axis = |world: u32, pixels, near, first: u32, count: u32| Self {
-            is_torus: camera.edges() == Edges::Torus,
+            is_torus: camera.edges().repeats(),
             world: world.into(),
             side,
             zoom: camera.pixels_per_cell(),

@@ -44,7 +44,7 @@ impl Area {
         let room = |world: u32, own: u32| world.saturating_sub(own) + 1;
         let corners =
             Size::new(room(world.size.width, size.width), room(world.size.height, size.height));
-        Self { corner: world.edges.nearest(corner, corners), size }
+        Self { corner: world.edges.around(corners).nearest(corner), size }
     }
 
     /// What lies past a bounded edge is left out, as is whatever would overlap on a torus.

@@ -3,8 +3,6 @@
 use std::fmt;
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Size {
     pub width: u32,
@@ -135,59 +133,6 @@ impl Region {
     pub fn cells(self) -> impl Iterator<Item = Cell> {
         (self.y..self.bottom())
             .flat_map(move |y| (self.x..self.right()).map(move |x| Cell { x, y }))
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Edges {
-    /// The world behaves as its own infinite tiling.
-    Torus,
-    /// Outside is always dead.
-    Bounded,
-}
-
-impl Edges {
-    /// On a torus that is `place` itself, on whatever lap it lies.
-    pub fn nearest(self, place: Offset, size: Size) -> Offset {
-        let within = |at: i64, length: u32| at.clamp(0, i64::from(length) - 1);
-        match self {
-            Self::Torus => place,
-            Self::Bounded => {
-                Offset { x: within(place.x, size.width), y: within(place.y, size.height) }
-            }
-        }
-    }
-
-    /// The cell that stands at `place`, if any does.
-    pub fn resolve(self, place: Offset, size: Size) -> Option<Cell> {
-        let along = |at: i64, length: u32| match self {
-            _ if (0..i64::from(length)).contains(&at) => Some(at as u32),
-            Self::Torus => Some(at.rem_euclid(length.into()) as u32),
-            Self::Bounded => None,
-        };
-        Some(Cell { x: along(place.x, size.width)?, y: along(place.y, size.height)? })
-    }
-}
-
-impl FromStr for Edges {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        match text.to_ascii_lowercase().as_str() {
-            "torus" => Ok(Self::Torus),
-            "bounded" => Ok(Self::Bounded),
-            _ => Err("edges are torus or bounded"),
-        }
-    }
-}
-
-impl fmt::Display for Edges {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Torus => "torus",
-            Self::Bounded => "bounded",
-        })
     }
 }
 

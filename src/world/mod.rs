@@ -9,16 +9,18 @@ mod geometry;
 mod pattern;
 mod soup;
 mod sparse;
+mod topology;
 
 pub use area::Area;
 pub use bitmap::Bitmap;
 pub use blocks::{BlockPiece, Blocks};
 pub use clip::{Clip, Turn};
 pub use fingerprint::Fingerprint;
-pub use geometry::{Cell, Edges, Offset, Region, Size};
+pub use geometry::{Cell, Offset, Region, Size};
 pub use pattern::{Artwork, DoesNotFit, Outline, Pattern};
 pub use soup::{Density, Soup};
 pub use sparse::{Run, SparseCells, SparseLayers, set_bits};
+pub use topology::{Axis, Boundary, Edges, Topology};
 
 use crate::rule::{Neighbourhood, Rule};
 
@@ -33,6 +35,15 @@ pub struct Spec {
 }
 
 impl Spec {
+    pub fn topology(self) -> Topology {
+        self.edges.around(self.size)
+    }
+
+    /// The cells that a tile needs on each side to run `generations` alone.
+    pub fn halo(self, generations: u32) -> u32 {
+        self.rule.range() * generations
+    }
+
     /// Whether a neighbour can be far away. With no floor, the first seat in sight is adjacent.
     pub fn looks_across_floor(self) -> bool {
         self.has_floor && self.rule.neighbourhood() == Neighbourhood::Sight

@@ -75,7 +75,11 @@ pub fn read(ui: &mut Ui, view: &View, state: &State, actions: &mut Vec<Action>) 
         actions.extend(input.multi_touch().map(|touch| zoom(touch.zoom_delta.into())));
     });
     let place = camera.offset_from_pixel(pixel);
-    Some(Pointer { tile: view.tile, place, cell: camera.edges().resolve(place, camera.world()) })
+    Some(Pointer {
+        tile: view.tile,
+        place,
+        cell: camera.edges().around(camera.world()).resolve(place),
+    })
 }
 
 fn use_tool(

@@ -15,7 +15,7 @@ use crate::app::thumbnail::{colour32, image_of};
 use crate::app::worker::Tile;
 use crate::sim::{Finding, Probe};
 use crate::view::{Camera, Palette};
-use crate::world::{Area, Clip, Edges, Offset, Size, Spec};
+use crate::world::{Area, Clip, Offset, Size, Spec};
 
 /// Points a cell from which there is room to mark its neighbours.
 const CLOSE: f64 = 6.0;
@@ -28,7 +28,7 @@ pub fn probe_in<'a>(view: &View, state: &'a State, pointer: Option<Pointer>) -> 
     let is_wanted = view.tile != Tile::Difference
         && state.editing.held.is_none()
         && state.editing.tool != Tool::Select;
-    let cell = pane.spec.edges.resolve(pointer.place, pane.spec.size);
+    let cell = pane.spec.topology().resolve(pointer.place);
     pane.probe.as_ref().filter(|probe| is_close && is_wanted && Some(probe.cell) == cell)
 }
 
@@ -107,7 +107,7 @@ fn outline(painter: &Painter, rect: Rect, colour: Color32) {
 /// Where an area is, on each lap of the torus that is near the middle of the view.
 fn laps(view: &View, camera: Camera, area: Area) -> Vec<Rect> {
     let world = camera.world();
-    let reach = i64::from(camera.edges() == Edges::Torus);
+    let reach = i64::from(camera.edges().repeats());
     let along = |corner: i64, middle: i64, centre: f64, length: u32| {
         let nearest = reach * ((centre - middle as f64) / f64::from(length)).round() as i64;
         (nearest - reach..=nearest + reach).map(move |lap| corner + lap * i64::from(length))

@@ -60,7 +60,7 @@ pub fn show(
         centre,
         (in_view.min(Vec2::splat(1.0)) * extent).max(Vec2::splat(SMALLEST_MARK)),
     );
-    let laps: &[f32] = if main.spec.edges == Edges::Torus { &[-1.0, 0.0, 1.0] } else { &[0.0] };
+    let laps: &[f32] = if main.spec.edges.repeats() { &[-1.0, 0.0, 1.0] } else { &[0.0] };
     let painter = ui.painter_at(rect);
     for shift in laps.iter().flat_map(|&x| laps.iter().map(move |&y| vec2(x, y) * extent)) {
         painter.rect_stroke(

@@ -177,6 +177,10 @@ impl Presenter {
         due: Due,
         mut work: impl FnMut(&mut Self, &mut Shown, Due) -> sim::Result<()>,
     ) -> sim::Result<()> {
+        // A slice that is still queued is the simulation's cost, and not the picture's.
+        if due.detail || due.overview {
+            self.engines.gpu.finish()?;
+        }
         let mut timed = |presenter: &mut Self, due| {
             let (began, compiled) = (Instant::now(), presenter.engines.gpu.compile_time());
             work(presenter, shown, due)?;

@@ -10,7 +10,7 @@ use super::tile::{Extent, Recipe, Tile};
 use super::tiling::Tiling;
 use crate::engine::in_memory::Layers;
 use crate::engine::in_memory::stamps::TILE;
-use crate::world::{Bitmap, Edges, Offset, Region};
+use crate::world::{Bitmap, Offset, Region};
 
 pub struct Band<'a> {
     pub recipe: Recipe<'a>,
@@ -30,7 +30,7 @@ impl Band<'_> {
             dispatch!(level.level, simd => self.load(simd, &kept, &mut tile));
             for _ in 0..self.tiling.generations {
                 tile.step();
-                if spec.edges == Edges::Bounded && !spec.has_floor {
+                if spec.topology().has_walls() && !spec.has_floor {
                     tile.clear_walls(self.corner(&kept), spec.size);
                 }
             }

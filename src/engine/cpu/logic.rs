@@ -95,7 +95,8 @@ pub struct Table {
 impl Table {
     pub fn of(rule: Rule) -> Self {
         let outcome = |count| {
-            u8::from(rule.next_state(false, count)) | u8::from(rule.next_state(true, count)) << 1
+            u8::from(rule.table().lives_with(false, count))
+                | u8::from(rule.table().lives_with(true, count)) << 1
         };
         let coefficient = |term: u32| {
             (0..=term).filter(|count| count & !term == 0).fold(0, |sum, count| sum ^ outcome(count))

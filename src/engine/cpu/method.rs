@@ -21,7 +21,7 @@ impl Method {
             Rule::LIFE => Self::Life,
             Rule::SEATS => Self::Seats,
             _ if rule.is_totalistic() => Self::Counts(rule.neighbourhood(), Table::of(rule)),
-            _ => Self::Shapes(Box::new(Lookup::of(rule.map()))),
+            _ => Self::Shapes(Box::new(Lookup::of(rule.table().map()))),
         }
     }
 

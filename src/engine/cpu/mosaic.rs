@@ -6,12 +6,11 @@
 use fearless_simd::{Simd, SimdBase, dispatch};
 use parking_lot::Mutex;
 
-use super::row::Ends;
 use super::tile::{Extent, Recipe, Tile};
 use super::{SimdLevel, plane};
 use crate::engine::in_memory::Layers;
 use crate::engine::in_memory::stamps::{SHELF_ROWS, TILE};
-use crate::world::{Bitmap, Edges, Layer, Region, Size, Spec};
+use crate::world::{Bitmap, Layer, Region, Size, Spec, Topology};
 
 const PATCH_WORDS: usize = 4;
 const HALO: u32 = (128 - TILE.width) / 2;
@@ -79,7 +78,7 @@ impl Mosaic {
         let extent = Extent { words: PATCH_WORDS * self.heights.len(), depth };
         // What lies past a bounded edge becomes floor.
         let has_floor = spec.has_floor
-            || spec.edges == Edges::Bounded
+            || spec.topology().has_walls()
                 && self.patches.iter().any(|patch| !self.is_inland(patch.kept, spec.size));
         let floored = Spec { has_floor, ..spec };
         let mut tile = Tile::new(Recipe { spec: floored, ..recipe }, extent, scratch);
@@ -124,20 +123,20 @@ impl Mosaic {
             return;
         }
 
-        let (ends, height) = (Ends { width: spec.size.width, edges: spec.edges }, spec.size.height);
+        let (Topology { across, down }, height) = (spec.topology(), spec.size.height);
         let left = i64::from(kept.x) - i64::from(HALO);
-        let [low, high] = [left, left + 64].map(|x| ends.normalise(x));
+        let [low, high] = [left, left + 64].map(|x| across.normalise(x));
         let inside = (!0u128)
-            .unbounded_shr(128u32.saturating_sub((i64::from(ends.width) - left) as u32))
+            .unbounded_shr(128u32.saturating_sub((i64::from(across.length) - left) as u32))
             & !0 << HALO.saturating_sub(kept.x);
         for (row, y) in rows.zip(i64::from(kept.y) - i64::from(self.generations)..) {
-            let y = Ends { width: height, ..ends }.normalise(y);
+            let y = down.normalise(y);
             *row = match bitmap {
                 _ if !(0..height.into()).contains(&y) => 0,
                 None => inside,
                 Some(bitmap) => {
                     let cells = bytemuck::cast_slice(bitmap.row(y as u32));
-                    u128::from(ends.read(cells, low)) | u128::from(ends.read(cells, high)) << 64
+                    u128::from(across.read(cells, low)) | u128::from(across.read(cells, high)) << 64
                 }
             };
         }

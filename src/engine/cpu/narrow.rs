@@ -8,7 +8,7 @@ use super::logic::{Decide, Sum, with_seat_rule};
 use super::plane::{Counting, Moore};
 use crate::engine::in_memory::World;
 use crate::engine::sleep::Watch;
-use crate::world::{Edges, Size, Spec};
+use crate::world::{Size, Spec};
 
 const LARGEST: Size = Size::new(128, 128);
 /// A millisecond or so.
@@ -17,12 +17,12 @@ const GENERATIONS_A_SLICE: u64 = 1024;
 pub fn suits(spec: Spec) -> bool {
     spec.rule.is_seats()
         && spec.has_floor
-        && spec.edges == Edges::Bounded
+        && spec.topology().has_walls()
         && LARGEST.holds(spec.size)
 }
 
 pub fn advance(level: SimdLevel, world: &mut World, limit: u64) -> u64 {
-    let World { spec, now, next, clock, .. } = world;
+    let World { spec, now, next, tracker, .. } = world;
     let seats = now.seats.as_ref().expect("only a layout suits").texels();
     let generations = limit.min(GENERATIONS_A_SLICE);
     for _ in 0..generations {
@@ -33,7 +33,7 @@ pub fn advance(level: SimdLevel, world: &mut World, limit: u64) -> u64 {
             dispatch!(level.level, _ => by_adjacency(decide, cells, seats, out));
         });
         std::mem::swap(&mut now.state, next);
-        clock.finish_pass(1, Watch::Blind);
+        tracker.finish_pass(1, Watch::Blind);
     }
     generations
 }

@@ -12,9 +12,9 @@ use super::sight::{self, Sight};
 use super::tile::Recipe;
 use super::tiling::{self, Tiling};
 use super::{Cpu, narrow};
-use crate::engine::in_memory::stamps::{SHELF_ROWS, Stamps};
-use crate::engine::in_memory::{Stepping, World, bands_mut};
-use crate::engine::sleep::{REACH, Watch};
+use crate::engine::in_memory::stamps::{SHELF_ROWS, Stamps, TILE};
+use crate::engine::in_memory::{Algorithm, World, bands_mut};
+use crate::engine::sleep::{WATCHED_GENERATIONS, Watch};
 use crate::world::{Bitmap, Cell, Layer, Region, Size, Soup, Spec};
 
 pub struct Stepper {
@@ -60,23 +60,24 @@ impl Stepper {
 
     /// The next pass towards `left` more generations.
     fn plan(&self, world: &mut World, left: u64) -> Pass {
-        let World { spec, clock, stamps, .. } = world;
-        clock.begin_pass();
+        let World { spec, tracker, stamps, .. } = world;
+        tracker.begin_pass();
         let whole =
             |generations, watch| Pass { generations, watch, mosaics: Vec::new(), finished: 0 };
-        if clock.is_watching() {
-            if clock.restarts() {
-                *stamps = Stamps::new(spec.size);
+        if tracker.is_watching() {
+            if tracker.restarts() {
+                *stamps = Stamps::new(*spec);
             }
-            let generations = left.min(REACH.into()) as u32;
-            let awake = clock.awake_since(generations).map(|since| stamps.stirred(since));
+            let generations = left.min(WATCHED_GENERATIONS.into()) as u32;
+            debug_assert!(2 * spec.halo(generations) <= 128 - TILE.width, "the halo fits a patch");
+            let awake = tracker.awake_since(generations).map(|since| stamps.dirty_tiles(since));
             if let Some(awake) = awake.and_then(|awake| self.if_few(awake, spec.size)) {
                 let cells: u64 = awake.iter().map(|part| part.size.area()).sum();
                 let threads = self.cpu.team.threads_for(2 * cells * u64::from(generations));
                 let mosaics = Mosaic::deal(self.cpu.level, *spec, &awake, generations, threads);
                 return Pass { mosaics, ..whole(generations, Watch::AwakeTiles) };
             }
-            if clock.when_crowded(generations) == Watch::Everything {
+            if tracker.when_crowded(generations) == Watch::Everything {
                 return whole(generations, Watch::Everything);
             }
         }
@@ -102,12 +103,12 @@ impl Stepper {
         world: &mut World,
         deadline: Instant,
     ) -> bool {
-        let World { spec, now, next, clock, stamps } = world;
+        let World { spec, now, next, tracker, stamps } = world;
         let (spec, now, Self { cpu, scratch, .. }) = (*spec, &*now, self);
         let (deadline, stamps) = (Some(deadline), Mutex::new(stamps));
-        let stir = |changes: Vec<Region>| {
+        let mark_dirty = |changes: Vec<Region>| {
             let mut stamps = stamps.lock();
-            changes.into_iter().for_each(|changed| stamps.stir(changed, clock.stamp()));
+            changes.into_iter().for_each(|changed| stamps.mark_dirty(changed, tracker.stamp()));
         };
         let updates = spec.size.area() * u64::from(pass.generations);
         let (parts, left) = match prepared {
@@ -126,7 +127,7 @@ impl Stepper {
                 let recipe = Recipe { level: cpu.level, spec, method };
                 let shelves: Vec<_> = bands_mut(next, SHELF_ROWS).map(Mutex::new).collect();
                 let work = |thread: usize, mosaic: &Mosaic| {
-                    stir(mosaic.run(recipe, now, &shelves, &mut scratch[thread].lock()));
+                    mark_dirty(mosaic.run(recipe, now, &shelves, &mut scratch[thread].lock()));
                 };
                 let mosaics = pass.mosaics[pass.finished..].iter();
                 (pass.mosaics.len(), cpu.team.share(mosaics, updates, deadline, work))
@@ -143,7 +144,7 @@ impl Stepper {
                     let band = Band { recipe, now, tiling, top: index as u32 * tiling.kept_rows };
                     band.run(&mut rows, &mut scratch[thread].lock());
                     if pass.watch == Watch::Everything {
-                        stir(band.changes(&rows));
+                        mark_dirty(band.changes(&rows));
                     }
                 };
                 (count, cpu.team.share(bands, updates, deadline, work))
@@ -154,7 +155,7 @@ impl Stepper {
     }
 }
 
-impl Stepping for Stepper {
+impl Algorithm for Stepper {
     fn advance(&mut self, world: &mut World, limit: u64) -> u64 {
         if narrow::suits(world.spec) {
             return narrow::advance(self.cpu.level, world, limit);
@@ -168,7 +169,7 @@ impl Stepping for Stepper {
             let mut pass = resumed.unwrap_or_else(|| self.plan(world, left));
             if self.work_on(&mut pass, &mut prepared, world, deadline) {
                 std::mem::swap(&mut world.now.state, &mut world.next);
-                world.clock.finish_pass(pass.generations, pass.watch);
+                world.tracker.finish_pass(pass.generations, pass.watch);
                 finished += u64::from(pass.generations);
             } else {
                 self.unfinished = Some(pass);
@@ -189,14 +190,14 @@ impl Stepping for Stepper {
     }
 
     fn pass_length(&self, spec: Spec) -> u64 {
-        if spec.looks_across_floor() { 1 } else { tiling::MOST_GENERATIONS.into() }
+        if spec.looks_across_floor() { 1 } else { (tiling::HALO / spec.rule.range()).into() }
     }
 
     fn could_skip(&self, size: Size) -> bool {
         size.area() >= self.cpu.smallest_skipping
     }
 
-    fn sow(&self, bitmap: &mut Bitmap, soup: Soup) {
+    fn fill_random(&self, bitmap: &mut Bitmap, soup: Soup) {
         const BAND_ROWS: u32 = 64;
         let (size, level) = (bitmap.size(), self.cpu.level.level);
         self.cpu.team.share(

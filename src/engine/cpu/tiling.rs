@@ -5,8 +5,8 @@ use super::plane;
 use super::tile::Extent;
 use crate::world::Spec;
 
-/// The halo is one 32-cell word wide.
-pub const MOST_GENERATIONS: u32 = 32;
+/// The cells on either side of a tile, which are one word.
+pub const HALO: u32 = 32;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Tiling {
@@ -32,7 +32,8 @@ impl Tiling {
         let (lanes, height) = (cpu.level.lanes(), spec.size.height);
         let world_words = spec.size.width.div_ceil(32) as usize;
         let threads = cpu.team.threads_for(spec.size.area() * u64::from(generations)) as u32;
-        let depths = || plane::depths((2 * generations as usize + 16).div_ceil(32));
+        let halo = spec.halo(generations);
+        let depths = || plane::depths((2 * halo as usize + 16).div_ceil(32));
         let shallowest = depths().next().expect("there is no end to them");
         // Where a cell takes much logic, there is time to fetch it from a cache further out.
         let is_laborious = spec.rule.states() > 2 || !spec.rule.is_totalistic();
@@ -45,7 +46,7 @@ impl Tiling {
         let candidates = widths.flat_map(|words| {
             let deepest = (affordable / words).clamp(shallowest, 64);
             depths().take_while(move |&depth| depth <= deepest).map(move |depth| {
-                let bands = height.div_ceil(32 * depth as u32 - 2 * generations);
+                let bands = height.div_ceil(32 * depth as u32 - 2 * halo);
                 Self {
                     generations,
                     extent: Extent { words, depth },

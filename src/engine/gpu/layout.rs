@@ -46,6 +46,10 @@ pub struct Patch {
 }
 
 impl Band {
+    pub fn world(self) -> Size {
+        Size::new(self.world_width, self.world_height)
+    }
+
     pub fn bottom(self) -> u32 {
         self.top + self.rows
     }

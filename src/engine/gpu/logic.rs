@@ -12,7 +12,7 @@ pub fn with_table(shader: Shader, rule: Rule) -> Shader {
     if rule.is_totalistic() {
         return shader.with("formula", formula(&Formula::of(rule)));
     }
-    let circuit = Circuit::of(rule.map());
+    let circuit = Circuit::of(rule.table().map());
     let negation = if circuit.is_negated { "~" } else { "" };
     shader
         .with("gates", circuit.gates.iter().map(gate).collect::<Vec<_>>())

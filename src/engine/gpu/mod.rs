@@ -15,7 +15,6 @@ mod totals;
 mod tuning;
 mod world;
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 pub use plane::Plane;
@@ -29,8 +28,12 @@ use totals::Totals;
 pub use tuning::{Tuned, remember as remember_shape, shape_for, trial_sizes, tuned};
 use world::World;
 
-use super::memo::{Memo, Total};
-use super::{Coverage, Engine, EngineError, Measure, Result, Skipping, Slot, Storage, Tally};
+use super::interface::SavedCells;
+use super::memo::Total;
+use super::{
+    Cells, Coverage, EngineError, Measure, Queries, Result, Saved, Skipping, StateRef, Stepping,
+    Tally,
+};
 use crate::device::Resource::Destination;
 use crate::device::{Bytes, Capacity, Gpu, Pace};
 use crate::rule::Rule;
@@ -66,8 +69,7 @@ pub struct GpuEngine {
     world: World,
     /// As it is under Life.
     tuned_shape: Shape,
-    saved: HashMap<Slot, Memo<Plane>>,
-    /// For everything but stepping.
+    /// For everything but algorithm.
     tiles: TileList,
     totals: Totals,
     tallies: Tallies,
@@ -81,7 +83,6 @@ impl GpuEngine {
         let tile_rows = shape::walking_rows(&gpu.adapter, spec.size);
         Ok(Self {
             tuned_shape: shape,
-            saved: HashMap::new(),
             tiles: TileList::new(&gpu, &world.state().bands, tile_rows)?,
             totals: Totals::new(&gpu)?,
             tallies: Tallies::default(),
@@ -102,44 +103,26 @@ impl GpuEngine {
         }
     }
 
-    fn state_of<'a>(&self, other: &'a dyn Engine) -> Result<&'a Plane> {
-        match other.storage() {
-            Storage::OnGpu(gpu, state)
-                if std::ptr::eq(gpu, &*self.world.gpu) && other.spec().size == self.spec().size =>
-            {
-                Ok(state)
-            }
+    fn state_of<'a>(&self, other: StateRef<'a>) -> Result<&'a Plane> {
+        match other {
+            StateRef::OnGpu(plane) if plane.can_be_compared_with(self.world.state()) => Ok(plane),
             _ => Err(EngineError::Incomparable),
         }
     }
 }
 
-impl Engine for GpuEngine {
+impl Cells for GpuEngine {
     fn spec(&self) -> Spec {
         self.world.spec
     }
 
-    fn storage(&self) -> Storage<'_> {
-        Storage::OnGpu(&self.world.gpu, self.world.state())
+    fn state(&self) -> StateRef<'_> {
+        StateRef::OnGpu(self.world.state())
     }
 
-    fn set_laws(&mut self, rule: Rule, edges: Edges) {
-        let spec = Spec { rule, edges, ..self.world.spec };
-        if std::mem::replace(&mut self.world.spec, spec) != spec {
-            self.world.clock.set_laws(spec);
-            self.stepper = None;
-        }
-    }
-
-    fn set_skipping(&mut self, skipping: Skipping) {
-        if self.world.clock.set_skipping(skipping) {
-            self.about_to_change(Layer::Cells);
-        }
-    }
-
-    fn sow(&mut self, layer: Layer, soup: Soup) -> Result<()> {
+    fn fill_random(&mut self, layer: Layer, soup: Soup) -> Result<()> {
         self.about_to_change(layer);
-        self.world.clock.stir_everything();
+        self.world.tracker.mark_all_dirty();
         let ([low_key, high_key], threshold) = (soup.keys(), soup.density.threshold());
         let solid = if threshold.is_none() { !0 } else { 0 };
         let (gpu, (plane, layer)) = (&self.world.gpu, self.world.locate(layer));
@@ -160,9 +143,9 @@ impl Engine for GpuEngine {
 
     fn write_rows(&mut self, layer: Layer, top: u32, rows: &Bitmap) -> Result<()> {
         self.about_to_change(layer);
-        let World { gpu, clock, stamps, .. } = &mut self.world;
-        stamps.stir_rows(gpu, top..top + rows.size().height, clock.stamp())?;
-        clock.edited();
+        let World { gpu, spec, tracker, stamps, .. } = &mut self.world;
+        stamps.mark_rows_dirty(gpu, *spec, top..top + rows.size().height, tracker.stamp())?;
+        tracker.edited();
         let (plane, layer) = self.world.locate(layer);
         Ok(plane.write_rows(&self.world.gpu, layer, top, rows)?)
     }
@@ -173,6 +156,55 @@ impl Engine for GpuEngine {
         }
         let (plane, layer) = self.world.locate(layer);
         Ok(plane.read(&self.world.gpu, layer, region)?)
+    }
+
+    fn save(&mut self, unwanted: Option<Saved>) -> Result<Saved> {
+        let (gpu, state) = (&self.world.gpu, self.world.state());
+        let copy = match unwanted.map(|saved| saved.cells) {
+            Some(SavedCells::OnGpu(used)) if used.is_shaped_like(state) => used,
+            _ => Plane::new(gpu, &state.bands, state.layers)?,
+        };
+        gpu.run_plan(&state.copy_to(&copy), &mut self.copying)?;
+        Ok(Saved { cells: SavedCells::OnGpu(copy), as_of: self.world.tracker.now() })
+    }
+
+    fn restore(&mut self, saved: &mut Saved) -> Result<()> {
+        let copy = self.state_of(saved.state())?;
+        if !copy.is_shaped_like(self.world.state()) {
+            return Err(EngineError::Incomparable);
+        }
+        self.about_to_change(Layer::Cells);
+        self.world.gpu.run_plan(&copy.copy_to(self.world.state()), &mut self.copying)?;
+        self.world.tracker.rewound_to(saved.as_of);
+        saved.as_of = self.world.tracker.now();
+        Ok(())
+    }
+
+    fn seams(&self) -> Vec<Cell> {
+        let bands = &self.world.state().bands;
+        let Size { width, height } = self.spec().size;
+        let between_bands = bands.iter().skip(1).map(|band| Cell { x: width / 2, y: band.top });
+        let between_folds = bands[0]
+            .fold_starts()
+            .skip(1)
+            .map(|column| Cell { x: column * layout::TEXEL_CELLS, y: height / 2 });
+        between_bands.chain(between_folds).collect()
+    }
+}
+
+impl Stepping for GpuEngine {
+    fn set_rule_and_edges(&mut self, rule: Rule, edges: Edges) {
+        let spec = Spec { rule, edges, ..self.world.spec };
+        if std::mem::replace(&mut self.world.spec, spec) != spec {
+            self.world.tracker.set_rule_and_edges(spec);
+            self.stepper = None;
+        }
+    }
+
+    fn set_skipping(&mut self, skipping: Skipping) {
+        if self.world.tracker.set_skipping(skipping) {
+            self.about_to_change(Layer::Cells);
+        }
     }
 
     fn advance(&mut self, limit: u64) -> Result<u64> {
@@ -187,19 +219,21 @@ impl Engine for GpuEngine {
     fn pass_length(&self) -> u64 {
         if self.spec().looks_across_floor() { 1 } else { self.shape().generations.into() }
     }
+}
 
+impl Queries for GpuEngine {
     fn population(&mut self) -> Result<u64> {
         Ok(self.totals.of(Total::Population, &self.world, &self.tiles)?)
     }
 
     fn changed_cells(&mut self) -> Result<Option<u64>> {
-        let World { states, front, clock, .. } = &self.world;
-        let (previous, since) = (&states[1 - front], clock.awake_since(1));
+        let World { states, front, tracker, .. } = &self.world;
+        let (previous, since) = (&states[1 - front], tracker.awake_since(1));
         let count = || self.totals.difference(&self.world, previous, self.tiles.tile_rows, since);
-        Ok(clock.knows_previous_generation().then(count).transpose()?)
+        Ok(tracker.knows_previous_generation().then(count).transpose()?)
     }
 
-    fn differing_cells(&mut self, other: &dyn Engine) -> Result<u64> {
+    fn differing_cells(&mut self, other: StateRef<'_>) -> Result<u64> {
         let other = self.state_of(other)?;
         Ok(self.totals.difference(&self.world, other, self.tiles.tile_rows, None)?)
     }
@@ -208,51 +242,12 @@ impl Engine for GpuEngine {
         Ok(self.totals.of(Total::Digest { salt, coverage }, &self.world, &self.tiles)?)
     }
 
-    fn save(&mut self, slot: Slot) -> Result<()> {
-        let (gpu, state) = (&self.world.gpu, self.world.state());
-        let value = match self.saved.remove(&slot) {
-            Some(used) => used.value,
-            None => Plane::new(gpu, &state.bands, state.layers)?,
-        };
-        gpu.run_plan(&state.copy_to(&value), &mut self.copying)?;
-        self.saved.insert(slot, Memo { value, as_of: self.world.clock.now() });
-        Ok(())
-    }
-
-    fn restore(&mut self, slot: Slot) -> Result<()> {
-        self.about_to_change(Layer::Cells);
-        let saved = self.saved.get_mut(&slot).expect("only what was saved is restored");
-        self.world.clock.rewound_to(saved.as_of);
-        saved.as_of = self.world.clock.now();
-        Ok(self.world.gpu.run_plan(&saved.value.copy_to(self.world.state()), &mut self.copying)?)
-    }
-
-    fn equals(&mut self, slot: Slot) -> Result<bool> {
-        let saved = &self.saved[&slot].value;
-        Ok(self.totals.difference(&self.world, saved, self.tiles.tile_rows, None)? == 0)
-    }
-
-    fn drop_saved(&mut self) {
-        self.saved.clear();
-    }
-
     fn tally(&mut self, measure: Measure, blocks: Blocks) -> Result<Tally> {
         Ok(Tally::OnGpu(self.tallies.of(&self.world, measure, blocks)?))
     }
 
-    fn tally_shared(&mut self, other: &dyn Engine, blocks: Blocks) -> Result<Tally> {
+    fn tally_shared(&mut self, other: StateRef<'_>, blocks: Blocks) -> Result<Tally> {
         let other = self.state_of(other)?;
         Ok(Tally::OnGpu(self.tallies.shared(&self.world, other, blocks)?))
-    }
-
-    fn seams(&self) -> Vec<Cell> {
-        let bands = &self.world.state().bands;
-        let Size { width, height } = self.spec().size;
-        let between_bands = bands.iter().skip(1).map(|band| Cell { x: width / 2, y: band.top });
-        let between_folds = bands[0]
-            .fold_starts()
-            .skip(1)
-            .map(|column| Cell { x: column * layout::TEXEL_CELLS, y: height / 2 });
-        between_bands.chain(between_folds).collect()
     }
 }

@@ -8,6 +8,7 @@ use crate::device::{Gpu, GpuError, Op, extent, texels_at};
 use crate::world::{Bitmap, Cell, Region, Size};
 
 pub struct Plane {
+    gpu: Arc<Gpu>,
     pub bands: Arc<[Band]>,
     pub layers: u32,
     pub textures: Vec<wgpu::TextureView>,
@@ -21,12 +22,23 @@ pub struct SharedRows<'a> {
 }
 
 impl Plane {
-    pub fn new(gpu: &Gpu, bands: &Arc<[Band]>, layers: u32) -> Result<Self, GpuError> {
+    pub fn new(gpu: &Arc<Gpu>, bands: &Arc<[Band]>, layers: u32) -> Result<Self, GpuError> {
         let textures = bands
             .iter()
             .map(|band| texel_texture(gpu, band.texture_size(layers)))
             .collect::<Result<_, _>>()?;
-        Ok(Self { bands: bands.clone(), layers, textures })
+        Ok(Self { gpu: gpu.clone(), bands: bands.clone(), layers, textures })
+    }
+
+    /// Whether both hold worlds of one size on one device.
+    pub fn can_be_compared_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.gpu, &other.gpu) && self.bands[0].world() == other.bands[0].world()
+    }
+
+    /// Whether one can be copied onto the other.
+    pub fn is_shaped_like(&self, other: &Self) -> bool {
+        self.can_be_compared_with(other)
+            && (&self.bands, self.layers) == (&other.bands, other.layers)
     }
 
     /// All the rows, top to bottom. Planes with different numbers of layers are cut differently.

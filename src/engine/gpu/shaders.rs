@@ -5,7 +5,7 @@ use super::shape::{Form, Shape};
 use super::stamps::{STAMP_ROWS, STAMP_RUN};
 use super::{logic, sight, tiles};
 use crate::device::Shader;
-use crate::engine::sleep::REACH;
+use crate::engine::sleep::WATCHED_GENERATIONS;
 use crate::rule::Neighbourhood;
 use crate::world::{Edges, Spec};
 
@@ -85,7 +85,7 @@ pub fn list_awake() -> Shader {
 }
 
 pub fn watch(layers: u32) -> Shader {
-    stamped("sleep/watch.wgsl").with("layers", layers).with("reach", REACH)
+    stamped("sleep/watch.wgsl").with("layers", layers).with("reach", WATCHED_GENERATIONS)
 }
 
 fn stamped(file: &'static str) -> Shader {

@@ -21,7 +21,7 @@ pub enum Form {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shape {
     pub form: Form,
-    /// Generations a pass: at most [`crate::engine::sleep::REACH`], which the halo has room for.
+    /// Generations a pass: at most [`crate::engine::sleep::WATCHED_GENERATIONS`], which the halo has room for.
     pub generations: u32,
 }
 

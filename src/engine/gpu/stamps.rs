@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::layout::{STRIP_ROWS, TEXEL_CELLS};
 use crate::device::{Bytes, Gpu, GpuError};
-use crate::engine::sleep::{Stamp, tiles_in_reach};
-use crate::world::Size;
+use crate::engine::sleep::{Stamp, reach};
+use crate::world::{Size, Spec};
 
 /// A stamp stands for this many rows of one column of texels. No such run spans two bands.
 pub const STAMP_ROWS: u32 = STRIP_ROWS;
@@ -44,8 +44,15 @@ impl Stamps {
     }
 
     /// Stamps everything within reach of some whole rows.
-    pub fn stir_rows(&self, gpu: &Gpu, rows: Range<u32>, stamp: Stamp) -> Result<(), GpuError> {
-        let stirred: Vec<u32> = tiles_in_reach(rows, self.world.height, STAMP_ROWS).collect();
+    pub fn mark_rows_dirty(
+        &self,
+        gpu: &Gpu,
+        spec: Spec,
+        rows: Range<u32>,
+        stamp: Stamp,
+    ) -> Result<(), GpuError> {
+        let stirred: Vec<u32> =
+            spec.topology().down.tiles_near(rows, reach(spec), STAMP_ROWS).collect();
         let columns = grid(self.world).width;
         gpu.guarded(|| {
             for (buffer, across) in

@@ -104,8 +104,8 @@ impl Stepper {
     }
 
     fn begin_pass(&mut self, world: &mut World, limit: u64) -> Result<Unfinished> {
-        world.clock.begin_pass();
-        let watched = match world.clock.is_watching() {
+        world.tracker.begin_pass();
+        let watched = match world.tracker.is_watching() {
             true => self.begin_watched_pass(world, self.shape.watched_pass_within(limit))?,
             false => None,
         };
@@ -116,10 +116,10 @@ impl Stepper {
 
     /// Gives none if the world is too busy to be worth watching.
     fn begin_watched_pass(&mut self, world: &mut World, generations: u32) -> Result<Option<Pass>> {
-        if world.clock.restarts() {
+        if world.tracker.restarts() {
             world.stamps.clear(&world.gpu)?;
         }
-        let (since, bands) = (world.clock.awake_since(generations), world.state().bands.clone());
+        let (since, bands) = (world.tracker.awake_since(generations), world.state().bands.clone());
         let awake = self.awake(world)?;
         let all: u64 = bands.iter().map(|&band| u64::from(awake.all.tiles_in(band))).sum();
         let lengths = since.map(|since| awake.list(world, since)).transpose()?.filter(|lengths| {
@@ -127,7 +127,7 @@ impl Stepper {
         });
         let watch = match lengths {
             Some(_) => Watch::AwakeTiles,
-            None => world.clock.when_crowded(generations),
+            None => world.tracker.when_crowded(generations),
         };
         if watch == Watch::Blind {
             return Ok(None);
@@ -139,7 +139,7 @@ impl Stepper {
         let ops = &mut self.plans.get_mut(&pass).expect("planned above").ops[world.front];
         let first = ops.len() - 2 * bands.len();
         for (index, [step, watch]) in ops[first..].as_chunks_mut().0.iter_mut().enumerate() {
-            awake.stamp_with(watch, bands[index], world.clock.stamp());
+            awake.stamp_with(watch, bands[index], world.tracker.stamp());
             if let Some(lengths) = &lengths {
                 step.set_items(lengths[index]);
                 watch.set_items(lengths[index]);
@@ -154,7 +154,7 @@ impl Stepper {
         // Short passes are slow, so one that was left over must not start a run of them.
         let may_repeat = pass == self.blind_pass(limit);
         let Plans { ops, pace } = self.plans.get_mut(&pass).expect("planned when it began");
-        let World { gpu, front, clock, .. } = world;
+        let World { gpu, front, tracker, .. } = world;
         let mut slice = Slice::new(gpu, *pace);
         let mut finished = 0;
         loop {
@@ -163,13 +163,13 @@ impl Stepper {
                 break;
             }
             (*front, progress) = (1 - *front, Progress::default());
-            clock.finish_pass(pass.generations, pass.watch);
+            tracker.finish_pass(pass.generations, pass.watch);
             finished += u64::from(pass.generations);
             let fits = finished + u64::from(pass.generations) <= limit && !slice.is_full();
-            if !(may_repeat && fits) || clock.is_watching() {
+            if !(may_repeat && fits) || tracker.is_watching() {
                 break;
             }
-            clock.begin_pass();
+            tracker.begin_pass();
         }
         slice.run(pace)?;
         Ok(finished)

@@ -53,16 +53,16 @@ impl Tallies {
         measure: Measure,
         blocks: Blocks,
     ) -> Result<wgpu::Buffer, GpuError> {
-        let World { gpu, clock, .. } = world;
+        let World { gpu, tracker, .. } = world;
         let plane = if measure == Measure::Seats { world.seats() } else { world.state() };
         if measure == Measure::Awake {
-            let mut job = Job::new(world, blocks, None, clock.still_awake_since())?;
+            let mut job = Job::new(world, blocks, None, tracker.still_awake_since())?;
             job.add(&shaders::tally(0, 0), [plane; 2], &Term { layers: 0..0, weight: 1 })?;
             return self.run(job, false);
         }
 
         let known = self.known.take(&(measure, blocks));
-        let since = known.as_ref().and_then(|memo| clock.changed_since(memo.as_of));
+        let since = known.as_ref().and_then(|memo| tracker.changed_since(memo.as_of));
         let mut job = Job::new(world, blocks, since.and(known).map(|memo| memo.value), since)?;
         if since.is_some() {
             job.add(&shaders::forget_tally(), [plane; 2], &Term { layers: 0..0, weight: 0 })?;
@@ -71,10 +71,10 @@ impl Tallies {
             job.add(&shaders::tally(term.layers.len() as u32, 0), [plane; 2], &term)?;
         }
         let counts = self.run(job, since.is_none())?;
-        if clock.is_watching() && blocks.level >= FINEST_KEPT_LEVEL {
+        if tracker.is_watching() && blocks.level >= FINEST_KEPT_LEVEL {
             let value = gpu.storage_buffer("kept tally", counts.size())?;
             gpu.run(|encoder| encoder.copy_buffer_to_buffer(&counts, 0, &value, 0, None))?;
-            self.known.keep((measure, blocks), Memo { value, as_of: clock.now() });
+            self.known.keep((measure, blocks), Memo { value, as_of: tracker.now() });
         }
         Ok(counts)
     }

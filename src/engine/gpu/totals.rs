@@ -45,13 +45,13 @@ impl Totals {
     }
 
     pub fn of(&mut self, total: Total, world: &World, tiles: &TileList) -> Result<u64, GpuError> {
-        let (World { gpu, clock, stamps, .. }, state) = (world, world.state());
+        let (World { gpu, tracker, stamps, .. }, state) = (world, world.state());
         let (shader, salt, coverage) = match total {
             Total::Population => (shaders::population(state.layers), 0, Coverage::Whole),
             Total::Digest { salt, coverage } => (shaders::digest(state.layers), salt, coverage),
         };
         let known = self.parts.take(&total);
-        let since = known.as_ref().and_then(|memo| clock.changed_since(memo.as_of));
+        let since = known.as_ref().and_then(|memo| tracker.changed_since(memo.as_of));
         let bytes = 8 * u64::from(tiles.len()) * state.bands.len() as u64;
         let parts =
             known.map_or_else(|| gpu.storage_buffer("parts", bytes), |memo| Ok(memo.value))?;
@@ -71,7 +71,7 @@ impl Totals {
         };
         let plan = state.bands.iter().enumerate().map(op).collect::<Result<Vec<_>, _>>()?;
         let sum = self.add_up(gpu, &plan, coverage, since)?;
-        self.parts.keep(total, Memo { value: parts, as_of: clock.now() });
+        self.parts.keep(total, Memo { value: parts, as_of: tracker.now() });
         Ok(sum)
     }
 

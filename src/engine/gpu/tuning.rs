@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::GpuEngine;
 use super::shape::Shape;
 use crate::device::{Adapter, Gpu, GpuError, Urgency};
-use crate::engine::{Cpu, Engine, Result, SimdLevel, Skipping};
+use crate::engine::{Cells, Cpu, Result, SimdLevel, Skipping, Stepping};
 use crate::rule::Rule;
 use crate::world::{Density, Edges, Layer, Size, Soup, Spec};
 
@@ -117,7 +117,7 @@ fn time_candidates(gpu: &Arc<Gpu>, size: Size) -> Result<Tuned> {
     let soup = Soup { seed: 1, density: Density::FOR_LIFE };
     // A shape that a driver miscompiles must not win, however fast it is.
     let mut witness = Cpu::new(SimdLevel::best(), None, Urgency::Batch).engine(spec)?;
-    witness.sow(Layer::Cells, soup)?;
+    witness.fill_random(Layer::Cells, soup)?;
     witness.advance_fully(TRIAL_GENERATIONS)?;
     let expected = witness.read(Layer::Cells, size.region())?;
 
@@ -125,11 +125,11 @@ fn time_candidates(gpu: &Arc<Gpu>, size: Size) -> Result<Tuned> {
     for shape in Shape::candidates(&gpu.adapter) {
         let mut engine = GpuEngine::shaped(gpu.clone(), spec, gpu.adapter.capacity(), shape)?;
         engine.set_skipping(Skipping::Off);
-        engine.sow(Layer::Cells, soup)?;
+        engine.fill_random(Layer::Cells, soup)?;
         let started = Instant::now();
         engine.advance_fully(TRIAL_GENERATIONS)?;
         if engine.read(Layer::Cells, size.region())? == expected {
-            let rate = engine.quick_rate()?;
+            let rate = engine.quick_rate()? * size.area() as f64;
             log::debug!("{shape} runs at {rate:.3e} cells a second");
             best = best.filter(|best| MARGIN * best.rate > rate).or(Some(Tuned { shape, rate }));
         }

@@ -6,7 +6,7 @@ use super::layout;
 use super::plane::Plane;
 use super::stamps::Stamps;
 use crate::device::{Capacity, Gpu};
-use crate::engine::sleep::Clock;
+use crate::engine::sleep::DirtyTracker;
 use crate::engine::{Result, state_index};
 use crate::world::{Layer, Spec};
 
@@ -17,7 +17,7 @@ pub struct World {
     /// Which of `states` is the current generation.
     pub front: usize,
     pub seats: Option<Plane>,
-    pub clock: Clock,
+    pub tracker: DirtyTracker,
     pub stamps: Stamps,
 }
 
@@ -31,7 +31,7 @@ impl World {
             states: [plane(layers)?, plane(layers)?],
             front: 0,
             seats: spec.has_floor.then(|| plane(1)).transpose()?,
-            clock: Clock::new(spec, spec.size.area() >= capacity.smallest_skipping),
+            tracker: DirtyTracker::new(spec, spec.size.area() >= capacity.smallest_skipping),
             stamps: Stamps::new(&gpu, spec.size)?,
             gpu,
         })

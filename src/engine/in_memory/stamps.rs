@@ -1,7 +1,7 @@
-//! When each tile of a world in main memory was last stirred.
+//! When each tile of a world in main memory was last marked dirty.
 
-use crate::engine::sleep::{REACH, Stamp, tiles_in_reach};
-use crate::world::{Region, Size};
+use crate::engine::sleep::{Stamp, reach};
+use crate::world::{Region, Size, Spec, Topology};
 
 /// With a halo of 16 cells on either side, a tile's row is one 128-bit number.
 pub const TILE: Size = Size::new(96, 32);
@@ -10,10 +10,10 @@ const STACK: usize = 8;
 /// The height of a row of stacks.
 pub const SHELF_ROWS: u32 = STACK as u32 * TILE.height;
 
-const _: () = assert!(2 * REACH <= 128 - TILE.width);
-
 pub struct Stamps {
     size: Size,
+    topology: Topology,
+    reach: u32,
     columns: usize,
     /// In reading order.
     stacks: Vec<[Stamp; STACK]>,
@@ -22,11 +22,14 @@ pub struct Stamps {
 }
 
 impl Stamps {
-    pub fn new(size: Size) -> Self {
+    pub fn new(spec: Spec) -> Self {
+        let size = spec.size;
         let columns = size.width.div_ceil(TILE.width) as usize;
         let shelves = size.height.div_ceil(SHELF_ROWS) as usize;
         Self {
             size,
+            topology: spec.topology(),
+            reach: reach(spec),
             columns,
             stacks: vec![[0; STACK]; columns * shelves],
             shelves: vec![0; shelves],
@@ -34,17 +37,18 @@ impl Stamps {
     }
 
     /// Stamps the tiles within reach of `changed`.
-    pub fn stir(&mut self, changed: Region, stamp: Stamp) {
-        for row in tiles_in_reach(changed.y..changed.bottom(), self.size.height, TILE.height) {
+    pub fn mark_dirty(&mut self, changed: Region, stamp: Stamp) {
+        let Topology { across, down } = self.topology;
+        for row in down.tiles_near(changed.y..changed.bottom(), self.reach, TILE.height) {
             let (shelf, place) = (row as usize / STACK, row as usize % STACK);
             self.shelves[shelf] = stamp;
-            for column in tiles_in_reach(changed.x..changed.right(), self.size.width, TILE.width) {
+            for column in across.tiles_near(changed.x..changed.right(), self.reach, TILE.width) {
                 self.stacks[shelf * self.columns + column as usize][place] = stamp;
             }
         }
     }
 
-    pub fn is_stirred(&self, cells: Region, since: Stamp) -> bool {
+    pub fn is_dirty(&self, cells: Region, since: Stamp) -> bool {
         let columns = (cells.x / TILE.width) as usize..cells.right().div_ceil(TILE.width) as usize;
         (cells.y / TILE.height..cells.bottom().div_ceil(TILE.height)).any(|row| {
             let (shelf, place) = (row as usize / STACK, row as usize % STACK);
@@ -53,8 +57,8 @@ impl Stamps {
         })
     }
 
-    /// The tiles stirred `since`, shelf by shelf. Those that touch within a stack come as one.
-    pub fn stirred(&self, since: Stamp) -> impl Iterator<Item = Region> {
+    /// The tiles marked dirty `since`, shelf by shelf. Those that touch within a stack come as one.
+    pub fn dirty_tiles(&self, since: Stamp) -> impl Iterator<Item = Region> {
         let shelves = self.stacks.chunks_exact(self.columns).zip(&self.shelves).zip(0..);
         shelves.filter(move |&((_, &latest), _)| latest >= since).flat_map(
             move |((stacks, _), shelf)| {

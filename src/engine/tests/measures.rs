@@ -69,9 +69,9 @@ proptest! {
             own.set_skipping(Skipping::Off);
             prop_assert_eq!(counts_of(own.tally(Measure::Awake, blocks)), count_by_hand(size, blocks, |_| 1));
             let shared = count_by_hand(size, blocks, |cell| u32::from(a(cell) > 0 && b(cell) > 0));
-            prop_assert_eq!(counts_of(own.tally_shared(&*other, blocks)), shared);
+            prop_assert_eq!(counts_of(own.tally_shared(other.state(), blocks)), shared);
             prop_assert_eq!(own.population(), Ok(cells_that(size, |cell| a(cell) > 0)));
-            prop_assert_eq!(own.differing_cells(&*other), Ok(cells_that(size, |cell| a(cell) != b(cell))));
+            prop_assert_eq!(own.differing_cells(other.state()), Ok(cells_that(size, |cell| a(cell) != b(cell))));
             for (piece, &layer) in blocks.pieces(size).iter().zip(own.spec().layers().iter().rev()) {
                 let whole = own.read(layer, size.region()).unwrap();
                 prop_assert_eq!(own.read(layer, piece.cells), Ok(whole.crop(piece.cells)));
@@ -103,7 +103,7 @@ fn changes_are_known_after_a_single_generation() {
 fn worlds_on_different_engines_are_not_compared() {
     let [mut on_gpu, on_cpu, _] =
         of_each_kind(spec(Rule::LIFE, Size::new(9, 9), Edges::Torus, false), false);
-    assert_eq!(on_gpu.differing_cells(&*on_cpu), Err(EngineError::Incomparable));
+    assert_eq!(on_gpu.differing_cells(on_cpu.state()), Err(EngineError::Incomparable));
 }
 
 #[test]
@@ -112,11 +112,11 @@ fn a_prepared_rule_compiles_nothing_more() {
     let backend = Backend::ShapedGpu(open_gpu(Urgency::Interactive), usual_shape());
     let life = spec(Rule::LIFE, Size::new(1100, 1000), Edges::Torus, false);
     let mut engine = backend.create(life).unwrap();
-    engine.sow(Layer::Cells, soup(1, 0.0001)).unwrap();
+    engine.fill_random(Layer::Cells, soup(1, 0.0001)).unwrap();
     let changed = Spec { rule: rule("B2-a/S12"), edges: Edges::Bounded, ..life };
     backend.prepare(changed).unwrap();
     let compile_time = backend.compile_time();
-    engine.set_laws(changed.rule, changed.edges);
+    engine.set_rule_and_edges(changed.rule, changed.edges);
     [100, 1, 1, 7].into_iter().for_each(|steps| advance(&mut *engine, steps));
     engine.population().unwrap();
     assert_eq!(backend.compile_time(), compile_time);

@@ -9,10 +9,11 @@ use super::gpu::GpuEngine;
 use super::*;
 use crate::device::{Capacity, Urgency};
 use crate::rule::Neighbourhood;
+use crate::rule::Rule;
 use crate::testing::{
     advance, any_edges, any_rule, cells_of, gpu, open_gpu, rule, seeded, soup, state_of,
 };
-use crate::world::Offset;
+use crate::world::{Blocks, Cell, Edges, Offset};
 
 /// Textures so small that there is a fold every 256 cells and a band every 32 rows.
 fn cramped_capacity(spec: Spec) -> Capacity {
@@ -190,9 +191,9 @@ proptest! {
     }
 
     #[test]
-    fn engines_sow_the_same_soup(case in any_case(), share in prop_oneof![Just(0.0), Just(1.0), 0.0..1.0]) {
+    fn engines_make_the_same_soup(case in any_case(), share in prop_oneof![Just(0.0), Just(1.0), 0.0..1.0]) {
         for (name, mut engine) in engines(spec(Rule::LIFE, case.size, Edges::Torus, false), case.cramped, &[usual_shape()]) {
-            engine.sow(Layer::Cells, soup(case.seed, share)).unwrap();
+            engine.fill_random(Layer::Cells, soup(case.seed, share)).unwrap();
             prop_assert_eq!(cells_of(&mut *engine), soup(case.seed, share).rows(case.size.region()), "{}", name);
         }
     }
@@ -216,7 +217,7 @@ fn a_wide_soup_is_the_same_on_every_engine() {
     for (name, mut engine) in
         engines(spec(Rule::LIFE, size, Edges::Torus, false), false, &[usual_shape()])
     {
-        engine.sow(Layer::Cells, soup(3, 0.2)).unwrap();
+        engine.fill_random(Layer::Cells, soup(3, 0.2)).unwrap();
         assert_eq!(
             cells_of(&mut *engine).first_difference(&soup(3, 0.2).rows(size.region())),
             None,
@@ -268,7 +269,7 @@ fn a_line_of_sight_goes_round_the_torus_many_times() {
             .unwrap();
         advance(&mut *engine, 1);
         assert_eq!(engine.population(), Ok(1), "{name}: the free seat sees the taken one");
-        engine.set_laws(spec.rule, Edges::Bounded);
+        engine.set_rule_and_edges(spec.rule, Edges::Bounded);
         advance(&mut *engine, 1);
         assert_eq!(engine.population(), Ok(2), "{name}: but not once the edges stop its sight");
     }
@@ -278,16 +279,16 @@ fn a_line_of_sight_goes_round_the_torus_many_times() {
 fn a_pass_can_stop_part_way_and_be_read_resumed_or_abandoned() {
     let spec = spec(Rule::LIFE, Size::new(4096, 2048), Edges::Torus, false);
     let mut unbroken = gpu_engine(spec, false, usual_shape());
-    unbroken.sow(Layer::Cells, soup(2, 0.5)).unwrap();
+    unbroken.fill_random(Layer::Cells, soup(2, 0.5)).unwrap();
     advance(&mut unbroken, 24);
     let cpu = Cpu::new(SimdLevel::best(), None, Urgency::Interactive).cramped();
     for backend in [Backend::ShapedGpu(gpu(), usual_shape()), Backend::Cpu(cpu)] {
         let mut engine = backend.create(spec).unwrap();
-        engine.sow(Layer::Cells, soup(1, 0.5)).unwrap();
-        engine.save(Slot::First).unwrap();
+        engine.fill_random(Layer::Cells, soup(1, 0.5)).unwrap();
+        let saved = engine.save(None).unwrap();
         assert_eq!(engine.advance(24), Ok(0), "the first slice is a short one");
-        assert_eq!(engine.equals(Slot::First), Ok(true));
-        engine.sow(Layer::Cells, soup(2, 0.5)).unwrap();
+        assert_eq!(engine.differing_cells(saved.state()), Ok(0));
+        engine.fill_random(Layer::Cells, soup(2, 0.5)).unwrap();
         advance(&mut *engine, 24);
         assert_same(&mut *engine, &mut unbroken, "after an abandoned pass");
     }
@@ -310,7 +311,7 @@ fn saved_copies_and_digests_notice_one_cell() {
     let spec = spec(rule("B/S012345678"), Size::new(300, 100), Edges::Torus, false);
     for (_, mut engine) in engines(spec, true, &[usual_shape()]) {
         populate(&mut *engine, 9, 1.0);
-        engine.save(Slot::First).unwrap();
+        let mut saved = engine.save(None).unwrap();
         let digest = engine.digest(0, Coverage::Whole).unwrap();
         assert_ne!(engine.digest(1, Coverage::Whole).unwrap(), digest);
         for cell in [Cell { x: 0, y: 0 }, Cell { x: 255, y: 32 }, Cell { x: 299, y: 99 }] {
@@ -318,12 +319,12 @@ fn saved_copies_and_digests_notice_one_cell() {
             cells.set(cell, !cells.get(cell));
             engine.write_rows(Layer::Cells, 0, &cells).unwrap();
             assert!(
-                !engine.equals(Slot::First).unwrap()
+                engine.differing_cells(saved.state()) == Ok(1)
                     && engine.digest(0, Coverage::Whole).unwrap() != digest
             );
-            engine.restore(Slot::First).unwrap();
+            engine.restore(&mut saved).unwrap();
             assert!(
-                engine.equals(Slot::First).unwrap()
+                engine.differing_cells(saved.state()) == Ok(0)
                     && engine.digest(0, Coverage::Whole).unwrap() == digest
             );
         }

@@ -28,10 +28,11 @@ enum Event {
     Clear {
         top: u32,
     },
-    SwapLaws,
+    SwapRule,
     Skip(Skipping),
-    Save(Slot),
-    Restore(Slot),
+    /// To or from one of two copies.
+    Save(usize),
+    Restore(usize),
 }
 
 fn any_drop() -> impl Strategy<Value = Drop> {
@@ -47,13 +48,13 @@ fn any_drop() -> impl Strategy<Value = Drop> {
 }
 
 fn any_event() -> impl Strategy<Value = Event> {
-    let slot = || prop::sample::select(vec![Slot::First, Slot::Second]);
+    let slot = || 0..2usize;
     prop_oneof![
         12 => prop::sample::select(vec![1, 1, 2, 4, 7, 12, 24, 25, 36, 48]).prop_map(Event::Advance),
         2 => (1..14u64).prop_map(Event::Nudge),
         3 => any_drop().prop_map(Event::Drop),
         1 => (0..300u32).prop_map(|top| Event::Clear { top }),
-        1 => Just(Event::SwapLaws),
+        1 => Just(Event::SwapRule),
         1 => prop::sample::select(vec![Skipping::On, Skipping::On, Skipping::Off]).prop_map(Event::Skip),
         2 => slot().prop_map(Event::Save),
         2 => slot().prop_map(Event::Restore),
@@ -75,7 +76,7 @@ fn drop_into(engine: &mut dyn Engine, Drop { picture, turn, at }: Drop) {
         let places =
             live.map(|(_, x)| Offset { x: at.x + mirrored(1, x), y: at.y + mirrored(2, y) });
         let cells: Vec<Cell> =
-            places.filter_map(|place| Edges::Torus.resolve(place, spec.size)).collect();
+            places.filter_map(|place| Edges::Torus.around(spec.size).resolve(place)).collect();
         for &layer in spec.layers() {
             let is_new = |x| cells.iter().any(|cell| cell.x == x);
             edit(engine, layer, cells[0].y, |x, old| if is_new(x) { layer.bit_of(1) } else { old });
@@ -83,7 +84,12 @@ fn drop_into(engine: &mut dyn Engine, Drop { picture, turn, at }: Drop) {
     }
 }
 
-fn apply(engine: &mut dyn Engine, event: Event, laws: [(Rule, Edges); 2]) {
+fn apply(
+    engine: &mut dyn Engine,
+    copies: &mut [Option<Saved>; 2],
+    event: Event,
+    settings: [(Rule, Edges); 2],
+) {
     let spec = engine.spec();
     match event {
         Event::Advance(steps) => advance(engine, steps),
@@ -101,15 +107,15 @@ fn apply(engine: &mut dyn Engine, event: Event, laws: [(Rule, Edges); 2]) {
                 }
             }
         }
-        Event::SwapLaws => {
-            let (rule, edges) = laws[usize::from((spec.rule, spec.edges) == laws[0])];
-            engine.set_laws(rule, edges);
+        Event::SwapRule => {
+            let (rule, edges) = settings[usize::from((spec.rule, spec.edges) == settings[0])];
+            engine.set_rule_and_edges(rule, edges);
         }
         Event::Skip(skipping) => engine.set_skipping(skipping),
-        Event::Save(slot) => engine.save(slot).unwrap(),
+        Event::Save(slot) => copies[slot] = Some(engine.save(copies[slot].take()).unwrap()),
         // Cells that were saved before the floor changed might stand on it.
         Event::Restore(_) if spec.has_floor => {}
-        Event::Restore(slot) => engine.restore(slot).unwrap(),
+        Event::Restore(slot) => engine.restore(copies[slot].as_mut().unwrap()).unwrap(),
     }
 }
 
@@ -124,7 +130,7 @@ fn awake_share(engine: &mut dyn Engine) -> f64 {
 fn assert_lives_through(
     oracle: &mut dyn Engine,
     shapes: &[Shape],
-    laws: [(Rule, Edges); 2],
+    settings: [(Rule, Edges); 2],
     events: &[Event],
 ) {
     let spec = oracle.spec();
@@ -138,12 +144,12 @@ fn assert_lives_through(
     }
     let begin = |engine: &mut dyn Engine| {
         if spec.has_floor {
-            engine.sow(Layer::Seats, soup(1, 0.97)).unwrap();
+            engine.fill_random(Layer::Seats, soup(1, 0.97)).unwrap();
         }
-        [Slot::First, Slot::Second].into_iter().for_each(|slot| engine.save(slot).unwrap());
+        [(); 2].map(|()| Some(engine.save(None).unwrap()))
     };
-    begin(oracle);
-    engines.iter_mut().for_each(|(_, engine)| begin(&mut **engine));
+    let mut oracle_copies = begin(oracle);
+    let mut copies: Vec<_> = engines.iter_mut().map(|(_, engine)| begin(&mut **engine)).collect();
     let pictures = [(Measure::Present, 3), (Measure::Afterglow, 6), (Measure::Alive, 8)].map(
         |(measure, level)| {
             // All of them, from one that lies off the corner, so that they wrap round.
@@ -153,10 +159,10 @@ fn assert_lives_through(
         },
     );
     for (index, &event) in events.iter().enumerate() {
-        apply(oracle, event, laws);
+        apply(oracle, &mut oracle_copies, event, settings);
         let tallies = pictures.map(|(measure, blocks)| counts_of(oracle.tally(measure, blocks)));
-        for (name, engine) in &mut engines {
-            apply(&mut **engine, event, laws);
+        for ((name, engine), copies) in engines.iter_mut().zip(&mut copies) {
+            apply(&mut **engine, copies, event, settings);
             assert_same(&mut **engine, oracle, (&name, index));
             engine.digest(0, Coverage::Whole).unwrap();
             for ((measure, blocks), expected) in pictures.iter().zip(&tallies) {
@@ -174,7 +180,7 @@ fn assert_lives_through(
     }
 }
 
-fn any_laws() -> impl Strategy<Value = [(Rule, Edges); 2]> {
+fn any_rules_and_edges() -> impl Strategy<Value = [(Rule, Edges); 2]> {
     let rules = prop::sample::select(vec![
         ["life", "life"],
         ["life", "life"],
@@ -204,9 +210,9 @@ proptest! {
     #![proptest_config(seeded(10))]
 
     #[test]
-    fn quiet_worlds_equal_the_reference(laws in any_laws(), size in any_size(1), events in any_history(20)) {
-        let spec = spec(laws[0].0, size, laws[0].1, laws[0].0.is_seats());
-        assert_lives_through(&mut Reference::new(spec).unwrap(), &[usual_shape()], laws, &events);
+    fn quiet_worlds_equal_the_reference(settings in any_rules_and_edges(), size in any_size(1), events in any_history(20)) {
+        let spec = spec(settings[0].0, size, settings[0].1, settings[0].0.is_seats());
+        assert_lives_through(&mut Reference::new(spec).unwrap(), &[usual_shape()], settings, &events);
     }
 }
 
@@ -216,17 +222,17 @@ proptest! {
     // The reference would take minutes over these, so they go against an engine that skips nothing.
     #[test]
     fn long_quiet_histories_equal_those_with_no_skipping(
-        laws in any_laws(),
+        settings in any_rules_and_edges(),
         size in any_size(3),
         has_floor in prop::bool::weighted(0.2),
         shape in any::<prop::sample::Index>(),
         events in any_history(50),
     ) {
-        let spec = spec(laws[0].0, size, laws[0].1, has_floor || laws[0].0.is_seats());
+        let spec = spec(settings[0].0, size, settings[0].1, has_floor || settings[0].0.is_seats());
         let cpu = Cpu::new(SimdLevel::best(), Some(1), Urgency::Batch).sleepless();
-        let is_plain = laws[0].0 == laws[1].0 && !spec.has_floor;
+        let is_plain = settings[0].0 == settings[1].0 && !spec.has_floor;
         let shape = if is_plain { *shape.get(&Shape::candidates(&gpu().adapter)) } else { usual_shape() };
-        assert_lives_through(&mut cpu.engine(spec).unwrap(), &[shape], laws, &events);
+        assert_lives_through(&mut cpu.engine(spec).unwrap(), &[shape], settings, &events);
     }
 }
 
@@ -273,6 +279,6 @@ fn kept_tallies_follow_gliders_across_a_wide_world() {
     let events: Vec<_> =
         drops.map(Event::Drop).into_iter().chain([Event::Advance(24); 6]).collect();
     let cpu = Cpu::new(SimdLevel::best(), Some(1), Urgency::Batch).sleepless();
-    let laws = [(spec.rule, spec.edges); 2];
-    assert_lives_through(&mut cpu.engine(spec).unwrap(), &[usual_shape()], laws, &events);
+    let settings = [(spec.rule, spec.edges); 2];
+    assert_lives_through(&mut cpu.engine(spec).unwrap(), &[usual_shape()], settings, &events);
 }

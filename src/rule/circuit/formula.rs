@@ -54,8 +54,11 @@ impl Formula {
         for alive in [false, true] {
             for count in 0..=rule.neighbourhood().size() {
                 let entry = 1 << (16 * u32::from(alive) + count);
-                *if rule.next_state(alive, count) { &mut goal.ones } else { &mut goal.zeros } |=
-                    entry;
+                *if rule.table().lives_with(alive, count) {
+                    &mut goal.ones
+                } else {
+                    &mut goal.zeros
+                } |= entry;
             }
         }
         Search::default().cheapest(goal, (1 << INPUTS.len()) - 1)
@@ -205,8 +208,8 @@ mod tests {
         fn formula_equals_the_table(rule in any_totalistic_rule()) {
             let table = Formula::of(rule).table();
             for count in 0..=rule.neighbourhood().size() {
-                prop_assert_eq!(table >> count & 1 == 1, rule.next_state(false, count));
-                prop_assert_eq!(table >> (16 + count) & 1 == 1, rule.next_state(true, count));
+                prop_assert_eq!(table >> count & 1 == 1, rule.table().lives_with(false, count));
+                prop_assert_eq!(table >> (16 + count) & 1 == 1, rule.table().lives_with(true, count));
             }
         }
     }

@@ -103,7 +103,7 @@ mod tests {
     #[test]
     fn a_few_letters_take_few_gates() {
         for text in ["B2-a/S12", "B3/S2-i34q"] {
-            let gates = Circuit::of(rule(text).map()).gates.len();
+            let gates = Circuit::of(rule(text).table().map()).gates.len();
             assert!(gates <= 32, "{text} takes {gates}");
         }
     }
@@ -113,7 +113,7 @@ mod tests {
 
         #[test]
         fn a_circuit_equals_its_table(rule in any_shaped_rule()) {
-            let (map, circuit) = (rule.map(), Circuit::of(rule.map()));
+            let (map, circuit) = (rule.table().map(), Circuit::of(rule.table().map()));
             prop_assert!((0..512).all(|index| evaluate(&circuit, index) == map.entry(index)));
             prop_assert!(circuit.gates.len() < 240, "{} gates", circuit.gates.len());
         }

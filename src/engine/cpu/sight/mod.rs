@@ -11,10 +11,9 @@ use fan::Fan;
 use fearless_simd::dispatch;
 
 use super::logic::with_seat_rule;
-use super::row::Ends;
 use super::{Cpu, SimdLevel};
 use crate::engine::in_memory::Layers;
-use crate::world::{Edges, Layer, Spec};
+use crate::world::{Axis, Boundary, Layer, Spec};
 
 pub const STRIP_ROWS: u32 = 64;
 /// A cell update here costs about this many of Life's.
@@ -42,13 +41,13 @@ pub struct Sight {
 
 impl Sight {
     pub fn new(cpu: &Cpu, spec: Spec, now: &Layers) -> Self {
-        let (ends, height) = (ends(spec), spec.size.height);
+        let (across, height) = (spec.topology().across, spec.size.height);
         let seats = now.seats.as_ref().expect("sight is only needed across floor");
         let face = |rows: Vec<u32>| {
             let mut depth = rows.len().min(4);
             loop {
                 let nearest = &rows[rows.len() - depth..];
-                let mut open = Fan::full(ends);
+                let mut open = Fan::full(across);
                 dispatch!(cpu.level.level, simd => sweep::look_through(simd, &mut open, None, seats, nearest));
                 if open.is_empty() || depth == rows.len() {
                     let open = (!open.is_empty()).then_some(open);
@@ -56,7 +55,7 @@ impl Sight {
                         rows: nearest.to_vec(),
                         height: rows.len() as u32,
                         open,
-                        shown: Fan::empty(ends),
+                        shown: Fan::empty(across),
                     };
                 }
                 depth = rows.len().min(depth + depth / 2);
@@ -71,9 +70,9 @@ impl Sight {
         ];
         let open_lap = |faces: &Vec<Face>| {
             let through = |beyond: Fan, face: &Face| {
-                Some(Fan::empty(ends).joined(face.open.as_ref()?, &beyond, face.height.into()))
+                Some(Fan::empty(across).joined(face.open.as_ref()?, &beyond, face.height.into()))
             };
-            faces.iter().try_fold(Fan::full(ends), through).filter(|open| !open.is_empty())
+            faces.iter().try_fold(Fan::full(across), through).filter(|open| !open.is_empty())
         };
         Self { spec, open_laps: faces.each_ref().map(open_lap), faces }
     }
@@ -94,12 +93,15 @@ impl Sight {
         for (faces, open_lap) in self.faces.iter_mut().zip(&self.open_laps) {
             let last = faces.len() - 1;
             show_through(faces, None);
-            if self.spec.edges == Edges::Torus {
-                let mut beyond = faces[last].shown.clone();
-                if let Some(open) = open_lap {
-                    beyond = beyond.round_the_torus(open.clone(), self.spec.size.height.into());
+            match self.spec.topology().down.boundary {
+                Boundary::Dead => {}
+                Boundary::Wrap => {
+                    let mut beyond = faces[last].shown.clone();
+                    if let Some(open) = open_lap {
+                        beyond = beyond.round_the_torus(open.clone(), self.spec.size.height.into());
+                    }
+                    show_through(faces, Some(&beyond));
                 }
-                show_through(faces, Some(&beyond));
             }
         }
     }
@@ -113,10 +115,11 @@ impl Sight {
         scratch: &mut Vec<u64>,
     ) {
         let [bottoms, tops] = &self.faces;
-        let facing = |faces: &[Face], own: usize| match own.checked_sub(1) {
-            Some(before) => faces[before].shown.clone(),
-            None if self.spec.edges == Edges::Torus => faces[faces.len() - 1].shown.clone(),
-            None => Fan::empty(ends(self.spec)),
+        let (topology, count) = (self.spec.topology(), bottoms.len() as u32);
+        let strips = Axis { length: count, ..topology.down };
+        let facing = |faces: &[Face], own: usize| match strips.resolve(own as i64 - 1) {
+            Some(before) => faces[before as usize].shown.clone(),
+            None => Fan::empty(topology.across),
         };
         let mut strip = sweep::Strip {
             now,
@@ -128,10 +131,6 @@ impl Sight {
         };
         with_seat_rule!(self.spec.rule, decide => dispatch!(level.level, simd => strip.run(simd, decide)));
     }
-}
-
-fn ends(spec: Spec) -> Ends {
-    Ends { width: spec.size.width, edges: spec.edges }
 }
 
 /// Adds to each face what shows through its strip. Doing so twice does no harm.

@@ -5,7 +5,7 @@ use fearless_simd::{Simd, SimdBase, SimdInt, u64x2};
 use super::fan::Fan;
 use crate::engine::cpu::logic::{Decide, Sum};
 use crate::engine::in_memory::Layers;
-use crate::world::{Bitmap, Edges, Layer};
+use crate::world::{Bitmap, Boundary, Layer};
 
 /// Where each vector of a row starts. The last may overlap the one before, which is harmless
 /// because nothing is updated in place.
@@ -84,7 +84,7 @@ pub fn look_through<S: Simd>(
         seats: &Bitmap,
         rows: &[u32],
     ) {
-        let mut after = Fan::empty(fan.ends);
+        let mut after = Fan::empty(fan.across);
         for &y in rows {
             let (occupied, seats) = (cells.map(|cells| wide_row(cells, y)), wide_row(seats, y));
             let mut passage = Passage::new(fan, &mut after, seats.len());
@@ -137,7 +137,7 @@ impl Strip<'_> {
         let (carries, seen_above) = self.scratch.split_at_mut(2 * words);
         let (from_west, from_east) = carries.split_at_mut(words);
         let rows = self.top..self.top + (self.out.len() / words) as u32;
-        let mut after = Fan::empty(self.above.ends);
+        let mut after = Fan::empty(self.above.across);
 
         for (y, seen) in rows.clone().zip(seen_above.chunks_exact_mut(2 * words)) {
             let (occupied, seats) =
@@ -162,7 +162,7 @@ impl Strip<'_> {
             let (occupied, seats) =
                 (&wide_row(cells, y)[..words], &wide_row(floor_plan, y)[..words]);
             let (ones, twos) = seen.split_at(words);
-            carries_along_row(occupied, seats, after.ends.edges, from_west, from_east);
+            carries_along_row(occupied, seats, after.across.boundary, from_west, from_east);
             let mut passage = Passage::new(&mut self.below, &mut after, words);
             for at in vectors(words, V::LEN) {
                 let (occupied, seats): (V, V) = (load(simd, occupied, at), load(simd, seats, at));
@@ -193,7 +193,7 @@ impl Strip<'_> {
 fn carries_along_row(
     occupied: &[u64],
     seats: &[u64],
-    edges: Edges,
+    boundary: Boundary,
     from_west: &mut [u64],
     from_east: &mut [u64],
 ) {
@@ -202,12 +202,12 @@ fn carries_along_row(
         |(&occupied, &seats): (&u64, &u64)| u64::from(occupied & seats.wrapping_neg() != 0);
     let words = || occupied.iter().zip(seats);
     let has_seat = |word: &(&u64, &u64)| *word.1 != 0;
-    let (mut west, mut east) = match edges {
-        Edges::Torus => (
+    let (mut west, mut east) = match boundary {
+        Boundary::Wrap => (
             words().rfind(has_seat).map_or(0, last_is_taken),
             words().find(has_seat).map_or(0, first_is_taken),
         ),
-        Edges::Bounded => (0, 0),
+        Boundary::Dead => (0, 0),
     };
     for (word, carry) in words().zip(from_west) {
         *carry = west;
