@@ -8,6 +8,7 @@ is_present() {
     vulkan-loader) has_library libvulkan.so.1 ;;
     vulkan-driver) compgen -G '/usr/share/vulkan/icd.d/*.json' || compgen -G '/etc/vulkan/icd.d/*.json' ;;
     software-driver) compgen -G '/usr/share/vulkan/icd.d/lvp_icd*.json' ;;
+    swiftshader) compgen -G '/usr/lib*/chromium*/vk_swiftshader_icd.json' ;;
     keyboard) has_library libxkbcommon-x11.so.0 ;;
     x11) has_library libX11-xcb.so.1 && has_library libXcursor.so.1 && has_library libXi.so.6 ;;
     *) command -v "$1" ;;
@@ -20,6 +21,7 @@ packages_for() {
     compiler) echo 'build-essential|gcc|gcc' ;;
     vulkan-loader) echo 'libvulkan1|vulkan-loader|vulkan-icd-loader' ;;
     vulkan-driver | software-driver) echo 'mesa-vulkan-drivers|mesa-vulkan-drivers|vulkan-swrast' ;;
+    swiftshader) echo 'chromium-common|chromium-common|chromium' ;;
     keyboard) echo 'libxkbcommon-x11-0|libxkbcommon-x11|libxkbcommon-x11' ;;
     x11) echo 'libx11-xcb1 libxcursor1 libxi6|libX11-xcb libXcursor libXi|libx11 libxcursor libxi' ;;
     Xvfb) echo 'xvfb|xorg-x11-server-Xvfb|xorg-server-xvfb' ;;

@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 . scripts/packages.sh
 
-need compiler vulkan-loader software-driver keyboard x11 Xvfb xdotool bgolly ffmpeg
+need compiler vulkan-loader software-driver swiftshader keyboard x11 Xvfb xdotool bgolly ffmpeg
 cargo fmt --version >/dev/null 2>&1 || rustup component add rustfmt
 cargo clippy --version >/dev/null 2>&1 || rustup component add clippy
 

@@ -8,7 +8,7 @@ struct Arguments {
     top: u32,
     bottom: u32,
     item_rows: u32,
-    // Items that have not been stirred since are left out.
+    // Items that have not been marked dirty since are left out.
     since: u32,
 }
 
@@ -41,10 +41,10 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
         {
             var texel = vec4(0u);
 //# if layer < layers
-            texel ^= textureLoad(cells, origin + vec2(0u, {{ layer }}u * args.band.layer_rows + row));
+            texel ^= textureLoad(cells, origin + vec2(0u, {{ layer }}u * args.band.layer_rows + row){{ mip_level }});
 //# endif
 //# if layer < other_layers
-            texel ^= textureLoad(other_cells, other_origin + vec2(0u, {{ layer }}u * args.other_band.layer_rows + row));
+            texel ^= textureLoad(other_cells, other_origin + vec2(0u, {{ layer }}u * args.other_band.layer_rows + row){{ mip_level }});
 //# endif
             differs |= texel;
         }

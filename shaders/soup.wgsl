@@ -36,7 +36,7 @@ fn soup_texel(column: u32, y: u32) -> vec4<u32> {
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    if id.x >= job.count {
+    if !is_listed(id.x) {
         return;
     }
     let tile = listed_tile(id.x);

@@ -19,7 +19,7 @@ struct Arguments {
     first_layer: u32,
     // What a cell adds, modulo 2^32.
     weight: u32,
-    // Texels that have not been stirred since are left out.
+    // Texels that have not been marked dirty since are left out.
     since: u32,
     // 1 or STAMP_RUN.
     run: u32,
@@ -54,11 +54,11 @@ fn selected(column: u32, own_at: vec2<u32>, other_at: vec2<u32>) -> vec4<u32> {
     let args = job.args;
     var own = {{ "vec4(0u)" if layers else "own_cells(column)" }};
 //# for layer in range(layers)
-    own |= textureLoad(cells, own_at + vec2(0u, (args.first_layer + {{ layer }}u) * args.band.layer_rows));
+    own |= textureLoad(cells, own_at + vec2(0u, (args.first_layer + {{ layer }}u) * args.band.layer_rows){{ mip_level }});
 //# endfor
     var other = vec4({{ "0u" if other_layers else "~0u" }});
 //# for layer in range(other_layers)
-    other |= textureLoad(other_cells, other_at + vec2(0u, {{ layer }}u * args.other_band.layer_rows));
+    other |= textureLoad(other_cells, other_at + vec2(0u, {{ layer }}u * args.other_band.layer_rows){{ mip_level }});
 //# endfor
     return own & other;
 }

@@ -10,14 +10,14 @@ struct Arguments {
 //# include "shared/job.wgsl"
 
 @group(1) @binding(0) var next_cells: texture_storage_2d<r32uint, write>;
-@group(1) @binding(1) var cells: texture_storage_2d<r32uint, read>;
+@group(1) @binding(1) var cells: {{ source_r32uint }};
 
 fn state_at(place: vec2<u32>) -> u32 {
     let size = job.args.size;
 //# if edges == "torus"
-    return textureLoad(cells, (place + size) % size).x;
+    return textureLoad(cells, (place + size) % size{{ mip_level }}).x;
 //# else
-    return select(0u, textureLoad(cells, min(place, size - 1u)).x, all(place < size));
+    return select(0u, textureLoad(cells, min(place, size - 1u){{ mip_level }}).x, all(place < size));
 //# endif
 }
 
@@ -35,6 +35,6 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     neighbours += state_at(vec2<u32>(vec2<i32>(place) + vec2({{ x }}, {{ y }})));
 //# endfor
 //# endfor
-    let alive = textureLoad(cells, place).x;
+    let alive = textureLoad(cells, place{{ mip_level }}).x;
     textureStore(next_cells, place, vec4((job.args.table >> (16u * alive + neighbours)) & 1u));
 }

@@ -120,15 +120,30 @@ pub fn advance(engine: &mut dyn Engine, generations: u64) {
     engine.advance_fully(generations).unwrap();
 }
 
+/// Valid WGSL, which naga can also turn into HLSL for Windows and into MSL for macOS.
 pub fn assert_valid(shader: &Shader) {
+    use naga::back::{hlsl, msl};
     use naga::valid::{Capabilities, ValidationFlags, Validator};
     let wgsl = shader.wgsl();
     let module = naga::front::wgsl::parse_str(&wgsl)
         .unwrap_or_else(|error| panic!("{shader:?}: {}", error.emit_to_string(&wgsl)));
-    if let Err(error) =
+    let info =
         Validator::new(ValidationFlags::all(), Capabilities::default() | Capabilities::SUBGROUP)
             .validate(&module)
-    {
-        panic!("{shader:?}: {}", error.emit_to_string(&wgsl));
-    }
+            .unwrap_or_else(|error| panic!("{shader:?}: {}", error.emit_to_string(&wgsl)));
+
+    // FXC takes shader model 5.1, and subgroups are offered only with DXC.
+    let has_subgroups = wgsl.contains("subgroupShuffle");
+    let shader_model =
+        if has_subgroups { hlsl::ShaderModel::V6_0 } else { hlsl::ShaderModel::V5_1 };
+    let options = hlsl::Options { shader_model, ..Default::default() };
+    let reflection = hlsl::Writer::new(&mut String::new(), &options, &Default::default())
+        .write(&module, &info, None)
+        .unwrap_or_else(|error| panic!("{shader:?} as HLSL: {error}"));
+    assert!(reflection.entry_point_names.iter().all(Result::is_ok), "{shader:?} as HLSL");
+
+    let options = msl::Options { lang_version: (2, 3), ..Default::default() };
+    let (_, translation) = msl::write_string(&module, &info, &options, &Default::default())
+        .unwrap_or_else(|error| panic!("{shader:?} as MSL: {error}"));
+    assert!(translation.entry_point_names.iter().all(Result::is_ok), "{shader:?} as MSL");
 }

@@ -4,7 +4,7 @@
 //# include "shared/job.wgsl"
 //# include "shared/bits.wgsl"
 
-alias Source = texture_storage_2d<rgba32uint, read>;
+alias Source = {{ source_rgba32uint }};
 alias Destination = texture_storage_2d<rgba32uint, write>;
 
 struct Band {

@@ -1,17 +1,18 @@
-// Loads one row of a tile with 32 cells of halo on either side. All that the left and right
-// edges of the world mean is settled here. `edges` is one of:
+// Loads one row of a tile, `texels` wide, with 32 cells of halo on either side. All that the left
+// and right edges of the world mean is settled here. `edges` is one of:
 //   aligned   a torus whose width is a multiple of 128
 //   ragged    any other torus
 //   bounded
 
-// Word 0 is the left halo, words 1 to 4 are the tile, and word 5 is the right halo.
-alias Span = array<u32, 6>;
+//# set last = 4 * texels + 1
+// The first word is the left halo, the last is the right halo, and those between are the tile.
+alias Span = array<u32, {{ last + 1 }}>;
 
 // What a tile works out once and uses for every row.
 struct Loader {
     left: vec2<u32>,
-    centre: vec2<u32>,
-    right: vec2<u32>,
+    // The tile's own columns of texels, and the one after them.
+    columns: array<vec2<u32>, {{ texels + 1 }}>,
     // The cells that are reached without crossing an edge.
     inside: Span,
 //# if edges == "ragged"
@@ -30,10 +31,13 @@ fn loader_for(column: u32) -> Loader {
     let x = column * 128u;
     var loader: Loader;
     loader.left = column_origin(select(column, band.columns, column == 0u) - 1u);
-    loader.centre = column_origin(column);
-    loader.right = column_origin(select(column + 1u, 0u, column + 1u == band.columns));
+    var next = column;
+//# for texel in range(texels + 1)
+    loader.columns[{{ texel }}] = column_origin(next);
+    next = select(next + 1u, 0u, next + 1u == band.columns);
+//# endfor
     loader.inside[0] = spread(column > 0u);
-//# for word in range(5)
+//# for word in range(last)
     loader.inside[{{ word + 1 }}] = inside_width(x + {{ 32 * word }}u);
 //# endfor
 //# if edges == "ragged"
@@ -49,21 +53,30 @@ fn loader_for(column: u32) -> Loader {
     return loader;
 }
 
-// A macro, because not every back end can pass a storage texture to a function.
+// A macro, because not every back end can pass a texture to a function.
 //# macro load_function(texture)
 fn load_{{ texture }}(loader: Loader, stored_row: u32) -> Span {
     let down = vec2(0u, stored_row);
-    let left = textureLoad({{ texture }}, loader.left + down);
-    let centre = textureLoad({{ texture }}, loader.centre + down);
-    let right = textureLoad({{ texture }}, loader.right + down);
-    var span = Span(left.w, centre.x, centre.y, centre.z, centre.w, right.x);
+    let left = textureLoad({{ texture }}, loader.left + down{{ mip_level }});
+//# for texel in range(texels + 1)
+    let texel{{ texel }} = textureLoad({{ texture }}, loader.columns[{{ texel }}] + down{{ mip_level }});
+//# endfor
+    var span = Span(
+        left.w,
+//# for texel in range(texels)
+        texel{{ texel }}.x, texel{{ texel }}.y, texel{{ texel }}.z, texel{{ texel }}.w,
+//# endfor
+        texel{{ texels }}.x,
+    );
 //# if edges == "bounded"
-    span[0] &= loader.inside[0];
-    span[5] &= loader.inside[5];
+    // The first texel lies in the world, and its padding is stored as zeros.
+//# for word in range(last + 1) if word == 0 or word > 4
+    span[{{ word }}] &= loader.inside[{{ word }}];
+//# endfor
 //# elif edges == "ragged"
     let width = job.args.band.world_width;
-    let first = textureLoad({{ texture }}, down).x;
-    let left_rest = textureLoad({{ texture }}, loader.left_rest + down);
+    let first = textureLoad({{ texture }}, down{{ mip_level }}).x;
+    let left_rest = textureLoad({{ texture }}, loader.left_rest + down{{ mip_level }});
     let at = loader.left_start / 32u;
     let wide = join(left[at % 4u], left_rest[(at + 1u) % 4u], loader.left_start % 32u);
     let turned = (first >> loader.narrow_start) | (first << (width - loader.narrow_start));
@@ -71,7 +84,7 @@ fn load_{{ texture }}(loader: Loader, stored_row: u32) -> Span {
     // The row's first 32 cells follow its last one. Nothing further out reaches a real cell.
     let head = first * loader.repeater;
     let wrapped = join(head, head, (32u - width % 32u) % 32u);
-//# for word in range(1, 6)
+//# for word in range(1, last + 1)
     span[{{ word }}] = (span[{{ word }}] & loader.inside[{{ word }}]) | (wrapped & ~loader.inside[{{ word }}]);
 //# endfor
 //# endif

@@ -19,3 +19,8 @@ fn row_sums(west: u32, centre: u32, east: u32) -> RowSums {
     return RowSums(whole, sum_of_two(west, east), whole);
 //# endif
 }
+
+// The same for a word of a row, given the words on either side of it.
+fn word_sums(before: u32, word: u32, after: u32) -> RowSums {
+    return row_sums(west_of(before, word), word, east_of(word, after));
+}

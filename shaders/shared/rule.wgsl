@@ -28,11 +28,21 @@ fn count_of(a: Sum, b: Sum, c: Sum) -> array<u32, 4> {
 alias Share = Sum;
 
 // Which cells the rule's table lets live, if their live neighbours number `a + b + c`.
+// `b` is the sum of two cells.
 fn lives(alive: u32, a: Share, b: Share, c: Share) -> u32 {
+//# if gates
+    // Each word of these is one gate of three inputs.
+    let partial = Sum(a.ones ^ b.ones, (a.ones & b.ones) | b.twos);
+    let twos = sum_of_three(a.twos, c.twos, partial.twos);
+//# for gate in gates
+    let gate{{ loop.index0 }} = {{ gate }};
+//# endfor
+//# else
     let count = count_of(a, b, c);
     // Two or three is exactly one of the four twos, which Life can use without adding them up.
     let carry = sum_of_three(a.ones, b.ones, c.ones).twos;
     let two_or_three = (a.twos ^ b.twos ^ c.twos ^ carry) & ((a.twos | b.twos) ^ (c.twos | carry));
+//# endif
     return {{ formula }};
 }
 //# else

@@ -1,4 +1,4 @@
-// When each part of the world was last stirred; `src/engine/sleep.rs` has the idea. There is a
+// When each part of the world was last marked dirty; `src/engine/sleep.rs` has the idea. There is a
 // stamp for every STAMP_ROWS rows of each column of texels. The including file binds `stamps`.
 
 const STAMP_ROWS = {{ stamp_rows }}u;

@@ -1,11 +1,17 @@
-// A tile is one texel wide and many rows high. A kernel's items are the entries of a tile list.
+// A tile is `texels` wide and many rows high. A kernel's items are the entries of a tile list.
 // The including file's `Arguments` has `band` and `tile_rows` fields.
 
 //# include "shared/band.wgsl"
 
-@group(1) @binding(0) var<storage, read> tile_list: array<u32>;
+struct TileList {
+    length: u32,
+    entries: array<u32>,
+}
+
+@group(1) @binding(0) var<storage, read> tile_list: TileList;
 
 struct Tile {
+    // The first column of texels.
     column: u32,
     // The first row, counted from the band's top.
     top: u32,
@@ -14,8 +20,13 @@ struct Tile {
     origin: vec2<u32>,
 }
 
+// The last workgroup of a dispatch may have room for more items than there are.
+fn is_listed(item: u32) -> bool {
+    return item < job.count && job.first + item < tile_list.length;
+}
+
 fn listed_tile(item: u32) -> Tile {
-    let entry = tile_list[job.first + item];
+    let entry = tile_list.entries[job.first + item];
     let column = entry & ((1u << {{ column_bits }}u) - 1u);
     let top = (entry >> {{ column_bits }}u) * job.args.tile_rows;
     let rows = min(job.args.tile_rows, job.args.band.rows - top);

@@ -54,7 +54,7 @@ fn wrapped_slab(slabs: Slabs, slab: u32) -> u32 {
 fn word_of_{{ texture }}(slabs: Slabs, slab: u32, word: u32) -> vec4<u32> {
     let exists = slab < slabs.count && word < (slabs.lines + 31u) / 32u;
     let place = select(vec2(0u), entry_place(slabs, slab, word), exists);
-    return textureLoad({{ texture }}, place) & vec4(spread(exists));
+    return textureLoad({{ texture }}, place{{ mip_level }}) & vec4(spread(exists));
 }
 
 fn unwrapped_{{ texture }}(slabs: Slabs, slab: u32, line: i32) -> vec4<u32> {

@@ -25,7 +25,7 @@ struct Arguments {
 
 // Becomes non-zero if any line met a seat that it had not met before.
 @group(1) @binding(0) var<storage, read_write> totals: array<atomic<u32>>;
-@group(1) @binding(1) var entries: texture_storage_2d<rgba32uint, read>;
+@group(1) @binding(1) var entries: {{ source_rgba32uint }};
 @group(1) @binding(2) var extended: texture_storage_2d<rgba32uint, write>;
 
 fn drift(passes_last_strip: bool) -> i32 {
@@ -56,7 +56,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
         let forward = read_entries(slabs, slab + reach, ahead_at);
         let backward = read_entries(slabs, behind, behind_at);
         let place = entry_place(slabs, slab, word);
-        let near = textureLoad(entries, place);
+        let near = textureLoad(entries, place{{ mip_level }});
         let own = vec4(leading(i32(slabs.lines) - i32(word * 32u)));
         let gained = vec4(forward.xy, backward.zw) & ~near.yyww & own;
         textureStore(extended, place, near | gained);

@@ -78,7 +78,7 @@ fn seen_towards_bit_zero(occupied: u32, seat: u32, carry: ptr<function, u32>) ->
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    if id.x >= job.count {
+    if !is_listed(id.x) {
         return;
     }
     let band = job.args.band;

@@ -81,7 +81,7 @@ fn entry_of(forward: Met, backward: Met, word: u32) -> vec4<u32> {
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    if id.x >= job.count {
+    if !is_listed(id.x) {
         return;
     }
     let band = job.args.band;

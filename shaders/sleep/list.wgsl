@@ -1,21 +1,24 @@
-// Lists the awake tiles of a band, in no particular order. An item is a run of tiles side by side.
+// Adds the awake tiles of a band to a list, in no particular order. An item is a run of tiles side
+// by side. Tiles that the list has no room for are still counted.
 
 struct Arguments {
     band: Band,
     tile_rows: u32,
     since: u32,
-    band_index: u32,
 }
 
 //# include "shared/band.wgsl"
 //# include "shared/stamps.wgsl"
 
-@group(1) @binding(0) var<storage, read_write> awake_list: array<u32>;
-// For each band, the length of its list.
-@group(1) @binding(1) var<storage, read_write> lengths: array<atomic<u32>>;
-@group(1) @binding(2) var<storage, read> stamps: array<u32>;
+struct AwakeList {
+    length: atomic<u32>,
+    entries: array<u32>,
+}
+
+@group(1) @binding(0) var<storage, read_write> awake: AwakeList;
+@group(1) @binding(1) var<storage, read> stamps: array<u32>;
 // For each row of stamps, the latest in each run.
-@group(1) @binding(3) var<storage, read> run_stamps: array<u32>;
+@group(1) @binding(2) var<storage, read> run_stamps: array<u32>;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
@@ -36,7 +39,10 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     let end = select(0u, min((run + 1u) * STAMP_RUN, args.band.columns), latest >= args.since);
     for (var column = run * STAMP_RUN; column < end; column++) {
         if is_dirty(column, top, rows, args.since) {
-            awake_list[atomicAdd(&lengths[args.band_index], 1u)] = (row << {{ column_bits }}u) | column;
+            let at = atomicAdd(&awake.length, 1u);
+            if at < arrayLength(&awake.entries) {
+                awake.entries[at] = (row << {{ column_bits }}u) | column;
+            }
         }
     }
 }

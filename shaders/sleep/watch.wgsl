@@ -1,4 +1,5 @@
 // Compares tiles before and after a pass, and stamps whatever lies within reach of a change.
+// SHARERS invocations take some rows of a tile each, and each stamps what it has found.
 
 struct Arguments {
     band: Band,
@@ -9,6 +10,7 @@ struct Arguments {
 //# include "shared/tiles.wgsl"
 //# include "shared/stamps.wgsl"
 
+const SHARERS = {{ sharers }}u;
 const REACH = {{ reach }}u;
 
 // Invocations may write to one place at once, but then they write the same number.
@@ -19,7 +21,7 @@ const REACH = {{ reach }}u;
 
 // Stamps the cells from `first` to `last` and those within reach. It wraps round under either kind
 // of edge: waking a tile is never wrong.
-fn stir(first: vec2<u32>, last: vec2<u32>) {
+fn mark_dirty(first: vec2<u32>, last: vec2<u32>) {
     let args = job.args;
     let world = vec2(args.band.world_width, args.band.world_height);
     let start = (first + REACH * (world - 1u)) % world;
@@ -42,20 +44,22 @@ fn stir(first: vec2<u32>, last: vec2<u32>) {
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    if id.x >= job.count {
+    if !is_listed(id.x / SHARERS) {
         return;
     }
     let band = job.args.band;
-    let tile = listed_tile(id.x);
+    let tile = listed_tile(id.x / SHARERS);
+    let share = (tile.rows + SHARERS - 1u) / SHARERS;
+    let first = id.x % SHARERS * share;
     var columns = vec4(0u);
     var top = ~0u;
     var bottom = 0u;
-    for (var row = 0u; row < tile.rows; row++) {
+    for (var row = first; row < min(first + share, tile.rows); row++) {
         var changed = vec4(0u);
 //# for layer in range(layers)
         {
             let at = tile.origin + vec2(0u, {{ layer }}u * band.layer_rows + row);
-            changed |= textureLoad(before, at) ^ textureLoad(after, at);
+            changed |= textureLoad(before, at{{ mip_level }}) ^ textureLoad(after, at{{ mip_level }});
         }
 //# endfor
         columns |= changed;
@@ -67,7 +71,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
         let words = tile.column * 128u + vec4(0u, 32u, 64u, 96u);
         let lefts = select(words + countTrailingZeros(columns), vec4(~0u), columns == vec4(0u));
         let rights = select(words + 31u - countLeadingZeros(columns), vec4(0u), columns == vec4(0u));
-        stir(
+        mark_dirty(
             vec2(min(min(lefts.x, lefts.y), min(lefts.z, lefts.w)), band.top + tile.top + top),
             vec2(max(max(rights.x, rights.y), max(rights.z, rights.w)), band.top + tile.top + bottom),
         );

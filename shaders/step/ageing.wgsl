@@ -1,44 +1,48 @@
-// The dying states of a Generations rule, as a binary counter with a ring for each digit. It holds
+// The dying states of a Generations rule, as a binary counter with a word for each digit. It holds
 // the state less one, or zero for a cell that is dead or alive.
 
-alias Ages = array<Ring, {{ digits }}>;
+alias Age = array<u32, {{ digits }}>;
+// An age for each word of a ring.
+alias Ages = array<Age, {{ words }}>;
 
 fn load_ages(loader: Loader, stored_row: u32) -> Ages {
-    return Ages(
 //# for digit in range(digits)
-        ring_of(load_cells(loader, stored_row + {{ digit + 1 }}u * job.args.band.layer_rows)),
+    let digit{{ digit }} = ring_of(load_cells(loader, stored_row + {{ digit + 1 }}u * job.args.band.layer_rows));
+//# endfor
+    return Ages(
+//# for word in range(words)
+        Age({% for digit in range(digits) %}digit{{ digit }}[{{ word }}], {% endfor %}),
 //# endfor
     );
 }
 
-fn store_ages(tile: Tile, row: u32, ages: Ages, own: vec4<u32>) {
+fn store_ages(targets: Targets, row: u32, ages: Ages) {
 //# for digit in range(digits)
-    store_row(tile, row + {{ digit + 1 }}u * job.args.band.layer_rows, ages[{{ digit }}], own);
+    store_row(targets, row + {{ digit + 1 }}u * job.args.band.layer_rows, Ring({% for word in range(words) %}ages[{{ word }}][{{ digit }}], {% endfor %}));
 //# endfor
 }
 
-// Takes a row one generation on, given what the rule's table `allows`. Returns its live cells.
-fn grow_older(ages: ptr<function, Ages>, was_alive: Ring, allows: Ring) -> Ring {
-    var alive: Ring;
-    let old = *ages;
-//# for word in range(5)
-    {
-        var is_dying = 0u;
-        // The counter never passes the last state, so having all of that state's ones is being in it.
-        var is_last = ~0u;
+struct Aged {
+    alive: u32,
+    age: Age,
+}
+
+// Takes a word one generation on, given what the rule's table `allows`.
+fn grow_older(old: Age, was_alive: u32, allows: u32) -> Aged {
+    var is_dying = 0u;
+    // The counter never passes the last state, so having all of that state's ones is being in it.
+    var is_last = ~0u;
 //# for digit in range(digits)
-        is_dying |= old[{{ digit }}][{{ word }}];
+    is_dying |= old[{{ digit }}];
 //# if (states - 2) // 2 ** digit % 2 == 1
-        is_last &= old[{{ digit }}][{{ word }}];
+    is_last &= old[{{ digit }}];
 //# endif
 //# endfor
-        alive[{{ word }}] = allows[{{ word }}] & ~is_dying;
-        var carry = is_dying | (was_alive[{{ word }}] & ~allows[{{ word }}]);
+    var age: Age;
+    var carry = is_dying | (was_alive & ~allows);
 //# for digit in range(digits)
-        (*ages)[{{ digit }}][{{ word }}] = (old[{{ digit }}][{{ word }}] ^ carry) & ~is_last;
-        carry &= old[{{ digit }}][{{ word }}];
+    age[{{ digit }}] = (old[{{ digit }}] ^ carry) & ~is_last;
+    carry &= old[{{ digit }}];
 //# endfor
-    }
-//# endfor
-    return alive;
+    return Aged(allows & ~is_dying, age);
 }

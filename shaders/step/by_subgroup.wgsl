@@ -1,13 +1,17 @@
 // The team is a subgroup, and sums pass by shuffle. What the lanes at its ends receive is
 // undefined, and lands in the halo.
 
-fn exchange(lane: u32, first: array<RowSums, 5>, last: array<RowSums, 5>) -> Rim {
+fn before_offering() {}
+
+fn offer(lane: u32, word: u32, rim: Rim) {}
+
+fn after_offering() {}
+
+fn receive(lane: u32, word: u32, offered: Rim) -> Rim {
     var rim: Rim;
-//# for word in range(5)
 //# for field in share_fields
-    rim.above[{{ word }}].{{ field }} = subgroupShuffleUp(last[{{ word }}].for_row_below.{{ field }}, 1u);
-    rim.below[{{ word }}].{{ field }} = subgroupShuffleDown(first[{{ word }}].for_row_above.{{ field }}, 1u);
-//# endfor
+    rim.above.{{ field }} = subgroupShuffleUp(offered.below.{{ field }}, 1u);
+    rim.below.{{ field }} = subgroupShuffleDown(offered.above.{{ field }}, 1u);
 //# endfor
     return rim;
 }
@@ -20,9 +24,9 @@ fn main(
     @builtin(subgroup_size) team_size: u32,
     @builtin(subgroup_invocation_id) lane: u32,
 ) {
-    if group.x < job.count {
+    if is_listed(group.x) {
         let tile = listed_tile(group.x);
-        let kept = team_size * ROWS - 2u * GENERATIONS;
+        let kept = team_size * ROWS - 2u * HALO;
         for (var first = team * kept; first < tile.rows; first += LANES / team_size * kept) {
             run_block(tile, first, min(first + kept, tile.rows), lane);
         }

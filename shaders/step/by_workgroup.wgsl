@@ -1,31 +1,37 @@
 // The team is the whole workgroup, and sums pass through its memory.
 
-// The fields of a share for each word of each lane.
-var<workgroup> first_rows: array<array<u32, LANES>, {{ 5 * share_fields | length }}>;
-var<workgroup> last_rows: array<array<u32, LANES>, {{ 5 * share_fields | length }}>;
+//# set fields = share_fields | length
+// For each word of a batch, each side and each field of a share: a value from every lane.
+var<workgroup> offers: array<array<u32, LANES>, {{ 2 * fields * batch }}>;
 
-fn exchange(lane: u32, first: array<RowSums, 5>, last: array<RowSums, 5>) -> Rim {
+// Waits until the batch before has been received.
+fn before_offering() {
+    workgroupBarrier();
+}
+
+fn offer(lane: u32, word: u32, rim: Rim) {
+//# for field in share_fields
+    offers[{{ 2 * fields }}u * word + {{ loop.index0 }}u][lane] = rim.above.{{ field }};
+    offers[{{ 2 * fields }}u * word + {{ fields + loop.index0 }}u][lane] = rim.below.{{ field }};
+//# endfor
+}
+
+fn after_offering() {
+    workgroupBarrier();
+}
+
+fn receive(lane: u32, word: u32, offered: Rim) -> Rim {
     var rim: Rim;
-//# for word in range(5)
 //# for field in share_fields
-    first_rows[{{ 5 * loop.index0 + word }}][lane] = first[{{ word }}].for_row_above.{{ field }};
-    last_rows[{{ 5 * loop.index0 + word }}][lane] = last[{{ word }}].for_row_below.{{ field }};
+    rim.above.{{ field }} = offers[{{ 2 * fields }}u * word + {{ fields + loop.index0 }}u][(lane - 1u) % LANES];
+    rim.below.{{ field }} = offers[{{ 2 * fields }}u * word + {{ loop.index0 }}u][(lane + 1u) % LANES];
 //# endfor
-//# endfor
-    workgroupBarrier();
-//# for word in range(5)
-//# for field in share_fields
-    rim.above[{{ word }}].{{ field }} = last_rows[{{ 5 * loop.index0 + word }}][(lane - 1u) % LANES];
-    rim.below[{{ word }}].{{ field }} = first_rows[{{ 5 * loop.index0 + word }}][(lane + 1u) % LANES];
-//# endfor
-//# endfor
-    workgroupBarrier();
     return rim;
 }
 
 @compute @workgroup_size(LANES)
 fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
-    if group.x < job.count {
+    if is_listed(group.x) {
         let tile = listed_tile(group.x);
         run_block(tile, 0u, tile.rows, lane);
     }

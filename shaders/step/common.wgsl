@@ -3,7 +3,7 @@
 struct Arguments {
     band: Band,
     tile_rows: u32,
-    // At most GENERATIONS. Strips always take exactly that many.
+    // At most what the halo has room for. Strips always take exactly that many.
     generations: u32,
 }
 
@@ -18,19 +18,30 @@ struct Arguments {
 @group(1) @binding(3) var seats: Source;
 //# endif
 
-const GENERATIONS = {{ generations }}u;
+// The rows that a tile needs above it, and below it.
+const HALO = {{ halo }}u;
 
-// The tile's four words and one word of halo, joined in a ring: the halo's low half continues
-// the row to the right and its high half leads into it from the left. Where the halves meet,
-// wrong cells spread by one a generation, so they stay out of the tile for 16 generations.
-alias Ring = array<u32, 5>;
+// A row of the tile and its halos, joined in a ring: the halo continues the row to the right, and
+// then leads into it from the left. Where its two sides meet, wrong cells spread inwards as fast as
+// the rule's range. One word of halo holds them off for 16 cells, and two words for 32.
+alias Ring = array<u32, {{ words }}>;
 
 fn ring_of(span: Span) -> Ring {
-    return Ring(span[1], span[2], span[3], span[4], (span[5] & 0xffffu) | (span[0] & 0xffff0000u));
+    return Ring(
+//# for word in range(4 * texels)
+        span[{{ word + 1 }}],
+//# endfor
+//# if words == 4 * texels + 1
+        (span[{{ words }}] & 0xffffu) | (span[0] & 0xffff0000u),
+//# else
+        span[{{ words - 1 }}],
+        span[0],
+//# endif
+    );
 }
 
 fn masked(row: Ring, mask: u32) -> Ring {
-    return Ring(row[0] & mask, row[1] & mask, row[2] & mask, row[3] & mask, row[4] & mask);
+    return Ring({% for word in range(words) %}row[{{ word }}] & mask, {% endfor %});
 }
 
 // Every bit set, unless row `y` of the world lies past a bounded edge.
@@ -48,23 +59,50 @@ fn inside_ring(loader: Loader) -> Ring {
 //# if edges == "bounded"
     return ring_of(loader.inside);
 //# else
-    return Ring(~0u, ~0u, ~0u, ~0u, ~0u);
+    return Ring({{ "~0u, " * words }});
 //# endif
 }
 
-// Where the row GENERATIONS above a band's `row` is stored. A lone band wraps round on itself,
+// Where the row HALO above a band's `row` is stored. A lone band wraps round on itself,
 // however few rows it has.
 fn stored_row_above(row: u32) -> u32 {
     let band = job.args.band;
-    return (band.margin + row + GENERATIONS * (band.stored_rows - 1u)) % band.stored_rows;
+    return (band.margin + row + HALO * (band.stored_rows - 1u)) % band.stored_rows;
 }
 
 fn stored_row_after(stored_row: u32) -> u32 {
     return select(stored_row + 1u, 0u, stored_row + 1u == job.args.band.stored_rows);
 }
 
-fn store_row(tile: Tile, row: u32, ring: Ring, own: vec4<u32>) {
-    textureStore(next_cells, tile.origin + vec2(0u, row), vec4(ring[0], ring[1], ring[2], ring[3]) & own);
+// Where one of a tile's columns of texels is stored, and which of its bits are cells.
+struct Target {
+    origin: vec2<u32>,
+    own: vec4<u32>,
+}
+
+alias Targets = array<Target, {{ texels }}>;
+
+fn targets_of(tile: Tile, loader: Loader) -> Targets {
+    let down = vec2(0u, job.args.band.margin + tile.top);
+    return Targets(
+//# for texel in range(texels)
+//# if edges == "aligned"
+        Target(loader.columns[{{ texel }}] + down, vec4(spread(tile.column + {{ texel }}u < job.args.band.columns))),
+//# else
+        Target(loader.columns[{{ texel }}] + down, own_cells(tile.column + {{ texel }}u)),
+//# endif
+//# endfor
+    );
+}
+
+fn store_row(targets: Targets, row: u32, ring: Ring) {
+//# for texel in range(texels)
+    // A wide tile may reach past the world's last column.
+    if {{ "true" if texel == 0 else "targets[" ~ texel ~ "].own.x != 0u" }} {
+        let texel = vec4({% for word in range(4) %}ring[{{ 4 * texel + word }}], {% endfor %});
+        textureStore(next_cells, targets[{{ texel }}].origin + vec2(0u, row), texel{{ "" if edges == "aligned" else " & targets[" ~ texel ~ "].own" }});
+    }
+//# endfor
 }
 
 //# if digits

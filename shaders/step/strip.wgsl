@@ -14,10 +14,10 @@ struct Recent {
     for_next: Share,
 }
 
-alias Stage = array<Recent, 5>;
+alias Stage = array<Recent, {{ words }}>;
 
 fn feed_word(recent: ptr<function, Recent>, before: u32, word: u32, after: u32) -> u32 {
-    let sums = row_sums(west_of(before, word), word, east_of(word, after));
+    let sums = word_sums(before, word, after);
     let old = *recent;
     *recent = Recent(word, sums.for_itself, old.for_next, sums.for_row_below);
     return lives(old.alive, old.from_above, old.sides, sums.for_row_above);
@@ -26,10 +26,10 @@ fn feed_word(recent: ptr<function, Recent>, before: u32, word: u32, after: u32) 
 // Takes a row and returns the next generation of the row above it, where `room` allows life.
 fn feed(stage: ptr<function, Stage>, row: Ring, room: Ring) -> Ring {
     var next: Ring;
-//# for word in range(5)
+//# for word in range(words)
     {
         var recent = (*stage)[{{ word }}];
-        next[{{ word }}] = room[{{ word }}] & feed_word(&recent, row[{{ (word + 4) % 5 }}], row[{{ word }}], row[{{ (word + 1) % 5 }}]);
+        next[{{ word }}] = room[{{ word }}] & feed_word(&recent, row[{{ (word + words - 1) % words }}], row[{{ word }}], row[{{ (word + 1) % words }}]);
         (*stage)[{{ word }}] = recent;
     }
 //# endfor
@@ -40,23 +40,28 @@ fn feed(stage: ptr<function, Stage>, row: Ring, room: Ring) -> Ring {
 // The same with dying states. `ages` comes in as the row's and goes out as the result's, and
 // `held` keeps them from one row to the next.
 fn feed_with_ages(stage: ptr<function, Stage>, row: Ring, room: Ring, held: ptr<function, Ages>, ages: ptr<function, Ages>) -> Ring {
-    let was_alive = Ring((*stage)[0].alive, (*stage)[1].alive, (*stage)[2].alive, (*stage)[3].alive, (*stage)[4].alive);
+    let was_alive = Ring({% for word in range(words) %}(*stage)[{{ word }}].alive, {% endfor %});
     let above = *held;
     *held = *ages;
-    *ages = above;
-    return grow_older(ages, was_alive, feed(stage, row, room));
+    var next = feed(stage, row, room);
+//# for word in range(words)
+    let aged{{ word }} = grow_older(above[{{ word }}], was_alive[{{ word }}], next[{{ word }}]);
+    next[{{ word }}] = aged{{ word }}.alive;
+    (*ages)[{{ word }}] = aged{{ word }}.age;
+//# endfor
+    return next;
 }
 
 //# endif
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    if id.x >= job.count {
+    if !is_listed(id.x) {
         return;
     }
     let band = job.args.band;
     let tile = listed_tile(id.x);
     let loader = loader_for(tile.column);
-    let own = own_cells(tile.column);
+    let targets = targets_of(tile, loader);
     let inside = inside_ring(loader);
 
 //# for stage in range(generations)
@@ -71,10 +76,10 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
 
     var stored_row = stored_row_above(tile.top);
     var loaded = 0u;
-    while loaded < tile.rows + 2u * GENERATIONS {
+    while loaded < tile.rows + 2u * HALO {
 //# for _ in range(unrolled_rows)
         {
-            let y = band.top + tile.top + loaded - GENERATIONS;
+            let y = band.top + tile.top + loaded - HALO;
             var row = masked(ring_of(load_cells(loader, stored_row)), row_exists(y));
 //# if digits
             var ages = load_ages(loader, stored_row);
@@ -93,11 +98,11 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
 //# endfor
             seats0 = masked(ring_of(load_seats(loader, stored_row)), row_exists(y));
 //# endif
-            let finished = loaded - 2u * GENERATIONS;
+            let finished = loaded - 2u * HALO;
             if finished < tile.rows {
-                store_row(tile, finished, row, own);
+                store_row(targets, finished, row);
 //# if digits
-                store_ages(tile, finished, ages, own);
+                store_ages(targets, finished, ages);
 //# endif
             }
             loaded += 1u;

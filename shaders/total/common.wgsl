@@ -1,4 +1,4 @@
-// A sum over tiles. Each tile's part is kept, and worked out again only once it has been stirred.
+// A sum over tiles. Each tile's part is kept, and worked out again only once it has been marked dirty.
 // The including file says how, in `part_of`, and how parts add up, in `add`.
 
 struct Arguments {
@@ -20,12 +20,12 @@ struct Arguments {
 @group(1) @binding(4) var cells: Source;
 
 fn texel_of(tile: Tile, layer: u32, row: u32) -> vec4<u32> {
-    return textureLoad(cells, tile.origin + vec2(0u, layer * job.args.band.layer_rows + row));
+    return textureLoad(cells, tile.origin + vec2(0u, layer * job.args.band.layer_rows + row){{ mip_level }});
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    if id.x >= job.count {
+    if !is_listed(id.x) {
         return;
     }
     let tile = listed_tile(id.x);

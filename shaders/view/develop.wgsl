@@ -22,7 +22,7 @@ struct Arguments {
 // 64-bit sums over blocks with life in them: 1, the live share, and the two halves of its square.
 @group(1) @binding(0) var<storage, read_write> totals: array<atomic<u32>>;
 @group(1) @binding(1) var picture: texture_storage_2d<r32uint, write>;
-@group(1) @binding(2) var previous: texture_storage_2d<r32uint, read>;
+@group(1) @binding(2) var previous: {{ source_r32uint }};
 //# for share in tallied
 @group(1) @binding({{ 3 + loop.index0 }}) var<storage, read> {{ share }}_counts: array<u32>;
 //# endfor
@@ -67,7 +67,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
 //# if trails
         let earlier = wrapped(in_world + all_blocks - args.previous_first, all_blocks);
         if all(earlier < args.previous_count) {
-            let texel = textureLoad(previous, earlier).x;
+            let texel = textureLoad(previous, earlier{{ mip_level }}).x;
             let pair = vec2(f32(alive), f32(texel & 0xffffu));
             let change = abs(pair.x - pair.y) / max(max(pair.x, pair.y), 1.0);
             // Packing rounds up, so a trail needs a nudge to go out.

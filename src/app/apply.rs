@@ -6,14 +6,13 @@ use super::action::Action;
 use super::benchmark::Benchmark;
 use super::command_line::CommandLine;
 use super::editing::{EditAction, Subject};
-use super::engines::Engines;
 use super::explorer::Explorer;
 use super::files::short_name;
 use super::gallery::Gallery;
 use super::navigation::Movement;
 use super::state::{Dialog, FileTask};
 use super::worker::{Change, Command, Note, Source, Speed, Tone};
-use crate::bench::Plan;
+use crate::bench::{self, ChartFormat};
 use crate::device::GpuError;
 use crate::format::{self, Format, Target};
 use crate::record::Container;
@@ -51,9 +50,8 @@ impl Explorer {
             Action::SetEngine(engine) => self.worker.send(Command::SetEngine(engine)),
             Action::StartBenchmark => {
                 self.worker.send(Command::Pause);
-                let Engines { gpu, cpu } = self.engines.clone();
                 self.benchmark =
-                    Some(Benchmark::start(Plan::standard(Some(gpu), cpu), self.wake.clone()));
+                    Some(Benchmark::start(self.engines.gpu.clone(), self.wake.clone()));
             }
             Action::CancelBenchmark => self.benchmark.iter().for_each(Benchmark::cancel),
             Action::Change(change) => self.change(change),
@@ -98,6 +96,7 @@ impl Explorer {
             Action::UseFile(FileTask::Open, path) => self.files.read(path),
             Action::UseFile(FileTask::Save, path) => self.save(&path),
             Action::UseFile(FileTask::ExportPlots, path) => self.export_plots(&path),
+            Action::UseFile(FileTask::SaveChart, path) => self.save_chart(&path),
             Action::UseFile(FileTask::Record(_), path) => {
                 self.worker.send(Command::Record(state.recording_plan(path)))
             }
@@ -220,7 +219,22 @@ impl Explorer {
 
     fn export_plots(&mut self, path: &Path) {
         let traces = self.state.panes().iter().map(|pane| (pane.spec.rule, &*pane.trace));
-        match format::replace(path, |out| Trace::write_csv(traces, out)) {
+        let saved = format::replace(path, |out| Trace::write_csv(traces, out));
+        self.report_saving(path, saved);
+    }
+
+    fn save_chart(&mut self, path: &Path) {
+        let saved = match ChartFormat::of(path) {
+            Some(format) => format::replace(path, |out| {
+                bench::write_chart(&self.state.benchmark.report, format, out)
+            }),
+            None => Err(std::io::Error::other("a chart's name must end in .png or .svg")),
+        };
+        self.report_saving(path, saved);
+    }
+
+    fn report_saving(&mut self, path: &Path, saved: std::io::Result<()>) {
+        match saved {
             Ok(()) => self.tell(format_args!("saved {}", short_name(path))),
             Err(error) => self.complain(format_args!("cannot write {}: {error}", short_name(path))),
         }

@@ -3,16 +3,17 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::JoinHandle;
-use std::time::Duration;
 
 use parking_lot::Mutex;
 
 use super::worker::{Note, Progress, Tone, Wake};
 use crate::bench::{Audience, BenchError, Plan, Report};
+use crate::device::{Gpu, Urgency};
+use crate::engine::{Cpu, SimdLevel};
 use crate::sim::SimError;
 
-/// A frame takes the same cores and device as the next case, so it is given time to finish first.
-const FRAME_ALLOWANCE: Duration = Duration::from_millis(200);
+/// What measures the same in a terminal.
+pub const COMMAND: &str = "cellscope bench --no-skip";
 
 #[derive(Clone, Debug, Default)]
 pub struct BenchmarkStatus {
@@ -35,7 +36,7 @@ struct Shared {
 }
 
 impl Benchmark {
-    pub fn start(plan: Plan, wake: Wake) -> Self {
+    pub fn start(display: Arc<Gpu>, wake: Wake) -> Self {
         let progress = Some(Progress {
             text: "Measuring one core's ceiling".to_owned(),
             share: Some(0.0),
@@ -45,13 +46,14 @@ impl Benchmark {
         let shared = Arc::new(Shared { status, is_cancelled: AtomicBool::new(false), wake });
         let mut audience = shared.clone();
         let thread = std::thread::spawn(move || {
-            let outcome = plan.run(&mut audience);
+            let outcome = plan(display).and_then(|plan| plan.run(&mut audience));
             let mut status = audience.status.lock();
             status.progress = None;
             status.outcome = Some(match outcome {
                 Ok(report) => {
+                    let tone = if report.warning().is_some() { Tone::Neutral } else { Tone::Good };
                     status.report = report;
-                    Note::new(Tone::Good, "every result was confirmed by another engine")
+                    Note::new(tone, "every result was confirmed by another engine")
                 }
                 Err(error @ BenchError::Sim(SimError::Cancelled)) => {
                     Note::new(Tone::Neutral, error)
@@ -72,6 +74,14 @@ impl Benchmark {
     }
 }
 
+/// The command's plan, on engines like the command's. The window's own cut their work short for the
+/// sake of its frames, and would measure lower.
+fn plan(display: Arc<Gpu>) -> Result<Plan, BenchError> {
+    let gpu = display.open_another().map_err(SimError::from)?;
+    let cpu = Cpu::new(SimdLevel::best(), None, Urgency::Batch);
+    Ok(Plan { display: Some(display), ..Plan::standard(Some(gpu), cpu) })
+}
+
 impl Drop for Benchmark {
     fn drop(&mut self) {
         self.cancel();
@@ -85,7 +95,6 @@ impl Audience for Arc<Shared> {
             Some(Progress { text: case.to_owned(), share: Some(share), can_cancel: true });
         *self.status.lock() = BenchmarkStatus { report: so_far.clone(), progress, outcome: None };
         (self.wake)();
-        std::thread::sleep(FRAME_ALLOWANCE);
     }
 
     fn goes_on(&self) -> Result<(), SimError> {

@@ -55,6 +55,7 @@ impl FileTask {
                 ("untitled", [&Format::ALL.map(Format::extension)[..], &["png"]].concat())
             }
             Self::Record(container) => ("cellscope", vec![container.extension()]),
+            Self::SaveChart => ("benchmark", vec!["png", "svg"]),
             Self::ExportPlots => ("plots", vec!["csv"]),
         };
         Some((format!("{stem}.{}", extensions[0]), extensions))

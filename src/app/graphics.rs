@@ -17,6 +17,9 @@ pub struct Graphics {
     surface: wgpu::Surface<'static>,
     configuration: wgpu::SurfaceConfiguration,
     is_configured: bool,
+    /// One refresh of the display after the last frame began.
+    next_refresh: Instant,
+    refresh_period: Duration,
     /// How the window's image is drawn to, which is never sRGB.
     format: wgpu::TextureFormat,
     painter: Painter,
@@ -51,13 +54,13 @@ impl Graphics {
         let mut configuration = surface
             .get_default_config(&gpu.adapter.raw, 1, 1)
             .context("the adapter cannot draw into the window")?;
-        let preferred = egui_wgpu::preferred_framebuffer_format(
-            &surface.get_capabilities(&gpu.adapter.raw).formats,
-        )?;
+        let capabilities = surface.get_capabilities(&gpu.adapter.raw);
+        let preferred = egui_wgpu::preferred_framebuffer_format(&capabilities.formats)?;
         let format = preferred.remove_srgb_suffix();
         configuration.format = preferred;
         configuration.view_formats = Vec::from_iter((format != preferred).then_some(format));
-        configuration.present_mode = wgpu::PresentMode::AutoVsync;
+        configuration.present_mode =
+            present_mode(gpu.adapter.info.backend, &capabilities.present_modes);
 
         let context = egui::Context::default();
         super::ui::set_up(&context);
@@ -88,6 +91,8 @@ impl Graphics {
             surface,
             configuration,
             is_configured: false,
+            next_refresh: Instant::now(),
+            refresh_period: Duration::ZERO,
             format,
             painter,
             renderer,
@@ -152,7 +157,6 @@ impl Graphics {
             drop(pass);
             gpu.queue.submit(uploads.into_iter().chain([encoder.finish()]));
             // A software adapter presents once its queue is empty, so nothing may join that queue.
-            // A card may wait for the display, which the simulation should not.
             let _turn = gpu.adapter.is_software().then_some(turn);
             self.window.pre_present_notify();
             gpu.queue.present(image);
@@ -171,6 +175,13 @@ impl Graphics {
             frame_time: Some(began.elapsed()),
             next_frame: delay.and_then(|delay| Instant::now().checked_add(delay)),
         })
+    }
+
+    /// Asks how fast the window's present display refreshes.
+    pub fn note_display(&mut self) {
+        let rate = self.window.current_monitor().and_then(|it| it.refresh_rate_millihertz());
+        self.refresh_period =
+            Duration::from_secs(1000) / rate.filter(|&rate| rate >= 20_000).unwrap_or(60_000);
     }
 
     /// A slider misses a tap whose press and release come in one frame, so the release waits.
@@ -196,7 +207,15 @@ impl Graphics {
         if size.contains(&0) {
             return Err(None);
         }
-        if !self.is_configured || size != [self.configuration.width, self.configuration.height] {
+        let is_resized = size != [self.configuration.width, self.configuration.height];
+        if self.gpu.adapter.info.backend != wgpu::Backend::Metal {
+            if !is_resized && Instant::now() < self.next_refresh {
+                return Err(Some(self.next_refresh));
+            }
+            self.next_refresh = Instant::now() + self.refresh_period;
+        }
+        if !self.is_configured || is_resized {
+            self.note_display();
             [self.configuration.width, self.configuration.height] = size;
             let _turn = self.gpu.take_turn();
             self.surface.configure(&self.gpu.device, &self.configuration);
@@ -227,5 +246,30 @@ impl Graphics {
                 Err(None)
             }
         }
+    }
+}
+
+/// Presenting holds a lock that submitting needs, so it must never wait for the display. We take a
+/// mode that does not, and keep to the display's rate ourselves, which also keeps the queue of the
+/// last resort from filling. Metal waits when it hands out an image, and holds no lock then.
+fn present_mode(backend: wgpu::Backend, offered: &[wgpu::PresentMode]) -> wgpu::PresentMode {
+    use wgpu::PresentMode::{Fifo, Immediate, Mailbox};
+    let mut never_waiting = [Mailbox, Immediate].into_iter().filter(|mode| offered.contains(mode));
+    never_waiting.next().filter(|_| backend != wgpu::Backend::Metal).unwrap_or(Fifo)
+}
+
+#[cfg(test)]
+mod tests {
+    use wgpu::Backend::{Dx12, Gl, Metal, Vulkan};
+    use wgpu::PresentMode::{Fifo, Immediate, Mailbox};
+
+    use super::present_mode;
+
+    #[test]
+    fn frames_are_presented_without_waiting_wherever_that_is_offered() {
+        assert_eq!(present_mode(Dx12, &[Fifo, Immediate, Mailbox]), Mailbox);
+        assert_eq!(present_mode(Vulkan, &[Fifo, Immediate]), Immediate);
+        assert_eq!(present_mode(Metal, &[Fifo, Immediate]), Fifo);
+        assert_eq!(present_mode(Gl, &[Fifo]), Fifo);
     }
 }

@@ -19,6 +19,7 @@ pub enum FileTask {
     Open,
     Save,
     ExportPlots,
+    SaveChart,
     Record(Container),
 }
 

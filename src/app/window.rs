@@ -26,7 +26,11 @@ const SMALLEST_SIZE: LogicalSize<u32> = LogicalSize::new(600, 360);
 
 /// Opens the window, and returns when it is closed.
 pub fn open(launch: Launch) -> anyhow::Result<()> {
-    let event_loop = EventLoop::new().map_err(|error| {
+    let mut builder = EventLoop::builder();
+    // The default menu's Quit ends the process unasked, so Cmd+Q is one of our own keys instead.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+    let event_loop = builder.build().map_err(|error| {
         log::warn!("{error}");
         anyhow!("there is no display to open a window on; `cellscope run` works without one")
     })?;
@@ -83,6 +87,9 @@ impl ApplicationHandler for Application {
             (event, Some(open)) => {
                 if matches!(event, WindowEvent::Resized(_)) {
                     open.note_shape();
+                }
+                if matches!(event, WindowEvent::Moved(_)) {
+                    open.graphics.iter_mut().for_each(Graphics::note_display);
                 }
                 let response = open
                     .graphics
@@ -231,7 +238,7 @@ impl OpenWindow {
 
     /// A surface whose device was lost in mid-frame panics as it goes.
     fn drop_graphics(&mut self) {
-        crate::device::contain_panics(|| drop(self.graphics.take()));
+        crate::device::contain_panics(|| drop(self.graphics.take())).ok();
     }
 
     fn recover_if_needed(&mut self, event_loop: &ActiveEventLoop) -> anyhow::Result<()> {

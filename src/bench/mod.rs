@@ -2,8 +2,10 @@
 
 mod case;
 mod chart;
+mod details;
 mod entrant;
 mod report;
+mod summary;
 mod textbook;
 
 use std::sync::Arc;
@@ -11,13 +13,13 @@ use std::time::{Duration, Instant};
 
 use case::Case;
 pub use case::SparseCase;
-pub use chart::{colour_of, svg};
+pub use chart::{ChartFormat, colour_of, write_chart};
 pub use entrant::Entrant;
 use entrant::Runner;
 pub use report::{Report, Row};
 
-use crate::device::{self, Gpu};
-use crate::engine::{Backend, Cpu, Skipping, logic_ceiling};
+use crate::device::{self, Gpu, GpuError};
+use crate::engine::{self, Backend, Cpu, EngineError, Skipping, logic_ceiling};
 use crate::rule::Rule;
 use crate::sim::{SimError, Start, WorldOptions};
 use crate::world::{Density, Edges, Fingerprint, Size};
@@ -57,6 +59,8 @@ pub struct Plan {
     /// For each timed run. If absent, it is chosen case by case.
     pub generations: Option<u64>,
     pub repeats: usize,
+    /// A window's device. It stands still during each timed run, which it would slow.
+    pub display: Option<Arc<Gpu>>,
 }
 
 /// Hears how far the benchmark has got, and may stop it with [`SimError::Cancelled`].
@@ -92,22 +96,30 @@ impl Plan {
             density: None,
             generations: None,
             repeats: Self::REPEATS,
+            display: None,
             gpu,
             cpu,
         }
     }
 
     pub fn run(&self, audience: &mut dyn Audience) -> Result<Report, BenchError> {
+        let _no_trials_meanwhile = engine::pause_tuning();
         let mut report = Report {
             processor: device::processor_name(),
             simd: self.cpu.level.to_string(),
             threads: self.cpu.threads(),
             adapter: self.gpu.as_ref().map(|gpu| gpu.adapter.info.name.clone()),
+            driver: self
+                .gpu
+                .as_ref()
+                .map(|gpu| format!("{:?}, {}", gpu.adapter.info.backend, gpu.adapter.driver())),
             software_adapter: self.gpu.as_ref().is_some_and(|gpu| gpu.adapter.is_software()),
-            ceiling: logic_ceiling(self.cpu.level),
+            ceiling: self.undisturbed(|| logic_ceiling(self.cpu.level)),
             rows: Vec::new(),
             sparse: Vec::new(),
+            passed_over: Vec::new(),
         };
+        self.tune(&report, audience)?;
         let mut sizes = self.sizes.clone();
         sizes.sort_by_key(|size| size.area());
         let soups = self
@@ -122,13 +134,47 @@ impl Plan {
         for (index, (case, entrant)) in cases.iter().enumerate() {
             let spec = case.start.spec;
             if entrant.can_run(spec) && !self.is_too_slow(entrant, &case.start, &report) {
-                let words = format!("{} {} at {} on {entrant}", spec.rule, case.name, spec.size);
+                let words =
+                    format!("{}, {} at {}, on {entrant}", spec.rule.title(), case.name, spec.size);
                 audience.next_case(&report, index as f32 / cases.len() as f32, &words);
-                let row = self.measure(entrant, case, audience)?;
+                let row = match (self.measure(entrant, case, audience), entrant) {
+                    (
+                        Err(BenchError::Sim(SimError::Engine(EngineError::Gpu(
+                            error @ GpuError::Shader { .. },
+                        )))),
+                        Entrant::Engine(Backend::ShapedGpu(_, shape)),
+                    ) => {
+                        report
+                            .passed_over
+                            .push(format!("the shape {shape} was passed over: {error}"));
+                        continue;
+                    }
+                    (row, _) => row?,
+                };
                 if row.skipping { &mut report.sparse } else { &mut report.rows }.push(row);
             }
         }
         Ok(report)
+    }
+
+    /// A card is measured in its best shapes, so any trials that are left come first. A software
+    /// adapter would take minutes over them.
+    fn tune(&self, report: &Report, audience: &mut dyn Audience) -> Result<(), SimError> {
+        let cards = self.entrants.iter().filter_map(|entrant| match entrant {
+            Entrant::Engine(Backend::Gpu(gpu)) if !gpu.adapter.is_software() => Some(gpu),
+            _ => None,
+        });
+        for (card, &size) in cards.flat_map(|card| self.sizes.iter().map(move |size| (card, size)))
+        {
+            audience.next_case(report, 0.0, &format!("Finding the fastest kernel for {size}"));
+            engine::tune_fully(card, size, || audience.goes_on().is_ok())?;
+        }
+        audience.goes_on()
+    }
+
+    fn undisturbed<T>(&self, timing: impl FnOnce() -> T) -> T {
+        let _turn = self.display.as_ref().map(|display| display.take_turn());
+        timing()
     }
 
     fn soup(&self, rule: Rule, size: Size) -> Case {
@@ -163,17 +209,26 @@ impl Plan {
         let pass = runner.pass_length();
         let mut time = |generations| {
             runner.restart()?;
-            let began = Instant::now();
-            runner.advance(generations, audience)?;
-            Ok::<_, SimError>(began.elapsed())
+            self.undisturbed(|| {
+                let began = Instant::now();
+                runner.advance(generations, audience).map(|()| began.elapsed())
+            })
         };
         // The first run compiles and faults pages in; the second shows the pace.
         time(case.generations.map_or(pass, |steps| steps.min(2 * pass + steps % pass)))?;
         let generations = match case.generations {
             Some(generations) => generations,
             None => {
-                (SAMPLE_TIME.div_duration_f64(time(pass)?) as u64).clamp(1, MOST_GENERATIONS / pass)
-                    * pass
+                // One pass is mostly the wait for its result, so a longer run corrects the guess.
+                let mut passes = 1;
+                for _ in 0..2 {
+                    let scale = SAMPLE_TIME.div_duration_f64(time(passes * pass)?);
+                    passes = ((scale * passes as f64) as u64).clamp(1, MOST_GENERATIONS / pass);
+                    if passes == 1 {
+                        break;
+                    }
+                }
+                passes * pass
             }
         };
         let mut times = (0..repeats).map(|_| time(generations)).collect::<Result<Vec<_>, _>>()?;

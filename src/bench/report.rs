@@ -1,11 +1,11 @@
-//! A benchmark's results as a table, as JSON and as CSV.
+//! A benchmark's results and their forms for scripts: JSON and CSV.
 
-use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use serde::Serialize;
 
-use crate::words::{cell_rate, scaled};
+use crate::rule::Rule;
+use crate::words::cell_rate;
 use crate::world::{Edges, Size};
 
 /// Scripts rely on these keys and on [`Row`]'s: add to them, but never rename or remove one.
@@ -15,6 +15,8 @@ pub struct Report {
     pub simd: String,
     pub threads: usize,
     pub adapter: Option<String>,
+    /// The back end, and the driver with its version.
+    pub driver: Option<String>,
     pub software_adapter: bool,
     /// One core's, in cell updates a second.
     pub ceiling: f64,
@@ -23,6 +25,9 @@ pub struct Report {
     pub rows: Vec<Row>,
     /// These rates count cells that were skipped.
     pub sparse: Vec<Row>,
+    /// Why each shape that the adapter refused has no row.
+    #[serde(skip)]
+    pub passed_over: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -54,12 +59,13 @@ impl Row {
         Size::new(self.width, self.height)
     }
 
-    fn checker(&self) -> String {
-        if self.checked_generations < self.generations {
-            format!("{}, to generation {}", self.checked_by, self.checked_generations)
-        } else {
-            self.checked_by.clone()
-        }
+    /// Whether its timed runs were too far apart for the median to mean much.
+    pub fn is_unsteady(&self) -> bool {
+        self.spread > 0.25
+    }
+
+    pub(super) fn is_same_world(&self, other: &Self) -> bool {
+        (self.case, &self.rule, self.size()) == (other.case, &other.rule, other.size())
     }
 
     /// The side of a square world with as many cells.
@@ -68,7 +74,7 @@ impl Row {
     }
 }
 
-fn distinct<'a>(names: impl Iterator<Item = &'a String>) -> Vec<&'a str> {
+pub(super) fn distinct<'a>(names: impl Iterator<Item = &'a String>) -> Vec<&'a str> {
     names.fold(Vec::new(), |mut seen, name| {
         seen.extend((!seen.contains(&name.as_str())).then_some(name.as_str()));
         seen
@@ -97,10 +103,19 @@ impl Report {
             .into_iter()
     }
 
-    fn ratio(&self, row: &Row, to_engine: &str) -> Option<f64> {
-        self.series(&row.rule, to_engine)
-            .find(|other| other.size() == row.size())
-            .map(|other| row.rate / other.rate)
+    /// Another engine's result in the same world.
+    pub(super) fn beside(&self, row: &Row, engine: &str) -> Option<&Row> {
+        let mut all = self.rows.iter().chain(&self.sparse);
+        all.find(|other| other.is_same_world(row) && other.engine == engine)
+    }
+
+    pub(super) fn ratio(&self, row: &Row, to_engine: &str) -> Option<f64> {
+        self.beside(row, to_engine).map(|other| row.rate / other.rate)
+    }
+
+    /// A rule's name if it has one, from its spelling.
+    pub fn title_of(rule: &str) -> String {
+        rule.parse().map_or_else(|_| rule.to_owned(), Rule::title)
     }
 
     /// The side of the square world from which `gpu` stays ahead of `cpu`, interpolated on the
@@ -151,101 +166,18 @@ impl Report {
                 self.threads,
                 cell_rate(self.ceiling)
             ),
-            format!("gpu: {}{mark}", self.adapter.as_deref().unwrap_or("no adapter")),
+            match self.adapter.as_ref().zip(self.driver.as_ref()) {
+                Some((adapter, driver)) => format!("gpu: {adapter}, {driver}{mark}"),
+                None => "gpu: no adapter".to_owned(),
+            },
         ]
-    }
-
-    pub fn table(&self) -> String {
-        let engines = self.engines();
-        let yardsticks: Vec<&str> = ["cpu", "textbook", "reference"]
-            .into_iter()
-            .filter(|name| engines.contains(name))
-            .collect();
-        let name_width = engines.iter().map(|name| name.len()).max().unwrap_or(0).max(6);
-        let mut text = self.hardware().join("\n");
-        let mut line = |[size, engine, median, best, spread]: [&str; 5],
-                        ratios: Vec<String>,
-                        checker: &str,
-                        heading: &str| {
-            let ratios: String = ratios.iter().map(|ratio| format!("{ratio:>13}")).collect();
-            write!(text, "{heading}\n{size:>13}  {engine:<name_width$} {median:>8} {best:>8} {spread:>7}{ratios}  {checker}").ok();
-        };
-        let mut verdict_before = String::new();
-        for rule in self.rules() {
-            let rows: Vec<&Row> = self.rows.iter().filter(|row| row.rule == rule).collect();
-            let heading = format!(
-                "{verdict_before}\n\n{rule}, {}, {}% soup, nothing skipped, in cell updates a second",
-                rows[0].edges,
-                (1e8 * rows[0].density).round() / 1e6
-            );
-            let titles = yardsticks.iter().map(|name| format!("x {name}")).collect();
-            line(["size", "engine", "median", "best", "spread"], titles, "checked by", &heading);
-            for row in rows {
-                let ratios = yardsticks
-                    .iter()
-                    .map(|name| self.ratio(row, name).map_or("-".to_owned(), ratio_text))
-                    .collect();
-                let spread = format!("{:.0}%", 100.0 * row.spread);
-                line(
-                    [
-                        &row.size().to_string(),
-                        &row.engine,
-                        &scaled(row.rate),
-                        &scaled(row.best_rate),
-                        &spread,
-                    ],
-                    ratios,
-                    &row.checker(),
-                    "",
-                );
-            }
-            verdict_before =
-                self.verdict(rule).map(|verdict| format!("\n{verdict}")).unwrap_or_default();
-        }
-        text + &verdict_before + &self.sparse_table()
-    }
-
-    fn sparse_table(&self) -> String {
-        let line = |[case, size, generations, engine, seconds, rate, gain, checker]: [&str; 8]| {
-            format!(
-                "\n{case:>8} {size:>12} {generations:>12}  {engine:<6} {seconds:>8} {rate:>8} {gain:>11}  {checker}"
-            )
-        };
-        let row = |row: &Row| {
-            let seconds = row.size().area() as f64 * row.generations as f64 / row.rate;
-            line([
-                row.case,
-                &row.size().to_string(),
-                &row.generations.to_string(),
-                &row.engine,
-                &ratio_text(seconds),
-                &scaled(row.rate),
-                &self.ratio(row, &row.engine).map_or("-".to_owned(), ratio_text),
-                &row.checker(),
-            ])
-        };
-        if self.sparse.is_empty() {
-            return String::new();
-        }
-        "\n\nLife with quiet tiles skipped; these rates count cells that were not computed"
-            .to_owned()
-            + &line([
-                "case",
-                "size",
-                "generations",
-                "engine",
-                "seconds",
-                "median",
-                "x computed",
-                "checked by",
-            ])
-            + &self.sparse.iter().map(row).collect::<String>()
     }
 
     pub fn json(&self) -> String {
         let mut json = serde_json::json!(self);
         json["crossover"] =
             self.rules().into_iter().map(|rule| (rule, self.crossover(rule))).collect();
+        json["headline"] = self.headline().into();
         json.to_string()
     }
 
@@ -285,11 +217,6 @@ impl Report {
         }
         Ok(())
     }
-}
-
-/// Three significant digits, or all of them before the point.
-fn ratio_text(ratio: f64) -> String {
-    format!("{ratio:.*}", (2.0 - ratio.log10().floor()).clamp(0.0, 6.0) as usize)
 }
 
 #[cfg(test)]
@@ -333,7 +260,44 @@ mod tests {
             ([0.1, 0.5, 0.9], "gpu does not overtake cpu at any size measured"),
         ] {
             assert_eq!(report(rates).verdict("B3/S23").unwrap(), expected);
-            assert!(report(rates).table().ends_with(expected));
+            assert!(report(rates).summary().ends_with(expected));
+            assert!(report(rates).details().ends_with(expected));
         }
+    }
+
+    #[test]
+    fn every_form_leads_with_one_sentence() {
+        let mut report = report([0.5, 2.0, 12.34]);
+        let headline = "The GPU is 12.3 times the CPU at 1600x1600 under Life.";
+        assert!(report.summary().starts_with(headline) && report.details().starts_with(headline));
+        assert!(report.markdown("").starts_with(&format!("**{headline}**\n")));
+        report.software_adapter = true;
+        assert!(report.headline().starts_with("The software adapter (not a GPU) is 12.3 times"));
+        report.rows.retain(|row| row.engine == "cpu");
+        assert_eq!(
+            report.headline(),
+            "The CPU runs 1.00 cell updates a second at 1600x1600 under Life."
+        );
+    }
+
+    #[test]
+    fn a_wide_spread_is_warned_of_wherever_its_figure_stands() {
+        let mut report = report([0.5, 2.0, 8.0]);
+        assert_eq!(report.warning(), None);
+        report.rows[5].spread = 2.56;
+        assert!(report.headline().ends_with("on unsteady timings."));
+        for text in [report.summary(), report.details(), report.markdown("")] {
+            assert!(text.contains("1 figure is unreliable, with a spread of up to 256%"), "{text}");
+        }
+        assert!(report.markdown("").contains("| Life, 1600x1600 | 8.00 | ~1.00 | ~8.00 |"));
+    }
+
+    #[test]
+    fn a_report_to_post_stays_within_thirty_lines() {
+        let mut report = report([0.5, 2.0, 8.0]);
+        let more = (1..40).map(|width| Row { width, spread: 1.0, ..report.rows[0].clone() });
+        report.rows.extend(more.collect::<Vec<_>>());
+        let text = report.markdown("cellscope bench");
+        assert!(text.lines().count() <= 30 && text.contains("25 more rows are left out"), "{text}");
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Audience;
 use super::entrant::Runner;
 use crate::device::Resource::{Destination, Source};
-use crate::device::{Gpu, Item, Op, Pace, Progress, Shader, Slice, extent};
+use crate::device::{Cursor, Gpu, Item, Op, Pace, Readback, Shader, Slice, extent};
 use crate::rule::Neighbourhood;
 use crate::sim::{Result, SimError, Start};
 use crate::world::{Bitmap, Cell, Edges, Layer, Region, Soup, Spec, WorldReader};
@@ -53,8 +53,8 @@ impl Textbook {
                 rows_per_image: None,
             };
             let place = crate::device::texels_at(first.texture(), strip.corner());
-            gpu.run(|_| {
-                gpu.queue.write_texture(
+            gpu.upload(|queue| {
+                queue.write_texture(
                     place,
                     bytemuck::cast_slice(&texels),
                     layout,
@@ -107,22 +107,23 @@ impl WorldReader for Textbook {
 impl Runner for Textbook {
     fn restart(&mut self) -> Result<()> {
         self.front = 0;
-        Ok(self.gpu.run_plan(&self.back_to_start, &mut Pace::default())?)
+        self.gpu.run_plan(&self.back_to_start, &mut Pace::default())?;
+        Ok(self.gpu.finish()?)
     }
 
     /// Passes share submissions as the real engine's do, so the two differ only in their kernels.
     fn advance(&mut self, mut generations: u64, audience: &dyn Audience) -> Result<()> {
-        let mut progress = Progress::default();
+        let mut cursor = Cursor::default();
         while generations > 0 {
             audience.goes_on()?;
-            let mut slice = Slice::new(&self.gpu, self.pace);
-            while generations > 0 && slice.take(&self.passes[self.front], &mut progress) {
-                (self.front, generations, progress) =
-                    (1 - self.front, generations - 1, Progress::default());
+            let mut slice = Slice::new(&self.gpu, &mut self.pace);
+            while generations > 0 && slice.take(&self.passes[self.front], &mut cursor) {
+                (self.front, generations, cursor) =
+                    (1 - self.front, generations - 1, Cursor::default());
             }
-            slice.run(&mut self.pace)?;
+            slice.submit(Readback::Nothing)?;
         }
-        Ok(())
+        Ok(self.gpu.finish()?)
     }
 
     fn pass_length(&self) -> u64 {

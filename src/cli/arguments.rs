@@ -36,6 +36,8 @@ pub enum Command {
     Record(Box<super::record::RecordArguments>),
     /// Measure the engines side by side
     Bench(Box<super::bench::BenchArguments>),
+    /// Check the GPU engine against the reference, on every adapter
+    Selftest(super::selftest::SelftestArguments),
     /// List the adapters, their limits and the largest world each can hold
     Info,
     /// Print a script that lets a shell complete cellscope's arguments

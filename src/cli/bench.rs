@@ -1,13 +1,14 @@
 //! `cellscope bench`.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::Context;
 use clap::{Args, ValueEnum, value_parser};
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 
-use super::{Status, UsageError, cannot_write, print, tell, warn};
-use crate::bench::{self, Audience, Entrant, Plan, Report, SparseCase};
+use super::{Status, UsageError, cannot_write, print, share_bar, tell, warn};
+use crate::bench::{self, Audience, ChartFormat, Entrant, Plan, Report, SparseCase};
 use crate::device::{self, Gpu, GpuError, Urgency};
 use crate::engine::{self, Backend, Cpu, Shape, SimdLevel, Tuned};
 use crate::format;
@@ -65,18 +66,25 @@ pub struct BenchArguments {
     /// Time every shape of GPU kernel instead, and use the fastest from now on
     #[arg(long, help_heading = "Hardware")]
     shapes: bool,
-    /// Print one shape's WGSL for the first rule and size, and measure nothing
-    #[arg(long, value_name = "SHAPE", conflicts_with_all = ["shapes", "json", "csv", "chart"], help_heading = "Hardware")]
+    /// Print one shape's WGSL for the first rule and size, and measure nothing; `card` is the
+    /// shape that a card tries first on a large world
+    #[arg(long, value_name = "SHAPE", conflicts_with_all = ["shapes", "json", "markdown", "details", "csv", "chart"], help_heading = "Hardware")]
     wgsl: Option<Shape>,
 
     /// Print one JSON object instead of a table
     #[arg(long, help_heading = "Results")]
     json: bool,
+    /// Print a short report to post
+    #[arg(long, conflicts_with = "json", help_heading = "Results")]
+    markdown: bool,
+    /// Print every figure: the best rate, the spread and which engine checked it
+    #[arg(long, conflicts_with_all = ["json", "markdown"], help_heading = "Results")]
+    details: bool,
     /// Also write the results as CSV
     #[arg(long, value_name = "FILE.csv", help_heading = "Results")]
     csv: Option<PathBuf>,
     /// Also draw a log-log chart
-    #[arg(long, value_name = "FILE.svg", help_heading = "Results")]
+    #[arg(long, value_name = "FILE.png|svg", help_heading = "Results")]
     chart: Option<PathBuf>,
 }
 
@@ -92,7 +100,8 @@ enum EntrantChoice {
     Reference,
 }
 
-pub fn run(arguments: &BenchArguments) -> anyhow::Result<Status> {
+/// `words` are the arguments as they were typed, for a report to quote.
+pub fn run(arguments: &BenchArguments, words: &[OsString]) -> anyhow::Result<Status> {
     if let Some(shape) = arguments.wgsl {
         let (rule, size) = (arguments.rules.first().copied(), arguments.sizes.first().copied());
         let spec = Start::soup(WorldOptions {
@@ -109,22 +118,20 @@ pub fn run(arguments: &BenchArguments) -> anyhow::Result<Status> {
         }
         return print(&engine::step_wgsl(spec, shape)).map(|()| Status::Done);
     }
-    if arguments.chart.as_ref().is_some_and(|path| {
-        !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg"))
-    }) {
-        Err(UsageError("--chart writes SVG, so the name must end in .svg".to_owned()))?;
-    }
+    let wrong_name =
+        || UsageError("--chart writes PNG or SVG, so the name must end in .png or .svg".to_owned());
+    let chart = arguments.chart.as_ref().map(|path| ChartFormat::of(path).ok_or_else(wrong_name));
+    let chart = arguments.chart.as_ref().zip(chart.transpose()?);
     for path in arguments.csv.iter().chain(&arguments.chart) {
         format::check_writable(path).with_context(|| cannot_write(path))?;
     }
 
     let plan = plan(arguments)?;
-    let style = ProgressStyle::with_template("{bar:30} {percent:>3}% {msg}")
-        .expect("the template is valid");
-    let mut bar = ProgressBar::new(1000).with_style(style);
+    let mut bar = share_bar();
     let report = plan.run(&mut bar);
     bar.finish_and_clear();
     let report = report?;
+    report.passed_over.iter().for_each(warn);
     anyhow::ensure!(
         !arguments.sparse || !report.sparse.is_empty(),
         "nothing was measured: only gpu and cpu skip quiet tiles"
@@ -133,18 +140,29 @@ pub fn run(arguments: &BenchArguments) -> anyhow::Result<Status> {
         arguments.sparse || !report.rows.is_empty(),
         "nothing was measured: textbook takes only Life-like Moore rules without floor, up to 8192x8192"
     );
-    print(&if arguments.json { report.json() } else { report.table() })?;
+    print(&match () {
+        () if arguments.json => report.json(),
+        () if arguments.markdown => report.markdown(&command_line(words)),
+        () if arguments.details => report.details(),
+        () => report.summary(),
+    })?;
     if arguments.shapes {
         remember_fastest_shapes(&plan, &report);
     }
     if let Some(path) = &arguments.csv {
         format::replace(path, |out| report.write_csv(out)).with_context(|| cannot_write(path))?;
     }
-    if let Some(path) = &arguments.chart {
-        format::replace(path, |out| out.write_all(bench::svg(&report).as_bytes()))
+    if let Some((path, format)) = chart {
+        format::replace(path, |out| bench::write_chart(&report, format, out))
             .with_context(|| cannot_write(path))?;
     }
     Ok(Status::Done)
+}
+
+fn command_line(words: &[OsString]) -> String {
+    let words: Vec<_> = words.iter().map(|word| word.to_string_lossy()).collect();
+    let quoted = shlex::try_join(words.iter().map(AsRef::as_ref));
+    format!("cellscope {}", quoted.unwrap_or_else(|_| words.join(" ")))
 }
 
 impl Audience for ProgressBar {
@@ -174,7 +192,10 @@ fn plan(arguments: &BenchArguments) -> Result<Plan, GpuError> {
     if arguments.shapes {
         let gpu = gpu?;
         let shaped = |shape| Entrant::Engine(Backend::ShapedGpu(gpu.clone(), shape));
-        plan.entrants = Shape::candidates(&gpu.adapter).into_iter().map(shaped).collect();
+        plan.entrants = Shape::candidates(&gpu.adapter, Size::new(16_384, 16_384))
+            .into_iter()
+            .map(shaped)
+            .collect();
         (plan.rules, plan.sizes) = (vec![Rule::LIFE], engine::trial_sizes(&gpu.adapter));
     } else if !arguments.engines.is_empty() {
         let entrant = |choice: &EntrantChoice| {
@@ -220,7 +241,7 @@ fn sparse_cases(arguments: &BenchArguments) -> Vec<SparseCase> {
     SparseCase::STANDARD.into_iter().filter(|_| is_wanted).flat_map(as_asked).collect()
 }
 
-/// A sweep of the trial worlds knows better than the short timing of a first start.
+/// A sweep of the trial worlds knows better than the short timings in the background.
 fn remember_fastest_shapes(plan: &Plan, report: &Report) {
     let Some(gpu) = &plan.gpu else { return };
     for size in engine::trial_sizes(&gpu.adapter) {

@@ -15,7 +15,7 @@ pub fn describe() -> String {
         format!("cpu      {}", device::processor_name()),
         format!("SIMD level     {}", SimdLevel::best()),
         format!("threads        {threads}"),
-        format!("memory         about {}", device::available_system_memory()),
+        format!("free memory    about {}", device::available_system_memory()),
         format!("largest world  about {side}x{side} under Life"),
     ];
     sections.push(cpu.join("\n  "));
@@ -27,14 +27,10 @@ fn describe_adapter(adapter: &Adapter) -> String {
     let side = Room::of(Some(adapter)).largest_life_side();
     [
         format!("adapter  {}", adapter.label()),
-        format!(
-            "back end       {:?}, {}",
-            info.backend,
-            format!("{} {}", info.driver, info.driver_info).trim()
-        ),
+        format!("back end       {:?}, {}", info.backend, adapter.driver()),
         format!("textures       {} texels a side", limits.max_texture_dimension_2d),
         format!("buffers        {} a binding", Bytes(limits.max_storage_buffer_binding_size)),
-        format!("memory         about {}", adapter.memory()),
+        format!("free memory    about {}", adapter.available_memory()),
         format!("largest world  about {side}x{side} under Life"),
     ]
     .join("\n  ")

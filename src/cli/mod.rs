@@ -10,6 +10,7 @@ mod monitor;
 mod record;
 mod report;
 mod run;
+mod selftest;
 mod world;
 
 use std::ffi::OsString;
@@ -73,7 +74,8 @@ fn dispatch(words: &[OsString]) -> anyhow::Result<Status> {
     match arguments.command {
         Some(Command::Run(run)) => run::run(&run),
         Some(Command::Record(record)) => record::run(&record),
-        Some(Command::Bench(bench)) => bench::run(&bench),
+        Some(Command::Bench(bench)) => bench::run(&bench, words),
+        Some(Command::Selftest(selftest)) => selftest::run(&selftest),
         Some(Command::Info) => print(&info::describe()).map(|()| Status::Done),
         Some(Command::Completions { shell }) => completions::run(shell),
         None => crate::app::open(world::launch(&arguments.window)?).map(|()| Status::Done),
@@ -85,9 +87,9 @@ fn one_line(error: &clap::Error, words: &[OsString]) -> String {
     let mut text = error.render().to_string();
     // clap's advice to put `--` before an unknown option never helps here, but naming the command may.
     if let Some(tip) = text.find("tip: to pass") {
-        let lacks_command = words
-            .first()
-            .is_none_or(|first| !["run", "record", "bench"].iter().any(|name| first == name));
+        let lacks_command = words.first().is_none_or(|first| {
+            !["run", "record", "bench", "selftest"].iter().any(|name| first == name)
+        });
         text.replace_range(
             tip..,
             if lacks_command {
@@ -105,6 +107,12 @@ fn one_line(error: &clap::Error, words: &[OsString]) -> String {
         .map(|paragraph| paragraph.split_whitespace().collect::<Vec<_>>().join(" "))
         .collect::<Vec<_>>()
         .join("; ")
+}
+
+/// A progress bar whose position is in thousandths.
+fn share_bar() -> indicatif::ProgressBar {
+    let style = indicatif::ProgressStyle::with_template("{bar:30} {percent:>3}% {msg}");
+    indicatif::ProgressBar::new(1000).with_style(style.expect("the template is valid"))
 }
 
 fn cannot_write(path: &std::path::Path) -> String {

@@ -28,9 +28,15 @@ pub fn run(arguments: &RunArguments) -> anyhow::Result<Status> {
         backend.admit(start.spec, u32::from(arguments.until_stable)).map_err(SimError::from)?;
     }
     if jobs.len() > 1 {
+        // Each of the other panes is held beside the first in its turn.
+        for start in &starts[1..] {
+            backend.admit_together(&[starts[0].spec, start.spec])?;
+        }
         return super::compare::run(&jobs, &backend);
     }
-    let Outcome { report, status, saved } = jobs[0].run(&backend, &mut jobs[0].load(&backend)?)?;
+    // Closing a world may wait for a trial of a kernel, so that comes after the report.
+    let mut simulation = jobs[0].load(&backend)?;
+    let Outcome { report, status, saved } = jobs[0].run(&backend, &mut simulation)?;
     // The result is printed even if it cannot be saved.
     print(&if arguments.json { report.json().to_string() } else { report.text() })?;
     saved?;

@@ -1,15 +1,20 @@
 //! Finding adapters, and deciding once what each can do.
 
-use super::{Bytes, GpuError, machine};
+use std::ops::RangeInclusive;
+
+use super::shader::SourceBinding;
+use super::{Bytes, GpuError, memory};
 
 /// The sizes that suit an adapter. Tests lower them so that small worlds have seams, and sleep.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Capacity {
     pub texture_width: u32,
     pub texture_height: u32,
     pub texture_bytes: u64,
-    /// In a world of fewer cells, a whole pass takes less time than asking which tiles are awake.
+    /// Until skipping has been timed, it is used in worlds of at least this many cells.
     pub smallest_skipping: u64,
+    /// And while at most this share of their tiles is awake.
+    pub most_awake: f64,
 }
 
 #[derive(Clone)]
@@ -24,8 +29,16 @@ impl Adapter {
         self.info.device_type == wgpu::DeviceType::Cpu
     }
 
-    pub fn has_subgroups(&self) -> bool {
-        self.raw.features().contains(wgpu::Features::SUBGROUP)
+    /// The fewest and the most invocations that a subgroup may have, if there are subgroups.
+    pub fn subgroup_sizes(&self) -> Option<RangeInclusive<u32>> {
+        self.raw.features().contains(wgpu::Features::SUBGROUP).then(|| subgroup_sizes(&self.info))
+    }
+
+    /// Unit tests run what cards run, on any adapter.
+    pub(super) fn source_binding(&self) -> SourceBinding {
+        let is_lavapipe =
+            self.info.backend == wgpu::Backend::Vulkan && self.info.driver == "llvmpipe";
+        if is_lavapipe && !cfg!(test) { SourceBinding::Storage } else { SourceBinding::Sampled }
     }
 
     pub fn capacity(&self) -> Capacity {
@@ -37,16 +50,27 @@ impl Adapter {
             texture_height: side,
             texture_bytes: 1 << 30,
             smallest_skipping,
+            most_awake: 0.5,
         }
     }
 
-    /// An estimate of the memory that worlds may take.
-    pub fn memory(&self) -> Bytes {
-        let has_its_own = self.info.device_type == wgpu::DeviceType::DiscreteGpu;
-        has_its_own
-            .then(|| machine::video_memory(&self.raw))
-            .flatten()
-            .unwrap_or_else(machine::available_system_memory)
+    /// An estimate of the memory that is free for worlds now.
+    pub fn available_memory(&self) -> Bytes {
+        let granted = || memory::available_video_memory(&self.raw);
+        let shared = memory::available_system_memory;
+        match self.info.device_type {
+            wgpu::DeviceType::DiscreteGpu => granted().unwrap_or_else(shared),
+            wgpu::DeviceType::Cpu => shared(),
+            // Vulkan shows only a part of the main memory that such an adapter can use.
+            _ if self.info.backend == wgpu::Backend::Vulkan => shared(),
+            _ => granted().map_or_else(shared, |granted| granted.min(shared())),
+        }
+    }
+
+    /// The driver's name and version.
+    pub fn driver(&self) -> String {
+        let driver = format!("{} {}", self.info.driver, self.info.driver_info);
+        if driver.trim().is_empty() { "the system's" } else { driver.trim() }.to_owned()
     }
 
     /// The name, marked if the adapter is not a real card.
@@ -56,14 +80,25 @@ impl Adapter {
     }
 }
 
+/// wgpu reports 4 to 64 for every Metal device. Apple's own have 32, and AMD's no fewer.
+fn subgroup_sizes(info: &wgpu::AdapterInfo) -> RangeInclusive<u32> {
+    match info.backend {
+        wgpu::Backend::Metal if info.name.starts_with("Apple M") => 32..=32,
+        wgpu::Backend::Metal if info.name.starts_with("AMD") => 32..=64,
+        _ => info.subgroup_min_size..=info.subgroup_max_size,
+    }
+}
+
 pub fn headless_instance() -> wgpu::Instance {
     instance(wgpu::InstanceDescriptor::new_without_display_handle_from_env())
 }
 
 /// A debug build would put each shader's WGSL into its SPIR-V, which older validation layers
-/// reject. `WGPU_DEBUG=1` still asks for that.
+/// reject. And wgpu would add a dispatch to check each indirect one, whose size we bound ourselves.
+/// `WGPU_DEBUG=1` and `WGPU_VALIDATION_INDIRECT_CALL=1` still ask for those.
 pub fn instance(descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
-    let flags = (descriptor.flags - wgpu::InstanceFlags::DEBUG).with_env();
+    let unwanted = wgpu::InstanceFlags::DEBUG | wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL;
+    let flags = (descriptor.flags - unwanted).with_env();
     wgpu::Instance::new(wgpu::InstanceDescriptor { flags, ..descriptor })
 }
 
@@ -91,18 +126,47 @@ pub fn adapters(instance: &wgpu::Instance) -> Vec<Adapter> {
     found
 }
 
-/// The first of `candidates` whose name contains `wanted`, in any case.
-pub fn choose_adapter(candidates: Vec<Adapter>, wanted: Option<&str>) -> Result<Adapter, GpuError> {
+/// Those of `candidates` whose name contains `wanted`, in any case. There is at least one.
+pub fn adapters_named(
+    candidates: Vec<Adapter>,
+    wanted: Option<&str>,
+) -> Result<Vec<Adapter>, GpuError> {
     if candidates.is_empty() {
         return Err(GpuError::NoAdapter);
     }
     let wanted = wanted.unwrap_or_default();
-    let matches =
-        |adapter: &&Adapter| adapter.info.name.to_lowercase().contains(&wanted.to_lowercase());
-    candidates.iter().find(matches).cloned().ok_or_else(|| {
+    let (matching, others): (Vec<_>, Vec<_>) = (candidates.into_iter())
+        .partition(|adapter| adapter.info.name.to_lowercase().contains(&wanted.to_lowercase()));
+    if matching.is_empty() {
         let mut names: Vec<String> =
-            candidates.iter().map(|adapter| format!("{:?}", adapter.info.name)).collect();
+            others.iter().map(|adapter| format!("{:?}", adapter.info.name)).collect();
         names.dedup();
-        GpuError::NoSuchAdapter { wanted: wanted.to_owned(), found: names.join(" and ") }
-    })
+        return Err(GpuError::NoSuchAdapter {
+            wanted: wanted.to_owned(),
+            found: names.join(" and "),
+        });
+    }
+    Ok(matching)
+}
+
+/// The first of [`adapters_named`].
+pub fn choose_adapter(candidates: Vec<Adapter>, wanted: Option<&str>) -> Result<Adapter, GpuError> {
+    adapters_named(candidates, wanted).map(|mut matching| matching.remove(0))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mac_has_subgroups_large_enough_for_a_block() {
+        let metal = |name: &str| wgpu::AdapterInfo {
+            name: name.to_owned(),
+            subgroup_min_size: 4,
+            subgroup_max_size: 64,
+            ..wgpu::AdapterInfo::new(wgpu::DeviceType::IntegratedGpu, wgpu::Backend::Metal)
+        };
+        assert_eq!(subgroup_sizes(&metal("Apple M2 Pro")), 32..=32);
+        assert_eq!(subgroup_sizes(&metal("Intel(R) Iris(TM) Plus Graphics")), 4..=64);
+    }
 }

@@ -1,18 +1,22 @@
 //! Compute pipelines, compiled on first use and bound to their resources.
 
-use std::collections::HashMap;
+use std::num::NonZeroUsize;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use lru::LruCache;
 use parking_lot::Mutex;
 
-use super::{Gpu, GpuError, Shader};
+use super::error::one_line;
+use super::recording::{Call, Command, MOST_COMMANDS, Workgroups};
+use super::shader::SourceBinding;
+use super::{Gpu, GpuError, Readback, Shader, contain_panics};
 
 /// Room for one `Job` of `shaders/shared/job.wgsl`, and the strictest alignment of a binding.
 pub(super) const JOB_BYTES: usize = 256;
-pub(super) const JOBS_PER_SLICE: usize = 256;
 
 /// Trying rule after rule must not grow memory for ever. On lavapipe each takes some megabytes.
-const MOST_PIPELINES_KEPT: usize = 96;
+const MOST_PIPELINES_KEPT: NonZeroUsize = NonZeroUsize::new(96).unwrap();
 
 /// What a kernel has in group 1. Bindings are numbered in the order given.
 #[derive(Clone, Copy)]
@@ -24,8 +28,13 @@ pub enum Resource<'a> {
 }
 
 impl<'a> Resource<'a> {
-    fn binding_type(self) -> wgpu::BindingType {
+    fn binding_type(self, sources: SourceBinding) -> wgpu::BindingType {
         match self {
+            Self::Source(_) if sources == SourceBinding::Sampled => wgpu::BindingType::Texture {
+                sample_type: wgpu::TextureSampleType::Uint,
+                view_dimension: wgpu::TextureViewDimension::D2,
+                multisampled: false,
+            },
             Self::Source(view) | Self::Destination(view) => wgpu::BindingType::StorageTexture {
                 access: match self {
                     Self::Source(_) => wgpu::StorageTextureAccess::ReadOnly,
@@ -57,25 +66,68 @@ impl<'a> Resource<'a> {
 pub struct Kernel {
     pub(super) pipeline: wgpu::ComputePipeline,
     pub(super) resources: wgpu::BindGroup,
+    sources: Arc<[wgpu::Texture]>,
+    destinations: Arc<[wgpu::Texture]>,
 }
 
+impl Kernel {
+    fn bind(device: &wgpu::Device, pipeline: wgpu::ComputePipeline, to: &[Resource<'_>]) -> Self {
+        let (mut sources, mut destinations) = (Vec::new(), Vec::new());
+        for resource in to {
+            match resource {
+                Resource::Source(view) => sources.push(view.texture().clone()),
+                Resource::Destination(view) => destinations.push(view.texture().clone()),
+                Resource::Input(_) | Resource::Output(_) => {}
+            }
+        }
+        let bindings = to.iter().map(|resource| resource.binding());
+        let resources = bind_group(device, &pipeline.get_bind_group_layout(1), bindings);
+        Self { pipeline, resources, sources: sources.into(), destinations: destinations.into() }
+    }
+
+    pub(super) fn reads(&self) -> impl Iterator<Item = &wgpu::Texture> {
+        self.sources.iter()
+    }
+
+    pub(super) fn writes(&self) -> impl Iterator<Item = &wgpu::Texture> {
+        self.destinations.iter()
+    }
+}
+
+/// What all of a device's dispatches share.
 pub(super) struct Kernels {
-    pub(super) jobs: wgpu::Buffer,
-    pub(super) job_group: wgpu::BindGroup,
+    /// A submission's uniforms: its serial number, and then one `Job` for each dispatch.
+    pub jobs: wgpu::Buffer,
+    pub job_group: wgpu::BindGroup,
     job_layout: wgpu::BindGroupLayout,
-    /// With when each was last bound.
-    pipelines: Mutex<HashMap<Shader, (wgpu::ComputePipeline, Instant)>>,
+    /// The size of the next indirect dispatch.
+    pub workgroups: wgpu::Buffer,
+    /// A word for each command buffer of a submission, and the kernel that writes one.
+    pub proofs: wgpu::Buffer,
+    pub store_proof: Kernel,
+    /// A refusal is kept too, because a compiler may take long to make it.
+    pipelines: Mutex<LruCache<Shader, Result<wgpu::ComputePipeline, GpuError>>>,
     compile_time: Mutex<Duration>,
+    /// Changes each shader's text before it is compiled.
+    #[cfg(test)]
+    planted_fault: Mutex<Option<[&'static str; 2]>>,
 }
 
 impl Kernels {
-    pub(super) fn new(device: &wgpu::Device) -> Self {
-        let jobs = device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some("jobs"),
-            size: (JOB_BYTES * JOBS_PER_SLICE) as u64,
-            usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
-            mapped_at_creation: false,
-        });
+    pub fn new(device: &wgpu::Device) -> Self {
+        use wgpu::BufferUsages as Usage;
+        let buffer = |label, bytes: usize, usage| {
+            device.create_buffer(&wgpu::BufferDescriptor {
+                label: Some(label),
+                size: bytes as u64,
+                usage,
+                mapped_at_creation: false,
+            })
+        };
+        let copies = Usage::COPY_SRC | Usage::COPY_DST;
+        // At worst, every command is followed by a proof.
+        let jobs = buffer("jobs", JOB_BYTES * (1 + 2 * MOST_COMMANDS), Usage::UNIFORM | copies);
+        let proofs = buffer("proofs", 4 * MOST_COMMANDS, Usage::STORAGE | copies);
         let size = wgpu::BufferSize::new(JOB_BYTES as u64);
         let ty = wgpu::BindingType::Buffer {
             ty: wgpu::BufferBindingType::Uniform,
@@ -85,58 +137,53 @@ impl Kernels {
         let job_layout = layout(device, [ty]);
         let one_job =
             wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: &jobs, offset: 0, size });
-        let job_group = bind_group(device, &job_layout, [one_job]);
+        let (store, target) = (Shader::new("device/store.wgsl"), [Resource::Output(&proofs)]);
+        let pipeline =
+            pipeline(device, &job_layout, &store.module(device), &target, SourceBinding::Sampled);
         Self {
+            job_group: bind_group(device, &job_layout, [one_job]),
+            store_proof: Kernel::bind(device, pipeline, &target),
+            workgroups: buffer("workgroups", 12, Usage::STORAGE | Usage::INDIRECT),
             jobs,
-            job_group,
             job_layout,
-            pipelines: Mutex::default(),
+            proofs,
+            pipelines: Mutex::new(LruCache::new(MOST_PIPELINES_KEPT)),
             compile_time: Mutex::default(),
+            #[cfg(test)]
+            planted_fault: Mutex::default(),
         }
+    }
+
+    #[cfg(test)]
+    pub fn clear(&self) {
+        self.pipelines.lock().clear();
     }
 }
 
 impl Gpu {
     /// Binds `resources` to a shader, which must always be given the same kinds of them.
     pub fn kernel(&self, shader: &Shader, resources: &[Resource<'_>]) -> Result<Kernel, GpuError> {
-        let bind = |pipeline: wgpu::ComputePipeline| {
-            let bindings = resources.iter().map(|resource| resource.binding());
-            let resources = self.allocate(|device| {
-                bind_group(device, &pipeline.get_bind_group_layout(1), bindings)
-            })?;
-            Ok(Kernel { pipeline, resources })
-        };
-        let known = self.kernels.pipelines.lock().get_mut(shader).map(|(pipeline, last_used)| {
-            *last_used = Instant::now();
-            pipeline.clone()
-        });
+        let bind = |pipeline| self.allocate(|device| Kernel::bind(device, pipeline, resources));
+        let known = self.kernels.pipelines.lock().get(shader).cloned();
         if let Some(pipeline) = known {
-            return bind(pipeline);
+            return bind(pipeline?);
         }
 
+        // Work that is still queued must not be timed as compiling.
+        self.finish()?;
         let started = Instant::now();
-        let kernel = bind(self.guarded(|| self.compile(shader, resources))?)?;
-        self.warm_up(&kernel)?;
-        super::machine::release_freed_memory();
-        *self.kernels.compile_time.lock() += started.elapsed();
-        log::debug!("compiled {} in {:?}", shader.file(), started.elapsed());
-
-        let mut pipelines = self.kernels.pipelines.lock();
-        if pipelines.len() >= MOST_PIPELINES_KEPT {
-            let oldest = pipelines.values().map(|&(_, last_used)| last_used).min();
-            pipelines.retain(|_, &mut (_, last_used)| Some(last_used) > oldest);
+        let pipeline = self.compile(shader, resources);
+        let kernel = pipeline.clone().and_then(bind);
+        if let Ok(kernel) = &kernel {
+            self.warm_up(kernel)?;
         }
-        pipelines.insert(shader.clone(), (kernel.pipeline.clone(), Instant::now()));
-        Ok(kernel)
-    }
-
-    /// Empties the store of compiled kernels, so that a test can weigh everything else.
-    #[cfg(test)]
-    pub fn forget_kernels(&self) {
-        self.kernels.pipelines.lock().clear();
-        self.run(|_| {}).expect("the device is sound");
-        self.understudy.get().into_iter().flatten().for_each(|other| other.forget_kernels());
-        super::machine::release_freed_memory();
+        super::memory::release_freed_memory();
+        *self.kernels.compile_time.lock() += started.elapsed();
+        log::debug!("compiling {} took {:?}", shader.file(), started.elapsed());
+        if matches!(pipeline, Ok(_) | Err(GpuError::Shader { .. })) {
+            self.kernels.pipelines.lock().put(shader.clone(), pipeline);
+        }
+        kernel
     }
 
     /// All the time spent compiling so far, which timings leave out.
@@ -144,26 +191,73 @@ impl Gpu {
         *self.kernels.compile_time.lock()
     }
 
-    fn compile(&self, shader: &Shader, resources: &[Resource<'_>]) -> wgpu::ComputePipeline {
-        let own_layout =
-            layout(&self.device, resources.iter().map(|resource| resource.binding_type()));
-        let layout = self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: &[Some(&self.kernels.job_layout), Some(&own_layout)],
-            ..Default::default()
-        });
-        self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label: Some(shader.file()),
-            layout: Some(&layout),
-            module: &shader.module(&self.device),
-            entry_point: None,
-            // Kernels write their workgroup memory before they read it.
-            compilation_options: wgpu::PipelineCompilationOptions {
-                zero_initialize_workgroup_memory: false,
-                ..Default::default()
-            },
-            cache: None,
-        })
+    /// Replaces `right` with `wrong` in every kernel that is compiled from now on.
+    #[cfg(test)]
+    pub fn plant_fault(&self, right: &'static str, wrong: &'static str) {
+        *self.kernels.planted_fault.lock() = Some([right, wrong]);
     }
+
+    /// A template, naga or the driver may each refuse a shader, and none of them harms the device.
+    fn compile(
+        &self,
+        shader: &Shader,
+        resources: &[Resource<'_>],
+    ) -> Result<wgpu::ComputePipeline, GpuError> {
+        let compiled = self.scoped(|| {
+            contain_panics(|| {
+                let sources = self.adapter.source_binding();
+                let wgsl = shader.clone().reading(sources).wgsl();
+                #[cfg(test)]
+                let wgsl = match *self.kernels.planted_fault.lock() {
+                    Some([right, wrong]) => wgsl.replace(right, wrong),
+                    None => wgsl,
+                };
+                let module = shader.module_of(wgsl, &self.device);
+                pipeline(&self.device, &self.kernels.job_layout, &module, resources, sources)
+            })
+        });
+        self.health()?;
+        let refused = |message| GpuError::Shader { file: shader.file(), message };
+        match compiled {
+            Ok(pipeline) => pipeline.map_err(refused),
+            Err(wgpu::Error::OutOfMemory { .. }) => Err(GpuError::OutOfMemory),
+            Err(error) => Err(refused(one_line(error))),
+        }
+    }
+
+    /// Dispatches no items, because some drivers put off compiling until the first dispatch.
+    fn warm_up(&self, kernel: &Kernel) -> Result<(), GpuError> {
+        let call = Call { kernel: kernel.clone(), arguments: Vec::new() };
+        let nothing = Command::Dispatch { call, items: 0..0, workgroups: Workgroups::Exactly(1) };
+        self.wait(&self.submit(&[nothing], Readback::Nothing)?)
+    }
+}
+
+fn pipeline(
+    device: &wgpu::Device,
+    job_layout: &wgpu::BindGroupLayout,
+    module: &wgpu::ShaderModule,
+    resources: &[Resource<'_>],
+    sources: SourceBinding,
+) -> wgpu::ComputePipeline {
+    let own_layout =
+        layout(device, resources.iter().map(|resource| resource.binding_type(sources)));
+    let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+        bind_group_layouts: &[Some(job_layout), Some(&own_layout)],
+        ..Default::default()
+    });
+    device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label: None,
+        layout: Some(&layout),
+        module,
+        entry_point: None,
+        // Kernels write their workgroup memory before they read it.
+        compilation_options: wgpu::PipelineCompilationOptions {
+            zero_initialize_workgroup_memory: false,
+            ..Default::default()
+        },
+        cache: None,
+    })
 }
 
 fn layout(

@@ -12,6 +12,8 @@ macro_rules! embed {
 }
 
 const FILES: &[(&str, &str)] = embed![
+    "device/store.wgsl",
+    "device/workgroups.wgsl",
     "difference.wgsl",
     "shared/band.wgsl",
     "shared/bits.wgsl",
@@ -62,6 +64,16 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
     templates
 });
 
+/// How kernels read textures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SourceBinding {
+    /// Direct3D 12 orders two dispatches only if the texture between them changes its state, and
+    /// all storage access is one state there. This also keeps within four storage textures.
+    Sampled,
+    /// Lavapipe orders every dispatch, and takes half as long again to read a sampled texture.
+    Storage,
+}
+
 /// One variant of one shader file.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Shader {
@@ -73,7 +85,20 @@ impl Shader {
     pub const WORKGROUP_SIZE: u32 = 32;
 
     pub fn new(file: &'static str) -> Self {
-        Self { file, options: BTreeMap::new() }.with("workgroup_size", Self::WORKGROUP_SIZE)
+        Self { file, options: BTreeMap::new() }
+            .with("workgroup_size", Self::WORKGROUP_SIZE)
+            .reading(SourceBinding::Sampled)
+    }
+
+    /// Sets the types of source textures, and what a `textureLoad` from one ends with.
+    pub(super) fn reading(self, binding: SourceBinding) -> Self {
+        let source = |format: &str| match binding {
+            SourceBinding::Sampled => "texture_2d<u32>".to_owned(),
+            SourceBinding::Storage => format!("texture_storage_2d<{format}, read>"),
+        };
+        self.with("source_rgba32uint", source("rgba32uint"))
+            .with("source_r32uint", source("r32uint"))
+            .with("mip_level", if binding == SourceBinding::Sampled { ", 0" } else { "" })
     }
 
     pub fn with(mut self, option: &'static str, value: impl Into<Value>) -> Self {
@@ -93,9 +118,13 @@ impl Shader {
     }
 
     pub fn module(&self, device: &wgpu::Device) -> wgpu::ShaderModule {
+        self.module_of(self.wgsl(), device)
+    }
+
+    pub(super) fn module_of(&self, wgsl: String, device: &wgpu::Device) -> wgpu::ShaderModule {
         device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label: Some(self.file),
-            source: wgpu::ShaderSource::Wgsl(self.wgsl().into()),
+            source: wgpu::ShaderSource::Wgsl(wgsl.into()),
         })
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::cpu::Cpu;
-use super::{Backend, Skipping, Stepping, gpu};
+use super::{Backend, Skipping, Stepping, tuning};
 use crate::device::Gpu;
 use crate::rule::Rule;
 use crate::world::{Edges, Size, Spec};
@@ -42,7 +42,7 @@ pub fn fastest(
     else {
         return on_cpu;
     };
-    let rates = gpu::tuned(&card, spec.size)
+    let rates = tuning::tuned(&card, spec.size)
         .and_then(|tuned| Ok(Rates { gpu: tuned.rate, cpu: cpu_rate()? }));
     if !fits_cpu || rates.is_ok_and(|rates| rates.favour_gpu(updates)) {
         Backend::Gpu(card)

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::cpu::Cpu;
-use super::gpu::{self, GpuEngine, Shape};
+use super::gpu::{self, Adviser, GpuEngine, Shape};
+use super::tuning::Tuner;
 use super::{Engine, EngineError, Reference, Result, in_memory, state_bytes};
 use crate::device::{self, Adapter, Bytes, Capacity, Gpu};
 use crate::rule::Rule;
@@ -42,7 +43,8 @@ impl Backend {
 
     /// Refuses worlds of one size that would not all fit at once.
     pub fn admit_together(&self, specs: &[Spec]) -> Result<()> {
-        specs.iter().try_for_each(|&spec| self.admit(spec, 0))
+        specs.iter().try_for_each(|&spec| self.admit(spec, 0))?;
+        self.room().admit_together(specs)
     }
 
     /// Refuses to make a copy of a loaded world's cells if there is no memory left for one.
@@ -61,9 +63,11 @@ impl Backend {
     pub fn create(&self, spec: Spec) -> Result<Box<dyn Engine>> {
         self.admit(spec, 0)?;
         Ok(match self {
-            Self::Gpu(gpu) | Self::ShapedGpu(gpu, _) => {
-                let shape = self.shape_for(gpu, spec.size)?;
-                Box::new(GpuEngine::shaped(gpu.clone(), spec, gpu.adapter.capacity(), shape)?)
+            Self::Gpu(gpu) => {
+                Box::new(GpuEngine::advised(gpu.clone(), spec, adviser(gpu, spec.size)?)?)
+            }
+            Self::ShapedGpu(gpu, shape) => {
+                Box::new(GpuEngine::shaped(gpu.clone(), spec, gpu.adapter.capacity(), *shape)?)
             }
             Self::Cpu(cpu) => Box::new(cpu.engine(spec)?),
             Self::Reference => Box::new(Reference::new(spec)?),
@@ -73,16 +77,14 @@ impl Backend {
     /// Compiles whatever a world like `spec` needs, so that switching to it does not stall. This
     /// blocks, and is meant for a thread of its own.
     pub fn prepare(&self, spec: Spec) -> Result<()> {
-        let Some(gpu) = self.gpu() else { return Ok(()) };
-        let shape = self.shape_for(gpu, spec.size)?;
-        if let Some(Err(error)) = gpu.understudy().map(|other| gpu::compile(other, spec, shape)) {
+        let Self::Gpu(gpu) = self else { return Ok(()) };
+        let adviser = adviser(gpu, spec.size)?;
+        if let Some(other) = gpu.precompile_device()
+            && let Err(error) = GpuEngine::compile(other, spec, adviser.clone())
+        {
             log::debug!("kernels could not be compiled ahead: {error}");
         }
-        gpu::compile(gpu, spec, shape)
-    }
-
-    fn shape_for(&self, gpu: &Arc<Gpu>, size: Size) -> Result<Shape> {
-        if let Self::ShapedGpu(_, shape) = self { Ok(*shape) } else { gpu::shape_for(gpu, size) }
+        GpuEngine::compile(gpu, spec, adviser)
     }
 
     /// Time spent compiling shaders so far.
@@ -99,6 +101,10 @@ impl Backend {
             Self::Reference => None,
         }
     }
+}
+
+fn adviser(gpu: &Arc<Gpu>, world: Size) -> Result<Option<Arc<dyn Adviser>>> {
+    Ok(Tuner::for_world(gpu, world)?.map(|tuner| tuner as Arc<dyn Adviser>))
 }
 
 impl fmt::Display for Backend {
@@ -120,7 +126,8 @@ pub struct Room {
 impl Room {
     pub fn of(adapter: Option<&Adapter>) -> Self {
         Self {
-            available: adapter.map_or_else(device::available_system_memory, Adapter::memory),
+            available: adapter
+                .map_or_else(device::available_system_memory, Adapter::available_memory),
             textures: adapter.map(Adapter::capacity),
         }
     }
@@ -145,6 +152,20 @@ impl Room {
         })
     }
 
+    fn admit_together(&self, specs: &[Spec]) -> Result<()> {
+        let footprints = specs.iter().map(|&spec| Ok(self.footprint(spec, 0)?.0));
+        let (needed, available) = (Bytes(footprints.sum::<Result<_>>()?), self.available);
+        if needed <= available {
+            return Ok(());
+        }
+        Err(EngineError::TooLargeTogether {
+            count: specs.len(),
+            size: specs[0].size,
+            needed,
+            available,
+        })
+    }
+
     /// The side, a round number, of the largest square world like `spec` that fits.
     fn largest_side(&self, spec: Spec, saved_copies: u32) -> u32 {
         const STEP: u32 = 1024;
@@ -161,5 +182,21 @@ impl Room {
             Spec { rule: Rule::LIFE, size: Size::default(), edges: Edges::Torus, has_floor: false },
             0,
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn panes_are_admitted_together() {
+        let room = Room { available: Bytes(10 << 20), textures: None };
+        let size = Size::new(4096, 4096);
+        let spec = Spec { rule: Rule::LIFE, size, edges: Edges::Torus, has_floor: false };
+        assert_eq!((room.admit(spec, 3), room.admit_together(&[spec; 2])), (Ok(()), Ok(())));
+        assert!(room.admit(spec, 4).is_err());
+        let refusal = room.admit_together(&[spec; 3]).unwrap_err().to_string();
+        assert!(refusal.starts_with("3 worlds of 4096x4096 need 12.0 MiB"), "{refusal}");
     }
 }

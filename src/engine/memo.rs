@@ -1,10 +1,15 @@
-//! Results that are kept, so that only what has been stirred since needs working out again.
+//! Results that are kept, so that only what has been marked dirty since needs working out again.
+
+use std::hash::Hash;
+use std::num::NonZeroUsize;
+
+use lru::LruCache;
 
 use super::Coverage;
 use super::sleep::Moment;
 
 /// A sum over a whole world whose parts are kept.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Total {
     Population,
     Digest { salt: u32, coverage: Coverage },
@@ -19,23 +24,8 @@ pub struct Memo<T> {
 }
 
 /// The few that were used last.
-pub struct Memos<K, T>(Vec<(K, Memo<T>)>);
+pub type Memos<K, T> = LruCache<K, Memo<T>>;
 
-impl<K, T> Default for Memos<K, T> {
-    fn default() -> Self {
-        Self(Vec::new())
-    }
-}
-
-impl<K: PartialEq, T> Memos<K, T> {
-    const MOST: usize = 6;
-
-    pub fn take(&mut self, key: &K) -> Option<Memo<T>> {
-        Some(self.0.remove(self.0.iter().position(|(own, _)| own == key)?).1)
-    }
-
-    pub fn keep(&mut self, key: K, memo: Memo<T>) {
-        self.0.truncate(Self::MOST - 1);
-        self.0.insert(0, (key, memo));
-    }
+pub fn memos<K: Hash + Eq, T>() -> Memos<K, T> {
+    LruCache::new(const { NonZeroUsize::new(6).unwrap() })
 }

@@ -9,18 +9,22 @@ mod interface;
 mod measure;
 mod memo;
 mod reference;
+mod selftest;
 mod sleep;
 #[cfg(test)]
 mod tests;
+mod tuning;
 
 pub use auto::fastest;
 pub use backend::{Backend, Room};
 pub use cpu::{Cpu, SimdLevel, logic_ceiling};
-pub use gpu::{Shape, Tuned, remember_shape, step_wgsl, trial_sizes};
+pub use gpu::{Shape, step_wgsl};
 pub use interface::{Cells, Coverage, Engine, Queries, Saved, StateRef, Stepping};
 pub use measure::{Measure, Tally};
 pub use reference::{Lattice, Reference, next_state};
+pub use selftest::{Verdict, selftest};
 pub use sleep::Skipping;
+pub use tuning::{Tuned, pause_tuning, remember_shape, trial_sizes, tune_fully};
 
 use crate::device::{Bytes, GpuError};
 use crate::world::{Bitmap, Layer, Region, Size, Spec};
@@ -44,6 +48,16 @@ pub enum EngineError {
     UnsupportedRule,
     #[error("only worlds of one size on one engine can be compared")]
     Incomparable,
+    #[error(
+        "{count} worlds of {size} need {needed} of memory together, and about {available} is available"
+    )]
+    TooLargeTogether { count: usize, size: Size, needed: Bytes, available: Bytes },
+    #[error("the shape {0} gives wrong cells on this adapter")]
+    WrongCells(Shape),
+    #[error(
+        "no kernel works on this adapter, so try --engine cpu; the first that was tried said: {0}"
+    )]
+    NoKernel(String),
     #[error("the memory for this world could not be had")]
     OutOfMemory,
 }

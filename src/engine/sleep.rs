@@ -139,10 +139,27 @@ impl DirtyTracker {
         self.knows_previous_generation
     }
 
+    /// Whether the last thing that happened was a watched pass of `generations`.
+    pub fn has_just_watched(&self, generations: u32) -> bool {
+        self.latest_length == generations
+            && self.last_pass[generations as usize] + 1 == self.now.stamp
+    }
+
+    /// Ends any run of blind passes, because the world is known to have gone quiet.
+    pub fn watch_again(&mut self) {
+        self.backoff = Backoff::FRESH;
+    }
+
+    /// Between passes, when a timing has shown whether skipping pays.
+    pub fn set_could_pay(&mut self, could_pay: bool) {
+        if std::mem::replace(&mut self.could_pay, could_pay) != could_pay {
+            self.mark_all_dirty();
+        }
+    }
+
     /// Decides on a pass of `generations` for which too many tiles are awake to skip the rest.
     pub fn when_crowded(&mut self, generations: u32) -> Watch {
-        let was_just_tried = self.latest_length == generations
-            && self.last_pass[generations as usize] + 1 == self.now.stamp;
+        let was_just_tried = self.has_just_watched(generations);
         let Backoff { crowded_passes, next_blind_run, .. } = self.backoff;
         if crowded_passes < if was_just_tried { 1 } else { Backoff::MOST_CROWDED_PASSES } {
             return Watch::Everything;

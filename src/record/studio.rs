@@ -9,7 +9,7 @@ use super::lettering::{Inks, Lettering, Wording};
 use crate::device::{Gpu, GpuError, extent};
 use crate::sim::{self, Simulation};
 use crate::view::{Camera, Darkroom, Painter, Palette, Point, Scene};
-use crate::world::{Edges, Region};
+use crate::world::{Edges, Region, Size};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
@@ -40,7 +40,9 @@ impl Studio {
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
             format: FORMAT,
-            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
+            usage: wgpu::TextureUsages::RENDER_ATTACHMENT
+                | wgpu::TextureUsages::COPY_SRC
+                | wgpu::TextureUsages::COPY_DST,
             view_formats: &[],
         };
         let target = gpu.allocate(|device| {
@@ -117,6 +119,9 @@ impl Studio {
         let shapes = context.tessellate(output.shapes, screen.pixels_per_point);
         let new_textures = std::mem::take(&mut output.textures_delta.set);
         gpu.run(|encoder| {
+            // Every frame is opaque, so if this pixel stays clear, the render pass did not run.
+            let (corner, one) = (target.texture().as_image_copy(), extent(Size::new(1, 1)));
+            gpu.queue.write_texture(corner, &[0; 4], Default::default(), one);
             for (id, deltas) in &new_textures {
                 deltas
                     .iter()
@@ -130,6 +135,9 @@ impl Studio {
         })?;
 
         let texels = gpu.download_texels(target, size.region())?;
+        if texels.row(0)[0] == 0 {
+            return Err(gpu.abandon(GpuError::not_run()));
+        }
         let mut pixels = Vec::with_capacity(size.area() as usize);
         for y in 0..size.height {
             pixels.extend(texels.row(y).iter().map(|texel| {

@@ -13,7 +13,7 @@ mod variation;
 
 use std::fmt;
 
-pub use circuit::{Circuit, Formula, Gate, Input, Operator, Wire};
+pub use circuit::{Circuit, Formula, Gate, Input, Operator, Signal, Wire, three_input_gates};
 pub use family::{Counts, LifeLike, Surroundings};
 use family::{Family, Seats};
 pub use hensel::letter_of;

@@ -215,7 +215,8 @@ impl Darkroom {
         let tallied = named.filter_map(|(name, share)| share.as_ref().map(|_| name)).collect();
         let kernel = self.gpu.kernel(&shader(tallied, lens, previous.is_some()), &resources)?;
         let runs = blocks.count.width.div_ceil(RUN) * blocks.count.height;
-        self.gpu.run_plan(&[Op::dispatch(kernel, &arguments, runs, RUN)], &mut self.pace)?;
+        let plan = [Op::dispatch(kernel, &arguments, runs, RUN)];
+        let totals = self.gpu.run_plan_and_download(&plan, &mut self.pace, &totals)?;
         Ok(Picture {
             blocks,
             generation,
@@ -223,7 +224,7 @@ impl Darkroom {
             has_trails: previous.is_some(),
             tints_awake: shares[3].is_some(),
             texture,
-            exposure: Exposure::from_totals(&self.gpu.download_buffer(&totals)?, blocks),
+            exposure: Exposure::from_totals(&totals, blocks),
         })
     }
 }

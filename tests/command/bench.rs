@@ -28,6 +28,41 @@ fn results_come_as_json_csv_and_a_chart() {
 }
 
 #[test]
+fn a_report_to_post_has_a_headline_the_hardware_one_table_and_the_command() {
+    let folder = Folder::new();
+    let arguments =
+        format!("{QUICK} --size 32,64 --rule seats life --engine gpu,cpu --markdown --chart b.png");
+    let report = folder.cellscope(&arguments).stdout;
+    let lines: Vec<&str> = report.lines().collect();
+    assert!(
+        lines[0].contains(" times the CPU at 64x64 under Life") && lines.len() <= 30,
+        "{report}"
+    );
+    assert!(lines[2].starts_with("- cpu: ") && lines[3].starts_with("- gpu: "));
+    assert_eq!(lines.iter().filter(|line| line.starts_with('|')).count(), 2 + 4);
+    assert!(report.replace('\'', "").contains(&format!("`cellscope {arguments}`")), "{report}");
+
+    let file = std::io::Cursor::new(std::fs::read(folder.path("b.png")).unwrap());
+    let mut picture = png::Decoder::new(file).read_info().unwrap();
+    let mut pixels = vec![0; picture.output_buffer_size().unwrap()];
+    picture.next_frame(&mut pixels).unwrap();
+    for colour in [[0xe6, 0x9f, 0x00], [0x00, 0x9e, 0x73]] {
+        assert!(pixels.chunks(3).filter(|&pixel| pixel == colour).count() > 1000);
+    }
+    folder.cellscope("bench --chart b.jpg").assert_refused(2, &[".png", ".svg"]);
+}
+
+#[test]
+fn the_kernel_for_a_card_says_what_it_keeps() {
+    for (shape, words) in
+        [("card", "38; generations: 16"), ("workgroup-64x4-g12", "14.5; generations: 12")]
+    {
+        let wgsl = Folder::new().cellscope(&format!("bench --wgsl {shape}")).stdout;
+        assert_eq!(wgsl.lines().next().unwrap(), format!("// kept words an invocation: {words}"));
+    }
+}
+
+#[test]
 fn skipped_cells_are_reported_apart_from_computed_ones() {
     let folder = Folder::new();
     let sparse = format!("{QUICK} --sparse --size 600 --engine gpu,cpu,reference");

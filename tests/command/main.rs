@@ -5,12 +5,14 @@ mod cases;
 #[cfg(unix)]
 mod faults;
 mod files;
+#[cfg(target_os = "linux")]
 mod golly;
 mod installing;
 mod layers;
 mod mistakes;
 mod recording;
 mod run;
+mod selftest;
 #[cfg(target_os = "linux")]
 mod window;
 

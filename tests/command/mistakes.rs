@@ -28,7 +28,7 @@ fn wrong_usage_exits_with_2() {
         ("glider.cells --steps 1", "cellscope run"),
         ("bench --wgsl blob", "the shapes are"),
         ("bench --simd mmx", "portable"),
-        ("bench --chart chart.png", ".svg"),
+        ("bench --chart chart.jpg", ".svg"),
     ] {
         folder.cellscope(arguments).assert_refused(2, &[words]);
     }

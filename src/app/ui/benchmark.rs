@@ -7,7 +7,9 @@ use super::dialogs::heading;
 use super::theme;
 use super::widgets::still_plot;
 use crate::app::action::Action;
-use crate::app::benchmark::BenchmarkStatus;
+use crate::app::benchmark::{BenchmarkStatus, COMMAND};
+use crate::app::state::FileTask;
+use crate::app::worker::Tone;
 use crate::bench::{Report, colour_of};
 use crate::words;
 
@@ -20,19 +22,22 @@ pub fn show(ui: &mut Ui, status: &BenchmarkStatus, actions: &mut Vec<Action>) ->
         ui.label(theme::muted("Times every engine on soups from 64x64 to 16384x16384, and checks each result against another engine."));
         ui.label(theme::muted("It takes a minute or two. The world is paused meanwhile."));
     } else {
+        ui.label(RichText::new(report.headline()).size(17.0).color(theme::BRIGHT));
+        if let Some(warning) = report.warning() {
+            ui.label(RichText::new(warning).color(theme::colour_of(Tone::Bad)));
+        }
         report.hardware().into_iter().for_each(|line| drop(ui.label(theme::muted(line))));
         ui.label(theme::muted("cpu-1 has one thread; textbook is a shader with one cell to a texel; reference visits cells one by one."));
     }
 
-    // The plot follows the rule being measured until one is picked.
     let (picked_id, rules) = (ui.make_persistent_id("plotted rule"), report.rules());
     let picked =
         ui.data(|data| data.get_temp::<usize>(picked_id)).and_then(|index| rules.get(index));
-    let rule = picked.or(rules.last()).copied().unwrap_or_default();
+    let rule = picked.or(rules.first()).copied().unwrap_or_default();
     ui.horizontal(|ui| {
         for (index, &name) in rules.iter().enumerate() {
             if ui
-                .add(Button::new(name).selected(name == rule))
+                .add(Button::new(Report::title_of(name)).selected(name == rule))
                 .on_hover_text("Plot this rule")
                 .clicked()
             {
@@ -40,7 +45,7 @@ pub fn show(ui: &mut Ui, status: &BenchmarkStatus, actions: &mut Vec<Action>) ->
             }
         }
         ui.add_space(6.0);
-        ui.label(RichText::new(report.verdict(rule).unwrap_or_default()).color(theme::BRIGHT));
+        ui.label(theme::muted(report.verdict(rule).unwrap_or_default()));
     });
     plot(ui, report, rule);
 
@@ -68,13 +73,17 @@ pub fn show(ui: &mut Ui, status: &BenchmarkStatus, actions: &mut Vec<Action>) ->
                         .clicked()
                         .then_some(Action::StartBenchmark),
                 );
-                if !report.rows.is_empty()
-                    && ui
-                        .button("Copy table")
-                        .on_hover_text("Put all the figures on the clipboard")
+                if !report.rows.is_empty() {
+                    let copy = ui.button("Copy report");
+                    if copy
+                        .on_hover_text("Put a short report on the clipboard, as Markdown")
                         .clicked()
-                {
-                    ui.copy_text(report.table());
+                    {
+                        ui.copy_text(report.markdown(COMMAND));
+                    }
+                    let save = ui.button("Save chart…").on_hover_text("As PNG or SVG");
+                    actions
+                        .extend(save.clicked().then_some(Action::ChooseFile(FileTask::SaveChart)));
                 }
                 outcome.iter().for_each(|note| {
                     drop(ui.label(RichText::new(&note.text).color(theme::colour_of(note.tone))))
@@ -89,7 +98,7 @@ pub fn show(ui: &mut Ui, status: &BenchmarkStatus, actions: &mut Vec<Action>) ->
 /// Both axes hold logarithms: to base 2 across, and to base 10 up.
 fn plot(ui: &mut Ui, report: &Report, rule: &str) {
     let plot = still_plot("rates")
-        .height((ui.content_rect().height() - 280.0).clamp(140.0, 400.0))
+        .height((ui.content_rect().height() - 330.0).clamp(140.0, 400.0))
         .legend(Legend::default().position(Corner::RightBottom).background_alpha(1.0))
         .include_x(5.6)
         .include_x(14.4)

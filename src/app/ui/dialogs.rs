@@ -95,6 +95,7 @@ fn type_path(ui: &mut Ui, task: FileTask, state: &State) -> Option<Action> {
         _ if Path::new(typed.trim()).exists() => ("Save over a file that exists", "Replace"),
         FileTask::Save => ("Save the world", "Save"),
         FileTask::Record(_) => ("Record to a file", "Record"),
+        FileTask::SaveChart => ("Save the chart", "Save"),
         FileTask::ExportPlots => ("Export the plots", "Save"),
     };
     let endings =

@@ -135,6 +135,7 @@ pub const BINDINGS: &[Binding] = &[
         .with(Modifiers::COMMAND),
     key("Ctrl+S", "Save the world", &[Key::S], |_, _| Action::ChooseFile(FileTask::Save))
         .with(Modifiers::COMMAND),
+    key("Ctrl+Q", "Quit", &[Key::Q], |_, _| Action::Close).with(Modifiers::COMMAND),
     key("Ctrl+F5", "Restart the graphics device", &[Key::F5], |_, _| Action::RestartGraphics)
         .with(Modifiers::COMMAND),
     key("F1  ?", "This help", &[Key::F1, Key::Questionmark], |_, _| {
@@ -173,6 +174,7 @@ pub fn read(ui: &Ui, state: &State, actions: &mut Vec<Action>) {
         && state.panes().iter().any(|pane| pane.spec.rule.fills_empty_space());
     // A text field has its own undo, selection and clipboard.
     let is_typing = ui.ctx().text_edit_focused();
+    let is_mac = ui.ctx().os() == egui::os::OperatingSystem::Mac;
     ui.input_mut(|input| {
         let before = actions.len();
         for event in &input.events {
@@ -184,6 +186,9 @@ pub fn read(ui: &Ui, state: &State, actions: &mut Vec<Action>) {
             };
             actions.extend(with_clipboard.filter(|_| !is_typing).map(Action::Edit));
             let &Event::Key { key, pressed: true, repeat, modifiers, .. } = event else { continue };
+            // The key that a Mac calls delete is Backspace.
+            let deletes = key == Key::Backspace && is_mac && state.editing.selection.is_some();
+            let key = if deletes { Key::Delete } else { key };
             let binding = BINDINGS.iter().find(|binding| {
                 binding.keys.contains(&key) && binding.modifiers.command == modifiers.command
             });

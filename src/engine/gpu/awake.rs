@@ -1,66 +1,142 @@
-//! Finds a world's awake tiles, and stamps those that a pass changes. The lists stay on the GPU;
-//! only their lengths come back, which say whether skipping pays and how to slice the pass.
+//! Plans the passes that are watched: they stamp the tiles that they change, and may compute only
+//! the awake ones. A kernel lists those, and the list sizes the dispatch that works through it.
 
-use super::layout::Band;
-use super::plane::Plane;
+use std::collections::HashMap;
+
 use super::shaders;
+use super::shape::Shape;
 use super::stamps::STAMP_RUN;
-use super::tiles::{Arguments, TileList, TileWork};
+use super::tile_kernel::{BandPass, BlockKernel, TileKernel};
+use super::tiles::{Arguments, TileList, TileWork, tiles_in};
 use super::world::World;
 use crate::device::Resource::{Input, Output, Source};
-use crate::device::{GpuError, Op, Pace};
+use crate::device::{Kernel, ListLength, Op};
+use crate::engine::Result;
 use crate::engine::sleep::Stamp;
+use crate::world::Size;
 
 pub struct Awake {
-    /// Every tile, at the height that is listed.
-    pub all: TileList,
+    kernel: BlockKernel,
+    /// Every tile: at the height that is quickest to step, and at the height that sleeps.
+    stepped: TileList,
+    watched: TileList,
     /// For each band.
-    pub lists: Vec<TileList>,
-    lengths: wgpu::Buffer,
-    listing: Vec<Op>,
-    pace: Pace,
+    lists: Vec<AwakeList>,
+    /// Counts the awake tiles of all bands, and has no room for their entries.
+    counter: AwakeList,
+    /// For each band.
+    ops: HashMap<OpsKey, Vec<BandOps>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct OpsKey {
+    front: usize,
+    generations: u32,
+    is_listed: bool,
+}
+
+struct BandOps {
+    step: Op,
+    watch: Op,
+}
+
+/// Which tiles a watched pass computes.
+#[derive(Clone, Copy)]
+pub enum Computed {
+    Everything,
+    /// Those marked dirty `since`, which are thought to be `likely_share` of all, if that is known.
+    Awake {
+        since: Stamp,
+        likely_share: Option<f64>,
+    },
+}
+
+struct AwakeList {
+    tiles: TileList,
+    length: ListLength,
+    fill: Kernel,
+}
+
+impl AwakeList {
+    fn new(World { gpu, stamps, .. }: &World, capacity: u32, tile: Size) -> Result<Self> {
+        let tiles = TileList::empty(gpu, capacity, tile)?;
+        let resources = [Output(&tiles.buffer), Input(&stamps.each), Input(&stamps.runs)];
+        let fill = gpu.kernel(&shaders::list_awake(), &resources)?;
+        Ok(Self { length: ListLength::of(gpu, &tiles.buffer)?, tiles, fill })
+    }
+
+    /// Adds the tiles of one band that were marked dirty `since`.
+    fn add(&self, world: &World, band: usize, since: Stamp) -> Op {
+        let (band, rows) = (world.state().bands[band], self.tiles.tile.height);
+        let runs = tiles_in(band, Size::new(STAMP_RUN, rows));
+        Op::dispatch(self.fill.clone(), &Arguments::new(band, rows, &[since]), runs, 2 * STAMP_RUN)
+    }
 }
 
 impl Awake {
-    pub fn new(world: &World, tile_rows: u32) -> Result<Self, GpuError> {
-        let (World { gpu, stamps, .. }, bands) = (world, &world.state().bands);
-        let lengths = gpu.storage_buffer("awake tiles", 4 * bands.len() as u64)?;
-        let (mut lists, mut listing) = (Vec::new(), Vec::new());
-        for &band in bands.iter() {
-            let list = TileList::empty(gpu, band, tile_rows)?;
-            let resources =
-                [Output(&list.entries), Output(&lengths), Input(&stamps.each), Input(&stamps.runs)];
-            let runs = band.columns.div_ceil(STAMP_RUN) * band.rows.div_ceil(tile_rows);
-            let kernel = gpu.kernel(&shaders::list_awake(), &resources)?;
-            listing.push(Op::dispatch(kernel, &0u32, runs, 4 * STAMP_RUN));
-            lists.push(list);
-        }
-        let all = TileList::new(gpu, bands, tile_rows)?;
-        Ok(Self { all, lists, lengths, listing, pace: Pace::default() })
+    pub fn new(world: &World, shape: Shape) -> Result<Self> {
+        let (World { gpu, spec, .. }, bands) = (world, &world.state().bands);
+        let (kernel, tile) = (BlockKernel(shape), shape.sleeping_tile(*spec, &gpu.adapter));
+        let lists = bands.iter().map(|&band| AwakeList::new(world, tiles_in(band, tile), tile));
+        Ok(Self {
+            stepped: TileList::new(gpu, bands, kernel.tile(world))?,
+            watched: TileList::new(gpu, bands, tile)?,
+            lists: lists.collect::<Result<_>>()?,
+            counter: AwakeList::new(world, 1, tile)?,
+            ops: HashMap::new(),
+            kernel,
+        })
     }
 
-    /// Lists the tiles stirred `since`, and returns how many each band has.
-    pub fn list(&mut self, world: &World, since: Stamp) -> Result<Vec<u32>, GpuError> {
-        let World { gpu, .. } = world;
-        for ((op, &band), index) in self.listing.iter_mut().zip(world.state().bands.iter()).zip(0..)
+    pub fn pass(&mut self, world: &World, generations: u32, computed: Computed) -> Result<Vec<Op>> {
+        let is_listed = matches!(computed, Computed::Awake { .. });
+        let key = OpsKey { front: world.front, generations, is_listed };
+        if !self.ops.contains_key(&key) {
+            let ops = (0..self.lists.len()).map(|band| self.band_ops(world, key, band));
+            self.ops.insert(key, ops.collect::<Result<_>>()?);
+        }
+        let mut plan = Vec::new();
+        for (index, (BandOps { step, watch }, list)) in
+            self.ops[&key].iter().zip(&self.lists).enumerate()
         {
-            op.set_arguments(&Arguments::new(band, self.all.tile_rows, &[since, index]));
+            let (band, rows) = (world.state().bands[index], self.watched.tile.height);
+            let watch = watch.with_arguments(&Arguments::new(band, rows, &[world.tracker.stamp()]));
+            match computed {
+                Computed::Everything => plan.extend([step.clone(), watch]),
+                Computed::Awake { since, likely_share } => {
+                    // Every band is listed before any is stamped, or a change would wake the next band at once.
+                    plan.splice(..0, [list.length.reset(), list.add(world, index, since)]);
+                    plan.push(
+                        step.clone().followed_by(watch).limited_to(&list.length, likely_share),
+                    );
+                }
+            }
         }
-        let none = vec![0; self.lengths.size() as usize];
-        gpu.guarded(|| gpu.queue.write_buffer(&self.lengths, 0, &none))?;
-        gpu.run_plan_and_download(&self.listing, &mut self.pace, &self.lengths)
+        Ok(plan)
     }
 
-    /// Stamps the changes in the listed tiles of one band, once [`Self::stamp_with`] has said how.
-    pub fn watch(
-        world: &World,
-        tiles: &TileList,
-        band: usize,
-        [before, after]: [&Plane; 2],
-    ) -> Result<Op, GpuError> {
-        let World { gpu, stamps, .. } = world;
+    /// Counts the tiles marked dirty `since` into the first word of [`Self::count`].
+    pub fn survey(&self, world: &World, since: Stamp) -> Vec<Op> {
+        let counts = (0..self.lists.len()).map(|band| self.counter.add(world, band, since));
+        [self.counter.length.reset()].into_iter().chain(counts).collect()
+    }
+
+    pub fn count(&self) -> &wgpu::Buffer {
+        &self.counter.tiles.buffer
+    }
+
+    pub fn tiles_in_world(&self) -> u64 {
+        self.lists.iter().map(|list| u64::from(list.tiles.capacity())).sum()
+    }
+
+    fn band_ops(&self, world: &World, key: OpsKey, band: usize) -> Result<BandOps> {
+        let OpsKey { front, generations, is_listed } = key;
+        let (World { gpu, spec, stamps, .. }, [before, after]) = (world, world.planes(front));
+        let [stepped, watched] =
+            if is_listed { [&self.lists[band].tiles; 2] } else { [&self.stepped, &self.watched] };
+        let item = self.kernel.0.item();
         let work = TileWork {
-            shader: &shaders::watch(before.layers),
+            shader: &shaders::watch(*spec, item),
             resources: &[
                 Output(&stamps.each),
                 Output(&stamps.runs),
@@ -70,10 +146,9 @@ impl Awake {
             extra: &[],
             row_cost: 2 * before.layers,
         };
-        tiles.op(gpu, before.bands[band], &work)
-    }
-
-    pub fn stamp_with(&self, watch: &mut Op, band: Band, stamp: Stamp) {
-        watch.set_arguments(&Arguments::new(band, self.all.tile_rows, &[stamp]));
+        Ok(BandOps {
+            step: self.kernel.step(world, BandPass { front, band, generations }, stepped)?,
+            watch: watched.op(gpu, before.bands[band], &work)?.of(item),
+        })
     }
 }

@@ -15,9 +15,6 @@ use crate::world::{Cell, Region, Size};
 pub const TEXEL_CELLS: u32 = 128;
 pub const TEXEL_BYTES: u32 = 16;
 
-/// Enough for the most generations that a pass can take.
-pub const MARGIN: u32 = 16;
-
 /// Bands begin at multiples of this, so no strip of the line-of-sight kernels spans two.
 pub const STRIP_ROWS: u32 = 32;
 
@@ -93,7 +90,8 @@ impl Band {
 }
 
 /// The bands of a world, top to bottom.
-pub fn bands(size: Size, layers: u32, capacity: Capacity) -> Result<Vec<Band>> {
+/// Each has room for `margin` of its neighbours' rows on either side.
+pub fn bands(size: Size, layers: u32, margin: u32, capacity: Capacity) -> Result<Vec<Band>> {
     let columns = size.width.div_ceil(TEXEL_CELLS);
     let folds = columns.div_ceil(capacity.texture_width);
     let fold_columns = columns.div_ceil(folds);
@@ -116,8 +114,7 @@ pub fn bands(size: Size, layers: u32, capacity: Capacity) -> Result<Vec<Band>> {
         return Ok(vec![band(0, size.height, 0)]);
     }
 
-    // A last band too short to fill its neighbours' margins joins the one before, so leave room.
-    let most_rows = most_stored.saturating_sub(3 * MARGIN) / STRIP_ROWS * STRIP_ROWS;
+    let most_rows = most_stored.saturating_sub(2 * margin) / STRIP_ROWS * STRIP_ROWS;
     if most_rows == 0 {
         return Err(EngineError::PastTextureLimit {
             size,
@@ -126,13 +123,8 @@ pub fn bands(size: Size, layers: u32, capacity: Capacity) -> Result<Vec<Band>> {
         });
     }
     let rows = size.height.div_ceil(size.height.div_ceil(most_rows)).next_multiple_of(STRIP_ROWS);
-    let tops = (0..=size.height - MARGIN).step_by(rows as usize);
-    Ok(tops
-        .map(|top| {
-            let left = size.height - top;
-            band(top, if left < rows + MARGIN { left } else { rows }, MARGIN)
-        })
-        .collect())
+    let tops = (0..size.height).step_by(rows as usize);
+    Ok(tops.map(|top| band(top, rows.min(size.height - top), margin)).collect())
 }
 
 /// The memory for a texture of `rgba32uint` texels. Drivers pad rows to at least four of them.
@@ -157,11 +149,11 @@ mod tests {
             layers in 1..=5u32,
             side in prop::sample::select(vec![8192, 16384, 32768]),
         ) {
-            let capacity = Capacity { texture_width: side, texture_height: side, texture_bytes: 1 << 30, smallest_skipping: 0 };
+            let capacity = Capacity { texture_width: side, texture_height: side, texture_bytes: 1 << 30, smallest_skipping: 0, most_awake: 1.0 };
             let mut next_row = 0;
-            for band in bands(Size::new(width, height), layers, capacity).unwrap() {
+            for band in bands(Size::new(width, height), layers, 24, capacity).unwrap() {
                 prop_assert_eq!(band.top, next_row);
-                prop_assert!(band.top % STRIP_ROWS == 0 && band.rows >= band.margin);
+                prop_assert!(band.top % STRIP_ROWS == 0);
                 prop_assert!(Size::new(side, side).holds(band.texture_size(layers)));
                 prop_assert!(band.texture_size(layers).area() * 16 <= capacity.texture_bytes);
                 next_row = band.bottom();

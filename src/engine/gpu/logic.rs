@@ -1,33 +1,72 @@
 //! Prints a rule's logic in the names of `shaders/shared/rule.wgsl`.
 
 use crate::device::Shader;
-use crate::rule::{Circuit, Formula, Gate, Input, Operator, Rule, Wire};
+use crate::rule::{Circuit, Formula, Gate, Input, Operator, Rule, Signal, Wire, three_input_gates};
 
-/// Gives `shader` the options that `shared/rule.wgsl` needs.
-pub fn with_table(shader: Shader, rule: Rule) -> Shader {
-    let shader = shader.with("totalistic", rule.is_totalistic());
-    if rule.with_states(2) == Rule::LIFE {
-        return shader.with("formula", "two_or_three & (count[0] | alive)");
-    }
-    if rule.is_totalistic() {
-        return shader.with("formula", formula(&Formula::of(rule)));
-    }
-    let circuit = Circuit::of(rule.table().map());
-    let negation = if circuit.is_negated { "~" } else { "" };
-    shader
-        .with("gates", circuit.gates.iter().map(gate).collect::<Vec<_>>())
-        .with("formula", format!("{negation}{}", wire(circuit.output)))
+/// What the logic is made as cheap as possible in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Gates {
+    /// What a processor's vector unit has.
+    TwoInputs,
+    ThreeInputs,
 }
 
-fn formula(part: &Formula) -> String {
+/// Life in four gates after the first adder, one fewer than from the partial count. A SAT solver
+/// found it. Of the few such circuits, this one also takes the fewest of AMD's instructions, and
+/// NVIDIA's compiler leaves its gates whole.
+const LIFE_GATES: [&str; 4] = [
+    "a.twos | c.twos | ~alive",
+    "partial.ones ^ c.ones ^ (partial.ones | c.ones | ~alive)",
+    "partial.twos ^ ((partial.twos & a.twos) | (a.twos ^ c.twos))",
+    "gate1 ^ ((gate0 & gate1) | gate2)",
+];
+
+/// Gives `shader` the options that `shared/rule.wgsl` needs.
+pub fn with_table(shader: Shader, rule: Rule, gates: Gates) -> Shader {
+    let is_life = rule.with_states(2) == Rule::LIFE;
+    let (lines, result) = if !rule.is_totalistic() {
+        let circuit = Circuit::of(rule.table().map());
+        let negation = if circuit.is_negated { "~" } else { "" };
+        (circuit.gates.iter().map(gate).collect(), format!("{negation}{}", wire(circuit.output)))
+    } else if let Some(lines) =
+        (gates == Gates::ThreeInputs).then(|| three_input_lines(rule)).flatten()
+    {
+        let last = format!("gate{}", lines.len() - 1);
+        (lines, last)
+    } else if is_life {
+        (Vec::new(), "two_or_three & (count[0] | alive)".to_owned())
+    } else {
+        let names = ["count[0]", "count[1]", "count[2]", "count[3]", "alive"].map(str::to_owned);
+        (Vec::new(), formula(&Formula::of(rule), &names))
+    };
+    shader.with("totalistic", rule.is_totalistic()).with("gates", lines).with("formula", result)
+}
+
+fn three_input_lines(rule: Rule) -> Option<Vec<String>> {
+    if rule.with_states(2) == Rule::LIFE {
+        return Some(LIFE_GATES.map(str::to_owned).to_vec());
+    }
+    let name = |signal| match signal {
+        Signal::FirstOne => "partial.ones".to_owned(),
+        Signal::SecondOne => "c.ones".to_owned(),
+        Signal::Two => "twos.ones".to_owned(),
+        Signal::Four => "twos.twos".to_owned(),
+        Signal::Alive => "alive".to_owned(),
+        Signal::Gate(gate) => format!("gate{gate}"),
+    };
+    let gates = three_input_gates(rule)?;
+    Some(gates.iter().map(|gate| formula(&gate.formula, &gate.operands.map(name))).collect())
+}
+
+fn formula(part: &Formula, names: &[String]) -> String {
+    let both = |a, operator, b| format!("({} {operator} {})", formula(a, names), formula(b, names));
     match part {
         Formula::Constant(value) => if *value { "0xffffffffu" } else { "0u" }.to_owned(),
-        Formula::Input(Input::Alive) => "alive".to_owned(),
-        Formula::Input(Input::CountDigit(digit)) => format!("count[{digit}]"),
-        Formula::Not(a) => format!("~{}", formula(a)),
-        Formula::And(a, b) => format!("({} & {})", formula(a), formula(b)),
-        Formula::Or(a, b) => format!("({} | {})", formula(a), formula(b)),
-        Formula::Xor(a, b) => format!("({} ^ {})", formula(a), formula(b)),
+        Formula::Input(Input(index)) => names[*index].clone(),
+        Formula::Not(a) => format!("~{}", formula(a, names)),
+        Formula::And(a, b) => both(a, '&', b),
+        Formula::Or(a, b) => both(a, '|', b),
+        Formula::Xor(a, b) => both(a, '^', b),
     }
 }
 

@@ -1,6 +1,8 @@
 //! The WGSL engine. The world stays on the GPU; only totals and what is asked for come back.
 
+mod activity;
 mod awake;
+mod choice;
 mod layout;
 mod logic;
 mod plane;
@@ -10,13 +12,15 @@ mod sight;
 mod stamps;
 mod stepper;
 mod tally;
+mod tile_kernel;
 mod tiles;
 mod totals;
-mod tuning;
 mod world;
 
 use std::sync::Arc;
 
+use choice::Choice;
+pub use choice::{Advice, Adviser};
 pub use plane::Plane;
 pub use shaders::step_wgsl;
 pub use shape::Shape;
@@ -25,7 +29,6 @@ use stepper::Stepper;
 use tally::Tallies;
 use tiles::{TileList, TileWork};
 use totals::Totals;
-pub use tuning::{Tuned, remember as remember_shape, shape_for, trial_sizes, tuned};
 use world::World;
 
 use super::interface::SavedCells;
@@ -35,41 +38,24 @@ use super::{
     Tally,
 };
 use crate::device::Resource::Destination;
-use crate::device::{Bytes, Capacity, Gpu, Pace};
+use crate::device::{Bytes, Capacity, Gpu, GpuError, Pace};
 use crate::rule::Rule;
 use crate::world::{Bitmap, Blocks, Cell, Edges, Layer, Region, Size, Soup, Spec};
 
 /// The memory for a world and `saved_copies` of its cells.
 pub fn footprint(spec: Spec, saved_copies: u32, capacity: Capacity) -> Result<Bytes> {
     let layers = spec.state_layers().len() as u32;
-    let bands = layout::bands(spec.size, layers, capacity)?;
+    let bands = world::bands(spec, capacity)?;
     let layer: u64 = bands.iter().map(|band| layout::texture_bytes(band.texture_size(1)).0).sum();
     let sight = if spec.looks_across_floor() { sight::footprint(spec.size).0 } else { 0 };
     let copies = layers * (2 + saved_copies) + u32::from(spec.has_floor);
     Ok(Bytes(layer * u64::from(copies) + sight + Stamps::footprint(spec.size).0))
 }
 
-/// Compiles what a world like `spec` needs to run and be shown, on a stand-in of one row.
-pub fn compile(gpu: &Arc<Gpu>, spec: Spec, shape: Shape) -> Result<()> {
-    let capacity = gpu.adapter.capacity();
-    let size = Size::new((spec.size.width - 1) % layout::TEXEL_CELLS + 1, 1);
-    let mut engine = GpuEngine::shaped(gpu.clone(), Spec { size, ..spec }, capacity, shape)?;
-    let could_skip = spec.size.area() >= capacity.smallest_skipping;
-    Stepper::new(&engine.world, engine.shape())?.compile_all(&engine.world, could_skip)?;
-    engine.population()?;
-    engine.advance_fully(1)?;
-    engine.changed_cells()?;
-    for measure in [Measure::Alive, Measure::Present, Measure::Afterglow] {
-        engine.tally(measure, Blocks::whole(size, 0))?;
-    }
-    Ok(())
-}
-
 pub struct GpuEngine {
     world: World,
-    /// As it is under Life.
-    tuned_shape: Shape,
-    /// For everything but algorithm.
+    choice: Choice,
+    /// For everything but stepping.
     tiles: TileList,
     totals: Totals,
     tallies: Tallies,
@@ -78,28 +64,75 @@ pub struct GpuEngine {
 }
 
 impl GpuEngine {
+    /// In this shape and no other.
     pub fn shaped(gpu: Arc<Gpu>, spec: Spec, capacity: Capacity, shape: Shape) -> Result<Self> {
-        let world = World::new(gpu.clone(), spec, capacity)?;
-        let tile_rows = shape::walking_rows(&gpu.adapter, spec.size);
+        Self::new(gpu, spec, Choice::new(vec![shape], None, capacity, spec.size))
+    }
+
+    /// In whichever shape is the best that is known at the time, and that the adapter compiles.
+    pub fn advised(gpu: Arc<Gpu>, spec: Spec, adviser: Option<Arc<dyn Adviser>>) -> Result<Self> {
+        let choice = Choice::open(&gpu.adapter, adviser, spec.size);
+        Self::new(gpu, spec, choice)
+    }
+
+    fn new(gpu: Arc<Gpu>, spec: Spec, choice: Choice) -> Result<Self> {
+        let world = World::new(gpu.clone(), spec, choice.capacity(), choice.most_awake > 0.0)?;
+        let tile = Size::new(1, shape::walking_rows(&gpu.adapter, spec.size));
         Ok(Self {
-            tuned_shape: shape,
-            tiles: TileList::new(&gpu, &world.state().bands, tile_rows)?,
+            choice,
+            tiles: TileList::new(&gpu, &world.state().bands, tile)?,
             totals: Totals::new(&gpu)?,
-            tallies: Tallies::default(),
+            tallies: Tallies::new(),
             stepper: None,
             copying: Pace::default(),
             world,
         })
     }
 
+    /// Compiles what a world like `spec` needs to run and be shown, on a stand-in of one row.
+    pub fn compile(gpu: &Arc<Gpu>, spec: Spec, adviser: Option<Arc<dyn Adviser>>) -> Result<()> {
+        let choice = Choice::open(&gpu.adapter, adviser, spec.size);
+        let size = Size::new((spec.size.width - 1) % layout::TEXEL_CELLS + 1, 1);
+        let mut engine =
+            Self::shaped(gpu.clone(), Spec { size, ..spec }, choice.capacity(), choice.shape)?;
+        Stepper::new(&engine.world, engine.shape())?
+            .compile_all(&engine.world, choice.most_awake > 0.0)?;
+        engine.population()?;
+        engine.advance_fully(1)?;
+        engine.changed_cells()?;
+        for measure in [Measure::Alive, Measure::Present, Measure::Afterglow] {
+            engine.tally(measure, Blocks::whole(size, 0))?;
+        }
+        engine.finish()
+    }
+
     fn shape(&self) -> Shape {
-        self.tuned_shape.for_rule(self.world.spec.rule, Some(&self.world.gpu.adapter))
+        self.choice.shape.for_world(self.world.spec, Some(&self.world.gpu.adapter))
+    }
+
+    /// Between passes, takes up whatever the timings have shown since the last.
+    fn follow_advice(&mut self) {
+        let before = self.shape();
+        self.choice.update(self.world.spec.size);
+        self.world.tracker.set_could_pay(self.choice.most_awake > 0.0);
+        if self.shape() != before && !self.world.spec.looks_across_floor() {
+            self.stepper = None;
+        }
+    }
+
+    fn advance_in_shape(&mut self, limit: u64) -> Result<u64> {
+        let shape = self.shape();
+        let stepper = match &mut self.stepper {
+            Some(stepper) => stepper,
+            unplanned => unplanned.insert(Stepper::new(&self.world, shape)?),
+        };
+        stepper.advance(&mut self.world, limit, self.choice.most_awake)
     }
 
     fn about_to_change(&mut self, layer: Layer) {
         match (layer, &mut self.stepper) {
             (Layer::Seats, stepper) => *stepper = None,
-            (_, stepper) => stepper.iter_mut().for_each(Stepper::abandon_pass),
+            (_, stepper) => stepper.iter_mut().for_each(Stepper::forget_cells),
         }
     }
 
@@ -137,7 +170,7 @@ impl Cells for GpuEngine {
         };
         let plan: std::result::Result<Vec<_>, _> =
             plane.bands.iter().zip(&plane.textures).map(op).collect();
-        // Clearing is far quicker than sowing, so neither may set the other's pace.
+        // Clearing is far quicker than a soup, so neither may set the other's pace.
         Ok(gpu.run_plan(&plan?, &mut Pace::default())?)
     }
 
@@ -208,12 +241,24 @@ impl Stepping for GpuEngine {
     }
 
     fn advance(&mut self, limit: u64) -> Result<u64> {
-        let shape = self.shape();
-        let stepper = match &mut self.stepper {
-            Some(stepper) => stepper,
-            unplanned => unplanned.insert(Stepper::new(&self.world, shape)?),
-        };
-        stepper.advance(&mut self.world, limit)
+        loop {
+            if !self.stepper.as_ref().is_some_and(Stepper::is_in_mid_pass) {
+                self.follow_advice();
+            }
+            match self.advance_in_shape(limit) {
+                Err(EngineError::Gpu(error @ GpuError::Shader { .. }))
+                    if !self.world.spec.looks_across_floor() && self.choice.refuse() =>
+                {
+                    log::warn!("the shape {} is passed over: {error}", self.shape());
+                    self.stepper = None;
+                }
+                outcome => return outcome,
+            }
+        }
+    }
+
+    fn finish(&mut self) -> Result<()> {
+        Ok(self.world.gpu.finish()?)
     }
 
     fn pass_length(&self) -> u64 {
@@ -229,13 +274,13 @@ impl Queries for GpuEngine {
     fn changed_cells(&mut self) -> Result<Option<u64>> {
         let World { states, front, tracker, .. } = &self.world;
         let (previous, since) = (&states[1 - front], tracker.awake_since(1));
-        let count = || self.totals.difference(&self.world, previous, self.tiles.tile_rows, since);
+        let count = || self.totals.difference(&self.world, previous, self.tiles.tile.height, since);
         Ok(tracker.knows_previous_generation().then(count).transpose()?)
     }
 
     fn differing_cells(&mut self, other: StateRef<'_>) -> Result<u64> {
         let other = self.state_of(other)?;
-        Ok(self.totals.difference(&self.world, other, self.tiles.tile_rows, None)?)
+        Ok(self.totals.difference(&self.world, other, self.tiles.tile.height, None)?)
     }
 
     fn digest(&mut self, salt: u32, coverage: Coverage) -> Result<u64> {

@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::layout::{Band, MARGIN, TEXEL_BYTES, TEXEL_CELLS};
+use super::layout::{Band, TEXEL_BYTES, TEXEL_CELLS};
 use crate::device::{Gpu, GpuError, Op, extent, texels_at};
-use crate::world::{Bitmap, Cell, Region, Size};
+use crate::world::{Bitmap, Cell, Region, Size, Topology};
 
 pub struct Plane {
     gpu: Arc<Gpu>,
@@ -68,29 +68,31 @@ impl Plane {
             .collect()
     }
 
-    /// Copies the rows next to each band into its margins, round the torus. Kernels ignore the
-    /// rows that lie past a bounded edge.
-    pub fn refresh_margins(&self) -> Vec<Op> {
+    /// Copies the rows that lie beyond each band into its margins. Kernels ignore those that lie
+    /// past a dead edge.
+    pub fn refresh_margins(&self, topology: Topology) -> Vec<Op> {
         let mut ops = Vec::new();
-        for (index, upper) in self.bands.iter().enumerate().filter(|(_, band)| band.margin > 0) {
-            let below = (index + 1) % self.bands.len();
-            let lower = self.bands[below];
-            let mut copy = |source: usize, from: Region, destination: usize, to: Region| {
-                ops.push(Op::copy(
-                    &self.textures[source],
-                    from,
-                    &self.textures[destination],
-                    Cell { x: to.x, y: to.y },
-                ));
-            };
-            let last_rows = upper.rows..upper.rows + MARGIN;
-            let bottom_margin = last_rows.end..last_rows.end + MARGIN;
-            let stored = |band: Band, rows| band.stored(rows, self.layers);
-            for (from, to) in stored(*upper, last_rows).zip(stored(lower, 0..MARGIN)) {
-                copy(index, from, below, to);
-            }
-            for (from, to) in stored(lower, MARGIN..2 * MARGIN).zip(stored(*upper, bottom_margin)) {
-                copy(below, from, index, to);
+        for (band, texture) in self.bands.iter().zip(&self.textures) {
+            for margin in [0..band.margin, band.margin + band.rows..2 * band.margin + band.rows] {
+                let mut row = margin.start;
+                while row < margin.end {
+                    let y = i64::from(band.top + row) - i64::from(band.margin);
+                    let Some(y) = topology.down.resolve(y) else {
+                        row += 1;
+                        continue;
+                    };
+                    let index = self.bands.partition_point(|other| other.bottom() <= y);
+                    let source = self.bands[index];
+                    let (first, count) = (
+                        source.margin + y - source.top,
+                        (margin.end - row).min(source.bottom() - y),
+                    );
+                    let from = source.stored(first..first + count, self.layers);
+                    ops.extend(from.zip(band.stored(row..row + count, self.layers)).map(
+                        |(from, to)| Op::copy(&self.textures[index], from, texture, to.corner()),
+                    ));
+                    row += count;
+                }
             }
         }
         ops
@@ -104,12 +106,12 @@ impl Plane {
         rows: &Bitmap,
     ) -> Result<(), GpuError> {
         let row_bytes = rows.size().width.div_ceil(TEXEL_CELLS) * TEXEL_BYTES;
-        gpu.run(|_| {
+        gpu.upload(|queue| {
             for (band, texture) in self.bands.iter().zip(&self.textures) {
                 for patch in band.patches(layer, Region { x: 0, y: top, size: rows.size() }) {
                     let skipped = u64::from(patch.in_world.y - top) * u64::from(row_bytes);
                     let offset = skipped + u64::from(patch.in_world.x * TEXEL_BYTES);
-                    gpu.queue.write_texture(
+                    queue.write_texture(
                         texels_at(texture.texture(), patch.in_texture.corner()),
                         bytemuck::cast_slice(rows.words()),
                         wgpu::TexelCopyBufferLayout {
@@ -121,8 +123,7 @@ impl Plane {
                     );
                 }
             }
-        })?;
-        Ok(())
+        })
     }
 
     pub fn read(&self, gpu: &Gpu, layer: u32, region: Region) -> Result<Bitmap, GpuError> {
@@ -158,9 +159,9 @@ impl Plane {
 pub fn texel_texture(gpu: &Gpu, size: Size) -> Result<wgpu::TextureView, GpuError> {
     let view = gpu.storage_texture("cells", size, wgpu::TextureFormat::Rgba32Uint)?;
     // wgpu clears a texture on first use. Touching it now keeps that out of the first pass.
-    gpu.run(|_| {
+    gpu.upload(|queue| {
         let texel = [0; TEXEL_BYTES as usize];
-        gpu.queue.write_texture(
+        queue.write_texture(
             view.texture().as_image_copy(),
             &texel,
             Default::default(),

@@ -1,13 +1,14 @@
 //! Which variant of which shader a world needs.
 
 use super::layout::TEXEL_CELLS;
+use super::logic::{self, Gates};
 use super::shape::{Form, Shape};
 use super::stamps::{STAMP_ROWS, STAMP_RUN};
-use super::{logic, sight, tiles};
-use crate::device::Shader;
-use crate::engine::sleep::WATCHED_GENERATIONS;
+use super::{sight, tiles};
+use crate::device::{Item, Shader};
+use crate::engine::sleep::reach;
 use crate::rule::Neighbourhood;
-use crate::world::{Edges, Spec};
+use crate::world::{Boundary, Spec};
 
 /// The kernel for a pass of `generations`.
 pub fn step(spec: Spec, shape: Shape, generations: u32) -> Shader {
@@ -17,21 +18,32 @@ pub fn step(spec: Spec, shape: Shape, generations: u32) -> Shader {
         Neighbourhood::VonNeumann => "von-neumann",
         Neighbourhood::Hexagonal => "hexagonal",
     };
+    let words = shape.ring_words(spec);
     let block = |sharing: &str, lanes: u32, rows: u32| {
-        loading("step/block.wgsl", spec)
+        let shader = loading("step/block.wgsl", spec, shape.texels())
             .with("sharing", sharing)
             .with("lanes", lanes)
             .with("rows", rows)
+            // A few rows have few sums, and more barriers would only slow them.
+            .with("batch", if rows * words > 20 { 3 } else { words })
+            .with("kept_words", shape.kept_words(spec).map(|words| words.to_string()))
             .with("generations", shape.generations)
+            .with("halo", spec.halo(shape.generations));
+        logic::with_table(shader, spec.rule, Gates::ThreeInputs)
     };
     let shaped = match shape.form {
-        Form::Strip { unrolled_rows } => loading("step/strip.wgsl", spec)
-            .with("generations", generations)
-            .with("unrolled_rows", unrolled_rows.min(generations)),
-        Form::Workgroup { lanes, rows } => block("workgroup", lanes, rows),
+        Form::Strip { unrolled_rows } => {
+            let shader = loading("step/strip.wgsl", spec, shape.texels())
+                .with("generations", generations)
+                .with("halo", spec.halo(generations))
+                .with("unrolled_rows", unrolled_rows.min(generations));
+            logic::with_table(shader, spec.rule, Gates::TwoInputs)
+        }
+        Form::Workgroup { lanes, rows, .. } => block("workgroup", lanes, rows),
         Form::Subgroup { rows } => block("subgroup", Shape::SUBGROUP_LANES, rows),
     };
-    logic::with_table(shaped, spec.rule)
+    shaped
+        .with("words", words)
         .with("neighbourhood", neighbourhood)
         .with("states", spec.rule.states())
         .with("digits", spec.rule.dying_digits())
@@ -39,20 +51,22 @@ pub fn step(spec: Spec, shape: Shape, generations: u32) -> Shader {
 
 /// The whole text of a shape's kernel, for reading or for a shader analyser.
 pub fn step_wgsl(spec: Spec, shape: Shape) -> String {
-    let shape = shape.for_rule(spec.rule, None);
+    let shape = shape.for_world(spec, None);
     step(spec, shape, shape.generations).wgsl()
 }
 
 pub fn summarise_sight(spec: Spec) -> Shader {
-    sighted(loading("sight/summarise.wgsl", spec))
+    sighted(loading("sight/summarise.wgsl", spec, 1))
 }
 
-pub fn extend_sight(edges: Edges) -> Shader {
-    sighted(Shader::new("sight/extend.wgsl").with("edges", edges.to_string()))
+pub fn extend_sight(spec: Spec) -> Shader {
+    // The width matters only to kernels that load cells.
+    let edges = if edges(spec) == "bounded" { "bounded" } else { "aligned" };
+    sighted(Shader::new("sight/extend.wgsl").with("edges", edges))
 }
 
 pub fn step_by_sight(spec: Spec) -> Shader {
-    logic::with_table(sighted(loading("sight/step.wgsl", spec)), spec.rule)
+    logic::with_table(sighted(loading("sight/step.wgsl", spec, 1)), spec.rule, Gates::TwoInputs)
 }
 
 pub fn soup() -> Shader {
@@ -84,8 +98,12 @@ pub fn list_awake() -> Shader {
     stamped("sleep/list.wgsl")
 }
 
-pub fn watch(layers: u32) -> Shader {
-    stamped("sleep/watch.wgsl").with("layers", layers).with("reach", WATCHED_GENERATIONS)
+/// A tile is watched by what steps it: one invocation, or a whole workgroup.
+pub fn watch(spec: Spec, item: Item) -> Shader {
+    stamped("sleep/watch.wgsl")
+        .with("layers", spec.state_layers().len())
+        .with("reach", reach(spec))
+        .with("sharers", if item == Item::Workgroup { Shader::WORKGROUP_SIZE } else { 1 })
 }
 
 fn stamped(file: &'static str) -> Shader {
@@ -96,13 +114,23 @@ fn tiled(file: &'static str) -> Shader {
     Shader::new(file).with("column_bits", tiles::COLUMN_BITS)
 }
 
-fn loading(file: &'static str, spec: Spec) -> Shader {
-    let edges = match spec.edges {
-        Edges::Bounded => "bounded",
-        Edges::Torus if spec.size.width.is_multiple_of(TEXEL_CELLS) => "aligned",
-        Edges::Torus => "ragged",
-    };
-    tiled(file).with("edges", edges).with("floor", spec.has_floor)
+fn loading(file: &'static str, spec: Spec, texels: u32) -> Shader {
+    tiled(file).with("edges", edges(spec)).with("floor", spec.has_floor).with("texels", texels)
+}
+
+/// The topologies that kernels have built in, as `shaders/shared/load.wgsl` names them.
+fn edges(spec: Spec) -> &'static str {
+    let topology = spec.topology();
+    match (topology.across.boundary, topology.down.boundary) {
+        (Boundary::Dead, Boundary::Dead) => "bounded",
+        (Boundary::Wrap, Boundary::Wrap) if spec.size.width.is_multiple_of(TEXEL_CELLS) => {
+            "aligned"
+        }
+        (Boundary::Wrap, Boundary::Wrap) => "ragged",
+        (Boundary::Dead, Boundary::Wrap) | (Boundary::Wrap, Boundary::Dead) => {
+            unreachable!("no edges are of two kinds")
+        }
+    }
 }
 
 fn sighted(shader: Shader) -> Shader {
@@ -116,13 +144,13 @@ mod tests {
     use super::*;
     use crate::rule::{NAMED_RULES, Rule};
     use crate::testing::{assert_valid, rule};
-    use crate::world::Size;
+    use crate::world::{Edges, Size};
 
     #[test]
-    fn every_variant_is_valid_wgsl() {
+    fn every_variant_is_valid_and_translates() {
         let mut variants = HashSet::from([soup(), list_awake(), forget_tally(), tally(0, 0)]);
         for layers in [1, 2, 9] {
-            variants.extend([population, digest, watch].map(|shader| shader(layers)));
+            variants.extend([population, digest].map(|shader| shader(layers)));
             variants.extend([difference(layers, 2), tally(layers, 0), tally(layers, 2)]);
         }
         for (width, edges) in [(128, Edges::Torus), (33, Edges::Torus), (33, Edges::Bounded)] {
@@ -132,7 +160,7 @@ mod tests {
                 edges,
                 has_floor: true,
             };
-            variants.extend([summarise_sight(spec), extend_sight(edges), step_by_sight(spec)]);
+            variants.extend([summarise_sight(spec), extend_sight(spec), step_by_sight(spec)]);
             for (shape, limit) in
                 Shape::ALL.into_iter().flat_map(|shape| [1, 4, 16].map(|limit| (shape, limit)))
             {
@@ -146,7 +174,8 @@ mod tests {
             variants.extend(
                 NAMED_RULES
                     .iter()
-                    .map(|named| step(Spec { rule: named.rule(), ..spec }, Shape::ALL[0], 1)),
+                    .map(|named| Spec { rule: named.rule(), ..spec })
+                    .map(|spec| step(spec, Shape::CARD.for_world(spec, None), 1)),
             );
         }
         for (text, shape) in ["B2-a/S12", "345/2/4", "12/2-a/256"]
@@ -155,7 +184,8 @@ mod tests {
         {
             let (rule, size) = (rule(text), Size::new(33, 7));
             let spec = Spec { rule, size, edges: Edges::Bounded, has_floor: rule.states() == 4 };
-            variants.insert(step(spec, shape.for_rule(rule, None), 4));
+            variants.insert(step(spec, shape.for_world(spec, None), 4));
+            variants.insert(watch(spec, shape.item()));
         }
         assert!(variants.len() > 100);
         variants.iter().for_each(assert_valid);

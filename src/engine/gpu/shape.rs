@@ -3,114 +3,195 @@
 use std::fmt;
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
 use super::layout::TEXEL_CELLS;
 use crate::device::{Adapter, Item};
-use crate::rule::Rule;
-use crate::world::Size;
+use crate::engine::sleep::WATCHED_GENERATIONS;
+use crate::world::{Size, Spec};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
     /// An invocation walks down a tile, with this many rows written out in its loop.
     Strip { unrolled_rows: u32 },
-    /// `lanes` invocations hold `rows` rows each, and share them through workgroup memory.
-    Workgroup { lanes: u32, rows: u32 },
+    /// `lanes` invocations hold `rows` rows of `texels` each, and share them through workgroup memory.
+    Workgroup { lanes: u32, rows: u32, texels: u32 },
     /// Each invocation of a subgroup holds `rows` rows, and they share them by shuffle.
     Subgroup { rows: u32 },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
 pub struct Shape {
     pub form: Form,
-    /// Generations a pass: at most [`crate::engine::sleep::WATCHED_GENERATIONS`], which the halo has room for.
+    /// Generations a pass.
     pub generations: u32,
 }
 
+const fn workgroup(lanes: u32, rows: u32, generations: u32) -> Shape {
+    Shape { form: Form::Workgroup { lanes, rows, texels: 1 }, generations }
+}
+
+/// Two texels share one halo.
+const fn wide(rows: u32, generations: u32) -> Shape {
+    Shape { form: Form::Workgroup { lanes: 128, rows, texels: 2 }, generations }
+}
+
+const fn strip(unrolled_rows: u32, generations: u32) -> Shape {
+    Shape { form: Form::Strip { unrolled_rows }, generations }
+}
+
 impl Shape {
-    /// For cards, the most promising first. They want many invocations with few registers each.
-    /// A CPU wants few long ones, so the strips at the end are for software adapters.
-    pub const ALL: [Self; 9] = [
-        Self { form: Form::Workgroup { lanes: 64, rows: 4 }, generations: 12 },
-        Self { form: Form::Subgroup { rows: 4 }, generations: 8 },
-        Self { form: Form::Workgroup { lanes: 128, rows: 2 }, generations: 12 },
-        Self { form: Form::Workgroup { lanes: 128, rows: 1 }, generations: 8 },
-        Self { form: Form::Workgroup { lanes: 128, rows: 4 }, generations: 12 },
+    /// For a card and a large world, the most promising first. A smaller world needs thinner blocks
+    /// to fill the card. A CPU wants few long invocations, so the strips are for software adapters.
+    pub const ALL: [Self; 15] = [
+        Self::CARD,
+        wide(4, 24),
+        wide(3, 16),
+        workgroup(64, 4, 12),
+        workgroup(128, 4, 12),
         Self { form: Form::Subgroup { rows: 8 }, generations: 12 },
-        Self { form: Form::Strip { unrolled_rows: 1 }, generations: 4 },
-        Self { form: Form::Strip { unrolled_rows: 4 }, generations: 8 },
-        Self { form: Form::Strip { unrolled_rows: 4 }, generations: 12 },
+        Self { form: Form::Subgroup { rows: 4 }, generations: 8 },
+        workgroup(128, 2, 12),
+        Self::SMALL_TILES,
+        workgroup(128, 1, 8),
+        workgroup(64, 1, 24),
+        workgroup(32, 1, 12),
+        strip(1, 4),
+        strip(4, 8),
+        strip(4, 12),
     ];
 
+    /// What a card tries first on a large world: the least logic for each cell that is kept.
+    pub const CARD: Self = wide(5, 16);
+    /// Small enough for a tile to sleep beside a glider.
+    const SMALL_TILES: Self = workgroup(64, 2, WATCHED_GENERATIONS);
+    /// The longest pass of any shape.
+    pub const MOST_GENERATIONS: u32 = 24;
     /// Invocations in a workgroup of subgroups: a multiple of any size that those may have.
     pub const SUBGROUP_LANES: u32 = 128;
+    /// What most cards' subgroups have.
+    const USUAL_SUBGROUP_SIZE: u32 = 32;
 
-    /// The shapes that `adapter` can run, the most promising first.
-    pub fn candidates(adapter: &Adapter) -> Vec<Self> {
+    /// The shapes that `adapter` can run, with the most promising for such a `world` first.
+    pub fn candidates(adapter: &Adapter, world: Size) -> Vec<Self> {
         let mut shapes: Vec<Self> =
             Self::ALL.into_iter().filter(|shape| shape.runs_on(adapter)).collect();
         if adapter.is_software() {
             shapes.reverse();
+        } else {
+            let first = Self::likeliest_on_a_card(world);
+            shapes.sort_by_key(|&shape| shape != first);
         }
         shapes
+    }
+
+    /// Each of these makes some hundreds of workgroups at the size from which it is picked.
+    fn likeliest_on_a_card(world: Size) -> Self {
+        match world.area().ilog2() {
+            26.. => Self::CARD,
+            24.. => workgroup(64, 4, 12),
+            22.. => Self::SMALL_TILES,
+            _ => workgroup(64, 1, 24),
+        }
     }
 
     fn runs_on(self, adapter: &Adapter) -> bool {
         match self.form {
             Form::Strip { .. } | Form::Workgroup { .. } => true,
-            Form::Subgroup { rows } => {
-                adapter.has_subgroups()
-                    && adapter.info.subgroup_min_size * rows > 2 * self.generations
-            }
+            Form::Subgroup { rows } => adapter
+                .subgroup_sizes()
+                .is_some_and(|sizes| sizes.start() * rows > 2 * self.generations),
         }
     }
 
-    /// Rules that take far more logic than Life need smaller kernels, or they would compile for
-    /// seconds and run out of registers. Some compilers for cards crash when they do.
-    pub fn for_rule(self, rule: Rule, adapter: Option<&Adapter>) -> Self {
-        const THIN_BLOCK: Shape =
-            Shape { form: Form::Workgroup { lanes: 128, rows: 2 }, generations: 12 };
-        const THINNEST_BLOCK: Shape =
-            Shape { form: Form::Workgroup { lanes: 128, rows: 1 }, generations: 8 };
-        let block = if rule.dying_digits() > 4 { THINNEST_BLOCK } else { THIN_BLOCK };
-        let (has_dying_states, has_many) = (rule.states() > 2, rule.dying_digits() > 2);
+    /// Heavier worlds than Life's need smaller kernels, or they would compile for seconds and run out
+    /// of registers. Some compilers for cards crash when they do.
+    pub fn for_world(self, spec: Spec, adapter: Option<&Adapter>) -> Self {
+        const THINNER: [Shape; 4] =
+            [wide(3, 16), workgroup(128, 4, 12), workgroup(128, 2, 12), workgroup(128, 1, 8)];
+        let rule = spec.rule;
+        // With more words of cells than this, an invocation needs over 128 registers.
+        let most_words = if rule.is_totalistic() { 54 } else { 25 };
+        let fits = |shape: &Self| {
+            shape.rows() * shape.ring_words(spec) * spec.layers().len() as u32 <= most_words
+        };
+        let block = || THINNER.into_iter().find(fits).unwrap_or(workgroup(128, 1, 8));
         match self.form {
-            _ if rule.is_totalistic() && !has_dying_states => self,
-            Form::Strip { .. } if adapter.is_some_and(|adapter| !adapter.is_software()) => block,
+            Form::Strip { .. } if rule.is_totalistic() && rule.states() == 2 => self,
+            Form::Strip { .. } if adapter.is_some_and(|adapter| !adapter.is_software()) => block(),
             Form::Strip { unrolled_rows } => {
-                let most = if rule.is_totalistic() && !has_many { 3 } else { 1 };
-                let form = Form::Strip { unrolled_rows: unrolled_rows.min(most) };
-                Self { form, generations: self.generations.min(6) }
+                let most = if rule.is_totalistic() && rule.dying_digits() <= 2 { 3 } else { 1 };
+                strip(unrolled_rows.min(most), self.generations.min(6))
             }
-            Form::Workgroup { rows, .. } | Form::Subgroup { rows }
-                if (has_many && rows > 1) || (has_dying_states && rows > 4) =>
-            {
-                block
-            }
-            _ => self,
+            _ if fits(&self) || self.rows() == 1 => self,
+            _ => block(),
         }
+    }
+
+    /// The shape for passes that leave out sleeping tiles.
+    pub fn for_skipping(self, spec: Spec, adapter: &Adapter) -> Self {
+        match self.form {
+            Form::Strip { .. } if adapter.is_software() => self,
+            _ => Self::SMALL_TILES.for_world(spec, Some(adapter)),
+        }
+    }
+
+    /// The rows that an invocation holds at once.
+    fn rows(self) -> u32 {
+        match self.form {
+            Form::Strip { .. } => 1,
+            Form::Workgroup { rows, .. } | Form::Subgroup { rows } => rows,
+        }
+    }
+
+    /// The width of a tile.
+    pub fn texels(self) -> u32 {
+        if let Form::Workgroup { texels, .. } = self.form { texels } else { 1 }
+    }
+
+    /// The words of a row of a tile, with the halos on both sides.
+    pub fn ring_words(self, spec: Spec) -> u32 {
+        4 * self.texels() + (2 * spec.halo(self.generations)).div_ceil(32)
+    }
+
+    /// The mean number of words that an invocation stores, if this is a shape for cards.
+    pub fn kept_words(self, spec: Spec) -> Option<f64> {
+        let team = match self.form {
+            Form::Strip { .. } => return None,
+            Form::Workgroup { lanes, .. } => lanes,
+            Form::Subgroup { .. } => Self::USUAL_SUBGROUP_SIZE,
+        };
+        Some(f64::from(4 * self.texels() * self.kept_rows(spec, team)) / f64::from(team))
+    }
+
+    fn kept_rows(self, spec: Spec, team: u32) -> u32 {
+        team * self.rows() - 2 * spec.halo(self.generations)
     }
 
     pub fn item(self) -> Item {
         if matches!(self.form, Form::Strip { .. }) { Item::Invocation } else { Item::Workgroup }
     }
 
-    /// The rows that a tile keeps.
-    pub fn tile_rows(self, adapter: &Adapter, size: Size) -> u32 {
-        let halo = 2 * self.generations;
-        match self.form {
-            Form::Strip { .. } => walking_rows(adapter, size),
-            Form::Workgroup { lanes, rows } => lanes * rows - halo,
-            Form::Subgroup { rows } => {
-                let likely_size =
-                    32.clamp(adapter.info.subgroup_min_size, adapter.info.subgroup_max_size);
-                Self::SUBGROUP_LANES / likely_size * (likely_size * rows - halo)
+    /// The texels across and the rows down that a tile keeps.
+    pub fn tile(self, spec: Spec, adapter: &Adapter) -> Size {
+        let rows = match self.form {
+            Form::Strip { .. } => walking_rows(adapter, spec.size),
+            Form::Workgroup { lanes, .. } => self.kept_rows(spec, lanes),
+            Form::Subgroup { .. } => {
+                let (usual, sizes) = (Self::USUAL_SUBGROUP_SIZE, adapter.subgroup_sizes());
+                let team = sizes.map_or(usual, |sizes| usual.clamp(*sizes.start(), *sizes.end()));
+                Self::SUBGROUP_LANES / team * self.kept_rows(spec, team)
             }
-        }
+        };
+        Size::new(self.texels(), rows)
     }
 
-    /// The rows of a tile that can sleep. Shorter strips would spend too long on their halos.
-    pub fn listed_rows(self, adapter: &Adapter, size: Size) -> u32 {
-        let rows = self.tile_rows(adapter, size);
-        if matches!(self.form, Form::Strip { .. }) { rows.min(64) } else { rows }
+    /// A tile that can sleep. Shorter strips would spend too long on their halos.
+    pub fn sleeping_tile(self, spec: Spec, adapter: &Adapter) -> Size {
+        let tile = self.tile(spec, adapter);
+        let most_rows = if matches!(self.form, Form::Strip { .. }) { 64 } else { tile.height };
+        Size::new(tile.width, tile.height.min(most_rows))
     }
 
     /// As [`Self::pass_within`], but if possible a multiple of 6, in which pulsars come back.
@@ -147,7 +228,8 @@ impl fmt::Display for Shape {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.form {
             Form::Strip { .. } => write!(f, "strip"),
-            Form::Workgroup { lanes, rows } => write!(f, "workgroup-{lanes}x{rows}"),
+            Form::Workgroup { lanes, rows, texels: 1 } => write!(f, "workgroup-{lanes}x{rows}"),
+            Form::Workgroup { lanes, rows, .. } => write!(f, "wide-{lanes}x{rows}"),
             Form::Subgroup { rows } => write!(f, "subgroup-x{rows}"),
         }?;
         write!(f, "-g{}", self.generations)
@@ -158,10 +240,56 @@ impl FromStr for Shape {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let named =
-            Self::ALL.into_iter().find(|shape| shape.to_string().eq_ignore_ascii_case(text));
-        named.ok_or_else(|| {
-            format!("the shapes are {}", Self::ALL.map(|shape| shape.to_string()).join(", "))
+        let named = Self::ALL.into_iter().map(|shape| (shape.to_string(), shape));
+        let named: Vec<_> = [("card".to_owned(), Self::CARD)].into_iter().chain(named).collect();
+        let found = named.iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
+        found.map(|&(_, shape)| shape).ok_or_else(|| {
+            let names: Vec<&str> = named.iter().map(|(name, _)| name.as_str()).collect();
+            format!("the shapes are {}", names.join(", "))
         })
+    }
+}
+
+impl TryFrom<String> for Shape {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+impl From<Shape> for String {
+    fn from(shape: Shape) -> Self {
+        shape.to_string()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rule::Rule;
+    use crate::world::Edges;
+
+    #[test]
+    fn every_name_that_was_ever_released_is_a_shape() {
+        let released = "workgroup-64x4-g12 subgroup-x4-g8 workgroup-128x2-g12 workgroup-128x1-g8 \
+                        workgroup-128x4-g12 subgroup-x8-g12 strip-g4 strip-g8 strip-g12";
+        for name in released.split(' ') {
+            assert_eq!(name.parse::<Shape>().unwrap().to_string(), name);
+        }
+        assert!(Shape::ALL.into_iter().all(|shape| shape.to_string().parse() == Ok(shape)));
+        assert!(Shape::ALL.iter().all(|shape| shape.generations <= Shape::MOST_GENERATIONS));
+    }
+
+    #[test]
+    fn a_small_world_can_be_cut_into_a_thousand_workgroups() {
+        let size = Size::new(1024, 1024);
+        let spec = Spec { rule: Rule::LIFE, size, edges: Edges::Torus, has_floor: false };
+        let workgroups = |shape: Shape| {
+            let Form::Workgroup { lanes, texels, .. } = shape.form else { return 0 };
+            8 / texels * size.height.div_ceil(shape.kept_rows(spec, lanes))
+        };
+        assert_eq!(Shape::ALL.map(workgroups).into_iter().max(), Some(1024));
+        assert_eq!(workgroups(Shape::likeliest_on_a_card(size)), 512);
     }
 }

@@ -7,14 +7,18 @@ use bytemuck::{Pod, Zeroable};
 use super::layout::{Band, STRIP_ROWS, TEXEL_CELLS, texture_bytes};
 use super::plane::{Plane, texel_texture};
 use super::shaders;
+use super::tile_kernel::{BandPass, TileKernel};
 use super::tiles::{TileList, TileWork};
+use super::world::World;
 use crate::device::Resource::{Destination, Output, Source};
 use crate::device::{Bytes, Capacity, Gpu, Op, Pace};
 use crate::engine::{EngineError, Result};
-use crate::world::{Edges, Size, Spec};
+use crate::world::{Boundary, Size, Spec};
 
 /// The width of a texture of entries, which every adapter allows.
 pub const ENTRIES_PER_ROW: u32 = 8192;
+
+const TILE: Size = Size::new(1, STRIP_ROWS);
 
 /// One family of parallel lines, and the slabs that cut it.
 #[derive(Clone, Copy)]
@@ -95,14 +99,16 @@ pub struct Sight {
 }
 
 impl Sight {
-    pub fn new(gpu: &Arc<Gpu>, spec: Spec, bands: &Arc<[Band]>, seats: &Plane) -> Result<Self> {
+    pub fn new(world: &World) -> Result<Self> {
+        let (gpu, spec, seats) = (&world.gpu, world.spec, world.seats());
+        let bands = &seats.bands;
         check_capacity(spec.size, gpu.adapter.capacity())?;
         let [a, b, c, d, spare] = texture_sizes(spec.size).map(|size| texel_texture(gpu, size));
         let mut sight = Self {
             gpu: gpu.clone(),
             spec,
             bands: bands.clone(),
-            tiles: TileList::new(gpu, bands, STRIP_ROWS)?,
+            tiles: TileList::new(gpu, bands, TILE)?,
             entries: [a?, b?, c?, d?],
             spare: spare?,
             met_a_seat: gpu.storage_buffer("met a seat", 4)?,
@@ -116,39 +122,6 @@ impl Sight {
         }
         sight.is_counting_rounds = false;
         Ok(sight)
-    }
-
-    pub fn pass(&self, cells: &Plane, seats: &Plane, next_cells: &Plane) -> Result<Vec<Op>> {
-        let mut ops = self.summarise(cells, seats)?;
-        for (direction, rounds) in self.rounds.into_iter().enumerate() {
-            for round in 0..rounds {
-                ops.push(self.extend(direction, round)?);
-            }
-            if rounds % 2 == 1 {
-                let entries = Direction::all(self.spec.size)[direction].texture_size().region();
-                ops.push(Op::copy(
-                    &self.spare,
-                    entries,
-                    &self.entries[direction],
-                    entries.corner(),
-                ));
-            }
-        }
-        let shader = shaders::step_by_sight(self.spec);
-        for (index, &band) in self.bands.iter().enumerate() {
-            let planes = [
-                Destination(&next_cells.textures[index]),
-                Source(&cells.textures[index]),
-                Source(&seats.textures[index]),
-            ];
-            let resources = [&planes[..], &self.entries.each_ref().map(Source)].concat();
-            ops.push(self.tiles.op(
-                &self.gpu,
-                band,
-                &TileWork { shader: &shader, resources: &resources, extra: &[], row_cost: 16 },
-            )?);
-        }
-        Ok(ops)
     }
 
     fn summarise(&self, cells: &Plane, seats: &Plane) -> Result<Vec<Op>> {
@@ -170,9 +143,8 @@ impl Sight {
         let mut pace = Pace::default();
         let mut round = 0;
         loop {
-            self.gpu.run(|encoder| encoder.clear_buffer(&self.met_a_seat, 0, None))?;
-            self.gpu.run_plan(&[self.extend(direction, round)?], &mut pace)?;
-            if self.gpu.download_buffer(&self.met_a_seat)? == [0] {
+            let plan = [Op::clear(&self.met_a_seat), self.extend(direction, round)?];
+            if self.gpu.run_plan_and_download(&plan, &mut pace, &self.met_a_seat)? == [0] {
                 return Ok(round);
             }
             round += 1;
@@ -183,9 +155,9 @@ impl Sight {
         let direction = Direction::all(self.spec.size)[index];
         let Size { width, height } = self.spec.size;
         let (slabs, distance) = (u64::from(direction.slabs), 1u64 << round);
-        let (reach, rows) = match self.spec.edges {
-            Edges::Bounded => (distance.min(slabs), distance.min(slabs) * u64::from(STRIP_ROWS)),
-            Edges::Torus => {
+        let (reach, rows) = match self.spec.topology().down.boundary {
+            Boundary::Dead => (distance.min(slabs), distance.min(slabs) * u64::from(STRIP_ROWS)),
+            Boundary::Wrap => {
                 let (laps, reach) = (distance / slabs, distance % slabs);
                 (
                     reach,
@@ -208,12 +180,52 @@ impl Sight {
         let (own, spare) = (&self.entries[index], &self.spare);
         let (from, to) = if round.is_multiple_of(2) { (own, spare) } else { (spare, own) };
         let resources = [Output(&self.met_a_seat), Source(from), Destination(to)];
-        let kernel = self.gpu.kernel(&shaders::extend_sight(self.spec.edges), &resources)?;
+        let kernel = self.gpu.kernel(&shaders::extend_sight(self.spec), &resources)?;
         Ok(Op::dispatch(
             kernel,
             &arguments,
             direction.slabs * direction.lines.div_ceil(32 * run),
             8 * run,
         ))
+    }
+}
+
+impl TileKernel for Sight {
+    fn tile(&self, _: &World) -> Size {
+        TILE
+    }
+
+    fn pass_within(&self, _: u64) -> u32 {
+        1
+    }
+
+    fn before_tiles(&self, world: &World, front: usize) -> Result<Vec<Op>> {
+        let mut ops = self.summarise(&world.states[front], world.seats())?;
+        for (direction, rounds) in self.rounds.into_iter().enumerate() {
+            for round in 0..rounds {
+                ops.push(self.extend(direction, round)?);
+            }
+            if rounds % 2 == 1 {
+                let entries = Direction::all(self.spec.size)[direction].texture_size().region();
+                ops.push(Op::copy(
+                    &self.spare,
+                    entries,
+                    &self.entries[direction],
+                    entries.corner(),
+                ));
+            }
+        }
+        Ok(ops)
+    }
+
+    fn step(&self, world: &World, pass: BandPass, tiles: &TileList) -> Result<Op> {
+        let [from, to] = world.planes(pass.front);
+        let [cells, next_cells, seats] =
+            [from, to, world.seats()].map(|it| &it.textures[pass.band]);
+        let planes = [Destination(next_cells), Source(cells), Source(seats)];
+        let resources = [&planes[..], &self.entries.each_ref().map(Source)].concat();
+        let shader = &shaders::step_by_sight(self.spec);
+        let work = TileWork { shader, resources: &resources, extra: &[], row_cost: 16 };
+        Ok(tiles.op(&self.gpu, self.bands[pass.band], &work)?)
     }
 }

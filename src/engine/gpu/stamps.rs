@@ -1,9 +1,9 @@
-//! When each part of a world on the GPU was last stirred. The stamps never leave it.
+//! When each part of a world on the GPU was last marked dirty. The stamps never leave it.
 
 use std::ops::Range;
 
 use super::layout::{STRIP_ROWS, TEXEL_CELLS};
-use crate::device::{Bytes, Gpu, GpuError};
+use crate::device::{Bytes, Gpu, GpuError, Op};
 use crate::engine::sleep::{Stamp, reach};
 use crate::world::{Size, Spec};
 
@@ -35,12 +35,8 @@ impl Stamps {
         Bytes(2 * 4 * grid(world).area())
     }
 
-    pub fn clear(&self, gpu: &Gpu) -> Result<(), GpuError> {
-        let both = [&self.each, &self.runs];
-        gpu.run(|encoder| {
-            both.into_iter().for_each(|buffer| encoder.clear_buffer(buffer, 0, None))
-        })?;
-        Ok(())
+    pub fn clear(&self) -> [Op; 2] {
+        [&self.each, &self.runs].map(Op::clear)
     }
 
     /// Stamps everything within reach of some whole rows.
@@ -51,17 +47,17 @@ impl Stamps {
         rows: Range<u32>,
         stamp: Stamp,
     ) -> Result<(), GpuError> {
-        let stirred: Vec<u32> =
+        let dirty: Vec<u32> =
             spec.topology().down.tiles_near(rows, reach(spec), STAMP_ROWS).collect();
         let columns = grid(self.world).width;
-        gpu.guarded(|| {
+        gpu.upload(|queue| {
             for (buffer, across) in
                 [(&self.each, columns), (&self.runs, columns.div_ceil(STAMP_RUN))]
             {
-                for rows in stirred.chunk_by(|&above, &below| above + 1 == below) {
+                for rows in dirty.chunk_by(|&above, &below| above + 1 == below) {
                     let stamps = vec![stamp; rows.len() * across as usize];
                     let offset = 4 * u64::from(rows[0]) * u64::from(across);
-                    gpu.queue.write_buffer(buffer, offset, bytemuck::cast_slice(&stamps));
+                    queue.write_buffer(buffer, offset, bytemuck::cast_slice(&stamps));
                 }
             }
         })

@@ -13,7 +13,7 @@ use crate::device::Resource::{Input, Output, Source};
 use crate::device::{GpuError, Op, Pace, Shader};
 use crate::engine::Measure;
 use crate::engine::measure::Term;
-use crate::engine::memo::{FINEST_KEPT_LEVEL, Memo, Memos};
+use crate::engine::memo::{FINEST_KEPT_LEVEL, Memo, Memos, memos};
 use crate::engine::sleep::Stamp;
 use crate::world::Blocks;
 
@@ -39,7 +39,6 @@ struct Arguments {
     run: u32,
 }
 
-#[derive(Default)]
 pub struct Tallies {
     known: Memos<(Measure, Blocks), wgpu::Buffer>,
     /// By level, for work that reads every row it is charged for.
@@ -47,6 +46,10 @@ pub struct Tallies {
 }
 
 impl Tallies {
+    pub fn new() -> Self {
+        Self { known: memos(), paces: HashMap::new() }
+    }
+
     pub fn of(
         &mut self,
         world: &World,
@@ -61,7 +64,7 @@ impl Tallies {
             return self.run(job, false);
         }
 
-        let known = self.known.take(&(measure, blocks));
+        let known = self.known.pop(&(measure, blocks));
         let since = known.as_ref().and_then(|memo| tracker.changed_since(memo.as_of));
         let mut job = Job::new(world, blocks, since.and(known).map(|memo| memo.value), since)?;
         if since.is_some() {
@@ -73,8 +76,8 @@ impl Tallies {
         let counts = self.run(job, since.is_none())?;
         if tracker.is_watching() && blocks.level >= FINEST_KEPT_LEVEL {
             let value = gpu.storage_buffer("kept tally", counts.size())?;
-            gpu.run(|encoder| encoder.copy_buffer_to_buffer(&counts, 0, &value, 0, None))?;
-            self.known.keep((measure, blocks), Memo { value, as_of: tracker.now() });
+            gpu.run_plan(&[Op::copy_buffer(&counts, &value)], &mut Pace::default())?;
+            self.known.put((measure, blocks), Memo { value, as_of: tracker.now() });
         }
         Ok(counts)
     }
@@ -94,7 +97,9 @@ impl Tallies {
 
     fn run(&mut self, job: Job<'_>, reads_everything: bool) -> Result<wgpu::Buffer, GpuError> {
         let pace = self.paces.entry(job.blocks.level).or_default();
-        pace.lend(reads_everything, |pace| job.world.gpu.run_plan(&job.plan, pace))?;
+        let plan: Vec<Op> =
+            job.plan.into_iter().map(|op| op.uncertain(!reads_everything)).collect();
+        job.world.gpu.run_plan(&plan, pace)?;
         Ok(job.counts)
     }
 }
@@ -110,7 +115,7 @@ struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
-    /// It works on the parts stirred `since`, and adds to the `known` counts.
+    /// It works on the parts marked dirty `since`, and adds to the `known` counts.
     fn new(
         world: &'a World,
         blocks: Blocks,

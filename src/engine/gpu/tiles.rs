@@ -4,14 +4,17 @@ use bytemuck::{Pod, Zeroable};
 
 use super::layout::Band;
 use crate::device::{Gpu, GpuError, Op, Resource, Shader};
+use crate::world::Size;
 
 /// An entry has its column in this many low bits, and its row of tiles above them.
 pub const COLUMN_BITS: u32 = 17;
 
 /// Room for every tile of a band. A shorter band uses the start of the same list.
 pub struct TileList {
-    pub entries: wgpu::Buffer,
-    pub tile_rows: u32,
+    /// The length, and then the entries.
+    pub buffer: wgpu::Buffer,
+    /// Texels across, and rows down.
+    pub tile: Size,
 }
 
 /// What every kernel that works on tiles is told.
@@ -39,40 +42,40 @@ pub struct TileWork<'a> {
     pub resources: &'a [Resource<'a>],
     /// As for [`Arguments::new`].
     pub extra: &'a [u32],
-    /// Texels touched for each row of a tile.
+    /// What one row of one texel of a tile costs.
     pub row_cost: u32,
+}
+
+pub fn tiles_in(band: Band, tile: Size) -> u32 {
+    band.columns.div_ceil(tile.width) * band.rows.div_ceil(tile.height)
 }
 
 impl TileList {
     /// Every tile, in reading order.
-    pub fn new(gpu: &Gpu, bands: &[Band], tile_rows: u32) -> Result<Self, GpuError> {
-        let tallest = bands.iter().max_by_key(|band| band.rows).expect("a world has a band");
-        let entries: Vec<u32> = (0..tallest.rows.div_ceil(tile_rows))
-            .flat_map(|row| (0..tallest.columns).map(move |column| row << COLUMN_BITS | column))
-            .collect();
-        Ok(Self { entries: gpu.buffer_of("tile list", &entries)?, tile_rows })
+    pub fn new(gpu: &Gpu, bands: &[Band], tile: Size) -> Result<Self, GpuError> {
+        let tallest = *bands.iter().max_by_key(|band| band.rows).expect("a world has a band");
+        let columns = (0..tallest.columns).step_by(tile.width as usize);
+        let entries = (0..tallest.rows.div_ceil(tile.height))
+            .flat_map(|row| columns.clone().map(move |column| row << COLUMN_BITS | column));
+        let words: Vec<u32> = [tiles_in(tallest, tile)].into_iter().chain(entries).collect();
+        Ok(Self { buffer: gpu.buffer_of("tile list", &words)?, tile })
     }
 
-    /// For a kernel to fill.
-    pub fn empty(gpu: &Gpu, band: Band, tile_rows: u32) -> Result<Self, GpuError> {
-        let tiles = u64::from(band.columns * band.rows.div_ceil(tile_rows));
-        Ok(Self { entries: gpu.storage_buffer("tile list", 4 * tiles)?, tile_rows })
+    /// For a kernel to fill with up to `capacity` tiles.
+    pub fn empty(gpu: &Gpu, capacity: u32, tile: Size) -> Result<Self, GpuError> {
+        Ok(Self { buffer: gpu.storage_buffer("tile list", 4 + 4 * u64::from(capacity))?, tile })
     }
 
     /// The most tiles that any band has.
-    pub fn len(&self) -> u32 {
-        (self.entries.size() / 4) as u32
-    }
-
-    pub fn tiles_in(&self, band: Band) -> u32 {
-        band.columns * band.rows.div_ceil(self.tile_rows)
+    pub fn capacity(&self) -> u32 {
+        (self.buffer.size() / 4) as u32 - 1
     }
 
     pub fn op(&self, gpu: &Gpu, band: Band, work: &TileWork<'_>) -> Result<Op, GpuError> {
         let kernel =
-            gpu.kernel(work.shader, &[&[Resource::Input(&self.entries)], work.resources].concat())?;
-        let arguments = Arguments::new(band, self.tile_rows, work.extra);
-        let cost = work.row_cost * self.tile_rows.min(band.rows);
-        Ok(Op::dispatch(kernel, &arguments, self.tiles_in(band), cost))
+            gpu.kernel(work.shader, &[&[Resource::Input(&self.buffer)], work.resources].concat())?;
+        let arguments = Arguments::new(band, self.tile.height, work.extra);
+        let cost = work.row_cost * self.tile.width * self.tile.height.min(band.rows);
+        Ok(Op::dispatch(kernel, &arguments, tiles_in(band, self.tile), cost))
     }
 }

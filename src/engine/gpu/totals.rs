@@ -12,7 +12,7 @@ use super::world::World;
 use crate::device::Resource::{Input, Output, Source};
 use crate::device::{Gpu, GpuError, Op, Pace};
 use crate::engine::Coverage;
-use crate::engine::memo::{Memo, Memos, Total};
+use crate::engine::memo::{Memo, Memos, Total, memos};
 use crate::engine::sleep::Stamp;
 
 /// `Arguments` of `shaders/difference.wgsl`.
@@ -37,11 +37,7 @@ pub struct Totals {
 
 impl Totals {
     pub fn new(gpu: &Gpu) -> Result<Self, GpuError> {
-        Ok(Self {
-            sum: gpu.storage_buffer("total", 8)?,
-            parts: Memos::default(),
-            paces: HashMap::new(),
-        })
+        Ok(Self { sum: gpu.storage_buffer("total", 8)?, parts: memos(), paces: HashMap::new() })
     }
 
     pub fn of(&mut self, total: Total, world: &World, tiles: &TileList) -> Result<u64, GpuError> {
@@ -50,9 +46,9 @@ impl Totals {
             Total::Population => (shaders::population(state.layers), 0, Coverage::Whole),
             Total::Digest { salt, coverage } => (shaders::digest(state.layers), salt, coverage),
         };
-        let known = self.parts.take(&total);
+        let known = self.parts.pop(&total);
         let since = known.as_ref().and_then(|memo| tracker.changed_since(memo.as_of));
-        let bytes = 8 * u64::from(tiles.len()) * state.bands.len() as u64;
+        let bytes = 8 * u64::from(tiles.capacity()) * state.bands.len() as u64;
         let parts =
             known.map_or_else(|| gpu.storage_buffer("parts", bytes), |memo| Ok(memo.value))?;
         let op = |(index, &band): (usize, &Band)| {
@@ -64,18 +60,23 @@ impl Totals {
                     Input(&stamps.each),
                     Source(&state.textures[index]),
                 ],
-                extra: &[since.unwrap_or(0), index as u32 * tiles.len(), salt, coverage.row_step()],
+                extra: &[
+                    since.unwrap_or(0),
+                    index as u32 * tiles.capacity(),
+                    salt,
+                    coverage.row_step(),
+                ],
                 row_cost: state.layers,
             };
             tiles.op(gpu, band, &work)
         };
         let plan = state.bands.iter().enumerate().map(op).collect::<Result<Vec<_>, _>>()?;
         let sum = self.add_up(gpu, &plan, coverage, since)?;
-        self.parts.keep(total, Memo { value: parts, as_of: tracker.now() });
+        self.parts.put(total, Memo { value: parts, as_of: tracker.now() });
         Ok(sum)
     }
 
-    /// The cells that differ between the world and `other`, in the parts stirred `since` if given.
+    /// The cells that differ between the world and `other`, in the parts marked dirty `since` if given.
     pub fn difference(
         &mut self,
         world: &World,
@@ -109,9 +110,9 @@ impl Totals {
         since: Option<Stamp>,
     ) -> Result<u64, GpuError> {
         let pace = self.paces.entry(coverage).or_default();
-        gpu.guarded(|| gpu.queue.write_buffer(&self.sum, 0, &[0; 8]))?;
-        let halves =
-            pace.lend(since.is_none(), |pace| gpu.run_plan_and_download(plan, pace, &self.sum))?;
+        let work = plan.iter().map(|op| op.clone().uncertain(since.is_some()));
+        let plan: Vec<Op> = [Op::clear(&self.sum)].into_iter().chain(work).collect();
+        let halves = gpu.run_plan_and_download(&plan, pace, &self.sum)?;
         Ok(u64::from(halves[0]) | u64::from(halves[1]) << 32)
     }
 }

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::layout;
+use super::layout::{self, Band};
 use super::plane::Plane;
+use super::shape::Shape;
 use super::stamps::Stamps;
 use crate::device::{Capacity, Gpu};
 use crate::engine::sleep::DirtyTracker;
@@ -21,17 +22,23 @@ pub struct World {
     pub stamps: Stamps,
 }
 
+/// The bands of a world, with margins for the longest pass of any shape.
+pub fn bands(spec: Spec, capacity: Capacity) -> Result<Vec<Band>> {
+    let layers = spec.state_layers().len() as u32;
+    layout::bands(spec.size, layers, spec.halo(Shape::MOST_GENERATIONS), capacity)
+}
+
 impl World {
-    pub fn new(gpu: Arc<Gpu>, spec: Spec, capacity: Capacity) -> Result<Self> {
+    pub fn new(gpu: Arc<Gpu>, spec: Spec, capacity: Capacity, could_skip: bool) -> Result<Self> {
         let layers = spec.state_layers().len() as u32;
-        let bands: Arc<[_]> = layout::bands(spec.size, layers, capacity)?.into();
+        let bands: Arc<[_]> = bands(spec, capacity)?.into();
         let plane = |layers| Plane::new(&gpu, &bands, layers);
         Ok(Self {
             spec,
             states: [plane(layers)?, plane(layers)?],
             front: 0,
             seats: spec.has_floor.then(|| plane(1)).transpose()?,
-            tracker: DirtyTracker::new(spec, spec.size.area() >= capacity.smallest_skipping),
+            tracker: DirtyTracker::new(spec, could_skip),
             stamps: Stamps::new(&gpu, spec.size)?,
             gpu,
         })
@@ -39,6 +46,11 @@ impl World {
 
     pub fn state(&self) -> &Plane {
         &self.states[self.front]
+    }
+
+    /// The plane that a pass reads when `front` is in front, and the one that it writes.
+    pub fn planes(&self, front: usize) -> [&Plane; 2] {
+        [&self.states[front], &self.states[1 - front]]
     }
 
     pub fn seats(&self) -> &Plane {

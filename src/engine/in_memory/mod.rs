@@ -10,13 +10,13 @@ pub use layers::{Layers, State, bands_mut};
 use stamps::Stamps;
 
 use super::interface::SavedCells;
-use super::memo::{FINEST_KEPT_LEVEL, Memo, Memos, Total};
+use super::memo::{FINEST_KEPT_LEVEL, Memo, Memos, Total, memos};
 use super::sleep::{DirtyTracker, Stamp};
 use super::{
     Cells, Coverage, EngineError, Measure, Queries, Result, Saved, Skipping, StateRef, Stepping,
     Tally,
 };
-use crate::device::Bytes;
+use crate::device::{Bytes, Reservation};
 use crate::rule::Rule;
 use crate::world::{Bitmap, Blocks, Cell, Edges, Layer, Region, Size, Soup, Spec};
 
@@ -60,6 +60,7 @@ pub struct InMemory<S> {
     totals: Memos<Total, Vec<u64>>,
     tallies: Memos<(Measure, Blocks), Vec<u32>>,
     algorithm: S,
+    _reservation: Reservation,
 }
 
 pub fn footprint(spec: Spec, saved_copies: u32) -> Bytes {
@@ -76,8 +77,8 @@ impl<S: Algorithm> InMemory<S> {
             tracker: DirtyTracker::new(spec, algorithm.could_skip(spec.size)),
             stamps: Stamps::new(spec),
         };
-        let (totals, tallies) = Default::default();
-        Ok(Self { world, totals, tallies, algorithm })
+        let reservation = Reservation::new(footprint(spec, 0));
+        Ok(Self { world, totals: memos(), tallies: memos(), algorithm, _reservation: reservation })
     }
 
     fn is_shaped_like(&self, layers: &[Bitmap]) -> bool {
@@ -90,7 +91,7 @@ impl<S: Algorithm> InMemory<S> {
             Total::Population => census::differing(&now.state, &[], part),
             Total::Digest { salt, coverage } => census::digest(&now.state, part, salt, coverage),
         };
-        let known = self.totals.take(&total);
+        let known = self.totals.pop(&total);
         let value = match known.and_then(|memo| Some((tracker.changed_since(memo.as_of)?, memo))) {
             Some((since, Memo { mut value, .. })) => {
                 let parts = census::parts(spec.size).zip(&mut value);
@@ -102,7 +103,7 @@ impl<S: Algorithm> InMemory<S> {
             None => census::parts(spec.size).map(work_out).collect(),
         };
         let sum = value.iter().fold(0, |sum: u64, &part| sum.wrapping_add(part));
-        self.totals.keep(total, Memo { value, as_of: tracker.now() });
+        self.totals.put(total, Memo { value, as_of: tracker.now() });
         sum
     }
 
@@ -247,14 +248,14 @@ impl<S: Algorithm> Queries for InMemory<S> {
         if measure == Measure::Awake {
             return Ok(Tally::OnCpu(self.tally_awake(blocks)));
         }
-        let (tracker, known) = (&self.world.tracker, self.tallies.take(&(measure, blocks)));
+        let (tracker, known) = (&self.world.tracker, self.tallies.pop(&(measure, blocks)));
         let since = known.as_ref().and_then(|memo| tracker.changed_since(memo.as_of));
         let mut counts = (known.filter(|_| since.is_some()))
             .map_or_else(|| vec![0; blocks.count.area() as usize], |memo| memo.value);
         self.recount(measure, blocks, since, &mut counts);
         if tracker.is_watching() && blocks.level >= FINEST_KEPT_LEVEL {
             self.tallies
-                .keep((measure, blocks), Memo { value: counts.clone(), as_of: tracker.now() });
+                .put((measure, blocks), Memo { value: counts.clone(), as_of: tracker.now() });
         }
         Ok(Tally::OnCpu(counts))
     }

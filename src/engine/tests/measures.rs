@@ -109,7 +109,8 @@ fn worlds_on_different_engines_are_not_compared() {
 #[test]
 fn a_prepared_rule_compiles_nothing_more() {
     // A device of its own, on which no other test compiles.
-    let backend = Backend::ShapedGpu(open_gpu(Urgency::Interactive), usual_shape());
+    let backend = Backend::Gpu(open_gpu(Urgency::Interactive));
+    let _no_other_shape_wins_meanwhile = pause_tuning();
     let life = spec(Rule::LIFE, Size::new(1100, 1000), Edges::Torus, false);
     let mut engine = backend.create(life).unwrap();
     engine.fill_random(Layer::Cells, soup(1, 0.0001)).unwrap();

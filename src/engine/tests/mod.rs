@@ -1,11 +1,13 @@
 //! Every engine against the reference, cell for cell.
 
+mod feeding;
 mod measures;
 mod sleep;
 
 use proptest::prelude::*;
 
 use super::gpu::GpuEngine;
+use super::selftest::worlds::{self, cramped_capacity};
 use super::*;
 use crate::device::{Capacity, Urgency};
 use crate::rule::Neighbourhood;
@@ -14,16 +16,6 @@ use crate::testing::{
     advance, any_edges, any_rule, cells_of, gpu, open_gpu, rule, seeded, soup, state_of,
 };
 use crate::world::{Blocks, Cell, Edges, Offset};
-
-/// Textures so small that there is a fold every 256 cells and a band every 32 rows.
-fn cramped_capacity(spec: Spec) -> Capacity {
-    Capacity {
-        texture_width: 2,
-        texture_height: 80 * spec.size.width.div_ceil(256) * spec.state_layers().len() as u32,
-        texture_bytes: 1 << 20,
-        smallest_skipping: 0,
-    }
-}
 
 #[derive(Clone, Copy, Debug)]
 struct Case {
@@ -56,8 +48,12 @@ fn gpu_engine(spec: Spec, cramped: bool, shape: Shape) -> GpuEngine {
     GpuEngine::shaped(gpu(), spec, capacity, shape).unwrap()
 }
 
+fn all_shapes() -> Vec<Shape> {
+    Shape::candidates(&gpu().adapter, Size::new(1024, 1024))
+}
+
 fn usual_shape() -> Shape {
-    Shape::candidates(&gpu().adapter)[0]
+    all_shapes()[0]
 }
 
 /// The GPU engine in each of `shapes`, and the SIMD engine at each level that this machine has.
@@ -75,27 +71,8 @@ fn engines(spec: Spec, cramped: bool, shapes: &[Shape]) -> Vec<(String, Box<dyn 
     on_gpu.chain(on_cpu).collect()
 }
 
-/// Half of the seats, or of all cells, are alive. If cells can be dying, half of the rest are.
 fn populate(engine: &mut dyn Engine, seed: u64, seat_share: f64) {
-    let Spec { rule, size, has_floor, .. } = engine.spec();
-    let seats = soup(seed, if has_floor { seat_share } else { 1.0 }).rows(size.region());
-    let coins = soup(!seed, 0.5).rows(size.region());
-    let dying_state = |cell: Cell| {
-        let mut random =
-            fastrand::Rng::with_seed(seed ^ u64::from(cell.x) << 32 ^ u64::from(cell.y));
-        let is_dying = seats.get(cell) && !coins.get(cell) && random.bool();
-        if is_dying { random.u32(2..rule.states()) as u8 } else { 0 }
-    };
-    for &layer in engine.spec().layers() {
-        let bitmap = match layer {
-            Layer::Seats => seats.clone(),
-            Layer::Cells => {
-                Bitmap::from_words(size, |x, y| seats.row(y)[x as usize] & coins.row(y)[x as usize])
-            }
-            Layer::Dying(_) => Bitmap::from_cells(size, |cell| layer.bit_of(dying_state(cell))),
-        };
-        engine.write_rows(layer, 0, &bitmap).unwrap();
-    }
+    worlds::populate(engine, seed, seat_share).unwrap();
 }
 
 fn some_blocks(world: Size, level: u32, picks: [u32; 4]) -> Blocks {
@@ -105,10 +82,7 @@ fn some_blocks(world: Size, level: u32, picks: [u32; 4]) -> Blocks {
 }
 
 fn counts_of(tally: Result<Tally>) -> Vec<u32> {
-    match tally.unwrap() {
-        Tally::OnGpu(counts) => gpu().download_buffer(&counts).unwrap(),
-        Tally::OnCpu(counts) => counts,
-    }
+    selftest::counts::counts_of(&gpu(), tally.unwrap()).unwrap()
 }
 
 #[track_caller]
@@ -151,7 +125,7 @@ proptest! {
         shape in any::<prop::sample::Index>(),
         cases in prop::collection::vec(any_case(), 5),
     ) {
-        let shape = *shape.get(&Shape::candidates(&gpu().adapter));
+        let shape = *shape.get(&all_shapes());
         for case in cases {
             assert_runs_like_the_reference(spec(rule, case.size, edges, has_floor), &[shape], case);
         }
@@ -179,7 +153,7 @@ proptest! {
 
     #[test]
     fn every_shape_and_level_equals_the_reference_under_life(edges in any_edges(), has_floor in any::<bool>(), case in any_case()) {
-        let shapes = Shape::candidates(&gpu().adapter);
+        let shapes = all_shapes();
         assert_runs_like_the_reference(spec(Rule::LIFE, case.size, edges, has_floor), &shapes, Case { seat_share: 0.9, ..case });
     }
 
@@ -201,7 +175,7 @@ proptest! {
 
 #[test]
 fn every_shape_runs_dying_states_and_shaped_tables() {
-    let shapes = Shape::candidates(&gpu().adapter);
+    let shapes = all_shapes();
     for (text, edges, has_floor) in
         [("12/2-a3k/5", Edges::Torus, true), ("345/2/11", Edges::Bounded, false)]
     {
@@ -230,7 +204,8 @@ fn a_wide_soup_is_the_same_on_every_engine() {
 fn cramped_worlds_really_have_seams() {
     let engine =
         gpu_engine(spec(Rule::LIFE, Size::new(700, 130), Edges::Torus, false), true, usual_shape());
-    let seams = [(350, 32), (350, 64), (350, 96), (256, 65), (512, 65)].map(|(x, y)| Cell { x, y });
+    let seams = [(350, 32), (350, 64), (350, 96), (350, 128), (256, 65), (512, 65)]
+        .map(|(x, y)| Cell { x, y });
     assert_eq!(engine.seams(), seams);
 }
 
@@ -292,18 +267,6 @@ fn a_pass_can_stop_part_way_and_be_read_resumed_or_abandoned() {
         advance(&mut *engine, 24);
         assert_same(&mut *engine, &mut unbroken, "after an abandoned pass");
     }
-}
-
-#[test]
-fn the_adapter_runs_both_kinds_of_shape_made_for_cards() {
-    let names: Vec<String> =
-        Shape::candidates(&gpu().adapter).iter().map(Shape::to_string).collect();
-    assert!(names.iter().any(|name| name.starts_with("workgroup")));
-    assert_eq!(
-        names.iter().any(|name| name.starts_with("subgroup")),
-        gpu().adapter.has_subgroups()
-    );
-    assert!(Shape::ALL.into_iter().all(|shape| shape.to_string().parse() == Ok(shape)));
 }
 
 #[test]

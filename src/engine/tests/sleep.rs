@@ -120,8 +120,16 @@ fn apply(
 }
 
 fn awake_share(engine: &mut dyn Engine) -> f64 {
+    awake_share_on(&gpu(), engine)
+}
+
+pub fn awake_share_on(gpu: &crate::device::Gpu, engine: &mut dyn Engine) -> f64 {
     let size = engine.spec().size;
-    let awake = counts_of(engine.tally(Measure::Awake, Blocks::whole(size, 6)));
+    let awake = selftest::counts::counts_of(
+        gpu,
+        engine.tally(Measure::Awake, Blocks::whole(size, 6)).unwrap(),
+    )
+    .unwrap();
     f64::from(awake.iter().sum::<u32>()) / size.area() as f64
 }
 
@@ -231,7 +239,7 @@ proptest! {
         let spec = spec(settings[0].0, size, settings[0].1, has_floor || settings[0].0.is_seats());
         let cpu = Cpu::new(SimdLevel::best(), Some(1), Urgency::Batch).sleepless();
         let is_plain = settings[0].0 == settings[1].0 && !spec.has_floor;
-        let shape = if is_plain { *shape.get(&Shape::candidates(&gpu().adapter)) } else { usual_shape() };
+        let shape = if is_plain { *shape.get(&all_shapes()) } else { usual_shape() };
         assert_lives_through(&mut cpu.engine(spec).unwrap(), &[shape], settings, &events);
     }
 }

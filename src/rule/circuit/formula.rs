@@ -5,12 +5,10 @@ use std::rc::Rc;
 
 use crate::rule::Rule;
 
+/// One of up to five. For [`Formula::of`] they are the binary digits of the count, the least
+/// significant first, and then whether the cell is alive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Input {
-    Alive,
-    /// A binary digit of the live-neighbour count, 0 being the least significant.
-    CountDigit(u32),
-}
+pub struct Input(pub usize);
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Formula {
@@ -22,27 +20,18 @@ pub enum Formula {
     Xor(Rc<Self>, Rc<Self>),
 }
 
-/// A truth table. Bit `16 * alive + count` holds the value for those inputs.
-type Table = u32;
+/// A truth table. An entry's number has a bit for each input, the first input lowest.
+pub(super) type Table = u32;
 
-const INPUTS: [Input; 5] = [
-    Input::CountDigit(0),
-    Input::CountDigit(1),
-    Input::CountDigit(2),
-    Input::CountDigit(3),
-    Input::Alive,
-];
+const INPUTS: [Input; 5] = [Input(0), Input(1), Input(2), Input(3), Input(4)];
 
 impl Input {
     /// How far apart in a table two entries lie that differ in this input alone.
     fn stride(self) -> u32 {
-        match self {
-            Self::CountDigit(digit) => 1 << digit,
-            Self::Alive => 16,
-        }
+        1 << self.0
     }
 
-    fn table(self) -> Table {
+    pub(super) fn table(self) -> Table {
         (0..32).filter(|entry| entry & self.stride() != 0).map(|entry| 1 << entry).sum()
     }
 }
@@ -61,10 +50,14 @@ impl Formula {
                 } |= entry;
             }
         }
+        Self::cheapest(goal)
+    }
+
+    pub(super) fn cheapest(goal: Goal) -> Rc<Self> {
         Search::default().cheapest(goal, (1 << INPUTS.len()) - 1)
     }
 
-    fn table(&self) -> Table {
+    pub(super) fn table(&self) -> Table {
         match self {
             Self::Constant(value) => {
                 if *value {
@@ -93,9 +86,9 @@ impl Formula {
 
 /// The entries at which a formula must be true, and those at which it must be false.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Goal {
-    ones: Table,
-    zeros: Table,
+pub(super) struct Goal {
+    pub ones: Table,
+    pub zeros: Table,
 }
 
 impl Goal {
@@ -113,7 +106,7 @@ impl Goal {
     }
 
     /// The goal for a formula that will be XORed with `table`.
-    fn xor(self, table: Table) -> Self {
+    pub fn xor(self, table: Table) -> Self {
         Self {
             ones: self.ones & !table | self.zeros & table,
             zeros: self.zeros & !table | self.ones & table,

@@ -5,13 +5,16 @@
 
 mod formula;
 mod synthesis;
+mod three_input;
 mod truth;
 
-use std::collections::HashMap;
+use std::num::NonZeroUsize;
 use std::sync::{Arc, LazyLock};
 
 pub use formula::{Formula, Input};
+use lru::LruCache;
 use parking_lot::Mutex;
+pub use three_input::{Signal, three_input_gates};
 
 use super::Map;
 
@@ -52,18 +55,15 @@ pub struct Circuit {
 impl Circuit {
     /// `map` must not be constant. The search takes some milliseconds, so its results are kept.
     pub fn of(map: Map) -> Arc<Self> {
-        const MOST_KEPT: usize = 256;
-        static KNOWN: LazyLock<Mutex<HashMap<Map, Arc<Circuit>>>> = LazyLock::new(Mutex::default);
+        const MOST_KEPT: NonZeroUsize = NonZeroUsize::new(256).unwrap();
+        static KNOWN: LazyLock<Mutex<LruCache<Map, Arc<Circuit>>>> =
+            LazyLock::new(|| Mutex::new(LruCache::new(MOST_KEPT)));
         if let Some(known) = KNOWN.lock().get(&map) {
             return known.clone();
         }
         let circuit = Arc::new(synthesis::search(map));
         log::debug!("the table takes {} gates", circuit.gates.len());
-        let mut known = KNOWN.lock();
-        if known.len() == MOST_KEPT {
-            known.clear();
-        }
-        known.insert(map, circuit.clone());
+        KNOWN.lock().put(map, circuit.clone());
         circuit
     }
 

@@ -1,0 +1,38 @@
+//! What can go wrong on a graphics device.
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum GpuError {
+    #[error(
+        "no graphics adapter was found; install your card's Vulkan driver, or a software one \
+         (mesa-vulkan-drivers on Debian, Ubuntu and Fedora)"
+    )]
+    NoAdapter,
+    #[error("no adapter is called {wanted:?}; there is {found}")]
+    NoSuchAdapter { wanted: String, found: String },
+    #[error("the graphics adapter could not be opened: {0}")]
+    Open(String),
+    #[error("the graphics adapter ran out of memory")]
+    OutOfMemory,
+    /// The device is still usable.
+    #[error("the shader {file} could not be compiled: {message}")]
+    Shader { file: &'static str, message: String },
+    /// The device is no longer usable, and neither is anything made on it.
+    #[error("the graphics device failed: {0}")]
+    Fault(String),
+    /// The device is given up too, because the call may have left it in any state.
+    #[error("a call to the graphics device panicked: {0}")]
+    Panic(String),
+    #[error("the graphics device was restarted")]
+    Restarted,
+}
+
+impl GpuError {
+    pub fn not_run() -> Self {
+        Self::Fault("some work was reported as finished, but had not run".to_owned())
+    }
+}
+
+/// wgpu's errors run over several lines.
+pub(super) fn one_line(error: impl std::fmt::Display) -> String {
+    error.to_string().split_whitespace().collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,141 @@
+//! How much memory is free, in the machine and on a card.
+
+use std::fmt;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Bytes(pub u64);
+
+impl fmt::Display for Bytes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const UNITS: [&str; 6] = ["bytes", "KiB", "MiB", "GiB", "TiB", "PiB"];
+        let step = (self.0.max(1).ilog2() as usize / 10).min(UNITS.len() - 1);
+        let amount = self.0 as f64 / (1u64 << (10 * step)) as f64;
+        write!(f, "{amount:.*} {}", step.min(1), UNITS[step])
+    }
+}
+
+static RESERVED: AtomicU64 = AtomicU64::new(0);
+
+/// Main memory that a world will use. The system counts a page only once it has been written, so
+/// without this every pane would be admitted against the same free memory.
+pub struct Reservation(Bytes);
+
+impl Reservation {
+    pub fn new(bytes: Bytes) -> Self {
+        RESERVED.fetch_add(bytes.0, Ordering::Relaxed);
+        Self(bytes)
+    }
+}
+
+impl Drop for Reservation {
+    fn drop(&mut self) {
+        RESERVED.fetch_sub(self.0.0, Ordering::Relaxed);
+    }
+}
+
+/// Main memory that can be taken without swapping, within the limit of this process's control
+/// group if it has one, and less what is reserved.
+pub fn available_system_memory() -> Bytes {
+    // Where the system will not say, allocation failures are the only guard.
+    const UNKNOWN: Bytes = Bytes(16 << 30);
+    let Ok(mut system) = sysinfo::System::new() else { return UNKNOWN };
+    system.refresh_memory();
+    if system.total_memory() == 0 {
+        return UNKNOWN;
+    }
+    // What macOS calls available includes the pages that other programs are using.
+    let free = if cfg!(target_os = "macos") {
+        system.total_memory().saturating_sub(system.used_memory())
+    } else {
+        system.available_memory()
+    };
+    let own = sysinfo::get_current_pid().ok().and_then(|pid| {
+        let wanted = sysinfo::ProcessRefreshKind::nothing().with_memory();
+        system.refresh_processes_specifics(sysinfo::ProcessesToUpdate::Some(&[pid]), false, wanted);
+        system.process(pid)
+    });
+    let allowed = own
+        .and_then(sysinfo::Process::cgroup_limits)
+        .map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
+    let untouched =
+        RESERVED.load(Ordering::Relaxed).saturating_sub(own.map_or(0, sysinfo::Process::memory));
+    Bytes(free.min(allowed).saturating_sub(untouched))
+}
+
+/// What is left of the memory that the driver grants this process on an adapter. wgpu has no call
+/// for it, but its back ends can be asked.
+pub(super) fn available_video_memory(adapter: &wgpu::Adapter) -> Option<Bytes> {
+    match adapter.get_info().backend {
+        #[cfg(any(windows, target_os = "linux"))]
+        wgpu::Backend::Vulkan => vulkan_budget(adapter),
+        #[cfg(windows)]
+        wgpu::Backend::Dx12 => direct3d_budget(adapter),
+        #[cfg(target_os = "macos")]
+        wgpu::Backend::Metal => metal_budget(adapter),
+        _ => None,
+    }
+}
+
+#[cfg(any(windows, target_os = "linux"))]
+#[expect(unsafe_code, reason = "only the raw Vulkan handle knows the heaps")]
+fn vulkan_budget(adapter: &wgpu::Adapter) -> Option<Bytes> {
+    use ash::vk;
+    let mut budget = vk::PhysicalDeviceMemoryBudgetPropertiesEXT::default();
+    // SAFETY: the handles are alive while `vulkan` is, and are only queried. The budget is asked
+    // for only where its extension and the call that takes it exist.
+    let heaps = unsafe {
+        let vulkan = adapter.as_hal::<wgpu::hal::api::Vulkan>()?;
+        let (instance, card) = (vulkan.shared_instance(), vulkan.raw_physical_device());
+        if instance.instance_api_version() >= vk::API_VERSION_1_1
+            && vulkan.physical_device_capabilities().supports_extension(vk::EXT_MEMORY_BUDGET_NAME)
+        {
+            let mut all = vk::PhysicalDeviceMemoryProperties2::default().push_next(&mut budget);
+            instance.raw_instance().get_physical_device_memory_properties2(card, &mut all);
+        }
+        instance.raw_instance().get_physical_device_memory_properties(card)
+    };
+    let (index, heap) = (heaps.memory_heaps_as_slice().iter().enumerate())
+        .filter(|(_, heap)| heap.flags.contains(vk::MemoryHeapFlags::DEVICE_LOCAL))
+        .max_by_key(|(_, heap)| heap.size)?;
+    Some(Bytes(match budget.heap_budget[index] {
+        0 => heap.size,
+        granted => granted.saturating_sub(budget.heap_usage[index]),
+    }))
+}
+
+#[cfg(windows)]
+#[expect(unsafe_code, reason = "only the raw DXGI adapter knows the budget")]
+fn direct3d_budget(adapter: &wgpu::Adapter) -> Option<Bytes> {
+    use windows::Win32::Graphics::Dxgi::DXGI_MEMORY_SEGMENT_GROUP_LOCAL;
+    // SAFETY: the handle is only queried.
+    let direct3d = unsafe { adapter.as_hal::<wgpu::hal::api::Dx12>() }?;
+    let local = direct3d.raw_adapter().query_video_memory_info(DXGI_MEMORY_SEGMENT_GROUP_LOCAL);
+    local.ok().map(|memory| Bytes(memory.Budget.saturating_sub(memory.CurrentUsage)))
+}
+
+#[cfg(target_os = "macos")]
+#[expect(unsafe_code, reason = "only the raw Metal device knows its working set")]
+fn metal_budget(adapter: &wgpu::Adapter) -> Option<Bytes> {
+    use objc2_metal::MTLDevice;
+    // SAFETY: the handle is only queried.
+    let metal = unsafe { adapter.as_hal::<wgpu::hal::api::Metal>() }?;
+    let device = metal.raw_device();
+    let used = device.currentAllocatedSize() as u64;
+    Some(Bytes(device.recommendedMaxWorkingSetSize().saturating_sub(used)))
+}
+
+/// Hands freed memory back to the system. A shader compiler frees tens of megabytes at a time, which
+/// glibc would otherwise keep, separately for each thread that has ever compiled.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[expect(unsafe_code, reason = "only glibc itself can be asked to")]
+pub(super) fn release_freed_memory() {
+    // SAFETY: this is the function's signature, and it may be called at any time with any value.
+    unsafe extern "C" {
+        safe fn malloc_trim(keep: usize) -> std::ffi::c_int;
+    }
+    malloc_trim(0);
+}
+
+#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+pub(super) fn release_freed_memory() {}

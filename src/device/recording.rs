@@ -1,0 +1,188 @@
+//! Work as data: commands that are recorded first, and encoded when they are submitted.
+//!
+//! Metal reports a command buffer that failed as completed, and wgpu gives each compute pass and
+//! each run of copies a command buffer of its own. So every such segment ends by writing the
+//! submission's serial number to a slot of its own, and the slots are read back.
+
+use std::ops::Range;
+
+use super::kernel::{JOB_BYTES, Kernel, Kernels};
+use crate::world::{Cell, Region, Size};
+
+/// A longer recording is split among submissions.
+pub(super) const MOST_COMMANDS: usize = 1024;
+
+/// A kernel with the arguments that follow its `Job`'s first item and count.
+#[derive(Clone)]
+pub(super) struct Call {
+    pub kernel: Kernel,
+    pub arguments: Vec<u8>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Workgroups {
+    Exactly(u32),
+    /// As many as the last run of `device/workgroups.wgsl` found.
+    Indirect,
+}
+
+#[derive(Clone)]
+pub(super) struct TexelCopy {
+    pub source: wgpu::Texture,
+    pub from: Region,
+    pub destination: wgpu::Texture,
+    pub to: Cell,
+}
+
+#[derive(Clone)]
+pub(super) enum Transfer {
+    Texels(TexelCopy),
+    Buffer { source: wgpu::Buffer, destination: wgpu::Buffer },
+    Clear(wgpu::Buffer),
+}
+
+pub(super) enum Command {
+    Dispatch { call: Call, items: Range<u32>, workgroups: Workgroups },
+    Transfer(Transfer),
+}
+
+/// Commands that share a command buffer: dispatches alone, or transfers alone.
+pub(super) struct Segment<'a> {
+    pub commands: &'a [Command],
+    /// Textures that the first command writes, and that nothing has used since they were last
+    /// written. Direct3D 12 would let the two writes race, so these change their state in between.
+    pub rewritten: Vec<&'a wgpu::Texture>,
+}
+
+pub(super) fn segments(commands: &[Command]) -> Vec<Segment<'_>> {
+    let (mut segments, mut start) = (Vec::<Segment<'_>>::new(), 0);
+    let mut just_written: Vec<&wgpu::Texture> = Vec::new();
+    for (index, command) in commands.iter().enumerate() {
+        let mut rewritten = Vec::new();
+        match command {
+            Command::Dispatch { call: Call { kernel, .. }, .. } => {
+                rewritten.extend(kernel.writes().filter(|written| just_written.contains(written)));
+                just_written.retain(|&texture| !kernel.reads().any(|read| read == texture));
+                just_written.extend(kernel.writes().filter(|written| !rewritten.contains(written)));
+            }
+            Command::Transfer(Transfer::Texels(copy)) => {
+                just_written.retain(|texture| ![&copy.source, &copy.destination].contains(texture));
+            }
+            Command::Transfer(_) => {}
+        }
+        let is_alike = std::mem::discriminant(command) == std::mem::discriminant(&commands[start]);
+        match segments.last_mut().filter(|_| is_alike && rewritten.is_empty()) {
+            Some(segment) => segment.commands = &commands[start..=index],
+            None => {
+                start = index;
+                segments.push(Segment { commands: &commands[index..=index], rewritten });
+            }
+        }
+    }
+    segments
+}
+
+/// Turns segments into command buffers, and collects the uniforms that they need.
+pub(super) struct Encoder<'a> {
+    device: &'a wgpu::Device,
+    kernels: &'a Kernels,
+    serial: u32,
+    /// The first holds the serial number alone, for transfers to copy.
+    pub jobs: Vec<u8>,
+    pub command_buffers: Vec<wgpu::CommandBuffer>,
+}
+
+impl<'a> Encoder<'a> {
+    pub fn new(device: &'a wgpu::Device, kernels: &'a Kernels, serial: u32) -> Self {
+        let mut jobs = serial.to_ne_bytes().to_vec();
+        jobs.resize(JOB_BYTES, 0);
+        Self { device, kernels, serial, jobs, command_buffers: Vec::new() }
+    }
+
+    pub fn segment(&mut self, Segment { commands, rewritten }: &Segment<'_>) {
+        if let [Command::Transfer(_), ..] = commands {
+            return self.raw(|encoder| {
+                for command in *commands {
+                    if let Command::Transfer(transfer) = command {
+                        transfer.encode(encoder);
+                    }
+                }
+            });
+        }
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        if !rewritten.is_empty() {
+            let state = wgpu::TextureUses::RESOURCE;
+            let transition = |&texture| wgpu::TextureTransition { texture, selector: None, state };
+            encoder.transition_resources(std::iter::empty(), rewritten.iter().map(transition));
+        }
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        for command in *commands {
+            if let Command::Dispatch { call, items, workgroups } = command {
+                self.dispatch(&mut pass, call, items.clone(), *workgroups);
+            }
+        }
+        let arguments = [self.command_buffers.len() as u32, self.serial];
+        let arguments = bytemuck::bytes_of(&arguments).to_vec();
+        let proof = Call { kernel: self.kernels.store_proof.clone(), arguments };
+        self.dispatch(&mut pass, &proof, 0..1, Workgroups::Exactly(1));
+        drop(pass);
+        self.command_buffers.push(encoder.finish());
+    }
+
+    /// A segment of whatever `record` encodes.
+    pub fn raw(&mut self, record: impl FnOnce(&mut wgpu::CommandEncoder)) {
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        record(&mut encoder);
+        let slot = 4 * self.command_buffers.len() as u64;
+        encoder.copy_buffer_to_buffer(&self.kernels.jobs, 0, &self.kernels.proofs, slot, 4);
+        self.command_buffers.push(encoder.finish());
+    }
+
+    fn dispatch(
+        &mut self,
+        pass: &mut wgpu::ComputePass<'_>,
+        Call { kernel, arguments }: &Call,
+        items: Range<u32>,
+        workgroups: Workgroups,
+    ) {
+        let offset = self.jobs.len();
+        self.jobs.extend_from_slice(bytemuck::bytes_of(&[items.start, items.len() as u32, 0, 0]));
+        self.jobs.extend_from_slice(arguments);
+        self.jobs.resize(offset + JOB_BYTES, 0);
+        pass.set_pipeline(&kernel.pipeline);
+        pass.set_bind_group(0, &self.kernels.job_group, &[offset as u32]);
+        pass.set_bind_group(1, &kernel.resources, &[]);
+        match workgroups {
+            Workgroups::Exactly(count) => pass.dispatch_workgroups(count, 1, 1),
+            Workgroups::Indirect => pass.dispatch_workgroups_indirect(&self.kernels.workgroups, 0),
+        }
+    }
+}
+
+impl Transfer {
+    fn encode(&self, encoder: &mut wgpu::CommandEncoder) {
+        match self {
+            Self::Texels(TexelCopy { source, from, destination, to }) => encoder
+                .copy_texture_to_texture(
+                    texels_at(source, from.corner()),
+                    texels_at(destination, *to),
+                    extent(from.size),
+                ),
+            Self::Buffer { source, destination } => {
+                encoder.copy_buffer_to_buffer(source, 0, destination, 0, None);
+            }
+            Self::Clear(buffer) => encoder.clear_buffer(buffer, 0, None),
+        }
+    }
+}
+
+pub fn texels_at(texture: &wgpu::Texture, at: Cell) -> wgpu::TexelCopyTextureInfo<'_> {
+    wgpu::TexelCopyTextureInfo {
+        origin: wgpu::Origin3d { x: at.x, y: at.y, z: 0 },
+        ..texture.as_image_copy()
+    }
+}
+
+pub fn extent(size: Size) -> wgpu::Extent3d {
+    wgpu::Extent3d { width: size.width, height: size.height, depth_or_array_layers: 1 }
+}

@@ -1,0 +1,203 @@
+//! The list of checks. A card compiles quickly, so it gets every shape under every kind of edge,
+//! and a software adapter gets each shape and each kind of edge.
+
+use std::sync::Arc;
+
+use super::counts::{self, counts_of};
+use super::worlds::{
+    Checked, Disagreement, cramped_capacity, place_gliders, populate, run_side_by_side, soup,
+};
+use crate::device::{Adapter, Capacity, Gpu, Urgency};
+use crate::engine::gpu::{GpuEngine, Shape};
+use crate::engine::{
+    Cells, Cpu, Engine, Measure, Queries, Reference, SimdLevel, Skipping, Stepping,
+};
+use crate::rule::{Neighbourhood, Rule};
+use crate::world::{Blocks, Edges, Layer, Size, Spec};
+
+type Run = dyn Fn(&Arc<Gpu>) -> Checked + Send + Sync;
+
+pub struct Check {
+    pub name: String,
+    pub run: Box<Run>,
+}
+
+/// The three ways in which kernels meet the edges.
+#[derive(Clone, Copy)]
+struct EdgeKind {
+    name: &'static str,
+    edges: Edges,
+    /// Cells beyond a whole number of texels.
+    overhang: u32,
+}
+
+const EDGE_KINDS: [EdgeKind; 3] = [
+    EdgeKind { name: "torus", edges: Edges::Torus, overhang: 0 },
+    EdgeKind { name: "bounded", edges: Edges::Bounded, overhang: 37 },
+    EdgeKind { name: "torus of odd width", edges: Edges::Torus, overhang: 5 },
+];
+
+/// One of each kind of logic, neighbourhood and number of states.
+const FAMILIES: [(&str, &str); 9] = [
+    ("seats", "seats"),
+    ("Life-like", "day-and-night"),
+    ("birth in empty space", "B026/S1"),
+    ("von Neumann", "B13/S02V"),
+    ("hexagonal", "hex-life"),
+    ("Hensel", "snowflakes"),
+    ("MAP", "MAPFmBoZmGYfoZoaJZ+ZoFomA"),
+    ("Generations", "brians-brain"),
+    ("256 states", "345/2/256"),
+];
+
+/// A world, and how the GPU engine is to hold it.
+#[derive(Clone, Copy)]
+struct Case {
+    spec: Spec,
+    shape: Shape,
+    has_seams: bool,
+}
+
+impl Case {
+    /// `size` is rounded up by the overhang.
+    fn new(rule: Rule, size: Size, kind: EdgeKind, shape: Shape) -> Self {
+        let size = Size::new(size.width + kind.overhang, size.height);
+        let spec = Spec { rule, size, edges: kind.edges, has_floor: rule.is_seats() };
+        Self { spec, shape, has_seams: false }
+    }
+
+    fn with_seams(self) -> Self {
+        Self { has_seams: true, ..self }
+    }
+
+    fn engine(self, gpu: &Arc<Gpu>, skipping: Skipping) -> Result<GpuEngine, Disagreement> {
+        let capacity =
+            if self.has_seams { cramped_capacity(self.spec) } else { gpu.adapter.capacity() };
+        let capacity = Capacity { smallest_skipping: 0, ..capacity };
+        let mut engine = GpuEngine::shaped(gpu.clone(), self.spec, capacity, self.shape)?;
+        engine.set_skipping(skipping);
+        Ok(engine)
+    }
+
+    /// Runs a soup for so many whole passes, and in a block for a generation more. For a strip,
+    /// that would be another kernel to compile.
+    fn soup(self, name: String, seat_share: f64, passes: u64) -> Check {
+        check(name, move |gpu| {
+            let (mut engine, mut reference) =
+                (self.engine(gpu, Skipping::Off)?, Reference::new(self.spec)?);
+            populate(&mut engine, 7, seat_share)?;
+            populate(&mut reference, 7, seat_share)?;
+            let steps =
+                [passes * engine.pass_length(), self.shape.kept_words(self.spec).is_some().into()];
+            run_side_by_side(&mut engine, &mut reference, &steps)
+        })
+    }
+
+    fn gliders(self, name: String) -> Check {
+        check(name, move |gpu| {
+            let (mut engine, mut oracle) =
+                (self.engine(gpu, Skipping::On)?, simd_engine(self.spec)?);
+            place_gliders(&mut engine)?;
+            place_gliders(&mut oracle)?;
+            run_side_by_side(&mut engine, &mut oracle, &[48, 1, 4, 96])?;
+            let awake =
+                counts_of(gpu, engine.tally(Measure::Awake, Blocks::whole(self.spec.size, 6))?)?;
+            let sleeps = 2 * u64::from(awake.iter().sum::<u32>()) < self.spec.size.area();
+            sleeps.then_some(()).ok_or(Disagreement::Sleepless)
+        })
+    }
+}
+
+fn check(name: String, run: impl Fn(&Arc<Gpu>) -> Checked + Send + Sync + 'static) -> Check {
+    Check { name, run: Box::new(run) }
+}
+
+/// Stands in for the reference where that would take minutes. It computes every cell.
+fn simd_engine(spec: Spec) -> Result<impl Engine, Disagreement> {
+    let mut engine = Cpu::new(SimdLevel::best(), Some(1), Urgency::Batch).engine(spec)?;
+    engine.set_skipping(Skipping::Off);
+    Ok(engine)
+}
+
+pub fn all(adapter: &Adapter) -> Vec<Check> {
+    let large = Size::new(8192, 8192);
+    let shapes = Shape::candidates(adapter, large);
+    // What a large world and a small one would run in. On a software adapter that is one shape.
+    let (usual, small) = (shapes[0], Shape::candidates(adapter, Size::new(64, 64))[0]);
+    let other =
+        if small == usual { "workgroup-64x2-g12".parse().expect("it is a shape") } else { small };
+    let kinds = |turn: usize| {
+        let count = if adapter.is_software() { 1 } else { EDGE_KINDS.len() };
+        EDGE_KINDS.into_iter().cycle().skip(turn).take(count)
+    };
+    let mut checks = Vec::new();
+
+    for (turn, &shape) in shapes.iter().enumerate() {
+        checks.extend(kinds(turn).map(|kind| {
+            // An odd number of columns, and more rows than any block keeps.
+            let case = Case::new(
+                Rule::LIFE,
+                Size::new(384 - 128 * kind.overhang.min(1), 620),
+                kind,
+                shape,
+            );
+            case.soup(format!("shape {shape}, {}", kind.name), 1.0, 1)
+        }));
+    }
+    for (turn, (family, rule)) in FAMILIES.into_iter().enumerate() {
+        let rule = rule.parse().expect("the tests run every check");
+        for (turn, shape) in (turn..).zip([usual, other]) {
+            checks.extend(kinds(turn).map(|kind| {
+                let name = format!("rule family {family}, {shape}, {}", kind.name);
+                Case::new(rule, Size::new(256, 130), kind, shape).soup(name, 0.7, 1)
+            }));
+        }
+    }
+    for kind in EDGE_KINDS {
+        let life = |size, shape| Case::new(Rule::LIFE, size, kind, shape);
+        let named = |what: &str| format!("{what}, {}", kind.name);
+        checks.push(life(Size::new(640, 130), usual).with_seams().soup(named("seams"), 1.0, 2));
+        let tiny = life(Size::new(if kind.overhang == 0 { 128 } else { 0 }, 3), usual);
+        checks.push(tiny.soup(named("a world smaller than its halo"), 1.0, 2));
+        // At a tolerance of 1, a single wrong sighting changes the outcome.
+        let sight =
+            Case::new(Rule::seats(Neighbourhood::Sight, 1), Size::new(384, 130), kind, usual);
+        checks.push(sight.with_seams().soup(named("line of sight across floor"), 0.003, 2));
+        let crowded = Case { spec: Spec { rule: Rule::SEATS_VISIBLE, ..sight.spec }, ..sight };
+        checks.extend(
+            kinds(0)
+                .filter(|it| it.name == kind.name)
+                .map(|_| crowded.soup(named("line of sight"), 0.7, 2)),
+        );
+    }
+    let [torus, _, ragged] = EDGE_KINDS;
+    let quiet = |kind, shape| Case::new(Rule::LIFE, Size::new(1024, 512), kind, shape);
+    checks.push(quiet(torus, usual).gliders(format!("sleeping tiles, {usual}")));
+    checks.push(
+        quiet(ragged, other).with_seams().gliders(format!("sleeping tiles across seams, {other}")),
+    );
+
+    let dying =
+        Case::new(Rule::LIFE.with_states(5), Size::new(256, 130), ragged, other).with_seams();
+    let counted = Case { spec: Spec { has_floor: true, ..dying.spec }, ..dying };
+    checks.push(check("counts".to_owned(), move |gpu| {
+        counts::check(
+            gpu,
+            &mut counted.engine(gpu, Skipping::Off)?,
+            &mut Reference::new(counted.spec)?,
+        )
+    }));
+    // Dispatches that a back end does not order overlap most when they are many and short, or large.
+    let small_world = Case::new(Rule::LIFE, Size::new(128, 64), torus, usual);
+    checks.push(small_world.soup("many passes in a row".to_owned(), 1.0, 60));
+    let side = if adapter.is_software() { 2048 } else { large.width };
+    let large_world = Case::new(Rule::LIFE, Size::new(side, side), torus, usual);
+    checks.push(check("a large soup".to_owned(), move |gpu| {
+        let (mut engine, mut oracle) =
+            (large_world.engine(gpu, Skipping::On)?, simd_engine(large_world.spec)?);
+        engine.fill_random(Layer::Cells, soup(5, 0.37))?;
+        oracle.fill_random(Layer::Cells, soup(5, 0.37))?;
+        run_side_by_side(&mut engine, &mut oracle, &[0, 240])
+    }));
+    checks
+}

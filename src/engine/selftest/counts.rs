@@ -1,0 +1,53 @@
+//! Checks the sums that are worked out on the GPU.
+
+use super::worlds::{Checked, Disagreement, populate};
+use crate::device::{Gpu, GpuError};
+use crate::engine::{Coverage, Engine, Measure, Tally};
+use crate::world::Blocks;
+
+pub fn counts_of(gpu: &Gpu, tally: Tally) -> Result<Vec<u32>, GpuError> {
+    match tally {
+        Tally::OnGpu(counts) => gpu.download_buffer(&counts),
+        Tally::OnCpu(counts) => Ok(counts),
+    }
+}
+
+fn agree<T: PartialEq>(what: &'static str, found: T, expected: T) -> Checked {
+    if found == expected { Ok(()) } else { Err(Disagreement::Count(what)) }
+}
+
+/// Both must be new, and have a floor.
+pub fn check(gpu: &Gpu, engine: &mut dyn Engine, reference: &mut dyn Engine) -> Checked {
+    populate(engine, 3, 0.8)?;
+    populate(reference, 3, 0.8)?;
+    let (mut before, reference_before) = (engine.save(None)?, reference.save(None)?);
+    let digest = engine.digest(0, Coverage::Whole)?;
+    engine.advance_fully(1)?;
+    reference.advance_fully(1)?;
+
+    agree("population", engine.population()?, reference.population()?)?;
+    agree("count of changed cells", engine.changed_cells()?, reference.changed_cells()?)?;
+    agree(
+        "count of differing cells",
+        engine.differing_cells(before.state())?,
+        reference.differing_cells(reference_before.state())?,
+    )?;
+    for blocks in [0, 3, 7].map(|level| Blocks::whole(engine.spec().size, level)) {
+        for measure in [Measure::Alive, Measure::Seats, Measure::Present, Measure::Afterglow] {
+            let found = counts_of(gpu, engine.tally(measure, blocks)?)?;
+            agree(
+                "tally for a picture",
+                found,
+                counts_of(gpu, reference.tally(measure, blocks)?)?,
+            )?;
+        }
+        agree(
+            "tally of shared cells",
+            counts_of(gpu, engine.tally_shared(before.state(), blocks)?)?,
+            counts_of(gpu, reference.tally_shared(reference_before.state(), blocks)?)?,
+        )?;
+    }
+    agree("digest of a changed world", engine.digest(0, Coverage::Whole)? == digest, false)?;
+    engine.restore(&mut before)?;
+    agree("digest of a restored world", engine.digest(0, Coverage::Whole)?, digest)
+}

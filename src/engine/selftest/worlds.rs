@@ -1,0 +1,108 @@
+//! Small worlds that reach every part of an engine, and the comparison of one with the reference.
+
+use crate::device::{Capacity, GpuError};
+use crate::engine::{Engine, EngineError, Result};
+use crate::world::{Bitmap, Cell, Density, Edges, Layer, Offset, Soup, Spec};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Disagreement {
+    #[error(transparent)]
+    Engine(#[from] EngineError),
+    #[error(
+        "the world differs from the reference's in generation {generation}, first at cell {cell}"
+    )]
+    Cells { generation: u64, cell: Cell },
+    #[error("the {0} is wrong")]
+    Count(&'static str),
+    #[error("a world of a few small patterns did not fall asleep")]
+    Sleepless,
+}
+
+impl From<GpuError> for Disagreement {
+    fn from(error: GpuError) -> Self {
+        Self::Engine(error.into())
+    }
+}
+
+pub type Checked = std::result::Result<(), Disagreement>;
+
+/// Textures so small that there is a fold every 256 cells and a band every 32 rows.
+pub fn cramped_capacity(spec: Spec) -> Capacity {
+    Capacity {
+        texture_width: 2,
+        texture_height: 80 * spec.size.width.div_ceil(256) * spec.state_layers().len() as u32,
+        texture_bytes: 1 << 20,
+        smallest_skipping: 0,
+        most_awake: 0.5,
+    }
+}
+
+pub fn soup(seed: u64, share: f64) -> Soup {
+    Soup { seed, density: Density::new(share).expect("a share is from 0 to 1") }
+}
+
+/// Half of the seats, or of all cells, are alive. If cells can be dying, half of the rest are.
+pub fn populate(engine: &mut dyn Engine, seed: u64, seat_share: f64) -> Result<()> {
+    let Spec { rule, size, has_floor, .. } = engine.spec();
+    let seats = soup(seed, if has_floor { seat_share } else { 1.0 }).rows(size.region());
+    let coins = soup(!seed, 0.5).rows(size.region());
+    let dying_state = |cell: Cell| {
+        let mut random =
+            fastrand::Rng::with_seed(seed ^ u64::from(cell.x) << 32 ^ u64::from(cell.y));
+        let is_dying = seats.get(cell) && !coins.get(cell) && random.bool();
+        if is_dying { random.u32(2..rule.states()) as u8 } else { 0 }
+    };
+    engine.spec().layers().iter().try_for_each(|&layer| {
+        let bitmap = match layer {
+            Layer::Seats => seats.clone(),
+            Layer::Cells => {
+                Bitmap::from_words(size, |x, y| seats.row(y)[x as usize] & coins.row(y)[x as usize])
+            }
+            Layer::Dying(_) => Bitmap::from_cells(size, |cell| layer.bit_of(dying_state(cell))),
+        };
+        engine.write_rows(layer, 0, &bitmap)
+    })
+}
+
+/// Gliders that are about to cross the edges of tiles, of bands and of the world, and a blinker.
+pub fn place_gliders(engine: &mut dyn Engine) -> Result<()> {
+    const GLIDER: &[[i64; 2]] = &[[1, 0], [2, 1], [0, 2], [1, 2], [2, 2]];
+    const BLINKER: &[[i64; 2]] = &[[0, 0], [1, 0], [2, 0]];
+    let size = engine.spec().size;
+    let mut cells = Bitmap::new(size);
+    for (pattern, [x, y], way) in [
+        (GLIDER, [12, 12], -1),
+        (GLIDER, [116, 52], 1),
+        (GLIDER, [268, 116], -1),
+        (BLINKER, [640, 320], 1),
+    ] {
+        let places = pattern.iter().map(|[dx, dy]| Offset { x: x + way * dx, y: y + way * dy });
+        places
+            .filter_map(|place| Edges::Torus.around(size).resolve(place))
+            .for_each(|cell| cells.set(cell, true));
+    }
+    engine.write_rows(Layer::Cells, 0, &cells)
+}
+
+/// Advances both by each of `steps` in turn, and compares every cell after each.
+pub fn run_side_by_side(
+    engine: &mut dyn Engine,
+    oracle: &mut dyn Engine,
+    steps: &[u64],
+) -> Checked {
+    let (spec, mut generation) = (engine.spec(), 0);
+    for &steps in steps {
+        engine.advance_fully(steps)?;
+        oracle.advance_fully(steps)?;
+        generation += steps;
+        for &layer in spec.state_layers() {
+            let whole = spec.size.region();
+            if let Some(cell) =
+                engine.read(layer, whole)?.first_difference(&oracle.read(layer, whole)?)
+            {
+                return Err(Disagreement::Cells { generation, cell });
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,70 @@
+//! How the GPU engine uses its device: it keeps work queued, and it outlives a shape that is refused.
+
+use super::*;
+
+#[test]
+fn the_host_waits_once_a_slice_with_the_next_one_queued() {
+    let gpu = open_gpu(Urgency::Batch);
+    let spec = spec(Rule::LIFE, Size::new(1024, 1024), Edges::Torus, false);
+    let capacity = Capacity { smallest_skipping: 0, ..gpu.adapter.capacity() };
+    for is_busy in [false, true] {
+        let mut engine = GpuEngine::shaped(gpu.clone(), spec, capacity, usual_shape()).unwrap();
+        if is_busy {
+            populate(&mut engine, 1, 1.0)
+        } else {
+            worlds::place_gliders(&mut engine).unwrap()
+        }
+        // Compiling waits too, and is over by then.
+        advance(&mut engine, 120);
+
+        *gpu.spy() = Default::default();
+        let (mut left, mut slices) = (1200, 0);
+        while left > 0 {
+            left -= engine.advance(left).unwrap();
+            slices += 1;
+        }
+        let spy = *gpu.spy();
+        assert!(spy.waits < spy.submissions && spy.submissions >= slices, "{spy:?}");
+        assert_eq!(spy.draining_waits, 0);
+        assert_eq!(super::sleep::awake_share_on(&gpu, &mut engine) < 0.2, !is_busy);
+    }
+}
+
+#[test]
+fn a_world_runs_on_in_another_shape_when_its_own_does_not_compile() {
+    let gpu = open_gpu(Urgency::Batch);
+    let spec = spec(Rule::LIFE, Size::new(70, 40), Edges::Torus, false);
+    let first = Shape::candidates(&gpu.adapter, spec.size)[0];
+    let mark =
+        if first.kept_words(spec).is_some() { "const HALO = 24u;" } else { "const HALO = 12u;" };
+    gpu.plant_fault(mark, "refused");
+
+    let mut fixed = Backend::ShapedGpu(gpu.clone(), first).create(spec).unwrap();
+    assert!(fixed.advance(24).unwrap_err().to_string().contains("could not be compiled"));
+    let (mut engine, mut reference) =
+        (Backend::Gpu(gpu).create(spec).unwrap(), Reference::new(spec).unwrap());
+    for engine in [&mut *engine, &mut reference] {
+        populate(engine, 2, 1.0);
+        advance(engine, 24);
+    }
+    assert_same(&mut *engine, &mut reference, "after a refusal");
+}
+
+#[test]
+fn a_pass_that_did_not_run_gives_no_cells() {
+    let gpu = open_gpu(Urgency::Batch);
+    let spec = spec(Rule::LIFE, Size::new(70, 40), Edges::Torus, false);
+    let mut engine = Backend::Gpu(gpu.clone()).create(spec).unwrap();
+    populate(&mut *engine, 2, 1.0);
+    advance(&mut *engine, 1);
+    gpu.spy().lost_command_buffer = Some(0);
+    engine.advance(1).unwrap();
+    assert!(
+        engine
+            .read(Layer::Cells, spec.size.region())
+            .unwrap_err()
+            .to_string()
+            .contains("had not run")
+    );
+    assert!(engine.population().is_err());
+}
