@@ -4,11 +4,12 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::Audience;
+use super::runner::Runner;
 use super::textbook::Textbook;
 use crate::device::Gpu;
 use crate::engine::{Backend, Cpu, Engine, Saved, Skipping};
 use crate::sim::{Result, SimError, Start};
-use crate::world::{Bitmap, Fingerprint, Layer, Region, Spec, WorldReader};
+use crate::world::{Bitmap, Layer, Region, Spec, WorldReader};
 
 #[derive(Clone)]
 pub enum Entrant {
@@ -17,20 +18,6 @@ pub enum Entrant {
     OneThread(Cpu),
     /// One cell to a texel, one generation to a pass.
     Textbook(Arc<Gpu>),
-}
-
-/// A world that can be run from its start again and again.
-pub trait Runner: WorldReader<Error = SimError> {
-    fn restart(&mut self) -> Result<()>;
-
-    /// Returns only once the work is finished, on the GPU too.
-    fn advance(&mut self, generations: u64, audience: &dyn Audience) -> Result<()>;
-
-    fn pass_length(&self) -> u64;
-
-    fn fingerprint(&mut self) -> Result<Fingerprint> {
-        Fingerprint::of(self)
-    }
 }
 
 impl Entrant {

@@ -5,6 +5,7 @@ mod chart;
 mod details;
 mod entrant;
 mod report;
+mod runner;
 mod summary;
 mod textbook;
 
@@ -15,8 +16,8 @@ use case::Case;
 pub use case::SparseCase;
 pub use chart::{ChartFormat, colour_of, write_chart};
 pub use entrant::Entrant;
-use entrant::Runner;
 pub use report::{Report, Row};
+use runner::Runner;
 
 use crate::device::{self, Gpu, GpuError};
 use crate::engine::{self, Backend, Cpu, EngineError, Skipping, logic_ceiling};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Audience;
-use super::entrant::Runner;
+use super::runner::Runner;
 use crate::device::Resource::{Destination, Source};
 use crate::device::{Cursor, Gpu, Item, Op, Pace, Readback, Shader, Slice, extent};
 use crate::rule::Neighbourhood;

@@ -1,52 +1,13 @@
-//! The commands and their options.
+//! The options of the window and of `run`, and those that other commands share with them.
 
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum, value_parser};
+use clap::{ArgGroup, Args, ValueEnum, value_parser};
 
 use crate::rule::Rule;
 use crate::sim::DEFAULT_MAX_STEPS;
 use crate::world::{Density, Edges, Size, Soup};
-
-/// Explore cellular automata on the GPU. With no command, opens the window.
-#[derive(Debug, Parser)]
-#[command(
-    name = "cellscope",
-    version,
-    args_conflicts_with_subcommands = true,
-    after_help = "\
-Examples:
-  cellscope --rule highlife --size 16384
-  cellscope run input.txt --rule seats-visible --until-stable
-  cellscope run --size 8192 --density 50% --steps 1000 --json"
-)]
-pub struct Arguments {
-    #[command(subcommand)]
-    pub command: Option<Command>,
-    #[command(flatten)]
-    pub window: WindowArguments,
-}
-
-#[derive(Debug, Subcommand)]
-pub enum Command {
-    /// Simulate without a window and report
-    Run(Box<RunArguments>),
-    /// Write a video or a picture without a window
-    Record(Box<super::record::RecordArguments>),
-    /// Measure the engines side by side
-    Bench(Box<super::bench::BenchArguments>),
-    /// Check the GPU engine against the reference, on every adapter
-    Selftest(super::selftest::SelftestArguments),
-    /// List the adapters, their limits and the largest world each can hold
-    Info,
-    /// Print a script that lets a shell complete cellscope's arguments
-    #[command(after_help = "\
-Examples:
-  cellscope completions bash > ~/.local/share/bash-completion/completions/cellscope
-  cellscope completions fish > ~/.config/fish/completions/cellscope.fish")]
-    Completions { shell: clap_complete::Shell },
-}
 
 #[derive(Debug, Args)]
 pub struct WindowArguments {

@@ -3,7 +3,7 @@
 use clap::CommandFactory;
 use clap_complete::Shell;
 
-use super::arguments::Arguments;
+use super::commands::Arguments;
 use super::{Status, print};
 
 pub fn run(shell: Shell) -> anyhow::Result<Status> {

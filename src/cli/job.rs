@@ -213,7 +213,7 @@ mod tests {
     use clap::Parser;
 
     use super::*;
-    use crate::cli::arguments::{Arguments, Command};
+    use crate::cli::commands::{Arguments, Command};
     use crate::sim::test_engine::with_wrong_cell;
     use crate::world::Cell;
 

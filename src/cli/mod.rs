@@ -2,6 +2,7 @@
 
 mod arguments;
 mod bench;
+mod commands;
 mod compare;
 mod completions;
 mod info;
@@ -18,8 +19,8 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::Context;
-use arguments::{Arguments, Command};
 use clap::Parser;
+use commands::{Arguments, Command};
 
 use crate::bench::BenchError;
 use crate::sim::SimError;

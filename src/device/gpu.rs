@@ -8,8 +8,8 @@ use parking_lot::{RawFairMutex, RawThreadId};
 
 use super::error::one_line;
 use super::kernel::Kernels;
-use super::queue::Submissions;
 use super::shader::SourceBinding;
+use super::submission::Submissions;
 use super::{Adapter, GpuError, contain_panics, extent};
 use crate::world::Size;
 
@@ -141,6 +141,14 @@ impl Gpu {
 
     /// Creates resources. Running out of memory here leaves the device usable.
     pub fn allocate<T>(&self, create: impl FnOnce(&wgpu::Device) -> T) -> Result<T, GpuError> {
+        #[cfg(test)]
+        {
+            let left = &mut self.submissions.spy.lock().allocations_left;
+            let before = std::mem::replace(left, left.and_then(|count| count.checked_sub(1)));
+            if before == Some(0) {
+                return Err(GpuError::OutOfMemory);
+            }
+        }
         match self.scoped(|| create(&self.device)) {
             Ok(created) => self.health().map(|()| created),
             Err(wgpu::Error::OutOfMemory { .. }) => Err(GpuError::OutOfMemory),

@@ -1,19 +1,20 @@
-//! Compute pipelines, compiled on first use and bound to their resources.
+//! Compute pipelines bound to their resources, and what all dispatches share.
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use lru::LruCache;
 use parking_lot::Mutex;
 
-use super::error::one_line;
-use super::recording::{Call, Command, MOST_COMMANDS, Workgroups};
 use super::shader::SourceBinding;
-use super::{Gpu, GpuError, Readback, Shader, contain_panics};
+use super::{GpuError, Shader};
 
 /// Room for one `Job` of `shaders/shared/job.wgsl`, and the strictest alignment of a binding.
 pub(super) const JOB_BYTES: usize = 256;
+
+/// A longer recording is split among submissions.
+pub(super) const MOST_COMMANDS: usize = 1024;
 
 /// Trying rule after rule must not grow memory for ever. On lavapipe each takes some megabytes.
 const MOST_PIPELINES_KEPT: NonZeroUsize = NonZeroUsize::new(96).unwrap();
@@ -71,7 +72,11 @@ pub struct Kernel {
 }
 
 impl Kernel {
-    fn bind(device: &wgpu::Device, pipeline: wgpu::ComputePipeline, to: &[Resource<'_>]) -> Self {
+    pub(super) fn bind(
+        device: &wgpu::Device,
+        pipeline: wgpu::ComputePipeline,
+        to: &[Resource<'_>],
+    ) -> Self {
         let (mut sources, mut destinations) = (Vec::new(), Vec::new());
         for resource in to {
             match resource {
@@ -99,18 +104,18 @@ pub(super) struct Kernels {
     /// A submission's uniforms: its serial number, and then one `Job` for each dispatch.
     pub jobs: wgpu::Buffer,
     pub job_group: wgpu::BindGroup,
-    job_layout: wgpu::BindGroupLayout,
+    pub job_layout: wgpu::BindGroupLayout,
     /// The size of the next indirect dispatch.
     pub workgroups: wgpu::Buffer,
     /// A word for each command buffer of a submission, and the kernel that writes one.
     pub proofs: wgpu::Buffer,
     pub store_proof: Kernel,
     /// A refusal is kept too, because a compiler may take long to make it.
-    pipelines: Mutex<LruCache<Shader, Result<wgpu::ComputePipeline, GpuError>>>,
-    compile_time: Mutex<Duration>,
+    pub pipelines: Mutex<LruCache<Shader, Result<wgpu::ComputePipeline, GpuError>>>,
+    pub compile_time: Mutex<Duration>,
     /// Changes each shader's text before it is compiled.
     #[cfg(test)]
-    planted_fault: Mutex<Option<[&'static str; 2]>>,
+    pub planted_fault: Mutex<Option<[&'static str; 2]>>,
 }
 
 impl Kernels {
@@ -160,80 +165,7 @@ impl Kernels {
     }
 }
 
-impl Gpu {
-    /// Binds `resources` to a shader, which must always be given the same kinds of them.
-    pub fn kernel(&self, shader: &Shader, resources: &[Resource<'_>]) -> Result<Kernel, GpuError> {
-        let bind = |pipeline| self.allocate(|device| Kernel::bind(device, pipeline, resources));
-        let known = self.kernels.pipelines.lock().get(shader).cloned();
-        if let Some(pipeline) = known {
-            return bind(pipeline?);
-        }
-
-        // Work that is still queued must not be timed as compiling.
-        self.finish()?;
-        let started = Instant::now();
-        let pipeline = self.compile(shader, resources);
-        let kernel = pipeline.clone().and_then(bind);
-        if let Ok(kernel) = &kernel {
-            self.warm_up(kernel)?;
-        }
-        super::memory::release_freed_memory();
-        *self.kernels.compile_time.lock() += started.elapsed();
-        log::debug!("compiling {} took {:?}", shader.file(), started.elapsed());
-        if matches!(pipeline, Ok(_) | Err(GpuError::Shader { .. })) {
-            self.kernels.pipelines.lock().put(shader.clone(), pipeline);
-        }
-        kernel
-    }
-
-    /// All the time spent compiling so far, which timings leave out.
-    pub fn compile_time(&self) -> Duration {
-        *self.kernels.compile_time.lock()
-    }
-
-    /// Replaces `right` with `wrong` in every kernel that is compiled from now on.
-    #[cfg(test)]
-    pub fn plant_fault(&self, right: &'static str, wrong: &'static str) {
-        *self.kernels.planted_fault.lock() = Some([right, wrong]);
-    }
-
-    /// A template, naga or the driver may each refuse a shader, and none of them harms the device.
-    fn compile(
-        &self,
-        shader: &Shader,
-        resources: &[Resource<'_>],
-    ) -> Result<wgpu::ComputePipeline, GpuError> {
-        let compiled = self.scoped(|| {
-            contain_panics(|| {
-                let sources = self.adapter.source_binding();
-                let wgsl = shader.clone().reading(sources).wgsl();
-                #[cfg(test)]
-                let wgsl = match *self.kernels.planted_fault.lock() {
-                    Some([right, wrong]) => wgsl.replace(right, wrong),
-                    None => wgsl,
-                };
-                let module = shader.module_of(wgsl, &self.device);
-                pipeline(&self.device, &self.kernels.job_layout, &module, resources, sources)
-            })
-        });
-        self.health()?;
-        let refused = |message| GpuError::Shader { file: shader.file(), message };
-        match compiled {
-            Ok(pipeline) => pipeline.map_err(refused),
-            Err(wgpu::Error::OutOfMemory { .. }) => Err(GpuError::OutOfMemory),
-            Err(error) => Err(refused(one_line(error))),
-        }
-    }
-
-    /// Dispatches no items, because some drivers put off compiling until the first dispatch.
-    fn warm_up(&self, kernel: &Kernel) -> Result<(), GpuError> {
-        let call = Call { kernel: kernel.clone(), arguments: Vec::new() };
-        let nothing = Command::Dispatch { call, items: 0..0, workgroups: Workgroups::Exactly(1) };
-        self.wait(&self.submit(&[nothing], Readback::Nothing)?)
-    }
-}
-
-fn pipeline(
+pub(super) fn pipeline(
     device: &wgpu::Device,
     job_layout: &wgpu::BindGroupLayout,
     module: &wgpu::ShaderModule,

@@ -1,6 +1,7 @@
 //! The graphics device: opening it, compiling shaders, feeding it work and noticing faults.
 
 mod adapter;
+mod compile;
 mod error;
 mod gpu;
 mod kernel;
@@ -14,6 +15,7 @@ mod readback;
 mod recording;
 mod shader;
 mod slice;
+mod submission;
 #[cfg(test)]
 mod tests;
 
@@ -28,8 +30,8 @@ pub use op::{Item, ListLength, Op};
 pub use pace::Pace;
 pub use panics::contain_panics;
 pub use processor::processor_name;
-pub use queue::Ticket;
 pub use readback::Readback;
 pub use recording::{extent, texels_at};
 pub use shader::Shader;
 pub use slice::{Cursor, Slice};
+pub use submission::Ticket;

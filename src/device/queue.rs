@@ -3,16 +3,17 @@
 //! Submissions run in order and are retired in order. A ticket therefore gives its result only
 //! once every submission up to its own has proved that it ran.
 
-use std::collections::VecDeque;
 use std::ops::Range;
-use std::sync::{Arc, OnceLock, mpsc};
+use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
 use super::error::one_line;
-use super::readback::{Pool, Texels};
-use super::recording::{Command, Encoder, MOST_COMMANDS, segments};
+use super::kernel::MOST_COMMANDS;
+use super::readback::Texels;
+use super::recording::{Command, Encoder, segments};
+use super::submission::{InFlight, Receipt, Submissions, Ticket};
 use super::{Gpu, GpuError, Readback};
 use crate::world::Region;
 
@@ -20,64 +21,6 @@ use crate::world::Region;
 const MOST_IN_FLIGHT: usize = 12;
 /// Whichever thread polls the device runs the callback of a finished mapping, which is quick.
 const LONGEST_CALLBACK: Duration = Duration::from_secs(30);
-
-/// A claim on what a submission reads back.
-#[derive(Clone, Default)]
-pub struct Ticket(Arc<OnceLock<Receipt>>);
-
-struct Receipt {
-    words: Mutex<Vec<u32>>,
-    duration: Range<Duration>,
-}
-
-impl Ticket {
-    pub fn is_done(&self) -> bool {
-        self.0.get().is_some()
-    }
-
-    /// The least and the most time that the device can have spent on it, once it is done. The host
-    /// sees exactly when work ends only if it is waiting at the time.
-    pub(super) fn duration(&self) -> Option<Range<Duration>> {
-        self.0.get().map(|receipt| receipt.duration.clone())
-    }
-}
-
-struct InFlight {
-    ticket: Ticket,
-    serial: u32,
-    index: wgpu::SubmissionIndex,
-    submitted: Instant,
-    /// The serial number once for each command buffer, and then the payload.
-    buffer: wgpu::Buffer,
-    proofs: usize,
-    payload: Range<u64>,
-    mapped: mpsc::Receiver<Result<(), wgpu::BufferAsyncError>>,
-}
-
-#[derive(Default)]
-pub(super) struct Submissions {
-    /// The oldest first.
-    in_flight: Mutex<VecDeque<InFlight>>,
-    last_serial: Mutex<u32>,
-    /// The earliest and the latest that the last retired submission can have ended. It is locked
-    /// while one is being retired.
-    last_end: Mutex<Option<Range<Instant>>>,
-    pool: Pool,
-    #[cfg(test)]
-    pub spy: Mutex<Spy>,
-}
-
-/// What tests see of the queue, and do to it.
-#[cfg(test)]
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Spy {
-    pub submissions: usize,
-    pub waits: usize,
-    /// The waits with nothing queued behind, after which the device stands idle.
-    pub draining_waits: usize,
-    /// This command buffer of the next submission does not run.
-    pub lost_command_buffer: Option<usize>,
-}
 
 impl Gpu {
     pub(super) fn submit(
@@ -88,6 +31,16 @@ impl Gpu {
         let (earlier, last) = commands.split_at(commands.len().saturating_sub(MOST_COMMANDS));
         if !earlier.is_empty() {
             self.submit(earlier, Readback::Nothing)?;
+        }
+        #[cfg(test)]
+        {
+            let is_indirect = |command: &&Command| {
+                matches!(
+                    command,
+                    Command::Dispatch { workgroups: super::recording::Workgroups::Indirect, .. }
+                )
+            };
+            self.spy().indirect_dispatches += last.iter().filter(is_indirect).count();
         }
         let segments = segments(last);
         self.submit_encoded(segments.len(), readback, |encoder| {
@@ -156,7 +109,13 @@ impl Gpu {
         // Direct3D 12 copies texels only to multiples of this.
         let start = (proof_bytes + 4).next_multiple_of(512);
         let payload = start..start + readback.bytes();
-        let buffer = submissions.pool.take(self, payload.end)?;
+        let buffer = submissions.pool.take(payload.end, |size| {
+            self.buffer(
+                "readback",
+                size,
+                wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST,
+            )
+        })?;
 
         let _turn = self.take_turn();
         let serial = {
@@ -239,13 +198,16 @@ impl Gpu {
         done: InFlight,
         last_end: &mut Option<Range<Instant>>,
     ) -> Result<(), GpuError> {
-        let poll = |timeout| {
-            let submission_index = Some(done.index.clone());
-            self.device.poll(wgpu::PollType::Wait { submission_index, timeout })
-        };
-        let was_running = matches!(poll(Some(Duration::ZERO)), Err(wgpu::PollError::Timeout));
+        // A wait with a timeout would say as much, but wgpu panics if one runs out while another
+        // thread polls.
+        self.device.poll(wgpu::PollType::Poll).map_err(fault)?;
+        let early = done.mapped.try_recv().ok();
+        let was_running = early.is_none();
         if was_running {
-            poll(None).map_err(fault)?;
+            let submission_index = Some(done.index.clone());
+            self.device
+                .poll(wgpu::PollType::Wait { submission_index, timeout: None })
+                .map_err(fault)?;
         }
         let now = Instant::now();
         let previous = last_end.take().unwrap_or(done.submitted..done.submitted);
@@ -254,7 +216,8 @@ impl Gpu {
         let duration = end.start.saturating_duration_since(start.end)..now - start.start;
         *last_end = Some(end);
 
-        done.mapped.recv_timeout(LONGEST_CALLBACK).map_err(fault)?.map_err(fault)?;
+        let mapping = early.map_or_else(|| done.mapped.recv_timeout(LONGEST_CALLBACK), Ok);
+        mapping.map_err(fault)?.map_err(fault)?;
         let bytes = done.buffer.get_mapped_range(..done.payload.end).map_err(fault)?;
         let serial = done.serial.to_ne_bytes();
         if bytes.as_chunks().0[..done.proofs].iter().any(|proof| *proof != serial) {
@@ -269,7 +232,7 @@ impl Gpu {
     }
 
     #[cfg(test)]
-    pub fn spy(&self) -> parking_lot::MutexGuard<'_, Spy> {
+    pub fn spy(&self) -> parking_lot::MutexGuard<'_, super::submission::Spy> {
         self.submissions.spy.lock()
     }
 }

@@ -2,7 +2,7 @@
 
 use parking_lot::Mutex;
 
-use super::{Gpu, GpuError, extent, texels_at};
+use super::{GpuError, extent, texels_at};
 use crate::world::Region;
 
 /// What is to come back after a submission's work.
@@ -79,12 +79,15 @@ impl Pool {
     const SMALLEST: u64 = 8 << 10;
     const MOST_KEPT: u64 = 16 << 20;
 
-    pub fn take(&self, gpu: &Gpu, bytes: u64) -> Result<wgpu::Buffer, GpuError> {
+    pub fn take(
+        &self,
+        bytes: u64,
+        create: impl FnOnce(u64) -> Result<wgpu::Buffer, GpuError>,
+    ) -> Result<wgpu::Buffer, GpuError> {
         let size = if bytes > Self::MOST_KEPT { bytes } else { bytes.next_power_of_two() };
         let size = size.max(Self::SMALLEST);
         let kept = self.0.lock().extract_if(.., |buffer| buffer.size() == size).next();
-        let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
-        kept.map_or_else(|| gpu.buffer("readback", size, usage), Ok)
+        kept.map_or_else(|| create(size), Ok)
     }
 
     pub fn give_back(&self, buffer: wgpu::Buffer) {

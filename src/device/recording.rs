@@ -9,9 +9,6 @@ use std::ops::Range;
 use super::kernel::{JOB_BYTES, Kernel, Kernels};
 use crate::world::{Cell, Region, Size};
 
-/// A longer recording is split among submissions.
-pub(super) const MOST_COMMANDS: usize = 1024;
-
 /// A kernel with the arguments that follow its `Job`'s first item and count.
 #[derive(Clone)]
 pub(super) struct Call {

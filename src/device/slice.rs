@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use super::recording::{Command, MOST_COMMANDS};
+use super::kernel::MOST_COMMANDS;
+use super::recording::Command;
 use super::{Gpu, GpuError, Op, Pace, Readback, Ticket};
 
 /// How far a plan has got.

@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use super::gpu::Plane;
 use super::sleep::Moment;
+use super::textures::plane::Plane;
 use super::{Measure, Result, Skipping, Tally};
 use crate::rule::Rule;
 use crate::world::{Bitmap, Blocks, Cell, Edges, Layer, Region, Soup, Spec};

@@ -13,6 +13,7 @@ mod selftest;
 mod sleep;
 #[cfg(test)]
 mod tests;
+mod textures;
 mod tuning;
 
 pub use auto::fastest;

@@ -18,6 +18,7 @@ mod window;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
+#[cfg(unix)]
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -117,6 +118,7 @@ fn live_cells(picture: &str) -> Vec<String> {
 }
 
 /// The deadline only keeps a broken test from hanging; nothing is timed by it.
+#[cfg(unix)]
 #[track_caller]
 fn wait_until(what: &str, mut has_happened: impl FnMut() -> bool) {
     let deadline = Instant::now() + Duration::from_secs(120);
@@ -127,8 +129,10 @@ fn wait_until(what: &str, mut has_happened: impl FnMut() -> bool) {
 }
 
 /// A process that does not outlive its test.
+#[cfg(unix)]
 struct Running(std::process::Child);
 
+#[cfg(unix)]
 impl Drop for Running {
     fn drop(&mut self) {
         self.0.kill().ok();

@@ -1,6 +1,6 @@
 //! Recordings, decoded again by ffmpeg.
 
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use serde_json::Value;
 
@@ -229,7 +229,7 @@ fn ctrl_c_or_a_failing_ffmpeg_leaves_the_old_file_and_nothing_else() {
     folder.write("a.mp4", "old");
     let mut command = folder.command(&format!("{FOR_EVER} --output a.mp4"));
     command.env("TMPDIR", scratch.0.path());
-    let mut run = crate::Running(command.stderr(Stdio::null()).spawn().unwrap());
+    let mut run = crate::Running(command.stderr(std::process::Stdio::null()).spawn().unwrap());
     let has_begun =
         |name: &String| scratch.path(name).metadata().is_ok_and(|draft| draft.len() > 0);
     crate::wait_until("ffmpeg has begun", || file_names(&scratch).iter().any(has_begun));
@@ -238,7 +238,8 @@ fn ctrl_c_or_a_failing_ffmpeg_leaves_the_old_file_and_nothing_else() {
 
     tools.write("ffmpeg", "#!/bin/sh\necho libx264\necho 'out of tape' >&2\nexit 1\n");
     std::fs::set_permissions(tools.path("ffmpeg"), PermissionsExt::from_mode(0o755)).unwrap();
-    let failed = command.env("PATH", tools.0.path()).stderr(Stdio::piped()).output().unwrap();
+    let failed =
+        command.env("PATH", tools.0.path()).stderr(std::process::Stdio::piped()).output().unwrap();
     Outcome::from(failed).assert_refused(1, &["cannot write a.mp4", "ffmpeg failed (out of tape)"]);
     assert_eq!((folder.read("a.mp4").as_str(), file_names(&folder).len()), ("old", 1));
     assert!(file_names(&scratch).is_empty());

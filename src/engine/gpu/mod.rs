@@ -3,9 +3,7 @@
 mod activity;
 mod awake;
 mod choice;
-mod layout;
 mod logic;
-mod plane;
 mod shaders;
 mod shape;
 mod sight;
@@ -21,7 +19,6 @@ use std::sync::Arc;
 
 use choice::Choice;
 pub use choice::{Advice, Adviser};
-pub use plane::Plane;
 pub use shaders::step_wgsl;
 pub use shape::Shape;
 use stamps::Stamps;
@@ -33,6 +30,8 @@ use world::World;
 
 use super::interface::SavedCells;
 use super::memo::Total;
+use super::textures::layout;
+use super::textures::plane::Plane;
 use super::{
     Cells, Coverage, EngineError, Measure, Queries, Result, Saved, Skipping, StateRef, Stepping,
     Tally,

@@ -1,12 +1,12 @@
 //! Which variant of which shader a world needs.
 
-use super::layout::TEXEL_CELLS;
 use super::logic::{self, Gates};
 use super::shape::{Form, Shape};
 use super::stamps::{STAMP_ROWS, STAMP_RUN};
-use super::{sight, tiles};
+use super::tiles;
 use crate::device::{Item, Shader};
 use crate::engine::sleep::reach;
+use crate::engine::textures::layout::{ENTRIES_PER_ROW, TEXEL_CELLS};
 use crate::rule::Neighbourhood;
 use crate::world::{Boundary, Spec};
 
@@ -134,7 +134,7 @@ fn edges(spec: Spec) -> &'static str {
 }
 
 fn sighted(shader: Shader) -> Shader {
-    shader.with("entries_per_row", sight::ENTRIES_PER_ROW)
+    shader.with("entries_per_row", ENTRIES_PER_ROW)
 }
 
 #[cfg(test)]

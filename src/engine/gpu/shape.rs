@@ -5,9 +5,9 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::layout::TEXEL_CELLS;
 use crate::device::{Adapter, Item};
 use crate::engine::sleep::WATCHED_GENERATIONS;
+use crate::engine::textures::layout::TEXEL_CELLS;
 use crate::world::{Size, Spec};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

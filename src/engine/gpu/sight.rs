@@ -4,19 +4,18 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::layout::{Band, STRIP_ROWS, TEXEL_CELLS, texture_bytes};
-use super::plane::{Plane, texel_texture};
 use super::shaders;
 use super::tile_kernel::{BandPass, TileKernel};
 use super::tiles::{TileList, TileWork};
 use super::world::World;
 use crate::device::Resource::{Destination, Output, Source};
-use crate::device::{Bytes, Capacity, Gpu, Op, Pace};
+use crate::device::{Bytes, Capacity, Gpu, GpuError, Op, Pace};
+use crate::engine::textures::layout::{
+    Band, ENTRIES_PER_ROW, STRIP_ROWS, TEXEL_CELLS, texture_bytes,
+};
+use crate::engine::textures::plane::{Plane, texel_texture};
 use crate::engine::{EngineError, Result};
 use crate::world::{Boundary, Size, Spec};
-
-/// The width of a texture of entries, which every adapter allows.
-pub const ENTRIES_PER_ROW: u32 = 8192;
 
 const TILE: Size = Size::new(1, STRIP_ROWS);
 
@@ -141,14 +140,14 @@ impl Sight {
     /// Doubles until no line meets a new seat. The lines still open then have none at all.
     fn count_rounds(&self, direction: usize) -> Result<u32> {
         let mut pace = Pace::default();
-        let mut round = 0;
-        loop {
+        // No line is longer than the world has cells.
+        for round in 0..=2 * Size::MAX_SIDE.ilog2() {
             let plan = [Op::clear(&self.met_a_seat), self.extend(direction, round)?];
             if self.gpu.run_plan_and_download(&plan, &mut pace, &self.met_a_seat)? == [0] {
                 return Ok(round);
             }
-            round += 1;
         }
+        Err(GpuError::Fault("its lines of sight never end".to_owned()).into())
     }
 
     fn extend(&self, index: usize, round: u32) -> Result<Op> {

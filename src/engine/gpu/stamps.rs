@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::layout::{STRIP_ROWS, TEXEL_CELLS};
 use crate::device::{Bytes, Gpu, GpuError, Op};
 use crate::engine::sleep::{Stamp, reach};
+use crate::engine::textures::layout::{STRIP_ROWS, TEXEL_CELLS};
 use crate::world::{Size, Spec};
 
 /// A stamp stands for this many rows of one column of texels. No such run spans two bands.

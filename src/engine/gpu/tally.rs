@@ -4,8 +4,6 @@ use std::collections::HashMap;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::layout::{Band, TEXEL_CELLS};
-use super::plane::Plane;
 use super::shaders;
 use super::stamps::STAMP_RUN;
 use super::world::World;
@@ -15,6 +13,8 @@ use crate::engine::Measure;
 use crate::engine::measure::Term;
 use crate::engine::memo::{FINEST_KEPT_LEVEL, Memo, Memos, memos};
 use crate::engine::sleep::Stamp;
+use crate::engine::textures::layout::{Band, TEXEL_CELLS};
+use crate::engine::textures::plane::Plane;
 use crate::world::Blocks;
 
 /// Larger blocks are shared between items.

@@ -2,8 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::layout::Band;
 use crate::device::{Gpu, GpuError, Op, Resource, Shader};
+use crate::engine::textures::layout::Band;
 use crate::world::Size;
 
 /// An entry has its column in this many low bits, and its row of tiles above them.

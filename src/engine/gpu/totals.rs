@@ -4,8 +4,6 @@ use std::collections::HashMap;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::layout::Band;
-use super::plane::Plane;
 use super::shaders;
 use super::tiles::{TileList, TileWork};
 use super::world::World;
@@ -14,6 +12,8 @@ use crate::device::{Gpu, GpuError, Op, Pace};
 use crate::engine::Coverage;
 use crate::engine::memo::{Memo, Memos, Total, memos};
 use crate::engine::sleep::Stamp;
+use crate::engine::textures::layout::Band;
+use crate::engine::textures::plane::Plane;
 
 /// `Arguments` of `shaders/difference.wgsl`.
 #[repr(C)]

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::layout::{self, Band};
-use super::plane::Plane;
 use super::shape::Shape;
 use super::stamps::Stamps;
 use crate::device::{Capacity, Gpu};
 use crate::engine::sleep::DirtyTracker;
+use crate::engine::textures::layout::{self, Band};
+use crate::engine::textures::plane::Plane;
 use crate::engine::{Result, state_index};
 use crate::world::{Layer, Spec};
 

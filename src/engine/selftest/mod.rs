@@ -83,7 +83,8 @@ mod tests {
             ("shape strip-g4", "var stage0", "var stage", "could not be compiled"),
             ("seams", "fold * band.stored_rows", "0u", "first at cell"),
             ("sleeping tiles", "const REACH = 12u", "const REACH = 0u", "first at cell"),
-            ("line of sight", "near | gained", "near", "first at cell"),
+            ("line of sight", "near | gained", "near", "never end"),
+            ("line of sight", "vec4(forward.xy, backward.zw)", "vec4(0u)", "first at cell"),
             ("counts", "counts.x + counts.y", "counts.x", "population"),
         ] {
             let mut checks = checks::all(&gpu().adapter);

@@ -18,6 +18,9 @@ pub const TEXEL_BYTES: u32 = 16;
 /// Bands begin at multiples of this, so no strip of the line-of-sight kernels spans two.
 pub const STRIP_ROWS: u32 = 32;
 
+/// The width of a texture of line-of-sight entries, which every adapter allows.
+pub const ENTRIES_PER_ROW: u32 = 8192;
+
 /// `Band` of `shaders/shared/band.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]

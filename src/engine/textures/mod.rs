@@ -1,0 +1,4 @@
+//! How cells are stored on the GPU.
+
+pub mod layout;
+pub mod plane;
