@@ -114,7 +114,7 @@ fn spec(rule: Rule, size: Size, edges: Edges, has_floor: bool) -> Spec {
 }
 
 proptest! {
-    #![proptest_config(seeded(18))]
+    #![proptest_config(seeded(27))]
 
     // Compiling costs more than running, so each kernel is tried on several worlds.
     #[test]
@@ -133,7 +133,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(300))]
+    #![proptest_config(seeded(400))]
 
     // The SIMD engine compiles nothing, so it can be tried on many more rules.
     #[test]
@@ -149,7 +149,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(90))]
+    #![proptest_config(seeded(120))]
 
     #[test]
     fn every_shape_and_level_equals_the_reference_under_life(edges in any_edges(), has_floor in any::<bool>(), case in any_case()) {

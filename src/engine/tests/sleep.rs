@@ -215,7 +215,7 @@ fn any_history(most: usize) -> impl Strategy<Value = Vec<Event>> {
 }
 
 proptest! {
-    #![proptest_config(seeded(10))]
+    #![proptest_config(seeded(12))]
 
     #[test]
     fn quiet_worlds_equal_the_reference(settings in any_rules_and_edges(), size in any_size(1), events in any_history(20)) {
@@ -225,7 +225,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(16))]
+    #![proptest_config(seeded(24))]
 
     // The reference would take minutes over these, so they go against an engine that skips nothing.
     #[test]
