@@ -115,7 +115,11 @@ impl Report {
 
     /// A rule's name if it has one, from its spelling.
     pub fn title_of(rule: &str) -> String {
-        rule.parse().map_or_else(|_| rule.to_owned(), Rule::title)
+        match rule.parse::<Rule>() {
+            Ok(Rule::LIFE) => "Life".to_owned(),
+            Ok(rule) => rule.title(),
+            Err(_) => rule.to_owned(),
+        }
     }
 
     /// The side of the square world from which `gpu` stays ahead of `cpu`, interpolated on the
