@@ -137,10 +137,20 @@ pub fn assert_valid(shader: &Shader) {
     let shader_model =
         if has_subgroups { hlsl::ShaderModel::V6_0 } else { hlsl::ShaderModel::V5_1 };
     let options = hlsl::Options { shader_model, ..Default::default() };
-    let reflection = hlsl::Writer::new(&mut String::new(), &options, &Default::default())
+    let mut text = String::new();
+    let reflection = hlsl::Writer::new(&mut text, &options, &Default::default())
         .write(&module, &info, None)
         .unwrap_or_else(|error| panic!("{shader:?} as HLSL: {error}"));
     assert!(reflection.entry_point_names.iter().all(Result::is_ok), "{shader:?} as HLSL");
+    // naga does not notice when it defines something twice, which HLSL's compilers refuse.
+    let mut defined = std::collections::HashSet::new();
+    let is_definition = |line: &&str| {
+        line.starts_with("typedef")
+            || (line.starts_with(char::is_alphabetic) && line.ends_with(") {"))
+    };
+    for line in text.lines().filter(is_definition) {
+        assert!(defined.insert(line), "{shader:?} as HLSL has this twice: {line}");
+    }
 
     let options = msl::Options { lang_version: (2, 3), ..Default::default() };
     let (_, translation) = msl::write_string(&module, &info, &options, &Default::default())

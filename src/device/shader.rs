@@ -43,7 +43,7 @@ const FILES: &[(&str, &str)] = embed![
     "total/common.wgsl",
     "total/digest.wgsl",
     "total/population.wgsl",
-    "view/develop.wgsl",
+    "view/picture.wgsl",
     "view/paint.wgsl",
     "view/texel.wgsl",
 ];
@@ -111,10 +111,11 @@ impl Shader {
     }
 
     pub fn wgsl(&self) -> String {
-        TEMPLATES
+        let rendered = TEMPLATES
             .get_template(self.file)
             .and_then(|template| template.render(Value::from(self.options.clone())))
-            .unwrap_or_else(|error| panic!("embedded shader: {error:#}"))
+            .unwrap_or_else(|error| panic!("embedded shader: {error:#}"));
+        without_array_aliases(rendered)
     }
 
     pub fn module(&self, device: &wgpu::Device) -> wgpu::ShaderModule {
@@ -127,4 +128,21 @@ impl Shader {
             source: wgpu::ShaderSource::Wgsl(wgsl.into()),
         })
     }
+}
+
+/// Spells each alias of an array out. naga keeps an alias as a type of its own, but in HLSL it names
+/// an array's constructor by its length alone, so two aliases of one length would not compile.
+fn without_array_aliases(mut wgsl: String) -> String {
+    let is_separator = |c: char| !c.is_alphanumeric() && c != '_';
+    while let Some((line, name, array)) = wgsl.lines().find_map(|line| {
+        let (name, meaning) = line.strip_prefix("alias ")?.strip_suffix(';')?.split_once(" = ")?;
+        meaning.starts_with("array<").then_some((line, name, meaning))
+    }) {
+        let spell_out = |piece: &str| match piece.strip_prefix(name) {
+            Some(rest) if rest.starts_with(is_separator) => format!("{array}{rest}"),
+            _ => piece.to_owned(),
+        };
+        wgsl = wgsl.replacen(line, "", 1).split_inclusive(is_separator).map(spell_out).collect();
+    }
+    wgsl
 }

@@ -178,7 +178,7 @@ mod tests {
                     .map(|spec| step(spec, Shape::CARD.for_world(spec, None), 1)),
             );
         }
-        for (text, shape) in ["B2-a/S12", "345/2/4", "12/2-a/256"]
+        for (text, shape) in ["B2-a/S12", "345/2/4", "345/2/12", "345/2/30", "12/2-a/256"]
             .into_iter()
             .flat_map(|text| Shape::ALL.map(|shape| (text, shape)))
         {

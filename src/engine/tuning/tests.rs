@@ -8,7 +8,7 @@ use crate::testing::open_gpu;
 fn every_shape_has_its_turn_and_those_that_fail_are_passed_over() {
     // Only strips have a stage, and only blocks in a workgroup have offers.
     for (right, wrong, cause) in [
-        ("var stage0: Stage;", "var stage0: Nonsense;", "could not be compiled"),
+        ("var stage0:", "var nonsense:", "could not be compiled"),
         ("(lane + 1u) % LANES", "lane", "wrong cells"),
     ] {
         let gpu = open_gpu(Urgency::Batch);
