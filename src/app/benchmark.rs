@@ -6,8 +6,8 @@ use std::thread::JoinHandle;
 
 use parking_lot::Mutex;
 
-use super::worker::{Note, Progress, Tone, Wake};
-use crate::bench::{Audience, BenchError, Plan, Report};
+use super::controller::{Note, Progress, Tone, Wake};
+use crate::bench::{BenchError, Observer, Plan, Report};
 use crate::device::{Gpu, Urgency};
 use crate::engine::{Cpu, SimdLevel};
 use crate::sim::SimError;
@@ -44,10 +44,10 @@ impl Benchmark {
         });
         let status = Mutex::new(BenchmarkStatus { progress, ..BenchmarkStatus::default() });
         let shared = Arc::new(Shared { status, is_cancelled: AtomicBool::new(false), wake });
-        let mut audience = shared.clone();
+        let mut observer = shared.clone();
         let thread = std::thread::spawn(move || {
-            let outcome = plan(display).and_then(|plan| plan.run(&mut audience));
-            let mut status = audience.status.lock();
+            let outcome = plan(display).and_then(|plan| plan.run(&mut observer));
+            let mut status = observer.status.lock();
             status.progress = None;
             status.outcome = Some(match outcome {
                 Ok(report) => {
@@ -60,7 +60,7 @@ impl Benchmark {
                 }
                 Err(error) => Note::new(Tone::Bad, error),
             });
-            (audience.wake)();
+            (observer.wake)();
         });
         Self { shared, thread: Some(thread) }
     }
@@ -89,7 +89,7 @@ impl Drop for Benchmark {
     }
 }
 
-impl Audience for Arc<Shared> {
+impl Observer for Arc<Shared> {
     fn next_case(&mut self, so_far: &Report, share: f32, case: &str) {
         let progress =
             Some(Progress { text: case.to_owned(), share: Some(share), can_cancel: true });

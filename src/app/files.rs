@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use super::state::FileTask;
-use super::worker::{File, Source, Wake};
+use super::controller::{File, Source, Wake};
+use super::wording::short_name;
+use crate::app::model::state::FileTask;
 use crate::format::{self, Document, Format, ReadError};
 use crate::rule::Rule;
 use crate::world::Clip;
@@ -31,7 +32,8 @@ impl OpenedFile {
             source: source.clone(),
             document: document.into(),
         };
-        match format::open(path, rule) {
+        // History goes back to the start at any time, whatever has become of the file.
+        match format::open(path, rule).and_then(Document::detached) {
             Ok(document) => Ok(Self::Plain(file(document))),
             Err(ReadError::Ambiguous(readings)) => Ok(Self::CellsOrSeats {
                 as_cells: file(readings.as_cells),
@@ -40,10 +42,6 @@ impl OpenedFile {
             Err(error) => Err(error),
         }
     }
-}
-
-pub fn short_name(path: &Path) -> String {
-    path.file_name().unwrap_or(path.as_os_str()).display().to_string()
 }
 
 impl FileTask {

@@ -1,31 +1,22 @@
-//! The window. Panels read the [`state::State`] and return [`action::Action`]s, the
-//! [`explorer::Explorer`] applies them, and a worker thread runs the world.
+//! The window. Panels read the [`model::state::State`] and return [`model::action::Action`]s, the
+//! [`explorer::Explorer`] applies them, and the controller runs the worlds on a thread of its own.
 
-mod action;
-mod apply;
 mod benchmark;
-mod command_line;
-mod editing;
+mod controller;
 mod engines;
 mod explorer;
 mod files;
-mod gallery;
-mod graphics;
-mod navigation;
-mod preferences;
-mod recording;
-mod state;
+mod model;
+mod platform;
 #[cfg(test)]
 mod tests;
-mod thumbnail;
 mod ui;
-mod window;
-mod worker;
+pub mod wording;
 
 pub use engines::EngineKind;
 pub use files::OpenedFile;
-pub use preferences::preferences_path;
-pub use window::open;
+pub use model::preferences::preferences_path;
+pub use platform::open;
 
 use crate::sim::WorldOptions;
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::Audience;
+use super::Observer;
 use super::runner::Runner;
 use super::textbook::Textbook;
 use crate::device::Gpu;
@@ -81,9 +81,9 @@ impl Runner for EngineRunner {
         Ok(self.engine.finish()?)
     }
 
-    fn advance(&mut self, mut generations: u64, audience: &dyn Audience) -> Result<()> {
+    fn advance(&mut self, mut generations: u64, observer: &dyn Observer) -> Result<()> {
         while generations > 0 {
-            audience.goes_on()?;
+            observer.goes_on()?;
             generations -= self.engine.advance(generations)?;
         }
         Ok(self.engine.finish()?)

@@ -65,7 +65,7 @@ pub struct Plan {
 }
 
 /// Hears how far the benchmark has got, and may stop it with [`SimError::Cancelled`].
-pub trait Audience {
+pub trait Observer {
     /// Called between cases, when the time that it takes is not counted.
     fn next_case(&mut self, so_far: &Report, share: f32, case: &str);
 
@@ -103,7 +103,7 @@ impl Plan {
         }
     }
 
-    pub fn run(&self, audience: &mut dyn Audience) -> Result<Report, BenchError> {
+    pub fn run(&self, observer: &mut dyn Observer) -> Result<Report, BenchError> {
         let _no_trials_meanwhile = engine::pause_tuning();
         let mut report = Report {
             processor: device::processor_name(),
@@ -120,7 +120,7 @@ impl Plan {
             sparse: Vec::new(),
             passed_over: Vec::new(),
         };
-        self.tune(&report, audience)?;
+        self.tune(&report, observer)?;
         let mut sizes = self.sizes.clone();
         sizes.sort_by_key(|size| size.area());
         let soups = self
@@ -137,8 +137,8 @@ impl Plan {
             if entrant.can_run(spec) && !self.is_too_slow(entrant, &case.start, &report) {
                 let words =
                     format!("{}, {} at {}, on {entrant}", spec.rule.title(), case.name, spec.size);
-                audience.next_case(&report, index as f32 / cases.len() as f32, &words);
-                let row = match (self.measure(entrant, case, audience), entrant) {
+                observer.next_case(&report, index as f32 / cases.len() as f32, &words);
+                let row = match (self.measure(entrant, case, observer), entrant) {
                     (
                         Err(BenchError::Sim(SimError::Engine(EngineError::Gpu(
                             error @ GpuError::Shader { .. },
@@ -160,17 +160,17 @@ impl Plan {
 
     /// A card is measured in its best shapes, so any trials that are left come first. A software
     /// adapter would take minutes over them.
-    fn tune(&self, report: &Report, audience: &mut dyn Audience) -> Result<(), SimError> {
+    fn tune(&self, report: &Report, observer: &mut dyn Observer) -> Result<(), SimError> {
         let cards = self.entrants.iter().filter_map(|entrant| match entrant {
             Entrant::Engine(Backend::Gpu(gpu)) if !gpu.adapter.is_software() => Some(gpu),
             _ => None,
         });
         for (card, &size) in cards.flat_map(|card| self.sizes.iter().map(move |size| (card, size)))
         {
-            audience.next_case(report, 0.0, &format!("Finding the fastest kernel for {size}"));
-            engine::tune_fully(card, size, || audience.goes_on().is_ok())?;
+            observer.next_case(report, 0.0, &format!("Finding the fastest kernel for {size}"));
+            engine::tune_fully(card, size, || observer.goes_on().is_ok())?;
         }
-        audience.goes_on()
+        observer.goes_on()
     }
 
     fn undisturbed<T>(&self, timing: impl FnOnce() -> T) -> T {
@@ -202,7 +202,7 @@ impl Plan {
         &self,
         entrant: &Entrant,
         case: &Case,
-        audience: &dyn Audience,
+        observer: &dyn Observer,
     ) -> Result<Row, BenchError> {
         let (start, skipping) = (&case.start, case.skipping == Skipping::On);
         let repeats = if skipping { self.repeats.min(MOST_SPARSE_REPEATS) } else { self.repeats };
@@ -212,7 +212,7 @@ impl Plan {
             runner.restart()?;
             self.undisturbed(|| {
                 let began = Instant::now();
-                runner.advance(generations, audience).map(|()| began.elapsed())
+                runner.advance(generations, observer).map(|()| began.elapsed())
             })
         };
         // The first run compiles and faults pages in; the second shows the pace.
@@ -245,7 +245,7 @@ impl Plan {
         }
         let fingerprint = runner.fingerprint()?;
         drop(runner);
-        if fingerprint != run_to(&checker, case, checked_generations, audience)? {
+        if fingerprint != run_to(&checker, case, checked_generations, observer)? {
             let (entrant, checker) = (entrant.to_string(), checker.to_string());
             return Err(BenchError::Mismatch {
                 entrant,
@@ -294,10 +294,10 @@ fn run_to(
     entrant: &Entrant,
     case: &Case,
     generations: u64,
-    audience: &dyn Audience,
+    observer: &dyn Observer,
 ) -> Result<Fingerprint, SimError> {
     let mut runner: Box<dyn Runner> = entrant.prepare(&case.start, case.skipping)?;
-    runner.advance(generations, audience)?;
+    runner.advance(generations, observer)?;
     runner.fingerprint()
 }
 
@@ -310,7 +310,7 @@ mod tests {
 
     struct Nobody;
 
-    impl Audience for Nobody {
+    impl Observer for Nobody {
         fn next_case(&mut self, _: &Report, _: f32, _: &str) {}
     }
 

@@ -1,6 +1,6 @@
 //! What a benchmark needs of anything that it times.
 
-use super::Audience;
+use super::Observer;
 use crate::sim::{Result, SimError};
 use crate::world::{Fingerprint, WorldReader};
 
@@ -9,7 +9,7 @@ pub trait Runner: WorldReader<Error = SimError> {
     fn restart(&mut self) -> Result<()>;
 
     /// Returns only once the work is finished, on the GPU too.
-    fn advance(&mut self, generations: u64, audience: &dyn Audience) -> Result<()>;
+    fn advance(&mut self, generations: u64, observer: &dyn Observer) -> Result<()>;
 
     fn pass_length(&self) -> u64;
 

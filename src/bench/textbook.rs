@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Audience;
+use super::Observer;
 use super::runner::Runner;
 use crate::device::Resource::{Destination, Source};
 use crate::device::{Cursor, Gpu, Item, Op, Pace, Readback, Shader, Slice, extent};
@@ -112,10 +112,10 @@ impl Runner for Textbook {
     }
 
     /// Passes share submissions as the real engine's do, so the two differ only in their kernels.
-    fn advance(&mut self, mut generations: u64, audience: &dyn Audience) -> Result<()> {
+    fn advance(&mut self, mut generations: u64, observer: &dyn Observer) -> Result<()> {
         let mut cursor = Cursor::default();
         while generations > 0 {
-            audience.goes_on()?;
+            observer.goes_on()?;
             let mut slice = Slice::new(&self.gpu, &mut self.pace);
             while generations > 0 && slice.take(&self.passes[self.front], &mut cursor) {
                 (self.front, generations, cursor) =

@@ -129,7 +129,7 @@ pub struct RunArguments {
     /// Time between checkpoints
     #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "60", requires = "checkpoint", help_heading = "Results")]
     pub checkpoint_every: Duration,
-    /// Write generation,population rows
+    /// Write generation,population rows as the run goes; - is standard output
     #[arg(long, value_name = "FILE.csv", help_heading = "Results")]
     pub stats: Option<PathBuf>,
     /// Generations between rows

@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum, value_parser};
 use indicatif::ProgressBar;
 
 use super::{Status, UsageError, cannot_write, print, share_bar, tell, warn};
-use crate::bench::{self, Audience, ChartFormat, Entrant, Plan, Report, SparseCase};
+use crate::bench::{self, ChartFormat, Entrant, Observer, Plan, Report, SparseCase};
 use crate::device::{self, Gpu, GpuError, Urgency};
 use crate::engine::{self, Backend, Cpu, Shape, SimdLevel, Tuned};
 use crate::format;
@@ -165,7 +165,7 @@ fn command_line(words: &[OsString]) -> String {
     format!("cellscope {}", quoted.unwrap_or_else(|_| words.join(" ")))
 }
 
-impl Audience for ProgressBar {
+impl Observer for ProgressBar {
     fn next_case(&mut self, _: &Report, share: f32, case: &str) {
         self.set_position((1000.0 * share) as u64);
         self.set_message(case.to_owned());

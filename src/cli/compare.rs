@@ -1,34 +1,45 @@
 //! `cellscope run --compare`: several rules from one start, as a table.
 
-use super::job::{Job, Outcome};
-use super::monitor::Interruptible;
-use super::report::{AgainstFirst, Report};
+use super::interrupt::Interruptible;
+use super::job::{CheckedRun, Outcome};
+use super::report::{AgainstFirst, Divergence, Report};
 use super::{Status, print, warn};
+use crate::app::wording::{coverage, describe_stability, pane_letter, why_nothing_lives};
 use crate::engine::Backend;
-use crate::sim::{self, Comparison, SimError, Start, describe_stability, pane_letter};
+use crate::sim::{self, Comparison, SimError, Start};
 use crate::words;
 
 /// Each pane is a run of its own, so no more than two worlds are in memory at once.
-pub fn run(jobs: &[Job<'_>], backend: &Backend) -> anyhow::Result<Status> {
+pub fn run(jobs: &[CheckedRun<'_>], backend: &Backend) -> anyhow::Result<Status> {
     let (mut first, mut outcomes, mut standings) = (None, Vec::new(), Vec::new());
     for job in jobs {
         let (mut simulation, spec) = (job.load(backend)?, job.start.spec);
         if !spec.rule.is_seats() && simulation.population()? == 0 {
-            warn(format_args!("under {}, {}", spec.rule, spec.why_nothing_lives()));
+            warn(format_args!("under {}, {}", spec.rule, why_nothing_lives(spec)));
         }
-        outcomes.push(job.run(backend, &mut simulation)?);
-        let differing_cells =
-            first.as_ref().map_or(Ok(0), |first| simulation.differing_cells(first))?;
-        standings.push(AgainstFirst { differing_cells, parted: None });
+        let outcome: &Outcome<'_> = outcomes.push_mut(job.run(backend, &mut simulation)?);
+        // An interrupted pane is at no generation in particular.
+        let differing_cells = match &first {
+            None => Some(0),
+            Some(_) if outcome.status == Status::Interrupted => None,
+            Some(first) => Some(simulation.differing_cells(first)?),
+        };
+        let parted = first.is_none().then_some(Divergence::NotSeen);
+        standings.push(AgainstFirst { differing_cells, parted });
         first.get_or_insert(simulation);
     }
     drop(first);
-    let mut is_interrupted = false;
+    let mut is_interrupted = outcomes.iter().any(|outcome| outcome.status == Status::Interrupted);
     for index in 1..jobs.len() {
+        if is_interrupted {
+            break;
+        }
         let last = last_chance([&outcomes[0].report, &outcomes[index].report]);
-        match parting(backend, [jobs[0].start, jobs[index].start], last) {
+        match divergence(backend, [jobs[0].start, jobs[index].start], last) {
             Err(SimError::Cancelled) => is_interrupted = true,
-            parted => standings[index].parted = parted?,
+            found => {
+                standings[index].parted = Some(found?.map_or(Divergence::NotSeen, Divergence::At))
+            }
         }
     }
 
@@ -49,22 +60,22 @@ pub fn run(jobs: &[Job<'_>], backend: &Backend) -> anyhow::Result<Status> {
     Ok(status)
 }
 
-/// The last generation in which two runs may part. Worlds that are both periodic and agree for
+/// The last generation in which two runs may diverge. Worlds that are both periodic and agree for
 /// the sum of their periods agree for ever.
 fn last_chance([a, b]: [&Report<'_>; 2]) -> u64 {
     let periods = a.stable.zip(b.stable).map_or(0, |(a, b)| a.period + b.period);
     a.generation.max(b.generation).saturating_add(periods)
 }
 
-fn parting(backend: &Backend, starts: [&Start; 2], last: u64) -> sim::Result<Option<u64>> {
+fn divergence(backend: &Backend, starts: [&Start; 2], last: u64) -> sim::Result<Option<u64>> {
     if starts[0].spec == starts[1].spec {
         return Ok(None);
     }
     let mut pair = Comparison::new(backend, &starts.map(Start::clone))?;
-    while pair.parting(0, 1).is_none() && pair.generation() < last {
+    while pair.divergence(0, 1).is_none() && pair.generation() < last {
         pair.go_to(pair.generation() + 1, &mut Interruptible)?;
     }
-    Ok(pair.parting(0, 1))
+    Ok(pair.divergence(0, 1))
 }
 
 fn table(outcomes: &[Outcome<'_>], standings: &[AgainstFirst]) -> String {
@@ -83,19 +94,28 @@ fn table(outcomes: &[Outcome<'_>], standings: &[AgainstFirst]) -> String {
         column("generation", &|_, report| Some(report.generation.to_string())),
         column("population", &|_, report| Some(report.population.to_string())),
         column("cells unlike A", &|index, _| {
-            unless_first(index, standings[index].differing_cells.to_string())
-        }),
-        column("parted at", &|index, _| {
             unless_first(
                 index,
-                standings[index].parted.map_or("not seen".to_owned(), |at| at.to_string()),
+                standings[index]
+                    .differing_cells
+                    .map_or("unknown".to_owned(), |cells| cells.to_string()),
+            )
+        }),
+        column("diverged at", &|index, _| {
+            unless_first(
+                index,
+                match standings[index].parted {
+                    Some(Divergence::At(generation)) => generation.to_string(),
+                    Some(Divergence::NotSeen) => "not seen".to_owned(),
+                    None => "unknown".to_owned(),
+                },
             )
         }),
         column("time", &|_, report| Some(words::duration(report.seconds))),
         column("stable", &|_, report| {
             Some(describe_stability(report.stable, report.searched?, |number| number.to_string()))
         }),
-        column("reference agrees on", &|_, report| Some(report.check?.coverage())),
+        column("reference agrees on", &|_, report| Some(coverage(report.check?))),
     ];
     let columns: Vec<Vec<String>> = columns.into_iter().flatten().collect();
     let line = |row: usize| {

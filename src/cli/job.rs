@@ -8,17 +8,18 @@ use anyhow::Context;
 use super::arguments::{CheckChoice, RunArguments};
 use super::monitor::{Checkpoints, Monitor};
 use super::report::Report;
+use super::statistics::{Destination, Statistics};
 use super::{Status, UsageError, cannot_write, tell, warn};
 
 use crate::engine::{Backend, Skipping};
 use crate::format::{self, Format, MAX_GENERATION, Target};
 use crate::record::{self, Container};
-use crate::sim::{CheckMode, SimError, Simulation, Start, Statistics, Unwatched};
+use crate::sim::{CheckMode, SimError, Simulation, Start, Unwatched};
 use crate::view::PALETTES;
 use crate::world::{Fingerprint, Spec};
 
 /// A run whose arguments and destinations have been found in order.
-pub struct Job<'a> {
+pub struct CheckedRun<'a> {
     pub arguments: &'a RunArguments,
     pub start: &'a Start,
     /// Where the run ends, unless it finds a repeat first.
@@ -26,6 +27,7 @@ pub struct Job<'a> {
     output: Option<Target>,
     picture: Option<&'a Path>,
     checkpoint: Option<Target>,
+    pub statistics: Option<Destination<'a>>,
 }
 
 pub struct Outcome<'a> {
@@ -34,7 +36,7 @@ pub struct Outcome<'a> {
     pub saved: anyhow::Result<()>,
 }
 
-impl<'a> Job<'a> {
+impl<'a> CheckedRun<'a> {
     pub fn new(arguments: &'a RunArguments, start: &'a Start) -> anyhow::Result<Self> {
         let last_generation = match (arguments.steps, arguments.to_generation) {
             (Some(steps), _) => start.generation.saturating_add(steps),
@@ -57,6 +59,7 @@ impl<'a> Job<'a> {
             output: None,
             picture: None,
             checkpoint: None,
+            statistics: arguments.stats.as_deref().map(Destination::of),
         };
         if let Some(path) = &arguments.output
             && Container::of(path) == Some(Container::Png)
@@ -77,7 +80,7 @@ impl<'a> Job<'a> {
             }
             job.checkpoint = Some(target(path, Format::Snapshot, start.spec)?);
         }
-        if let Some(path) = &arguments.stats {
+        if let Some(Destination::File(path)) = job.statistics {
             let others = [&arguments.world.file, &arguments.output, &arguments.checkpoint];
             if others.into_iter().flatten().any(|other| is_same_file(other, path)) {
                 Err(UsageError(format!("--stats {} would overwrite a world", path.display())))?;
@@ -110,11 +113,15 @@ impl<'a> Job<'a> {
                 if check == CheckChoice::Sample { CheckMode::Sample } else { CheckMode::Full };
             simulation.begin_check(mode, Some(start)).context("--check")?;
         }
-        let statistics = arguments
-            .stats
-            .as_ref()
-            .map(|_| Statistics::begin(simulation, arguments.stats_every))
-            .transpose()?;
+        let statistics = self.statistics.map(|destination| {
+            Statistics::begin(
+                destination,
+                simulation,
+                arguments.stats_every,
+                arguments.until_stable,
+            )
+        });
+        let statistics = statistics.transpose().with_context(|| self.cannot_write_statistics())?;
         let checkpoints = self
             .checkpoint
             .as_ref()
@@ -130,15 +137,21 @@ impl<'a> Job<'a> {
         let seconds = began
             .elapsed()
             .saturating_sub(backend.compile_time() - compiled_before + monitor.saving_time());
-        let statistics = monitor.finish();
+        let mut statistics = Ok(monitor.finish());
         let (stable, status) = match outcome {
             Ok(None) if arguments.until_stable => (None, Status::NotStable),
             Ok(stable) => (stable, Status::Done),
             Err(SimError::Cancelled) => (None, Status::Interrupted),
+            Err(error @ SimError::Io(_)) => {
+                statistics = Err(error);
+                (None, Status::Interrupted)
+            }
             Err(error) => return Err(error.into()),
         };
 
-        let mut saved = self.save(simulation, statistics);
+        let finished = statistics.and_then(|it| it.map_or(Ok(()), |it| it.finish(simulation)));
+        let mut saved =
+            self.save(simulation, finished.with_context(|| self.cannot_write_statistics()));
         if let Some((path, gpu)) = picture {
             let drawn = record::save_picture(&gpu, simulation, &PALETTES[0], path);
             saved = saved.and(drawn.with_context(|| cannot_write(path)));
@@ -174,26 +187,27 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// Tries every destination, so that one failure loses no more than it must.
+    /// Tries every destination, so that one failure loses no more than it must. But a checkpoint
+    /// never gets ahead of the `statistics`, or resuming would leave a gap in them.
     fn save(
         &self,
         simulation: &mut Simulation,
-        statistics: Option<Statistics>,
+        statistics: anyhow::Result<()>,
     ) -> anyhow::Result<()> {
-        let mut outcome = Ok(());
-        for target in self.checkpoint.iter().chain(&self.output) {
+        let checkpoint = self.checkpoint.as_ref().filter(|_| statistics.is_ok());
+        let mut outcome = statistics;
+        for target in checkpoint.into_iter().chain(&self.output) {
             let saved = target.save(&mut simulation.reader(&mut Unwatched));
             outcome = outcome.and(saved.with_context(|| cannot_write(target.path())));
         }
-        if let (Some(mut statistics), Some(path)) = (statistics, &self.arguments.stats) {
-            statistics.finish(simulation)?;
-            statistics.carry_on_from(&std::fs::read_to_string(path).unwrap_or_default());
-            outcome = outcome.and(
-                format::replace(path, |out| statistics.write_csv(out))
-                    .with_context(|| cannot_write(path)),
-            );
-        }
         outcome
+    }
+
+    fn cannot_write_statistics(&self) -> String {
+        match self.statistics {
+            Some(Destination::File(path)) => cannot_write(path),
+            _ => "cannot write the statistics".to_owned(),
+        }
     }
 }
 
@@ -204,8 +218,7 @@ fn target(path: &Path, format: Format, spec: Spec) -> anyhow::Result<Target> {
 }
 
 fn is_same_file(a: &Path, b: &Path) -> bool {
-    let resolve = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-    resolve(a) == resolve(b)
+    format::resolve(a).is_ok_and(|a| format::resolve(b).is_ok_and(|b| a == b))
 }
 
 #[cfg(test)]
@@ -223,10 +236,10 @@ mod tests {
             "cellscope run --size 50x40 --rule replicator --steps 30 --check".split(' '),
         );
         let Some(Command::Run(arguments)) = parsed.command else { panic!("this is a run") };
-        let start = arguments.world.starts().unwrap().remove(0);
+        let start = arguments.world.starts(crate::cli::world::Loads::Once).unwrap().remove(0);
         let mut faulty = with_wrong_cell(&start, 13, Cell { x: 37, y: 21 });
 
-        let error = Job::new(&arguments, &start)
+        let error = CheckedRun::new(&arguments, &start)
             .unwrap()
             .run(&Backend::Reference, &mut faulty)
             .err()

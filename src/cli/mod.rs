@@ -6,12 +6,14 @@ mod commands;
 mod compare;
 mod completions;
 mod info;
+mod interrupt;
 mod job;
 mod monitor;
 mod record;
 mod report;
 mod run;
 mod selftest;
+mod statistics;
 mod world;
 
 use std::ffi::OsString;

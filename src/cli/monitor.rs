@@ -1,52 +1,16 @@
 //! Watches over a run: the progress bar, statistics, checkpoints and Ctrl+C.
 
 use std::ops::Range;
-use std::sync::Once;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{Status, warn};
+use super::interrupt::{Interruptible, finish_tidily};
+use super::statistics::Statistics;
+use super::warn;
 use crate::format::Target;
-use crate::sim::{self, Activity, SimError, Simulation, Statistics, Unwatched, Watcher};
+use crate::sim::{self, Activity, SimError, Simulation, Unwatched, Watcher};
 use crate::words;
-
-/// Whether there is a world worth saving. If not, Ctrl+C ends the program on the spot.
-static RUNNING: AtomicBool = AtomicBool::new(false);
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-
-/// The first Ctrl+C lets a run save its world. A second one does not wait for that.
-pub fn catch_interrupts() {
-    let handler = || {
-        if !RUNNING.load(Ordering::Relaxed) || INTERRUPTED.swap(true, Ordering::Relaxed) {
-            std::process::exit(Status::Interrupted as i32);
-        }
-    };
-    // A program that uses the library may run one command after another.
-    static INSTALLED: Once = Once::new();
-    RUNNING.store(false, Ordering::Relaxed);
-    INTERRUPTED.store(false, Ordering::Relaxed);
-    INSTALLED.call_once(|| {
-        if let Err(error) = ctrlc::set_handler(handler) {
-            warn(format_args!("Ctrl+C will not save the world: {error}"));
-        }
-    });
-}
-
-/// From now on, the first Ctrl+C is left to [`Interruptible`].
-pub fn finish_tidily() {
-    RUNNING.store(true, Ordering::Relaxed);
-}
-
-/// Stops the work at Ctrl+C, and does nothing else.
-pub struct Interruptible;
-
-impl Watcher for Interruptible {
-    fn glance(&mut self, _: &mut Simulation, _: Activity) -> sim::Result<()> {
-        if INTERRUPTED.load(Ordering::Relaxed) { Err(SimError::Cancelled) } else { Ok(()) }
-    }
-}
 
 pub struct Checkpoints<'a> {
     target: &'a Target,
@@ -67,12 +31,11 @@ impl<'a> Checkpoints<'a> {
         }
     }
 
-    fn save_if_due(&mut self, simulation: &mut Simulation, bar: &ProgressBar) -> sim::Result<()> {
-        if self.last_attempt.elapsed() < self.every
-            || self.last_generation == Some(simulation.generation())
-        {
-            return Ok(());
-        }
+    fn is_due(&self, generation: u64) -> bool {
+        self.last_attempt.elapsed() >= self.every && self.last_generation != Some(generation)
+    }
+
+    fn save(&mut self, simulation: &mut Simulation, bar: &ProgressBar) -> sim::Result<()> {
         let began = Instant::now();
         match self.target.save(&mut simulation.reader(&mut Unwatched)) {
             // The run is worth more than the checkpoint, and the disk may have room next time.
@@ -97,7 +60,7 @@ pub struct Monitor<'a> {
 
 impl<'a> Monitor<'a> {
     /// Short runs never show a bar.
-    pub const PATIENCE: Duration = Duration::from_millis(700);
+    pub const FIRST_REDRAW: Duration = Duration::from_millis(700);
     pub const REDRAW: Duration = Duration::from_millis(100);
 
     pub fn new(
@@ -114,7 +77,7 @@ impl<'a> Monitor<'a> {
         Self {
             first_generation: generations.start,
             bar,
-            next_redraw: Instant::now() + Self::PATIENCE,
+            next_redraw: Instant::now() + Self::FIRST_REDRAW,
             statistics,
             checkpoints,
         }
@@ -142,18 +105,24 @@ impl<'a> Monitor<'a> {
     }
 }
 
+/// The only input or output error that stops the run is one in writing the statistics.
 impl Watcher for Monitor<'_> {
-    fn glance(&mut self, simulation: &mut Simulation, activity: Activity) -> sim::Result<()> {
+    fn on_progress(&mut self, simulation: &mut Simulation, activity: Activity) -> sim::Result<()> {
         if let Some(statistics) = &mut self.statistics {
             statistics.observe(simulation)?;
         }
-        Interruptible.glance(simulation, activity)?;
+        Interruptible.on_progress(simulation, activity)?;
         if Instant::now() >= self.next_redraw {
             self.redraw(simulation, activity);
         }
         match &mut self.checkpoints {
-            Some(checkpoints) if activity == Activity::Advancing => {
-                checkpoints.save_if_due(simulation, &self.bar)
+            Some(checkpoints)
+                if activity == Activity::Advancing
+                    && checkpoints.is_due(simulation.generation()) =>
+            {
+                // A run that resumes from the checkpoint must find every row up to it.
+                self.statistics.iter_mut().try_for_each(Statistics::sync)?;
+                checkpoints.save(simulation, &self.bar)
             }
             _ => Ok(()),
         }

@@ -9,11 +9,12 @@ use clap::{Args, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::arguments::{EngineChoice, WorldArguments};
-use super::monitor::{self, Interruptible, Monitor};
+use super::interrupt::{self, Interruptible};
+use super::monitor::Monitor;
 use super::{Status, UsageError, cannot_write, print, tell, warn};
 use crate::device::{self, Gpu, Urgency};
 use crate::engine::{self, Backend, Cpu, SimdLevel};
-use crate::record::{self, Framing, Length, Plan, Progress, RecordError, Recording};
+use crate::record::{self, Framing, Length, Plan, RecordError, Recording, Stage};
 use crate::sim::{self, Activity, Comparison, SimError, Simulation, Start, Watcher};
 use crate::view::{PALETTES, Palette};
 use crate::world::{Region, Size, Spec};
@@ -135,13 +136,14 @@ pub fn open_gpu(adapter: Option<&str>) -> anyhow::Result<Arc<Gpu>> {
 }
 
 pub fn run(arguments: &RecordArguments) -> anyhow::Result<Status> {
-    monitor::catch_interrupts();
-    let starts = arguments.world.starts()?;
+    interrupt::catch_interrupts();
+    let starts = arguments.world.starts(super::world::Loads::Repeatedly)?;
     let (plan, specs) =
         (arguments.plan(&starts[0]), Vec::from_iter(starts.iter().map(|start| start.spec)));
     plan.check(&specs).map_err(|error| arguments.explain(error))?;
     let gpu = open_gpu(arguments.adapter.as_deref())?;
     let backend = arguments.backend(&gpu, specs[0]);
+    backend.admit_together(&specs)?;
     let mut comparison =
         Comparison::new(&backend, &starts).map_err(|error| arguments.world.blame(error))?;
 
@@ -172,7 +174,9 @@ fn report(arguments: &RecordArguments, recording: &Recording) -> anyhow::Result<
     };
     print(&format!("{}: {content}, {size} pixels", arguments.output.display()))?;
     if verdicts.contains(&None) {
-        let verdict = sim::describe_stability(None, arguments.max_steps, |steps| steps.to_string());
+        let verdict = crate::app::wording::describe_stability(None, arguments.max_steps, |steps| {
+            steps.to_string()
+        });
         tell(format_args!("{verdict}; --max-steps looks further"));
         return Ok(Status::NotStable);
     }
@@ -182,24 +186,24 @@ fn report(arguments: &RecordArguments, recording: &Recording) -> anyhow::Result<
 /// Shows progress on a terminal, and stops the recording at Ctrl+C.
 struct Bar {
     bar: ProgressBar,
-    progress: Option<Progress>,
+    progress: Option<Stage>,
     next_redraw: Instant,
 }
 
 impl Bar {
     fn new() -> Self {
-        let next_redraw = Instant::now() + Monitor::PATIENCE;
-        monitor::finish_tidily();
+        let next_redraw = Instant::now() + Monitor::FIRST_REDRAW;
+        interrupt::finish_tidily();
         Self { bar: ProgressBar::no_length(), progress: None, next_redraw }
     }
 
-    fn update(&mut self, progress: Progress) {
+    fn update(&mut self, progress: Stage) {
         self.progress = Some(progress);
     }
 
     fn redraw(&self, generation: u64) {
         let style = |template| ProgressStyle::with_template(template).expect("it is valid");
-        if let Some(Progress::Drawing { done, frames }) = self.progress {
+        if let Some(Stage::Drawing { done, frames }) = self.progress {
             self.bar.set_style(style("{wide_bar} {human_pos}/{human_len} frames, {eta} left"));
             self.bar.set_length(frames.into());
             self.bar.set_position(done.into());
@@ -211,11 +215,11 @@ impl Bar {
 }
 
 impl Watcher for Bar {
-    fn glance(&mut self, simulation: &mut Simulation, activity: Activity) -> sim::Result<()> {
+    fn on_progress(&mut self, simulation: &mut Simulation, activity: Activity) -> sim::Result<()> {
         if Instant::now() >= self.next_redraw {
             self.next_redraw = Instant::now() + Monitor::REDRAW;
             self.redraw(simulation.generation());
         }
-        Interruptible.glance(simulation, activity)
+        Interruptible.on_progress(simulation, activity)
     }
 }

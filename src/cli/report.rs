@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+use crate::app::wording::{coverage, describe_stability};
 use crate::engine::Backend;
-use crate::sim::{CheckReport, Stable, describe_stability};
+use crate::sim::{CheckReport, Stable};
 use crate::words;
 use crate::world::{Edges, Fingerprint, Spec};
 
@@ -44,13 +45,22 @@ pub struct Json<'a> {
     pub against_first: Option<AgainstFirst>,
 }
 
-/// How a pane of a comparison stands to the first.
+/// How a pane of a comparison stands to the first. What an interruption left unknown is absent.
 #[derive(Clone, Copy, Default, Serialize)]
 pub struct AgainstFirst {
     /// Between the final worlds.
-    pub differing_cells: u64,
-    /// The first generation in which they differ.
-    pub parted: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub differing_cells: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub parted: Option<Divergence>,
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(untagged)]
+pub enum Divergence {
+    /// The first generation in which the two differ.
+    At(u64),
+    NotSeen,
 }
 
 impl std::fmt::Display for Json<'_> {
@@ -111,7 +121,7 @@ impl Report<'_> {
             ("fingerprint", Some(self.fingerprint.to_string())),
             (
                 "check",
-                self.check.map(|check| format!("the reference agrees on {}", check.coverage())),
+                self.check.map(|check| format!("the reference agrees on {}", coverage(check))),
             ),
             ("time", Some(format!("{}{rate}", words::duration(self.seconds)))),
         ];

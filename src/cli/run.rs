@@ -1,16 +1,22 @@
 //! `cellscope run`.
 
 use super::arguments::{EngineChoice, RunArguments};
-use super::job::{Job, Outcome};
-use super::{Status, UsageError, print, warn};
+use super::job::{CheckedRun, Outcome};
+use super::statistics::Destination;
+use super::world::Loads;
+use super::{Status, UsageError, print, tell, warn};
 use crate::device::{self, Gpu, GpuError, Urgency};
 use crate::engine::{self, Backend, Cpu, SimdLevel};
 use crate::sim::SimError;
 use crate::world::Spec;
 
 pub fn run(arguments: &RunArguments) -> anyhow::Result<Status> {
-    super::monitor::catch_interrupts();
-    let starts = arguments.world.starts()?;
+    super::interrupt::catch_interrupts();
+    let starts = arguments.world.starts(if arguments.world.compare.is_empty() {
+        Loads::Once
+    } else {
+        Loads::Repeatedly
+    })?;
     let has_files =
         [&arguments.output, &arguments.checkpoint, &arguments.stats].map(Option::is_some);
     if starts.len() > 1 && has_files.contains(&true) {
@@ -20,7 +26,7 @@ pub fn run(arguments: &RunArguments) -> anyhow::Result<Status> {
                 .to_owned(),
         ))?;
     }
-    let jobs = starts.iter().map(|start| Job::new(arguments, start));
+    let jobs = starts.iter().map(|start| CheckedRun::new(arguments, start));
     let jobs = jobs.collect::<anyhow::Result<Vec<_>>>()?;
     let backend =
         backend(arguments, starts[0].spec, jobs[0].last_generation - starts[0].generation)?;
@@ -38,8 +44,16 @@ pub fn run(arguments: &RunArguments) -> anyhow::Result<Status> {
     let mut simulation = jobs[0].load(&backend)?;
     let Outcome { report, status, saved } = jobs[0].run(&backend, &mut simulation)?;
     // The result is printed even if it cannot be saved.
-    print(&if arguments.json { report.json().to_string() } else { report.text() })?;
-    saved?;
+    let text = if arguments.json { report.json().to_string() } else { report.text() };
+    let printed = match jobs[0].statistics {
+        Some(Destination::StandardOutput) => {
+            tell(text);
+            Ok(())
+        }
+        _ => print(&text),
+    };
+    // After a hang-up there is no terminal to print on, and the status must still say why.
+    saved.and(if status == Status::Interrupted { Ok(()) } else { printed })?;
     jobs[0].explain(status, &report);
     Ok(status)
 }

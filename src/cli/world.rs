@@ -10,6 +10,14 @@ use crate::app::{EngineKind, Launch};
 use crate::format;
 use crate::sim::{MOST_PANES, SimError, Start, WorldOptions};
 
+/// How often a command goes back to its start.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Loads {
+    /// A snapshot, which may be huge, is then read where it lies.
+    Once,
+    Repeatedly,
+}
+
 impl WorldArguments {
     fn options(&self) -> WorldOptions {
         let Self { rule, size, edges, density, seed, .. } = *self;
@@ -37,10 +45,14 @@ impl WorldArguments {
     }
 
     /// One for each pane.
-    pub(super) fn starts(&self) -> anyhow::Result<Vec<Start>> {
+    pub(super) fn starts(&self, loads: Loads) -> anyhow::Result<Vec<Start>> {
         let panes = self.pane_options()?.into_iter();
         let Some(path) = &self.file else { return Ok(panes.map(Start::soup).collect()) };
-        let document = format::open(path, self.rule).with_context(|| input_name(path))?;
+        let document = format::open(path, self.rule)
+            .and_then(
+                |document| if loads == Loads::Once { Ok(document) } else { document.detached() },
+            )
+            .with_context(|| input_name(path))?;
         document
             .warnings
             .iter()

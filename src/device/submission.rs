@@ -68,4 +68,6 @@ pub struct Spy {
     pub lost_command_buffer: Option<usize>,
     /// So many more allocations succeed, and then one fails.
     pub allocations_left: Option<u32>,
+    /// Takes the place of the adapter's own.
+    pub smallest_skipping: Option<u64>,
 }

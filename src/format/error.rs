@@ -7,7 +7,7 @@ use crate::world::{Clip, Size};
 
 /// The two things that a file of `#` and `.` can mean.
 #[derive(Clone, Debug)]
-pub struct Readings {
+pub struct Interpretations {
     pub as_cells: Document,
     pub as_seats: Document,
 }
@@ -37,7 +37,11 @@ pub enum ReadError {
         "a file of only '#' and '.' can be read both ways, as live cells or as occupied seats; \
          --rule decides (for example --rule life or --rule seats)"
     )]
-    Ambiguous(Box<Readings>),
+    Ambiguous(Box<Interpretations>),
+    #[error("the file was changed while it was in use")]
+    Changed,
+    #[error("no working copy of it could be made in {folder}: {0}", folder = std::env::temp_dir().display())]
+    NoCopy(io::Error),
     #[error("this .world snapshot is truncated")]
     Truncated,
     #[error("this .world snapshot is damaged ({0})")]

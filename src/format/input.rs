@@ -46,12 +46,8 @@ impl<'a> Input<'a> {
         self.opening.get_ref()
     }
 
-    /// Refuses to spend far more memory than the file so far can account for.
-    pub fn afford(&self, bytes: usize) -> Result<(), ReadError> {
-        if self.stored.allows(bytes as u64, FREE_MEMORY) {
-            return Ok(());
-        }
-        Err(io::Error::other(too_much_expansion(FREE_MEMORY)).into())
+    pub fn stored(&self) -> Stored {
+        self.stored.clone()
     }
 }
 
@@ -74,9 +70,17 @@ fn too_much_expansion(free: u64) -> String {
 
 /// The bytes that have been taken from the file as it is stored.
 #[derive(Clone, Default)]
-struct Stored(Rc<Cell<u64>>);
+pub struct Stored(Rc<Cell<u64>>);
 
 impl Stored {
+    /// Refuses to spend far more memory than the file so far can account for.
+    pub fn afford(&self, bytes: usize) -> Result<(), ReadError> {
+        if self.allows(bytes as u64, FREE_MEMORY) {
+            return Ok(());
+        }
+        Err(io::Error::other(too_much_expansion(FREE_MEMORY)).into())
+    }
+
     fn allows(&self, bytes: u64, free: u64) -> bool {
         bytes <= free.max(self.0.get().saturating_mul(MOST_EXPANSION))
     }

@@ -28,9 +28,9 @@ mod text;
 use std::io;
 use std::sync::Arc;
 
-pub use atomic::{check_writable, replace};
+pub use atomic::{check_writable, replace, resolve};
 pub use clip::{clip_from_text, clip_to_text};
-pub use error::{ReadError, Readings, WriteError};
+pub use error::{Interpretations, ReadError, WriteError};
 pub use snapshot::{Rows, Snapshot, stash};
 pub use source::{open, read};
 pub use target::{Format, Target};
@@ -53,6 +53,16 @@ pub struct Document {
 pub enum Body {
     Pattern(Arc<Pattern>),
     Snapshot(Snapshot),
+}
+
+impl Document {
+    /// The same, but no longer dependent on its file, which may then be changed or removed.
+    pub fn detached(mut self) -> Result<Self, ReadError> {
+        if let Body::Snapshot(snapshot) = &mut self.body {
+            *snapshot = snapshot.detached()?;
+        }
+        Ok(self)
+    }
 }
 
 impl Body {

@@ -5,7 +5,7 @@ use std::io::Write;
 
 use super::grid::{self, Marks};
 use super::text::{Alphabet, Line, Lines};
-use super::{Document, ReadError, Readings, Saveable};
+use super::{Document, Interpretations, ReadError, Saveable};
 use crate::rule::Rule;
 use crate::world::{Pattern, Size, SparseCells, SparseLayers};
 
@@ -88,8 +88,11 @@ impl Layout {
             _ if has_empty_seat || rule.is_some_and(Rule::is_seats) => Ok(as_seats(cells)),
             Some(_) => Ok(document(cells, None)),
             None => Err(ReadError::Ambiguous(
-                Readings { as_cells: document(cells.clone(), None), as_seats: as_seats(cells) }
-                    .into(),
+                Interpretations {
+                    as_cells: document(cells.clone(), None),
+                    as_seats: as_seats(cells),
+                }
+                .into(),
             )),
         }
     }

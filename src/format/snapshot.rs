@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
@@ -47,7 +48,22 @@ pub struct Snapshot {
 #[derive(Debug)]
 enum Store {
     Memory(Box<[u8]>),
-    File(Mutex<File>),
+    /// A temporary file that nothing else can reach.
+    Private(Mutex<File>),
+    /// The user's own file, and how it was when it was opened.
+    Shared(Mutex<File>, Revision),
+}
+
+#[derive(Debug, PartialEq)]
+struct Revision {
+    length: u64,
+    modified: Option<SystemTime>,
+}
+
+impl Revision {
+    fn of(file: &File) -> io::Result<Self> {
+        file.metadata().map(|it| Self { length: it.len(), modified: it.modified().ok() })
+    }
 }
 
 impl Store {
@@ -58,10 +74,18 @@ impl Store {
     ) -> Result<T, E> {
         match self {
             Self::Memory(bytes) => read(&mut &bytes[start as usize..]),
-            Self::File(file) => {
+            Self::Private(file) | Self::Shared(file, _) => {
                 let mut file = file.lock();
                 file.seek(SeekFrom::Start(start)).map_err(ReadError::Io)?;
-                read(&mut *file)
+                let outcome = read(&mut *file);
+                match self {
+                    Self::Shared(_, opened)
+                        if Revision::of(&file).map_err(ReadError::Io)? != *opened =>
+                    {
+                        Err(ReadError::Changed.into())
+                    }
+                    _ => outcome,
+                }
             }
         }
     }
@@ -106,13 +130,28 @@ pub struct Rows {
 
 impl Snapshot {
     pub(super) fn in_file(file: File) -> Result<Self, ReadError> {
-        let bytes = file.metadata()?.len();
-        Self::open(Store::File(file.into()), bytes)
+        let revision = Revision::of(&file)?;
+        let bytes = revision.length;
+        Self::open(Store::Shared(file.into(), revision), bytes)
+    }
+
+    /// A copy of its own, in memory or if it is large in a temporary file.
+    pub(super) fn detached(&self) -> Result<Self, ReadError> {
+        const MOST_IN_MEMORY: usize = 16 << 20;
+        if !matches!(*self.store, Store::Shared(..)) {
+            return Ok(self.clone());
+        }
+        let mut copy = SpooledTempFile::new(MOST_IN_MEMORY);
+        self.store.read_from(0, |file| io::copy(file, &mut copy).map_err(ReadError::NoCopy))?;
+        Self::spooled(copy)
     }
 
     pub(super) fn spooled(spool: SpooledTempFile) -> Result<Self, ReadError> {
         match spool.into_inner() {
-            SpooledData::OnDisk(file) => Self::in_file(file),
+            SpooledData::OnDisk(file) => {
+                let bytes = file.metadata()?.len();
+                Self::open(Store::Private(file.into()), bytes)
+            }
             SpooledData::InMemory(cursor) => {
                 let bytes = cursor.get_ref().len() as u64;
                 Self::open(Store::Memory(cursor.into_inner().into()), bytes)

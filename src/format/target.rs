@@ -101,7 +101,9 @@ impl Target {
         &self.path
     }
 
+    /// The world may have changed since the target was made, so the format is asked again.
     pub fn save<W: Saveable>(&self, world: &mut W) -> Result<(), W::Error> {
+        self.format.admit(world.spec()).map_err(std::io::Error::other)?;
         replace(&self.path, |out| self.format.write(world, out))
     }
 }

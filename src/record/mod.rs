@@ -3,20 +3,20 @@
 mod encode;
 mod layout;
 mod lettering;
+mod lookahead;
 mod plan;
-mod rehearsal;
-mod studio;
+mod renderer;
 
 use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
 pub use encode::Container;
-use encode::Reel;
+use encode::VideoSpec;
 use layout::{Layout, Subject};
 use lettering::{Caption, Wording};
 pub use plan::{Framing, Length, Plan};
-use studio::Studio;
+use renderer::FrameRenderer;
 
 use crate::device::{Gpu, GpuError};
 use crate::format;
@@ -48,7 +48,7 @@ impl From<GpuError> for RecordError {
 
 /// What a recording is about to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Progress {
+pub enum Stage {
     /// Look for the generation at which this pane settles.
     Searching { pane: usize },
     /// Draw the next frame.
@@ -69,57 +69,57 @@ pub struct Recording {
 }
 
 /// Records from the comparison's generation on, and leaves it at the last frame's. The watcher
-/// gets a glance before each frame and between slices of work. Any error from it, as any other,
+/// is called before each frame and between slices of work. Any error from it, as any other,
 /// leaves the output as it was. A comparison that runs on a GPU must run on `gpu`.
 pub fn record<W: Watcher>(
     gpu: &Arc<Gpu>,
     comparison: &mut Comparison,
     plan: &Plan,
     watcher: &mut W,
-    mut progress: impl FnMut(&mut W, Progress),
+    mut progress: impl FnMut(&mut W, Stage),
 ) -> Result<Recording, RecordError> {
     let specs: Vec<_> = comparison.panes().iter().map(|pane| pane.simulation.spec()).collect();
     let container = plan.check(&specs)?;
     comparison.go_to(comparison.generation(), watcher)?;
-    let (schedule, verdicts) = rehearsal::schedule(comparison, plan, watcher, &mut progress)?;
+    let (schedule, verdicts) = lookahead::schedule(comparison, plan, watcher, &mut progress)?;
     let schedule = if container == Container::Png { schedule.last_frame_only() } else { schedule };
-    let region = rehearsal::region(comparison, plan.framing, schedule, watcher)?;
+    let region = lookahead::region(comparison, plan.framing, schedule, watcher)?;
 
     let title = plan.title.trim();
     let subject =
         Subject { cells: region.size, panes: specs.len() as u32, has_title: !title.is_empty() };
     let layout = Layout::new(subject, plan.resolution);
-    let reel = Reel { size: layout.size, frames: schedule.frames, fps: plan.fps };
-    let mut studio = Studio::new(gpu, layout, region, plan.palette)?;
+    let video = VideoSpec { size: layout.size, frames: schedule.frames, fps: plan.fps };
+    let mut renderer = FrameRenderer::new(gpu, layout, region, plan.palette)?;
     format::replace(&plan.output, |out| {
-        let mut encoder = container.encoder(reel, out)?;
-        for done in 0..reel.frames {
-            progress(watcher, Progress::Drawing { done, frames: reel.frames });
+        let mut encoder = container.encoder(video, out)?;
+        for done in 0..video.frames {
+            progress(watcher, Stage::Drawing { done, frames: video.frames });
             let generation = schedule.generation(done);
             comparison.go_to(generation, watcher)?;
-            watcher.glance(&mut comparison.panes_mut()[0].simulation, Activity::Advancing)?;
+            watcher.on_progress(&mut comparison.panes_mut()[0].simulation, Activity::Advancing)?;
             let (mut scenes, mut panes) = (Vec::new(), Vec::new());
             for (index, pane) in comparison.panes_mut().iter_mut().enumerate() {
-                scenes.push(studio.scene(index, &mut pane.simulation)?);
+                scenes.push(renderer.scene(index, &mut pane.simulation)?);
                 panes.push(Caption {
                     spec: pane.simulation.spec(),
                     population: pane.simulation.population()?,
                 });
             }
-            let share = (reel.frames > 1).then(|| done as f32 / (reel.frames - 1) as f32);
+            let share = (video.frames > 1).then(|| done as f32 / (video.frames - 1) as f32);
             let wording =
                 Wording { title, panes, generation, last_generation: schedule.last, share };
-            encoder.add(studio.shoot(&scenes, Some(&wording))?)?;
+            encoder.add(renderer.render(&scenes, Some(&wording))?)?;
         }
         Ok::<(), RecordError>(encoder.finish()?)
     })?;
     Ok(Recording {
-        frames: reel.frames,
-        size: container.stored_size(reel.size),
+        frames: video.frames,
+        size: container.stored_size(video.size),
         first_generation: schedule.first,
         last_generation: schedule.last,
         verdicts,
-        missing_letters: studio.missing_letters(title),
+        missing_letters: renderer.missing_letters(title),
     })
 }
 
@@ -131,12 +131,12 @@ pub fn save_picture(
     path: &Path,
 ) -> Result<(), SimError> {
     let size = world.spec().size;
-    let mut studio = Studio::new(gpu, Layout::bare(size), size.region(), palette)?;
-    let scene = studio.scene(0, world)?;
-    let frame = studio.shoot(&[scene], None)?;
+    let mut renderer = FrameRenderer::new(gpu, Layout::bare(size), size.region(), palette)?;
+    let scene = renderer.scene(0, world)?;
+    let frame = renderer.render(&[scene], None)?;
     Ok(format::replace(path, |out| {
         let mut encoder =
-            Container::Png.encoder(Reel { size: frame.size, frames: 1, fps: 1 }, out)?;
+            Container::Png.encoder(VideoSpec { size: frame.size, frames: 1, fps: 1 }, out)?;
         encoder.add(frame)?;
         encoder.finish()
     })?)

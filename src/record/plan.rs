@@ -38,7 +38,7 @@ pub enum Framing {
     World,
     /// It starts inside the world, and may run on over the edges of a torus.
     Region(Region),
-    /// Wherever there is life during the recording, which takes a rehearsal to find.
+    /// Wherever there is life during the recording, which takes a lookahead to find.
     Life,
 }
 

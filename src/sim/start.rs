@@ -102,7 +102,7 @@ impl Start {
     }
 
     /// The same cells under another rule or other edges. With fewer states, dying cells are dead.
-    pub fn with_laws(self, rule: Rule, edges: Edges) -> Self {
+    pub fn with_rule_and_edges(self, rule: Rule, edges: Edges) -> Self {
         let keeps_dying = self.keeps_dying && rule.states() >= self.spec.rule.states();
         Self { spec: Spec { rule, edges, ..self.spec }, keeps_dying, ..self }
     }

@@ -7,9 +7,10 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::device::Urgency;
-use crate::engine::{Cpu, SimdLevel};
+use crate::engine::{Backend, Cpu, SimdLevel};
+use crate::rule::Rule;
 use crate::testing::{any_edges, gpu, rule, seeded, soup};
-use crate::world::{Area, Cell, Clip, Density, Offset, Size, Turn};
+use crate::world::{Area, Blocks, Cell, Clip, Density, Edges, Layer, Offset, Size, Spec, Turn};
 
 fn cpu() -> Cpu {
     Cpu::new(SimdLevel::best(), Some(1), Urgency::Batch)
@@ -179,7 +180,7 @@ proptest! {
     }
 
     #[test]
-    fn every_earlier_generation_comes_back_with_its_edits_and_laws(
+    fn every_earlier_generation_comes_back_with_its_edits_and_rules(
         start in any_small_world(),
         steps in prop::collection::vec((0..4u64, any_edit(SMALL), any_small_world(), any::<bool>()), 1..6),
         visits in prop::collection::vec(any::<prop::sample::Index>(), 6),
@@ -187,16 +188,16 @@ proptest! {
         let scenario = Scenario::new([start, soup_under("highlife", SMALL, Edges::Torus)]);
         let mut comparison = Comparison::resume(&Backend::Cpu(cpu()), &scenario, Keyframes::within(4000)).unwrap();
         let (mut film, mut undos) = (vec![all_cells(&mut comparison)], Vec::new());
-        for (generations, edit, other, changes_laws) in steps {
+        for (generations, edit, other, changes_rule) in steps {
             for _ in 0..generations {
                 // As if every generation took long enough to deserve a keyframe.
-                comparison.panes_mut()[0].rhythm.work = std::time::Duration::from_secs(1000);
+                comparison.panes_mut()[0].keyframe_timer.work = std::time::Duration::from_secs(1000);
                 comparison.go_to(comparison.generation() + 1, &mut Unwatched).unwrap();
                 film.push(all_cells(&mut comparison));
             }
             undos.push((comparison.scenario(), all_cells(&mut comparison)));
-            match changes_laws {
-                true => comparison.change([0], Intervention::Laws(other.spec.rule, other.spec.edges)).unwrap(),
+            match changes_rule {
+                true => comparison.change([0], Intervention::RuleAndEdges(other.spec.rule, other.spec.edges)).unwrap(),
                 false => comparison.change([0, 1], Intervention::Edit(edit)).unwrap(),
             }
             *film.last_mut().unwrap() = all_cells(&mut comparison);
@@ -204,13 +205,13 @@ proptest! {
         }
         let end = comparison.scenario();
         for (scenario, cells) in undos.iter().rev() {
-            comparison.take_up(scenario).unwrap();
+            comparison.restore(scenario).unwrap();
             arrive(&mut comparison);
             prop_assert!(&all_cells(&mut comparison) == cells);
         }
-        comparison.take_up(&end).unwrap();
+        comparison.restore(&end).unwrap();
         for visit in visits {
-            comparison.set_out_for(visit.index(film.len()) as u64).unwrap();
+            comparison.seek(visit.index(film.len()) as u64).unwrap();
             arrive(&mut comparison);
             prop_assert!(&all_cells(&mut comparison) == visit.get(&film));
         }
@@ -250,7 +251,7 @@ fn cells_in_a_state_that_a_new_rule_lacks_die() {
     let start = from_file("x = 8, y = 1, rule = /2/9:T8,1\nABCDEFGH!", &["/2/9"]).remove(0);
     for states in 2..12 {
         let mut simulation = Simulation::new(&Backend::Reference, &start).unwrap();
-        simulation.set_laws(start.spec.rule.with_states(states), Edges::Torus).unwrap();
+        simulation.set_rule_and_edges(start.spec.rule.with_states(states), Edges::Torus).unwrap();
         let cells = whole(&mut simulation);
         for x in 0..8 {
             assert_eq!(
@@ -280,15 +281,15 @@ fn panes_run_in_lockstep_and_part_when_single_runs_do() {
         let cells = all_cells(&mut comparison);
         for (a, b) in (0..5).flat_map(|a| (0..5).map(move |b| (a, b))) {
             assert!(cells[a] == films[a][150]);
-            let parting = (0..=150).find(|&now| films[a][now] != films[b][now]);
-            assert_eq!(comparison.parting(a, b), parting.map(|now| now as u64));
+            let divergence = (0..=150).find(|&now| films[a][now] != films[b][now]);
+            assert_eq!(comparison.divergence(a, b), divergence.map(|now| now as u64));
             let differing = Size::new(40, 40)
                 .region()
                 .cells()
                 .filter(|&at| cells[a].state(at) != cells[b].state(at));
             assert_eq!(comparison.differing_cells(a, b).unwrap(), differing.count() as u64);
         }
-        assert!(comparison.parting(0, 2) > Some(1) && comparison.parting(0, 3).is_none());
+        assert!(comparison.divergence(0, 2) > Some(1) && comparison.divergence(0, 3).is_none());
     }
 }
 
@@ -304,7 +305,7 @@ fn empty_layouts_with_different_seats_are_no_twins() {
     };
     let mut comparison = Comparison::new(&Backend::Cpu(cpu()), &[1, 1, 2].map(layout)).unwrap();
     comparison.go_to(50, &mut Unwatched).unwrap();
-    assert_eq!((comparison.parting(0, 1), comparison.parting(0, 2)), (None, Some(1)));
+    assert_eq!((comparison.divergence(0, 1), comparison.divergence(0, 2)), (None, Some(1)));
 }
 
 #[test]
@@ -315,18 +316,18 @@ fn a_flipped_cell_parts_a_twin_there_and_then() {
     comparison.go_to(5, &mut Unwatched).unwrap();
     comparison.duplicate(0).unwrap();
     comparison.go_to(40, &mut Unwatched).unwrap();
-    assert_eq!(comparison.parting(0, 1), None);
+    assert_eq!(comparison.divergence(0, 1), None);
     comparison.change([1], Intervention::Edit(Edit::Flip(Cell { x: 0, y: 0 }))).unwrap();
     assert_eq!(
-        (comparison.parting(0, 1), comparison.differing_cells(0, 1).unwrap()),
+        (comparison.divergence(0, 1), comparison.differing_cells(0, 1).unwrap()),
         (Some(40), 1)
     );
     comparison.go_to(41, &mut Unwatched).unwrap();
     assert_eq!(comparison.differing_cells(0, 1).unwrap(), 8);
     (2..MOST_PANES).for_each(|_| comparison.duplicate(1).unwrap());
-    assert!(matches!(comparison.duplicate(0), Err(SimError::TooManyPanes)));
+    assert!(matches!(comparison.duplicate(0), Err(SimError::TooManyPanes(_))));
     comparison.remove(1);
-    assert_eq!((comparison.parting(0, 7), comparison.parting(1, 7)), (Some(40), None));
+    assert_eq!((comparison.divergence(0, 7), comparison.divergence(1, 7)), (Some(40), None));
 }
 
 #[test]
@@ -340,16 +341,13 @@ fn each_pane_gets_its_own_verdict_and_its_own_trace() {
         comparison.ask_for_reading().unwrap();
         comparison.go_to(generation, &mut Unwatched).unwrap();
     }
-    let mut csv = Vec::new();
-    let traces =
-        comparison.panes()[..2].iter().map(|pane| (pane.simulation.spec().rule, &**pane.trace()));
-    Trace::write_csv(traces, &mut csv).unwrap();
-    assert_eq!(
-        String::from_utf8(csv).unwrap(),
-        "pane,rule,generation,population,changed\nA,seats:4,0,0,\nA,seats:4,1,71,71\nA,seats:4,2,20,51\n\
-         B,seats-visible:5,0,0,\nB,seats-visible:5,1,71,71\nB,seats-visible:5,2,7,64\n"
-    );
-    let verdicts = comparison.run_until_stable(100, &mut Unwatched, |_, _| {}).unwrap();
+    let trace = |pane: &Pane| {
+        let readings = pane.trace().readings().iter();
+        readings.map(|it| (it.generation, it.population, it.changed)).collect::<Vec<_>>()
+    };
+    assert_eq!(trace(&comparison.panes()[0]), [(0, 0, None), (1, 71, Some(71)), (2, 20, Some(51))]);
+    assert_eq!(trace(&comparison.panes()[1]), [(0, 0, None), (1, 71, Some(71)), (2, 7, Some(64))]);
+    let verdicts = comparison.run_until_stable(100, &mut Unwatched, |_, _| {}).completed().unwrap();
     assert_eq!(
         verdicts.iter().map(|settling| settling.stable).collect::<Vec<_>>(),
         [5, 6, 2].map(|generation| Some(Stable { generation, period: 1 }))

@@ -13,4 +13,4 @@ pub use camera::{Camera, Point};
 pub use grid::pane_grid;
 pub use painter::{Painter, Scene};
 pub use palette::{Colour, PALETTES, Palette};
-pub use picture::{Darkroom, Lens, Picture, Treatment};
+pub use picture::{Lens, Picture, PictureBuilder, PictureOptions};

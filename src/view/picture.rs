@@ -11,7 +11,7 @@ use crate::engine::{Cpu, Measure, Tally};
 use crate::sim::{self, Simulation};
 use crate::world::{Blocks, Size};
 
-/// Blocks that one invocation develops.
+/// Blocks that one invocation works on.
 const RUN: u32 = 64;
 /// The share of a trail that outlasts each picture.
 const AFTERGLOW: f32 = 0.9;
@@ -30,7 +30,7 @@ pub enum Lens {
 
 /// What to make of one world.
 #[derive(Clone, Copy, Default)]
-pub struct Treatment<'a> {
+pub struct PictureOptions<'a> {
     /// With this, the picture is a heat map of neighbour counts, which are worked out there.
     pub counts_neighbours_on: Option<&'a Cpu>,
     /// What has changed since this picture glows, as does whatever still glowed in it. A rule
@@ -60,7 +60,7 @@ pub(super) struct Exposure {
 }
 
 impl Exposure {
-    /// From the sums that `shaders/view/develop.wgsl` makes.
+    /// From the sums that `shaders/view/picture.wgsl` makes.
     fn from_totals(totals: &[u32], blocks: Blocks) -> Self {
         let [inhabited, sum, squares_low, squares_high] = [0, 2, 4, 6]
             .map(|at| f64::from(totals[at]) + f64::from(totals[at + 1]) * 2f64.powi(32));
@@ -81,7 +81,7 @@ impl Exposure {
     }
 }
 
-/// `Arguments` of `shaders/view/develop.wgsl`.
+/// `Arguments` of `shaders/view/picture.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct Arguments {
@@ -104,21 +104,21 @@ struct Share {
 
 /// `tallied` names the shares that there are counts for.
 pub(super) fn shader(tallied: Vec<&'static str>, lens: Lens, has_trails: bool) -> Shader {
-    Shader::new("view/develop.wgsl")
+    Shader::new("view/picture.wgsl")
         .with("run", RUN)
         .with("tallied", tallied)
         .with("difference", matches!(lens, Lens::Difference(_)))
         .with("trails", has_trails)
 }
 
-pub struct Darkroom {
+pub struct PictureBuilder {
     gpu: Arc<Gpu>,
     /// Stands in for the picture before, when there are no trails.
     blank: wgpu::TextureView,
     pace: Pace,
 }
 
-impl Darkroom {
+impl PictureBuilder {
     pub fn new(gpu: &Arc<Gpu>) -> Result<Self, GpuError> {
         Ok(Self {
             gpu: gpu.clone(),
@@ -127,40 +127,40 @@ impl Darkroom {
         })
     }
 
-    pub fn develop(
+    pub fn build(
         &mut self,
         simulation: &mut Simulation,
         blocks: Blocks,
-        treatment: Treatment<'_>,
+        options: PictureOptions<'_>,
     ) -> sim::Result<Picture> {
         let spec = simulation.spec();
         let dying_states = spec.rule.states() - 2;
         let mut tally = |measure, most, is_wanted: bool| -> sim::Result<Option<Share>> {
             is_wanted.then(|| self.share(simulation.tally(measure, blocks)?, most)).transpose()
         };
-        let is_heat_map = treatment.counts_neighbours_on.is_some();
+        let is_heat_map = options.counts_neighbours_on.is_some();
         let mut shares = [
             tally(Measure::Alive, 1, true)?,
             tally(Measure::Seats, 1, spec.has_floor)?,
             tally(Measure::Afterglow, dying_states, dying_states > 0 && !is_heat_map)?,
-            tally(Measure::Awake, 1, treatment.tints_awake)?,
+            tally(Measure::Awake, 1, options.tints_awake)?,
         ];
         let lens = if is_heat_map { Lens::Neighbours } else { Lens::Cells };
         // Each live cell is a neighbour to as many as it has, nearly all within a large block.
         let is_like_density = blocks.level >= 4 && !spec.has_floor;
-        if let Some(cpu) = treatment.counts_neighbours_on.filter(|_| !is_like_density) {
+        if let Some(cpu) = options.counts_neighbours_on.filter(|_| !is_like_density) {
             let counts = Tally::OnCpu(simulation.neighbour_counts(blocks, cpu)?);
             shares[2] = shares[0].replace(self.share(counts, spec.rule.neighbourhood().size())?);
         }
-        let previous = treatment.trails_from.filter(|previous| {
+        let previous = options.trails_from.filter(|previous| {
             (previous.blocks.level, previous.lens, lens, dying_states)
                 == (blocks.level, Lens::Cells, Lens::Cells, 0)
         });
-        self.expose(simulation, blocks, lens, shares, previous)
+        self.combine(simulation, blocks, lens, shares, previous)
     }
 
     /// The two must have the same size and backend.
-    pub fn develop_difference(
+    pub fn build_difference(
         &mut self,
         [first, second]: [&mut Simulation; 2],
         panes: [usize; 2],
@@ -172,7 +172,7 @@ impl Darkroom {
             Some(self.share(second.tally(Measure::Present, blocks)?, 1)?),
             None,
         ];
-        self.expose(first, blocks, Lens::Difference(panes), shares, None)
+        self.combine(first, blocks, Lens::Difference(panes), shares, None)
     }
 
     fn share(&self, tally: Tally, most: u32) -> sim::Result<Share> {
@@ -183,7 +183,7 @@ impl Darkroom {
         Ok(Share { counts, most })
     }
 
-    fn expose(
+    fn combine(
         &mut self,
         simulation: &Simulation,
         blocks: Blocks,

@@ -31,12 +31,12 @@ fn camera_on(world: &Simulation) -> Camera {
     Camera::new(world.spec().size, world.spec().edges, VIEWPORT)
 }
 
-fn develop(world: &mut Simulation, camera: Camera, trails_from: Option<&Picture>) -> Picture {
-    develop_as(world, camera, Treatment { trails_from, ..Treatment::default() })
+fn build(world: &mut Simulation, camera: Camera, trails_from: Option<&Picture>) -> Picture {
+    develop_as(world, camera, PictureOptions { trails_from, ..PictureOptions::default() })
 }
 
-fn develop_as(world: &mut Simulation, camera: Camera, treatment: Treatment<'_>) -> Picture {
-    Darkroom::new(&gpu()).unwrap().develop(world, camera.roomy_blocks(), treatment).unwrap()
+fn develop_as(world: &mut Simulation, camera: Camera, options: PictureOptions<'_>) -> Picture {
+    PictureBuilder::new(&gpu()).unwrap().build(world, camera.roomy_blocks(), options).unwrap()
 }
 
 /// The colour of each pixel, row by row.
@@ -78,7 +78,7 @@ fn paint(
 }
 
 fn photograph(world: &mut Simulation, camera: Camera, palette: &'static Palette) -> Vec<[u8; 3]> {
-    let picture = develop(world, camera, None);
+    let picture = build(world, camera, None);
     paint(world, camera, palette, picture)
 }
 
@@ -216,12 +216,12 @@ fn trails_glow_where_cells_have_changed_and_then_fade() {
     let mut world =
         from_text("o!", WorldOptions { size: Some(Size::new(3, 3)), ..Default::default() });
     let camera = camera_on(&world);
-    let mut picture = develop(&mut world, camera, None);
+    let mut picture = build(&mut world, camera, None);
     let mut blues = Vec::new();
     for generation in 1..=3 {
         world.advance_to(generation, &mut Unwatched).unwrap();
-        let shown = develop(&mut world, camera, Some(&picture));
-        picture = develop(&mut world, camera, Some(&picture));
+        let shown = build(&mut world, camera, Some(&picture));
+        picture = build(&mut world, camera, Some(&picture));
         let pixels = paint(&world, camera, PAPER, shown);
         assert_eq!(pixels[20 * 192 + 50], PAPER.dead.rgb());
         blues.push(pixels[64 * 192 + 96][2]);
@@ -250,7 +250,7 @@ fn assert_row(world: &Simulation, picture: Picture, expected: &[Colour]) {
 fn dying_cells_fade_along_the_ramp() {
     let mut world = row_of("x = 6, y = 1, rule = /2/6\n.ABCDE!", 6, "/2/6");
     let camera = camera_on(&world);
-    let picture = develop(&mut world, camera, None);
+    let picture = build(&mut world, camera, None);
     let [_, oldest, old, young, youngest] = PAPER.dying;
     let expected = [PAPER.dead, PAPER.alive, youngest, young, old, oldest];
     assert_row(&world, picture, &expected);
@@ -261,7 +261,7 @@ fn dying_cells_fade_along_the_ramp() {
 fn a_difference_shows_which_world_each_cell_is_in() {
     let [mut first, mut second] = [".OO.", "..OO"].map(|text| row_of(text, 4, "life"));
     let blocks = camera_on(&first).roomy_blocks();
-    let picture = Darkroom::new(&gpu()).unwrap().develop_difference(
+    let picture = PictureBuilder::new(&gpu()).unwrap().build_difference(
         [&mut first, &mut second],
         [3, 1],
         blocks,
@@ -277,8 +277,9 @@ fn the_heat_map_counts_adjacent_neighbours_and_those_in_sight() {
     for (rule, counts) in [("seats", [0.0, 1.0, 0.0]), ("seats-visible", [0.0, 2.0, 0.0])] {
         let mut world = row_of("#.L#", 4, rule);
         let camera = camera_on(&world);
-        let treatment = Treatment { counts_neighbours_on: Some(&cpu), ..Treatment::default() };
-        let picture = develop_as(&mut world, camera, treatment);
+        let options =
+            PictureOptions { counts_neighbours_on: Some(&cpu), ..PictureOptions::default() };
+        let picture = develop_as(&mut world, camera, options);
         let [first, middle, last] = counts.map(heat);
         assert_row(&world, picture, &[first, PAPER.dead, middle, last]);
     }

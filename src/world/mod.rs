@@ -54,16 +54,6 @@ impl Spec {
         self.has_floor || self.rule.is_seats()
     }
 
-    /// What to say of such a world when it starts with nothing alive.
-    pub fn why_nothing_lives(self) -> &'static str {
-        match (self.rule.is_seats(), self.rule.fills_empty_space(), self.has_floor) {
-            (true, ..) => "every seat starts empty, and the first step fills them",
-            (_, true, _) => "nothing starts alive, but this rule gives birth in empty space",
-            (_, _, true) => "only occupied seats count as live cells, and this layout has none",
-            _ => "the start has no live cells, and this rule needs some for any birth",
-        }
-    }
-
     /// The layers that this world has, in the order in which they are stored.
     pub fn layers(self) -> &'static [Layer] {
         Layer::ALL[..2 + self.rule.dying_digits() as usize].split_at(usize::from(!self.has_floor)).1

@@ -1,5 +1,6 @@
 //! Nothing is lost to Ctrl+C, a kill or a full disk.
 
+use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
 use crate::{Folder, Outcome, Running, wait_until};
@@ -27,19 +28,195 @@ fn limited(folder: &Folder, limit: &str, arguments: &str) -> Outcome {
     shell.current_dir(&folder.0).output().unwrap().into()
 }
 
+fn send(signal: &str, run: &Running) {
+    Command::new("sh")
+        .args(["-c", "kill -$0 $1", signal, &run.0.id().to_string()])
+        .status()
+        .unwrap();
+}
+
+fn start(command: &mut Command) -> Running {
+    Running(command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap())
+}
+
 #[test]
-fn ctrl_c_saves_the_output_and_the_checkpoint() {
+fn every_request_to_end_saves_the_output_and_the_checkpoint() {
+    for signals in [&["INT"][..], &["TERM"], &["HUP", "HUP"]] {
+        let folder = Folder::new();
+        let mut run =
+            start(&mut folder.command(&format!("run {WORLD} {FOR_EVER} --output out.rle")));
+        wait_until("there is a checkpoint", || folder.path("c.world").exists());
+        signals.iter().for_each(|signal| send(signal, &run));
+        assert_eq!(run.0.wait().unwrap().code(), Some(130), "{signals:?}");
+        assert_eq!(
+            folder.run("out.rle --steps 0")["fingerprint"],
+            folder.run("c.world --steps 0")["fingerprint"]
+        );
+        assert_resumes_like_an_unbroken_run(&folder, "c.world");
+    }
+}
+
+#[test]
+fn a_hang_up_that_was_to_be_ignored_is() {
     let folder = Folder::new();
-    let mut command = folder.command(&format!("run {WORLD} {FOR_EVER} --output out.rle"));
-    let mut run = Running(command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
-    wait_until("there is a checkpoint", || folder.path("c.world").exists());
-    Command::new("sh").args(["-c", "kill -INT $0", &run.0.id().to_string()]).status().unwrap();
-    assert_eq!(run.0.wait().unwrap().code(), Some(130));
-    assert_eq!(
-        folder.run("out.rle --steps 0")["fingerprint"],
-        folder.run("c.world --steps 0")["fingerprint"]
+    let mut nohup = Command::new("nohup");
+    nohup.arg(env!("CARGO_BIN_EXE_cellscope")).args(format!("run --size 64 {FOR_EVER}").split(' '));
+    let mut run = start(nohup.current_dir(&folder.0));
+    for _ in 0..3 {
+        wait_until("there is a new checkpoint", || {
+            std::fs::remove_file(folder.path("c.world")).is_ok()
+        });
+        send("HUP", &run);
+    }
+    wait_until("there is a new checkpoint", || folder.path("c.world").exists());
+    assert!(run.0.try_wait().unwrap().is_none());
+}
+
+#[test]
+fn statistics_keep_step_with_the_checkpoint_through_kills() {
+    const SMALL: &str = "--size 48 --rule 34-life --engine reference";
+    for every in [1, 7, 1000] {
+        let (folder, statistics) = (Folder::new(), format!("--stats-every {every} --stats"));
+        let saved = || folder.run("c.world --steps 0")["generation"].as_u64().unwrap();
+        for (world, signal) in [(SMALL, "KILL"), ("c.world", "INT"), ("c.world", "KILL")] {
+            let before = if world == SMALL { 0 } else { saved() };
+            let mut run =
+                start(&mut folder.command(&format!("run {world} {FOR_EVER} {statistics} s.csv")));
+            wait_until("the checkpoint has moved on", || {
+                folder.path("c.world").exists() && saved() > before
+            });
+            send(signal, &run);
+            run.0.wait().unwrap();
+        }
+        let end = saved() + 10;
+        folder.run(&format!("c.world --to-generation {end} {statistics} s.csv"));
+        folder.run(&format!("--size 48 --rule 34-life --steps {end} {statistics} whole.csv"));
+        // Ctrl+C ends on a row of its own.
+        let due = |file| {
+            let is_due = |line: &&str| {
+                line.split(',')
+                    .next()
+                    .unwrap()
+                    .parse()
+                    .map_or(true, |at: u64| at.is_multiple_of(every) || at == end)
+            };
+            folder.read(file).lines().filter(is_due).map(str::to_owned).collect::<Vec<_>>()
+        };
+        assert!(due("s.csv") == due("whole.csv"), "every {every}");
+    }
+}
+
+#[test]
+fn statistics_that_cannot_be_written_stop_the_run_with_its_output_saved() {
+    let folder = Folder::new();
+    let outcome =
+        limited(&folder, "-f 4", "run --size 8 --steps 1000000000 --stats s.csv --output out.rle");
+    assert!(
+        outcome.status == Some(1) && outcome.stderr.contains("cannot write s.csv"),
+        "{}",
+        outcome.stderr
     );
-    assert_resumes_like_an_unbroken_run(&folder, "c.world");
+    assert!(
+        folder.read("s.csv").starts_with("generation,population\n0,")
+            && folder.path("out.rle").exists()
+    );
+}
+
+#[test]
+fn an_interrupted_comparison_says_what_it_does_not_know() {
+    let folder = Folder::new();
+    let mut command = folder.command(&format!(
+        "run {WORLD} --compare highlife --no-skip --steps 1000000000 --engine gpu --json"
+    ));
+    command.env("CELLSCOPE_LOG", "cellscope::device::queue=trace");
+    let mut run = Running(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap());
+    // Loading takes far fewer waits than this, so the first pane is running by then.
+    let mut log = BufReader::new(run.0.stderr.take().unwrap()).lines();
+    log.by_ref()
+        .filter(|line| line.as_ref().unwrap().contains("with 1 behind"))
+        .nth(60)
+        .unwrap()
+        .unwrap();
+    send("INT", &run);
+    log.for_each(drop);
+    let panes: serde_json::Value = serde_json::from_reader(run.0.stdout.take().unwrap()).unwrap();
+    assert_eq!(run.0.wait().unwrap().code(), Some(130));
+    assert!(
+        panes[1].get("parted").is_none() && panes[1].get("differing_cells").is_none(),
+        "{panes}"
+    );
+}
+
+#[test]
+fn links_streams_and_long_names_are_written_as_they_are_meant() {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = Folder::new();
+    std::os::unix::fs::symlink("behind.rle", folder.path("link.rle")).unwrap();
+    folder.run("--size 8 --steps 0 --output link.rle");
+    assert!(folder.path("link.rle").is_symlink());
+    assert_eq!(folder.path("behind.rle").metadata().unwrap().permissions().mode() & 0o111, 0);
+
+    std::fs::create_dir(folder.path("x")).unwrap();
+    for names in ["--stats x/../q.rle --output q.rle", "--stats behind.rle --output link.rle"] {
+        folder
+            .cellscope(&format!("run --size 8 --steps 1 {names}"))
+            .assert_refused(2, &["overwrite"]);
+    }
+    let long = "n".repeat(250) + ".rle";
+    folder.run(&format!("--size 8 --steps 0 --output {long}"));
+    assert_eq!(folder.read(&long), folder.read("behind.rle"));
+    folder
+        .cellscope(&format!("run --steps 1000000000000 --output nn{long}"))
+        .assert_refused(1, &["too long"]);
+
+    let rows = "generation,population\n0,64\n1,0\n";
+    for stream in ["-", "/dev/stdout"] {
+        folder.write("log", "before\n");
+        let log = std::fs::File::options().append(true).open(folder.path("log")).unwrap();
+        let mut command = folder
+            .command(&format!("run --size 8 --density 1 --until-stable --json --stats {stream}"));
+        let outcome = Outcome::from(command.stdout(log).output().unwrap());
+        assert_eq!(folder.read("log"), format!("before\n{rows}"));
+        assert!(outcome.stderr.contains(r#""population":0"#) && !folder.path("-").exists());
+    }
+    assert_eq!(folder.cellscope("run --size 8 --density 1 --steps 1 --stats -").stdout, rows);
+    folder
+        .cellscope("run --size 8 --steps 1 --stats /dev/stderr")
+        .assert_refused(1, &["open stream"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_video_leaves_no_draft_and_says_why_the_temporary_folder_failed_it() {
+    let (folder, scratch) = (Folder::new(), Folder::new());
+    let mut command = folder.command("record --size 64 --frames 100000000 --output a.mp4");
+    let mut run = start(command.env("TMPDIR", scratch.0.path()));
+    wait_until("the draft is open", || {
+        let open_files = std::fs::read_dir(format!("/proc/{}/fd", run.0.id())).unwrap();
+        open_files
+            .filter_map(|file| file.ok()?.path().read_link().ok())
+            .any(|path| path.starts_with(&scratch.0))
+    });
+    send("TERM", &run);
+    assert_eq!(run.0.wait().unwrap().code(), Some(130));
+    assert_eq!([&folder, &scratch].map(|it| std::fs::read_dir(&it.0).unwrap().count()), [0, 0]);
+
+    // This ffmpeg alone has no room for its file.
+    let tools = Folder::new();
+    tools.write(
+        "ffmpeg",
+        "#!/bin/sh\ntrap '' XFSZ\nulimit -f 0\nPATH=${PATH#*:} exec ffmpeg \"$@\"\n",
+    );
+    std::fs::set_permissions(
+        tools.path("ffmpeg"),
+        std::os::unix::fs::PermissionsExt::from_mode(0o755),
+    )
+    .unwrap();
+    let path = format!("{}:{}", tools.0.path().display(), std::env::var("PATH").unwrap());
+    let mut command = folder.command("record --size 64 --frames 3 --output a.mp4");
+    let outcome =
+        Outcome::from(command.env("PATH", path).env("TMPDIR", scratch.0.path()).output().unwrap());
+    outcome.assert_refused(1, &["File too large", scratch.0.path().to_str().unwrap()]);
 }
 
 #[cfg(target_os = "linux")]
@@ -48,12 +225,7 @@ fn a_kill_in_the_middle_of_a_save_leaves_the_checkpoint_before() {
     let folder = Folder::new();
     let run = Running(folder.command(&format!("run {WORLD} {FOR_EVER}")).spawn().unwrap());
     wait_until("there is a checkpoint", || folder.path("c.world").exists());
-    let signal = |name| {
-        Command::new("sh")
-            .args(["-c", "kill -$0 $1", name, &run.0.id().to_string()])
-            .status()
-            .unwrap()
-    };
+    let signal = |name| send(name, &run);
     wait_until("the run is frozen with a save under way", || {
         signal("STOP");
         let open_files = std::fs::read_dir(format!("/proc/{}/fd", run.0.id())).unwrap();

@@ -1,7 +1,7 @@
 //! Panes, the difference, the plots, the rule editor and the gallery.
 
 use super::*;
-use crate::app::worker::Tile;
+use crate::app::controller::Tile;
 
 fn add_pane(window: &mut Window, title: &str) {
     window.click("Add pane");
@@ -28,7 +28,7 @@ fn three_rules_share_a_layout_and_each_gets_a_verdict() {
 
     window.click("Pane B");
     window.click("Difference");
-    window.until_it_says("They parted at generation 2.");
+    window.until_it_says("They diverged at generation 2.");
     window.click("Enlarge B");
     assert_eq!(window.state().enlarged, Some(Tile::Pane(1)));
     window.click("Duplicate B");
@@ -48,7 +48,7 @@ fn one_flipped_cell_opens_a_difference_that_spreads() {
     let now = window.shown().generation;
     window.click("Flip one cell");
     window.drag_through(&[[30, 30]]);
-    window.until_it_says(&format!("1 cell differs.\nThey parted at generation {now}."));
+    window.until_it_says(&format!("1 cell differs.\nThey diverged at generation {now}."));
     window.click("Step");
     window.until_it_says("8 cells differ");
 }
@@ -125,17 +125,17 @@ fn hovering_says_what_a_cell_will_become_and_why() {
 fn a_click_in_the_gallery_makes_a_pane() {
     let mut window = Window::new(128);
     window.click("Gallery…");
-    assert!(window.state().gallery.exhibits.len() >= 30);
+    assert!(window.state().gallery.entries.len() >= 30);
     window.pick("Day & Night");
     window.until("it is a pane", |shown| shown.panes.len() == 2);
     assert_eq!(window.shown().panes[1].start.as_soup().unwrap().density.share(), 0.5);
 
     window.click("Gallery…");
     window.pick("One toggle away");
-    assert!(window.state().gallery.exhibits.iter().all(|exhibit| exhibit.texture.is_some()));
+    assert!(window.state().gallery.entries.iter().all(|entry| entry.texture.is_some()));
     window.pick("B367/S34678");
     window.until("it is a third", |shown| shown.panes.len() == 3);
-    assert!(window.state().gallery.exhibits.is_empty());
+    assert!(window.state().gallery.entries.is_empty());
     assert_eq!(window.shown().panes[2].population, window.shown().panes[1].population);
 }
 

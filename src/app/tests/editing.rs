@@ -1,7 +1,7 @@
 //! Drawing, the clipboard, the library, undo and the timeline.
 
 use super::*;
-use crate::app::navigation::Movement;
+use crate::app::model::navigation::Movement;
 use crate::sim::Brush;
 
 fn copy(window: &mut Window) -> String {
@@ -147,7 +147,8 @@ fn the_record_button_makes_a_gif_and_a_cancelled_one_leaves_nothing() {
     assert_eq!(frames.unwrap().into_iter().count(), 7);
     window.until_populations_are(&[0]);
 
-    let endless = crate::app::recording::RecordSettings { frames: 1_000_000, ..Default::default() };
+    let endless =
+        crate::app::model::recording::RecordSettings { frames: 1_000_000, ..Default::default() };
     window.apply(Action::SetRecording(endless));
     window.apply(Action::UseFile(task, folder.path().join("endless.gif")));
     window.until_it_says("Recording endless.gif: frame");

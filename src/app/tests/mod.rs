@@ -2,10 +2,11 @@
 
 mod comparing;
 mod editing;
+mod keeping;
 mod running;
 mod soak;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -13,19 +14,20 @@ use egui::{Key, Modifiers, Role};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
-use super::action::Action;
-use super::editing::{EditAction, Tool};
+use super::controller::{Change, Shown, ShownPane, Speed, Tone};
+use super::engines::Engines;
 use super::explorer::Explorer;
-use super::preferences::{Section, Store};
-use super::state::FileTask;
-use super::worker::{Change, Shown, ShownPane, Speed};
+use super::model::action::Action;
+use super::model::editing::{EditAction, Tool};
+use super::model::preferences::{Section, Store};
+use super::model::state::{Dialog, FileTask, State};
 use super::{EngineKind, Launch};
 use crate::device::{Gpu, Urgency};
 use crate::engine::Backend;
 use crate::rule::Rule;
-use crate::sim::{Simulation, Unwatched, WorldOptions};
+use crate::sim::{Comparison, Keyframes, Simulation, Start, Unwatched, WorldOptions};
 use crate::testing::{gpu, open_gpu, rule};
-use crate::world::{Cell, Density, Edges, Offset, Size, Spec};
+use crate::world::{Cell, Clip, Density, Edges, Offset, Size, Spec};
 
 /// The harness's own renderer would keep every texture that was ever made.
 struct Unrendered;
@@ -37,10 +39,37 @@ impl egui_kittest::TestRenderer for Unrendered {
     }
 }
 
+/// All that a `.world` file holds.
+#[derive(PartialEq)]
+struct Contents {
+    spec: Spec,
+    generation: u64,
+    cells: Clip,
+}
+
+impl Contents {
+    fn of(world: &mut Simulation) -> Self {
+        let cells = world.clip(world.spec().size.region().into()).unwrap();
+        Self { spec: world.spec(), generation: world.generation(), cells }
+    }
+
+    fn of_file(path: &Path) -> Self {
+        let start = Start::from_document(
+            &crate::format::open(path, None).unwrap(),
+            WorldOptions::default(),
+        );
+        Self::of(&mut Simulation::new(&Backend::Reference, &start.unwrap()).unwrap())
+    }
+}
+
 struct Window(Harness<'static, Explorer>);
 
 impl Window {
     fn on(gpu: Arc<Gpu>, side: u32, preferences: Option<PathBuf>) -> Self {
+        Self::with(Engines::new(gpu), side, preferences)
+    }
+
+    fn with(engines: Engines, side: u32, preferences: Option<PathBuf>) -> Self {
         let options = WorldOptions { size: Some(Size::new(side, side)), ..Default::default() };
         let launch = Launch {
             file: None,
@@ -50,7 +79,7 @@ impl Window {
             preferences: None,
         };
         let explorer =
-            Explorer::new(gpu, launch, Store::open(preferences), Arc::new(|| {})).unwrap();
+            Explorer::new(engines, launch, Store::open(preferences), Arc::new(|| {})).unwrap();
         let frame = |ui: &mut egui::Ui, explorer: &mut Explorer| {
             explorer.frame(ui);
             explorer.frame_drawn(Duration::ZERO);
@@ -81,11 +110,44 @@ impl Window {
         window
     }
 
-    fn state(&self) -> &super::state::State {
+    fn state(&self) -> &State {
         &self.0.state().state
     }
 
-    /// The first.
+    /// What the reference makes of each pane's script, from the very start.
+    fn replayed(&self) -> Vec<Contents> {
+        let Shown { scenario, generation, .. } = self.shown();
+        let mut replay =
+            Comparison::resume(&Backend::Reference, &scenario, Keyframes::default()).unwrap();
+        replay.go_to(generation, &mut Unwatched).unwrap();
+        replay.panes_mut().iter_mut().map(|pane| Contents::of(&mut pane.simulation)).collect()
+    }
+
+    /// What each pane really holds. This pauses, and moves the focus.
+    fn contents(&mut self) -> Vec<Contents> {
+        let folder = tempfile::tempdir().unwrap();
+        self.apply(Action::Stop);
+        self.settle();
+        let count = self.shown().panes.len();
+        let save = |pane| {
+            let path = folder.path().join(format!("{pane}.world"));
+            self.apply(Action::Focus(pane));
+            self.apply(Action::UseFile(FileTask::Save, path.clone()));
+            self.settle();
+            Contents::of_file(&path)
+        };
+        (0..count).map(save).collect()
+    }
+
+    /// Does what the event loop does after a fault.
+    fn recover_on(&mut self, gpu: Arc<Gpu>) {
+        let explorer = self.0.state_mut();
+        let fault = explorer.fault().unwrap();
+        explorer.release_device();
+        explorer.recover(gpu, &fault);
+    }
+
+    /// The first pane.
     fn pane(&self) -> ShownPane {
         self.shown().panes.remove(0)
     }
@@ -94,15 +156,16 @@ impl Window {
     #[track_caller]
     fn settle(&mut self) {
         self.wait("all is done", |harness| {
-            let Explorer { worker, state, .. } = harness.state();
+            let state = &harness.state().state;
             let is_counted = |shown: &Shown| {
-                shown
-                    .panes
-                    .iter()
-                    .flat_map(|pane| &pane.pictures.overview)
-                    .all(|picture| picture.generation == shown.generation)
+                shown.panes.iter().all(|pane| {
+                    pane.pictures
+                        .overview
+                        .as_ref()
+                        .is_some_and(|it| it.generation == shown.generation)
+                })
             };
-            worker.is_up_to_date(&state.status) && state.shown().is_some_and(is_counted)
+            state.status.is_up_to_date && state.shown().is_some_and(is_counted)
         });
     }
 

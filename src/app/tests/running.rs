@@ -144,14 +144,7 @@ fn switching_engines_while_running_changes_no_cell() {
         let switched = window.shown().generation;
         window.until("it runs on", |shown| shown.generation > switched + 3);
     }
-    window.click("Pause");
-    window.until_it_says("paused");
-    window.settle();
-    let (ShownPane { start, population, .. }, generation) =
-        (window.pane(), window.shown().generation);
-    let mut reference = Simulation::new(&Backend::Reference, &start).unwrap();
-    reference.advance_to(generation, &mut Unwatched).unwrap();
-    assert_eq!(reference.population().unwrap(), population);
+    assert!(window.contents() == window.replayed());
 }
 
 #[test]
@@ -189,10 +182,11 @@ fn a_bad_file_is_named_and_changes_nothing() {
 fn changes_and_saves_that_queue_up_take_effect_in_turn() {
     let (mut window, folder) = (Window::new(128), tempfile::tempdir().unwrap());
     window.apply(Action::UseFile(FileTask::Save, folder.path().join("kept.world")));
+    let pane = window.pane().id;
     for change in [
         Change::Size(Size::new(70, 9)),
-        Change::Preset { pane: 0, rule: Rule::SEATS },
-        Change::Edges { pane: 0, edges: Edges::Torus },
+        Change::Preset { pane, rule: Rule::SEATS },
+        Change::Edges { pane, edges: Edges::Torus },
     ] {
         window.apply(Action::Change(change));
     }
@@ -254,13 +248,10 @@ fn a_lost_device_comes_back_with_the_world_and_says_from_when() {
     window.click("Heat map");
     window.wait("the fault is noticed", |harness| harness.state().fault().is_some());
 
-    let explorer = window.0.state_mut();
-    let fault = explorer.fault().unwrap();
-    explorer.release_device();
     // The first replacement is no better, and fails before the world is on it.
-    explorer.recover(doomed, &fault);
-    explorer.release_device();
-    explorer.recover(gpu(), &fault);
+    window.recover_on(doomed);
+    window.recover_on(gpu());
+    window.settle();
     window.until_it_says(&format!("back as it was at generation {}", before.generation));
     window.until("it is the same world", |shown| {
         (shown.generation, shown.panes[0].population)

@@ -1,20 +1,22 @@
-//! Seeded random actions, after which the worlds must be what the reference makes of their scripts.
+//! Seeded random actions and faults, after which the worlds must be what the reference makes of their scripts.
 
 use fastrand::Rng;
 
 use super::*;
-use crate::app::gallery::Shelf;
-use crate::app::navigation::Movement;
-use crate::app::state::Dialog;
-use crate::app::worker::{Command, Look, Recipe, Tile};
+use crate::app::controller::{File, Look, Recipe, Tile};
+use crate::app::model::gallery::Collection;
+use crate::app::model::navigation::Movement;
+use crate::engine::{Cpu, SimdLevel};
 use crate::library::PATTERNS;
 use crate::sim::Brush;
 use crate::world::Turn;
 
 /// Each takes a kernel of its own, and compiling is what costs.
 const RULES: [&str; 6] = ["life", "highlife", "B2-a/S12", "345/2/4", "seats", "seats-visible"];
-/// Between comparisons with the reference.
-const ROUND: usize = 100;
+/// Several tiles each way on both engines, so that some sleep while others are awake.
+const SLEEPY: Size = Size::new(300, 140);
+/// The actions between comparisons with the reference.
+const ROUND: usize = 60;
 
 fn pick<T: Clone>(random: &mut Rng, choices: &[T]) -> T {
     choices[random.usize(..choices.len())].clone()
@@ -57,6 +59,7 @@ fn edit(random: &mut Rng, pane: usize) -> Vec<EditAction> {
 fn actions(random: &mut Rng, shown: &Shown) -> Vec<Action> {
     // Now and then a pane that is not there.
     let [pane, other] = [(); 2].map(|()| random.usize(..=shown.panes.len()));
+    let id = shown.panes[pane % shown.panes.len()].id;
     let rule = rule(pick(random, &RULES));
     let [trails, reduce_flashing, heat_map, tints_awake, plots] = [(); 5].map(|()| random.bool());
     vec![match random.u32(..40) {
@@ -72,12 +75,12 @@ fn actions(random: &mut Rng, shown: &Shown) -> Vec<Action> {
         23 => Action::SetEdges(pick(random, &[Edges::Torus, Edges::Bounded])),
         24 => Action::Change(Change::Size(pick(
             random,
-            &[Size::new(70, 40), Size::new(33, 7), Size::new(150, 50)],
+            &[Size::new(70, 40), Size::new(33, 7), Size::new(150, 50), SLEEPY],
         ))),
         25 => Action::SetEngine(pick(random, &[EngineKind::Gpu, EngineKind::Cpu])),
         26 => Action::AddPane(rule, None),
-        27 => Action::Change(Change::Duplicate { pane, flipped: None }),
-        28..31 => Action::Change(Change::Remove { pane }),
+        27 => Action::Change(Change::Duplicate { pane: id, flipped: None }),
+        28..31 => Action::Change(Change::Remove { pane: id }),
         31 => Action::Focus(pane),
         32 => Action::ShowDifference(Some([pane, other])),
         33 => Action::Enlarge(random.bool().then_some(Tile::Pane(pane))),
@@ -91,7 +94,7 @@ fn actions(random: &mut Rng, shown: &Shown) -> Vec<Action> {
                 pick(
                     random,
                     &[
-                        Action::ShowGallery(Shelf::OneToggleAway),
+                        Action::ShowGallery(Collection::OneToggleAway),
                         Action::Show(Some(Dialog::Library)),
                     ],
                 ),
@@ -101,56 +104,184 @@ fn actions(random: &mut Rng, shown: &Shown) -> Vec<Action> {
     }]
 }
 
-/// Saves each pane, replays its script from the start on the reference, and goes on as after a fault.
-fn assert_equals_the_reference(window: &mut Window) {
-    let folder = tempfile::tempdir().unwrap();
-    window.apply(Action::Stop);
-    window.settle();
-    let paths: Vec<_> = (0..window.shown().panes.len())
-        .map(|pane| folder.path().join(format!("{pane}.world")))
-        .collect();
-    for (pane, path) in paths.iter().enumerate() {
-        window.apply(Action::Focus(pane));
-        window.apply(Action::UseFile(FileTask::Save, path.clone()));
-    }
-    window.settle();
-    assert_eq!(window.0.state().fault(), None);
-
-    let explorer = window.0.state_mut();
-    let recoverable = explorer.worker.stop().unwrap();
-    let mut reference = recoverable.replayed_on(&Backend::Reference);
-    for (pane, path) in reference.panes_mut().iter_mut().zip(&paths) {
-        let start = crate::sim::Start::from_document(
-            &crate::format::open(path, None).unwrap(),
-            WorldOptions::default(),
-        );
-        let mut saved = Simulation::new(&Backend::Reference, &start.unwrap()).unwrap();
-        let describe = |world: &mut Simulation| {
-            (
-                world.spec(),
-                world.generation(),
-                world.clip(world.spec().size.region().into()).unwrap(),
-            )
-        };
-        assert!(describe(&mut saved) == describe(&mut pane.simulation), "{:?}", saved.spec());
-    }
-    explorer.restart_worker(Command::Recover(recoverable.into()));
-    window.settle();
+/// Engines that skip sleeping tiles in a world of any size.
+fn open_engines() -> Engines {
+    let gpu = open_gpu(Urgency::Interactive);
+    gpu.spy().smallest_skipping = Some(0);
+    Engines { gpu, cpu: Cpu::new(SimdLevel::best(), None, Urgency::Interactive).cramped() }
 }
 
-fn soak(window: &mut Window, random: &mut Rng, rounds: usize) {
-    for _ in 0..rounds {
-        for _ in 0..ROUND {
-            for action in actions(random, &window.shown()) {
-                window.apply(action);
-                window.0.step();
-            }
-            // Most actions pile up behind the last, as they do under a quick hand.
-            if random.u32(..4) == 0 {
-                window.settle();
-            }
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Fault {
+    FailedAllocation,
+    FailedWrite,
+    /// A file is opened and then ruined, and then it is opened again.
+    FailedRead,
+    /// The device does not run some work, so that what is read back from it is not there.
+    DroppedWork,
+    LostDevice,
+}
+
+impl Fault {
+    /// These leave the controller running, so that whatever it leaks adds up.
+    const SURVIVABLE: [Self; 3] = [Self::FailedAllocation, Self::FailedWrite, Self::FailedRead];
+    const ALL: [Self; 5] = [
+        Self::LostDevice,
+        Self::FailedAllocation,
+        Self::DroppedWork,
+        Self::FailedWrite,
+        Self::FailedRead,
+    ];
+}
+
+struct Soak {
+    window: Window,
+    gpu: Arc<Gpu>,
+    random: Rng,
+    /// Passes that left out sleeping tiles, on devices that have since been lost.
+    skipping_passes: usize,
+}
+
+impl Soak {
+    fn new() -> Self {
+        let engines = open_engines();
+        let gpu = engines.gpu.clone();
+        Self {
+            window: Window::with(engines, 64, None),
+            gpu,
+            random: Rng::with_seed(8),
+            skipping_passes: 0,
         }
-        assert_equals_the_reference(window);
+    }
+
+    fn act(&mut self) {
+        for action in actions(&mut self.random, &self.window.shown()) {
+            self.window.apply(action);
+            self.window.0.step();
+        }
+    }
+
+    /// Makes a round of random actions for each fault, and ends it with that fault.
+    fn run(&mut self, faults: impl IntoIterator<Item = Fault>) {
+        for fault in faults {
+            self.start_a_quiet_world();
+            for _ in 0..ROUND {
+                self.act();
+                // Most actions pile up behind the last, as they do under a quick hand.
+                if self.random.u32(..4) == 0 {
+                    self.window.settle();
+                }
+            }
+            self.close_during(fault);
+            assert!(self.window.contents() == self.window.replayed(), "after {fault:?}");
+        }
+    }
+
+    /// A lone pattern, around which tiles fall asleep.
+    fn start_a_quiet_world(&mut self) {
+        let clip = PATTERNS[self.random.usize(..PATTERNS.len())].clip().into();
+        let panes = vec![WorldOptions { size: Some(SLEEPY), ..WorldOptions::default() }];
+        self.window
+            .apply(Action::Change(Change::Load(Recipe { file: Some(File::blank()), panes })));
+        self.window
+            .apply(Action::SetEngine(pick(&mut self.random, &[EngineKind::Gpu, EngineKind::Cpu])));
+        self.window.settle();
+        self.window.apply(Action::Edit(EditAction::Hold(clip)));
+        self.window.apply(Action::Edit(EditAction::Place {
+            at: Offset { x: 40, y: 30 },
+            keeps_holding: false,
+        }));
+        self.window.apply(Action::GoToGeneration(100));
+        self.window.settle();
+    }
+
+    /// Asks for a change, a save and a close, with the fault striking somewhere among them. Either the
+    /// window closes with the change in the file, or it stays open and says what has failed.
+    fn close_during(&mut self, fault: Fault) {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join(if fault == Fault::FailedWrite {
+            "gone/a.world"
+        } else {
+            "a.world"
+        });
+        let before = self.window.contents();
+        if fault == Fault::FailedRead {
+            self.open_and_ruin(&folder.path().join("ruined.world"));
+        }
+        let goal = self.window.shown().generation + 40;
+        let asked = [
+            Action::Focus(0),
+            Action::Edit(EditAction::SelectAll),
+            Action::Edit(EditAction::FillAtRandom { seed: self.random.u64(..) }),
+            Action::GoToGeneration(goal),
+            Action::UseFile(FileTask::Save, path.clone()),
+            Action::Close,
+        ];
+        let moment = self.random.usize(..asked.len());
+        for (index, action) in asked.into_iter().enumerate() {
+            match fault {
+                Fault::FailedAllocation if index == moment => {
+                    self.gpu.spy().allocations_left = Some(self.random.u32(..4))
+                }
+                Fault::DroppedWork if index == moment => {
+                    self.gpu.spy().lost_command_buffer = Some(0)
+                }
+                Fault::LostDevice if index == moment => self.gpu.device.destroy(),
+                _ => {}
+            }
+            self.window.apply(action);
+        }
+        self.wait_through_faults(|explorer| !explorer.is_waiting_to_close());
+        self.gpu.spy().allocations_left = None;
+        self.gpu.spy().lost_command_buffer = None;
+        let (has_closed, notice) =
+            (self.window.state().is_closing, self.window.state().notice.clone());
+        self.window.0.state_mut().state.is_closing = false;
+        self.window.apply(Action::Stop);
+        self.wait_through_faults(|explorer| explorer.state.status.is_up_to_date);
+        self.window.settle();
+
+        assert_eq!(has_closed, path.exists(), "{fault:?}: {notice:?}");
+        if has_closed {
+            assert!(Contents::of_file(&path) == self.window.replayed()[0], "{fault:?}");
+        } else {
+            assert!(matches!(fault, Fault::FailedWrite | Fault::FailedAllocation));
+            assert!(notice.is_some_and(|notice| notice.text.contains("a.world")));
+        }
+        // Only a lack of memory may refuse a change.
+        if fault != Fault::FailedAllocation {
+            assert_eq!(self.window.shown().generation, goal, "{fault:?}");
+            (0..1 + usize::from(fault == Fault::FailedRead))
+                .for_each(|_| self.window.apply(Action::Undo));
+            self.window.settle();
+            assert!(self.window.contents() == before, "{fault:?}");
+        }
+    }
+
+    fn open_and_ruin(&mut self, path: &Path) {
+        let origin = self.window.shown().origin;
+        self.window.apply(Action::UseFile(FileTask::Save, path.to_owned()));
+        self.window.settle();
+        self.window.apply(Action::UseFile(FileTask::Open, path.to_owned()));
+        self.window.until("it is open", |shown| !Arc::ptr_eq(&origin, &shown.origin));
+        self.window.settle();
+        std::fs::File::options().write(true).open(path).unwrap().set_len(20).unwrap();
+        self.window.apply(Action::UseFile(FileTask::Open, path.to_owned()));
+        self.window.until_it_says("Cannot open ruined.world");
+    }
+
+    fn wait_through_faults(&mut self, is_over: impl Fn(&Explorer) -> bool) {
+        loop {
+            self.window.wait("it is over", |harness| {
+                harness.state().fault().is_some() || is_over(harness.state())
+            });
+            if self.window.0.state().fault().is_none() {
+                return;
+            }
+            self.skipping_passes += self.gpu.spy().indirect_dispatches;
+            self.gpu = open_engines().gpu;
+            self.window.recover_on(self.gpu.clone());
+        }
     }
 }
 
@@ -161,16 +292,19 @@ fn mebibytes_in_use() -> u64 {
 }
 
 #[test]
-fn three_hundred_random_actions_leave_the_worlds_exact() {
-    soak(&mut Window::new(64), &mut Rng::with_seed(8), 3);
+fn three_hundred_random_actions_and_every_fault_lose_nothing() {
+    let mut soak = Soak::new();
+    soak.run(Fault::ALL);
+    assert!(soak.skipping_passes + soak.gpu.spy().indirect_dispatches > 0, "no tile has slept");
 }
 
 #[test]
 #[ignore = "it takes minutes, and must have the process to itself; scripts/soak.sh runs it"]
 fn ten_thousand_random_actions_leave_them_exact_in_the_same_memory() {
-    let (mut window, mut random) = (Window::new(64), Rng::with_seed(8));
+    let mut soak = Soak::new();
     let weigh = |thousands| {
-        soak(&mut window, &mut random, 1000 / ROUND);
+        soak.run(Fault::SURVIVABLE.into_iter().cycle().take(1000_usize.div_ceil(ROUND)));
+        let Soak { window, gpu, .. } = &mut soak;
         // The store of kernels has a limit of its own, and its weight varies with what is in it.
         let with_kernels = mebibytes_in_use();
         // Panes hold on to kernels too, so the same world is open at every weighing.
@@ -178,7 +312,7 @@ fn ten_thousand_random_actions_leave_them_exact_in_the_same_memory() {
         window.apply(Action::Change(Change::Load(Recipe { file: None, panes })));
         window.apply(Action::SetEngine(EngineKind::Gpu));
         window.settle();
-        gpu().forget_kernels();
+        gpu.forget_kernels();
         let without = mebibytes_in_use();
         println!(
             "after {thousands},000 actions: {with_kernels} MiB, or {without} MiB without kernels"

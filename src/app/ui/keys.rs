@@ -2,11 +2,11 @@
 
 use egui::{Event, Key, Modifiers, Ui};
 
-use crate::app::action::Action;
-use crate::app::editing::{EditAction, Tool};
-use crate::app::navigation::Movement;
-use crate::app::state::{Dialog, FileTask, State};
-use crate::app::worker::{Change, Look};
+use crate::app::controller::{Change, Look};
+use crate::app::model::action::Action;
+use crate::app::model::editing::{EditAction, Tool};
+use crate::app::model::navigation::Movement;
+use crate::app::model::state::{Dialog, FileTask, State};
 use crate::sim::Brush;
 use crate::view::Point;
 use crate::world::Turn;

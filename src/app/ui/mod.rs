@@ -1,32 +1,17 @@
 //! The panels. They read the state and say what the user asked for; they change nothing themselves.
 
-mod benchmark;
 mod canvas;
-mod cards;
 mod dialogs;
-mod field;
-mod gallery;
-mod gestures;
 mod keys;
-mod library;
-mod marks;
-mod minimap;
-mod pane_header;
 mod panel;
-mod plots;
-mod record;
-mod rule_editor;
-mod settings;
-mod status_bar;
 mod theme;
-mod timeline;
 mod toolbar;
 mod widgets;
 
 pub use theme::{PANEL, set_up};
 
-use super::action::Action;
-use super::state::{FileTask, State};
+use crate::app::model::action::Action;
+use crate::app::model::state::{FileTask, State};
 
 /// Shows everything around the world, and returns the space that is left for it.
 pub fn controls(ui: &mut egui::Ui, state: &State, actions: &mut Vec<Action>) -> canvas::Canvas {

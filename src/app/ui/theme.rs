@@ -2,7 +2,7 @@
 
 use egui::{Color32, CornerRadius, FontId, Frame, RichText, Stroke, TextStyle, vec2};
 
-use crate::app::worker::Tone;
+use crate::app::controller::Tone;
 
 pub const PANEL: Color32 = Color32::from_rgb(0x16, 0x1a, 0x22);
 pub const ACCENT: Color32 = Color32::from_rgb(0x1b, 0x7a, 0x78);

@@ -3,11 +3,11 @@
 use egui::{Frame, Margin, Ui, ViewportCommand};
 
 use super::widgets::{offer, rule_above};
-use crate::app::action::Action;
-use crate::app::editing::{EditAction, Tool};
-use crate::app::files::short_name;
-use crate::app::state::{Dialog, FileTask, State};
-use crate::app::worker::Look;
+use crate::app::controller::Look;
+use crate::app::model::action::Action;
+use crate::app::model::editing::{EditAction, Tool};
+use crate::app::model::state::{Dialog, FileTask, State};
+use crate::app::wording::short_name;
 use crate::sim::Brush;
 
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::shape::Shape;
-use crate::device::{Adapter, Capacity};
+use crate::device::{Capacity, Gpu};
 use crate::world::Size;
 
 /// What timings on this adapter have shown so far.
@@ -43,9 +43,15 @@ impl Choice {
         choice
     }
 
-    /// Among all the shapes that `adapter` can run.
-    pub fn open(adapter: &Adapter, adviser: Option<Arc<dyn Adviser>>, world: Size) -> Self {
-        Self::new(Shape::candidates(adapter, world), adviser, adapter.capacity(), world)
+    /// Among all the shapes that the adapter can run.
+    pub fn open(gpu: &Gpu, adviser: Option<Arc<dyn Adviser>>, world: Size) -> Self {
+        let capacity = gpu.adapter.capacity();
+        #[cfg(test)]
+        let capacity = Capacity {
+            smallest_skipping: gpu.spy().smallest_skipping.unwrap_or(capacity.smallest_skipping),
+            ..capacity
+        };
+        Self::new(Shape::candidates(&gpu.adapter, world), adviser, capacity, world)
     }
 
     pub fn capacity(&self) -> Capacity {

@@ -70,7 +70,7 @@ impl GpuEngine {
 
     /// In whichever shape is the best that is known at the time, and that the adapter compiles.
     pub fn advised(gpu: Arc<Gpu>, spec: Spec, adviser: Option<Arc<dyn Adviser>>) -> Result<Self> {
-        let choice = Choice::open(&gpu.adapter, adviser, spec.size);
+        let choice = Choice::open(&gpu, adviser, spec.size);
         Self::new(gpu, spec, choice)
     }
 
@@ -90,7 +90,7 @@ impl GpuEngine {
 
     /// Compiles what a world like `spec` needs to run and be shown, on a stand-in of one row.
     pub fn compile(gpu: &Arc<Gpu>, spec: Spec, adviser: Option<Arc<dyn Adviser>>) -> Result<()> {
-        let choice = Choice::open(&gpu.adapter, adviser, spec.size);
+        let choice = Choice::open(gpu, adviser, spec.size);
         let size = Size::new((spec.size.width - 1) % layout::TEXEL_CELLS + 1, 1);
         let mut engine =
             Self::shaped(gpu.clone(), Spec { size, ..spec }, choice.capacity(), choice.shape)?;

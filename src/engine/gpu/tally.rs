@@ -59,21 +59,22 @@ impl Tallies {
         let World { gpu, tracker, .. } = world;
         let plane = if measure == Measure::Seats { world.seats() } else { world.state() };
         if measure == Measure::Awake {
-            let mut job = Job::new(world, blocks, None, tracker.still_awake_since())?;
-            job.add(&shaders::tally(0, 0), [plane; 2], &Term { layers: 0..0, weight: 1 })?;
-            return self.run(job, false);
+            let mut tally = TallyPlan::new(world, blocks, None, tracker.still_awake_since())?;
+            tally.add(&shaders::tally(0, 0), [plane; 2], &Term { layers: 0..0, weight: 1 })?;
+            return self.run(tally, false);
         }
 
         let known = self.known.pop(&(measure, blocks));
         let since = known.as_ref().and_then(|memo| tracker.changed_since(memo.as_of));
-        let mut job = Job::new(world, blocks, since.and(known).map(|memo| memo.value), since)?;
+        let mut tally =
+            TallyPlan::new(world, blocks, since.and(known).map(|memo| memo.value), since)?;
         if since.is_some() {
-            job.add(&shaders::forget_tally(), [plane; 2], &Term { layers: 0..0, weight: 0 })?;
+            tally.add(&shaders::forget_tally(), [plane; 2], &Term { layers: 0..0, weight: 0 })?;
         }
         for term in measure.terms(world.spec.rule) {
-            job.add(&shaders::tally(term.layers.len() as u32, 0), [plane; 2], &term)?;
+            tally.add(&shaders::tally(term.layers.len() as u32, 0), [plane; 2], &term)?;
         }
-        let counts = self.run(job, since.is_none())?;
+        let counts = self.run(tally, since.is_none())?;
         if tracker.is_watching() && blocks.level >= FINEST_KEPT_LEVEL {
             let value = gpu.storage_buffer("kept tally", counts.size())?;
             gpu.run_plan(&[Op::copy_buffer(&counts, &value)], &mut Pace::default())?;
@@ -89,23 +90,27 @@ impl Tallies {
         other: &Plane,
         blocks: Blocks,
     ) -> Result<wgpu::Buffer, GpuError> {
-        let (own, mut job) = (world.state(), Job::new(world, blocks, None, None)?);
+        let (own, mut tally) = (world.state(), TallyPlan::new(world, blocks, None, None)?);
         let term = Term { layers: 0..own.layers as usize, weight: 1 };
-        job.add(&shaders::tally(own.layers, other.layers), [own, other], &term)?;
-        self.run(job, true)
+        tally.add(&shaders::tally(own.layers, other.layers), [own, other], &term)?;
+        self.run(tally, true)
     }
 
-    fn run(&mut self, job: Job<'_>, reads_everything: bool) -> Result<wgpu::Buffer, GpuError> {
-        let pace = self.paces.entry(job.blocks.level).or_default();
+    fn run(
+        &mut self,
+        tally: TallyPlan<'_>,
+        reads_everything: bool,
+    ) -> Result<wgpu::Buffer, GpuError> {
+        let pace = self.paces.entry(tally.blocks.level).or_default();
         let plan: Vec<Op> =
-            job.plan.into_iter().map(|op| op.uncertain(!reads_everything)).collect();
-        job.world.gpu.run_plan(&plan, pace)?;
-        Ok(job.counts)
+            tally.plan.into_iter().map(|op| op.uncertain(!reads_everything)).collect();
+        tally.world.gpu.run_plan(&plan, pace)?;
+        Ok(tally.counts)
     }
 }
 
 /// One tally being planned.
-struct Job<'a> {
+struct TallyPlan<'a> {
     world: &'a World,
     blocks: Blocks,
     since: Stamp,
@@ -114,7 +119,7 @@ struct Job<'a> {
     plan: Vec<Op>,
 }
 
-impl<'a> Job<'a> {
+impl<'a> TallyPlan<'a> {
     /// It works on the parts marked dirty `since`, and adds to the `known` counts.
     fn new(
         world: &'a World,

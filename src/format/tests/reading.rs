@@ -185,7 +185,7 @@ fn a_start_that_is_given_fewer_states_has_no_dying_cells() {
     let mut world = world_of(STAR_WARS.as_bytes(), WorldOptions::default()).unwrap();
     for bytes in [STAR_WARS.as_bytes(), &written(Format::Snapshot, &mut world)] {
         let start = Start::from_document(&read(bytes, None).unwrap(), Default::default()).unwrap();
-        let start = start.with_laws(rule("/2/3"), Edges::Torus);
+        let start = start.with_rule_and_edges(rule("/2/3"), Edges::Torus);
         assert_eq!(Simulation::new(&Backend::Reference, &start).unwrap().population().unwrap(), 2);
     }
 }

@@ -3,10 +3,10 @@
 use std::io::Read;
 use std::ops::Range;
 
-use super::encoding::Encoding;
+use super::encoding::{Decoded, decoded};
 use super::{Line, too_large};
 use crate::format::ReadError;
-use crate::format::input::Input;
+use crate::format::input::{Input, Stored};
 use crate::world::Size;
 
 const CHUNK: usize = 1 << 16;
@@ -15,9 +15,10 @@ const LONGEST_LINE: usize = Size::MAX_SIDE as usize + CHUNK;
 const MOST_WARNINGS: usize = 20;
 
 pub struct Lines<'a> {
-    input: Input<'a>,
-    encoding: Encoding,
-    undecoded: Vec<u8>,
+    input: Decoded<'a>,
+    stored: Stored,
+    /// UTF-8 that has been read, but ends in the middle of a character.
+    unfinished: Vec<u8>,
     has_ended: bool,
     text: String,
     /// The part of `text` that has been handed out.
@@ -39,9 +40,9 @@ struct Place {
 impl<'a> Lines<'a> {
     pub fn new(input: Input<'a>) -> Result<Self, ReadError> {
         Ok(Self {
-            encoding: Encoding::of(input.opening())?,
-            input,
-            undecoded: Vec::new(),
+            stored: input.stored(),
+            input: decoded(input)?,
+            unfinished: Vec::new(),
             has_ended: false,
             text: String::new(),
             taken: 0,
@@ -71,9 +72,9 @@ impl<'a> Lines<'a> {
         Ok(())
     }
 
-    /// See [`Input::afford`].
+    /// See [`Stored::afford`].
     pub fn afford(&self, bytes: usize) -> Result<(), ReadError> {
-        self.input.afford(bytes)
+        self.stored.afford(bytes)
     }
 
     /// Notes something about the line that was handed out last.
@@ -159,15 +160,14 @@ impl<'a> Lines<'a> {
 
     fn refill(&mut self) -> Result<(), ReadError> {
         self.text.drain(..std::mem::take(&mut self.taken));
-        let length = self.input.by_ref().take(CHUNK as u64).read_to_end(&mut self.undecoded)?;
+        let length = self.input.by_ref().take(CHUNK as u64).read_to_end(&mut self.unfinished)?;
         self.has_ended = length < CHUNK;
-        let whole = if self.has_ended {
-            self.undecoded.len()
-        } else {
-            self.encoding.whole_length(&self.undecoded)
+        let whole = match str::from_utf8(&self.unfinished) {
+            Ok(all) => all,
+            Err(_) => self.unfinished.utf8_chunks().next().map_or("", |chunk| chunk.valid()),
         };
-        self.encoding.decode(&self.undecoded[..whole], &mut self.text);
-        self.undecoded.drain(..whole);
+        self.text.push_str(whole);
+        self.unfinished.drain(..whole.len());
         Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::palette::Indexed;
-use super::{Encoder, Frame, Reel};
+use super::{Encoder, Frame, VideoSpec};
 
 pub struct Gif<'a> {
     encoder: gif::Encoder<&'a mut dyn Write>,
@@ -13,11 +13,11 @@ pub struct Gif<'a> {
 }
 
 impl<'a> Gif<'a> {
-    pub fn start(reel: Reel, out: &'a mut dyn Write) -> io::Result<Self> {
-        let (width, height) = (reel.size.width as u16, reel.size.height as u16);
+    pub fn start(video: VideoSpec, out: &'a mut dyn Write) -> io::Result<Self> {
+        let (width, height) = (video.size.width as u16, video.size.height as u16);
         let mut encoder = gif::Encoder::new(out, width, height, &[]).map_err(into_io)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(into_io)?;
-        Ok(Self { encoder, fps: reel.fps.into(), frames_done: 0, before: None })
+        Ok(Self { encoder, fps: video.fps.into(), frames_done: 0, before: None })
     }
 
     /// Delays are whole hundredths of a second, so they vary to keep the rate right on average.

@@ -29,7 +29,7 @@ pub enum Container {
 
 /// What is known of a recording before its first frame.
 #[derive(Clone, Copy)]
-pub struct Reel {
+pub struct VideoSpec {
     pub size: Size,
     pub frames: u32,
     pub fps: u16,
@@ -76,14 +76,14 @@ impl Container {
     /// `out` gets the file's bytes, at the latest when the encoder is finished.
     pub(super) fn encoder<'a>(
         self,
-        reel: Reel,
+        video: VideoSpec,
         out: &'a mut dyn io::Write,
     ) -> io::Result<Box<dyn Encoder + 'a>> {
         Ok(match self {
-            Self::Mp4 => Box::new(mp4::Mp4::start(reel, out)?),
-            Self::Gif => Box::new(gif::Gif::start(reel, out)?),
-            Self::Apng => Box::new(png::Png::animated(reel, out)?),
-            Self::Png => Box::new(png::Png::still(reel.size, out)?),
+            Self::Mp4 => Box::new(mp4::Mp4::start(video, out)?),
+            Self::Gif => Box::new(gif::Gif::start(video, out)?),
+            Self::Apng => Box::new(png::Png::animated(video, out)?),
+            Self::Png => Box::new(png::Png::still(video.size, out)?),
         })
     }
 }

@@ -4,10 +4,11 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::process::{Child, Command, Stdio};
+use std::thread::JoinHandle;
 
 use tempfile::TempPath;
 
-use super::{Encoder, Frame, Reel};
+use super::{Encoder, Frame, VideoSpec};
 use crate::record::RecordError;
 use crate::world::Size;
 
@@ -33,44 +34,65 @@ pub fn check_ffmpeg() -> Result<(), RecordError> {
 pub struct Mp4<'a> {
     child: Child,
     /// An MP4 is not written from front to back, so it is copied to `out` once it is whole.
-    draft: TempPath,
-    complaints: File,
+    draft: File,
+    _draft_name: Option<TempPath>,
+    /// Reads what ffmpeg says. A file for that would be empty just when the disk is full.
+    complaints: Option<JoinHandle<String>>,
     out: &'a mut dyn Write,
 }
 
+fn in_temporary_folder(cause: impl std::fmt::Display) -> io::Error {
+    io::Error::other(format!(
+        "{cause}; the video is made in {} first",
+        std::env::temp_dir().display()
+    ))
+}
+
 impl<'a> Mp4<'a> {
-    pub fn start(Reel { size, fps, .. }: Reel, out: &'a mut dyn Write) -> io::Result<Self> {
+    pub fn start(
+        VideoSpec { size, fps, .. }: VideoSpec,
+        out: &'a mut dyn Write,
+    ) -> io::Result<Self> {
         let size = even(size);
-        let draft = tempfile::Builder::new().prefix("cellscope-").tempfile()?.into_temp_path();
-        let complaints = tempfile::tempfile()?;
+        let named = tempfile::Builder::new().prefix("cellscope-").tempfile();
+        let (draft, name) = named.map_err(in_temporary_folder)?.into_parts();
+        // Linux can open a file again through its descriptor, so there not even a kill leaves one behind.
+        let name = Some(name).filter(|_| !cfg!(target_os = "linux"));
         let mut destination = OsString::from("file:");
-        destination.push(&draft);
+        destination.push(name.as_deref().unwrap_or("/proc/self/fd/1".as_ref()));
         // ffmpeg converts colours by the SMPTE 170M matrix, and players must be told so.
-        let child = ffmpeg(&format!(
+        let mut child = ffmpeg(&format!(
             "-f rawvideo -pixel_format rgb24 -video_size {size} -framerate {fps} -i pipe:0 \
              -c:v {CODEC} -preset veryfast -tune animation -crf 16 -pix_fmt yuv420p \
              -colorspace smpte170m -movflags +faststart -f mp4 -y"
         ))
         .arg(destination)
         .stdin(Stdio::piped())
-        .stdout(Stdio::null())
-        .stderr(complaints.try_clone()?)
+        .stdout(draft.try_clone()?)
+        .stderr(Stdio::piped())
         .spawn()?;
-        Ok(Self { child, draft, complaints, out })
+        let complaints = child.stderr.take().map(|mut pipe| {
+            std::thread::spawn(move || {
+                let mut opening = Vec::new();
+                (&mut pipe).take(400).read_to_end(&mut opening).ok();
+                io::copy(&mut pipe, &mut io::sink()).ok();
+                String::from_utf8_lossy(&opening).into_owned()
+            })
+        });
+        Ok(Self { child, draft, _draft_name: name, complaints, out })
     }
 
     /// Closes the child's input, and waits for what it makes of that.
     fn wait(&mut self) -> io::Result<()> {
         let status = self.child.wait()?;
-        if status.success() {
-            return Ok(());
+        let complaints =
+            self.complaints.take().and_then(|reader| reader.join().ok()).unwrap_or_default();
+        // Some versions exit with 0 after failing to write the end of the file.
+        match complaints.lines().next() {
+            Some(cause) => Err(in_temporary_folder(format_args!("ffmpeg failed ({cause})"))),
+            None if status.success() => Ok(()),
+            None => Err(in_temporary_folder(format_args!("ffmpeg failed ({status})"))),
         }
-        let mut complaints = Vec::new();
-        self.complaints.rewind()?;
-        (&self.complaints).take(400).read_to_end(&mut complaints)?;
-        let complaints = String::from_utf8_lossy(&complaints);
-        let cause = complaints.lines().next().map_or_else(|| status.to_string(), str::to_owned);
-        Err(io::Error::other(format!("ffmpeg failed ({cause})")))
     }
 }
 
@@ -96,7 +118,8 @@ impl Encoder for Mp4<'_> {
 
     fn finish(mut self: Box<Self>) -> io::Result<()> {
         self.wait()?;
-        io::copy(&mut File::open(&self.draft)?, self.out).map(drop)
+        self.draft.rewind()?;
+        io::copy(&mut self.draft, self.out).map(drop)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{Encoder, Frame, Reel};
+use super::{Encoder, Frame, VideoSpec};
 use crate::world::Size;
 
 pub struct Png<'a>(png::Writer<&'a mut dyn Write>);
@@ -12,11 +12,11 @@ impl<'a> Png<'a> {
         Ok(Self(encoder(size, out).write_header()?))
     }
 
-    pub fn animated(reel: Reel, out: &'a mut dyn Write) -> io::Result<Self> {
+    pub fn animated(video: VideoSpec, out: &'a mut dyn Write) -> io::Result<Self> {
         const FOR_EVER: u32 = 0;
-        let mut encoder = encoder(reel.size, out);
-        encoder.set_animated(reel.frames, FOR_EVER)?;
-        encoder.set_frame_delay(1, reel.fps)?;
+        let mut encoder = encoder(video.size, out);
+        encoder.set_animated(video.frames, FOR_EVER)?;
+        encoder.set_frame_delay(1, video.fps)?;
         Ok(Self(encoder.write_header()?))
     }
 }

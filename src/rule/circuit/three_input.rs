@@ -84,7 +84,7 @@ impl Node {
     }
 
     /// The gate on these operands that meets `goal`, if there is one.
-    fn meeting(goal: Goal, operands: [usize; 3], tables: &[Table]) -> Option<Self> {
+    fn sync_generation(goal: Goal, operands: [usize; 3], tables: &[Table]) -> Option<Self> {
         let table = (0..8).try_fold(0, |table, case| {
             let entries = Self::entries(operands, tables, case);
             let (is_one, is_zero) = (entries & goal.ones != 0, entries & goal.zeros != 0);
@@ -112,7 +112,8 @@ impl Network {
     fn chain(&self, goal: Goal, gates: u32) -> Option<Self> {
         let tables = self.tables();
         let single = |goal| {
-            triples(tables.len()).find_map(|operands| Node::meeting(goal, operands, &tables))
+            triples(tables.len())
+                .find_map(|operands| Node::sync_generation(goal, operands, &tables))
         };
         if gates == 1 {
             return single(goal).map(|node| self.with(node));
@@ -131,7 +132,7 @@ impl Network {
                 single(within.xor(flipped.fold(0, |all, (case, _)| all | case)))
             })?;
             let network = self.with(first);
-            Node::meeting(goal, [a, b, tables.len()], &network.tables())
+            Node::sync_generation(goal, [a, b, tables.len()], &network.tables())
                 .map(|last| network.with(last))
         })
     }

@@ -1,0 +1,85 @@
+//! The jobs that write a file.
+
+use std::cell::Cell;
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::reporter::{Reporter, Verdicts};
+use crate::app::controller::workspace::Workspace;
+use crate::app::controller::{Note, Progress, Tone};
+use crate::app::wording::short_name;
+use crate::device::Gpu;
+use crate::format::{Format, Target};
+use crate::record::{self, Plan, RecordError, Recording, Stage};
+use crate::sim::{self, Activity, PaneId, Simulation};
+use crate::view::Palette;
+use crate::words::grouped;
+
+pub fn save(
+    workspace: &mut Workspace,
+    reporter: Reporter<'_>,
+    pane: PaneId,
+    path: &Path,
+    format: Format,
+) -> sim::Result<Verdicts> {
+    let index = workspace.comparison.index_of(pane)?;
+    let simulation = workspace.simulation_of(pane)?;
+    let target = Target::new(path, format, simulation.spec()).map_err(io::Error::other)?;
+    let mut watcher = reporter.begin(index, simulation, |_, activity| {
+        let share = if let Activity::BeingRead(share) = activity { share } else { 0.0 };
+        Progress::cancellable(format!("Saving {}", short_name(path)), Some(share))
+    });
+    target.save(&mut simulation.reader(&mut watcher))?;
+    workspace.mark_saved();
+    Ok(saved(path, &target.warning.map(|warning| format!("; {warning}")).unwrap_or_default()))
+}
+
+pub fn save_picture(
+    simulation: &mut Simulation,
+    gpu: &Arc<Gpu>,
+    path: &Path,
+    palette: &'static Palette,
+) -> sim::Result<Verdicts> {
+    record::save_picture(gpu, simulation, palette, path).map(|()| saved(path, ""))
+}
+
+pub fn record(
+    workspace: &mut Workspace,
+    reporter: Reporter<'_>,
+    gpu: &Arc<Gpu>,
+    plan: &Plan,
+) -> sim::Result<Verdicts> {
+    let (name, stage) = (short_name(&plan.output), Cell::new(Stage::Searching { pane: 0 }));
+    let first = &workspace.comparison.panes()[0].simulation;
+    let mut watcher = reporter.begin(0, first, |simulation, _| match stage.get() {
+        Stage::Drawing { done, frames } => {
+            let text = format!("Recording {name}: frame {} of {frames}", done + 1);
+            Progress::cancellable(text, Some(done as f32 / frames as f32))
+        }
+        Stage::Searching { .. } => Progress::cancellable(
+            format!("Looking ahead, at generation {}", grouped(simulation.generation())),
+            None,
+        ),
+    });
+    // The worlds go back, so that another take starts from the same place.
+    let recorded = workspace.with_restore(|comparison| {
+        record::record(gpu, comparison, plan, &mut watcher, |watcher, next| {
+            stage.set(next);
+            watcher.pane = if let Stage::Searching { pane } = next { pane } else { 0 };
+        })
+    })?;
+    let more = match recorded {
+        Ok(Recording { frames, size, missing_letters, .. }) if missing_letters.is_empty() => {
+            format!(": {frames} frames of {size}")
+        }
+        Ok(Recording { missing_letters, .. }) => format!("; the font lacks {missing_letters:?}"),
+        Err(RecordError::Sim(error)) => return Err(error),
+        Err(error) => return Err(io::Error::other(error.to_string()).into()),
+    };
+    Ok(saved(&plan.output, &more))
+}
+
+fn saved(path: &Path, more: &str) -> Verdicts {
+    Note::new(Tone::Good, format_args!("saved {}{more}", short_name(path))).into()
+}

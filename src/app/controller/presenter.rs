@@ -1,0 +1,341 @@
+//! Keeps the window's pictures and figures fresh, within a share of the simulation's time.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::mailbox::Mailbox;
+use super::meter::Meter;
+use super::pacing::{Due, HEARTBEAT, Load, Pacing};
+use super::workspace::Workspace;
+use super::{Pictures, Shown, ShownDifference, ShownPane, Tile, Timeline, ViewSettings};
+use crate::app::engines::Engines;
+use crate::device::GpuError;
+
+use crate::sim::{self, Comparison, Pane, Simulation};
+use crate::view::{Picture, PictureBuilder, PictureOptions};
+use crate::world::{Blocks, Edges, Size};
+
+/// The longest side of the picture of the whole world, in blocks.
+const OVERVIEW_SIDE: u32 = 256;
+
+pub struct Presenter {
+    builder: PictureBuilder,
+    engines: Engines,
+    mailbox: Arc<Mailbox>,
+    settings: ViewSettings,
+    shown: Option<Shown>,
+    /// Whether there is something in `shown` that the window has not heard.
+    has_news: bool,
+    was_moving: bool,
+    pacing: Pacing,
+    next_heartbeat: Instant,
+    meter: Meter,
+}
+
+impl Presenter {
+    pub fn new(engines: &Engines, mailbox: Arc<Mailbox>) -> Result<Self, GpuError> {
+        Ok(Self {
+            builder: PictureBuilder::new(&engines.gpu)?,
+            engines: engines.clone(),
+            settings: mailbox.view(),
+            mailbox,
+            shown: None,
+            has_news: false,
+            was_moving: false,
+            pacing: Pacing::new(),
+            next_heartbeat: Instant::now(),
+            meter: Meter::default(),
+        })
+    }
+
+    pub fn settings(&self) -> &ViewSettings {
+        &self.settings
+    }
+
+    /// Takes up the window's latest settings.
+    pub fn update_settings(&mut self) {
+        let settings = self.mailbox.view();
+        let pictured =
+            |settings: &ViewSettings| (settings.look, settings.difference, settings.enlarged);
+        if pictured(&self.settings) != pictured(&settings) {
+            self.forget_pictures();
+        }
+        self.settings = settings;
+    }
+
+    /// The cells, or the way that they are shown, have changed within a generation.
+    pub fn forget_pictures(&mut self) {
+        self.pacing.forget();
+    }
+
+    /// Generations are shown in multiples of this. A rule that fills empty space flashes with
+    /// period 2 at most, so showing every other generation holds it steady.
+    pub fn quantum(&self) -> u64 {
+        let mut panes = self.shown.iter().flat_map(|shown| &shown.panes);
+        1 + u64::from(
+            self.settings.look.reduce_flashing
+                && panes.any(|pane| pane.spec.rule.fills_empty_space()),
+        )
+    }
+
+    /// The next generation that may be shown, if a picture is waiting for one.
+    pub fn awaited_generation(&self, generation: u64) -> Option<u64> {
+        (!generation.is_multiple_of(self.quantum()) && self.pacing.is_time_for_detail())
+            .then_some(generation + 1)
+    }
+
+    /// Shows the panes, which must all be at one generation. Returns how soon to call again.
+    pub fn refresh(&mut self, workspace: &mut Workspace, load: Load) -> sim::Result<Duration> {
+        let Workspace { origin, comparison, .. } = workspace;
+        let generation = comparison.slowest_generation();
+        let is_alike = |shown: &Shown| {
+            Arc::ptr_eq(&shown.origin, origin)
+                && shown
+                    .panes
+                    .iter()
+                    .map(|pane| (pane.id, pane.spec))
+                    .eq(comparison.panes().iter().map(|pane| (pane.id, pane.simulation.spec())))
+        };
+        let old = self.shown.clone().filter(is_alike);
+        let due = if old.is_some() {
+            self.due(generation, load)
+        } else {
+            Due { detail: true, overview: true }
+        };
+        let mut shown = old.unwrap_or_else(|| Shown {
+            origin: origin.clone(),
+            generation,
+            timeline: Timeline::default(),
+            panes: comparison.panes().iter().map(unseen).collect(),
+            difference: None,
+            #[cfg(test)]
+            scenario: comparison.scenario(),
+        });
+        let first = comparison.first_generation();
+        self.build(&mut shown, generation, load, due, |presenter, shown, due| {
+            for (index, pane) in comparison.panes_mut().iter_mut().enumerate() {
+                let seen = &mut shown.panes[index];
+                presenter.build_pane(index, seen, &mut pane.simulation, due)?;
+                if due.overview {
+                    seen.is_barren =
+                        seen.population == 0 && (seen.is_barren || generation == first);
+                    if presenter.settings.look.plots {
+                        pane.note_population(seen.population);
+                    }
+                }
+            }
+            presenter.build_difference(shown, comparison, due)
+        })?;
+        let events = comparison.event_generations();
+        let timeline = Timeline { first, furthest: comparison.furthest_generation(), events };
+        self.has_news |= load == Load::Resting && timeline != shown.timeline;
+        shown.timeline = timeline;
+        #[cfg(test)]
+        {
+            shown.scenario = comparison.scenario();
+        }
+        for (seen, pane) in shown.panes.iter_mut().zip(comparison.panes()) {
+            (seen.start, seen.trace) = (pane.start().clone(), pane.trace().clone());
+            seen.is_altered = pane.is_altered();
+        }
+        self.publish(shown, generation, load);
+        let is_behind = load == Load::Resting && !self.pacing.has_overview_of(generation);
+        Ok(if is_behind { HEARTBEAT } else { Duration::MAX })
+    }
+
+    /// Shows one pane while a job has it to itself, or while the others are on their way.
+    pub fn refresh_pane(&mut self, index: usize, simulation: &mut Simulation) -> sim::Result<()> {
+        let is_alike = |shown: &Shown| {
+            shown.panes.get(index).is_some_and(|pane| pane.spec == simulation.spec())
+        };
+        let Some(mut shown) = self.shown.clone().filter(is_alike) else { return Ok(()) };
+        let generation = simulation.generation();
+        let due = self.due(generation, Load::Full);
+        self.build(&mut shown, generation, Load::Full, due, |presenter, shown, due| {
+            presenter.build_pane(index, &mut shown.panes[index], simulation, due)
+        })?;
+        if shown.panes.len() > 1 {
+            self.forget_pictures();
+        }
+        self.publish(shown, generation, Load::Full);
+        Ok(())
+    }
+
+    fn due(&self, generation: u64, load: Load) -> Due {
+        let size = self.shown.as_ref().map_or(Size::default(), Shown::size);
+        let due = self.pacing.due(generation, load, size);
+        match load {
+            Load::Resting => due,
+            _ if !generation.is_multiple_of(self.quantum()) => Due::default(),
+            // A hidden window draws no frames, and so costs no pictures.
+            _ => Due { detail: due.detail && self.mailbox.has_new_frame(), ..due },
+        }
+    }
+
+    /// Has `work` make each kind of picture, and records the time that each takes.
+    fn build(
+        &mut self,
+        shown: &mut Shown,
+        generation: u64,
+        load: Load,
+        due: Due,
+        mut work: impl FnMut(&mut Self, &mut Shown, Due) -> sim::Result<()>,
+    ) -> sim::Result<()> {
+        // A slice that is still queued is the simulation's cost, and not the picture's.
+        if due.detail || due.overview {
+            self.engines.gpu.finish()?;
+        }
+        let mut timed = |presenter: &mut Self, due| {
+            let (began, compiled) = (Instant::now(), presenter.engines.gpu.compile_time());
+            work(presenter, shown, due)?;
+            // Compiling is done once, and says nothing of what the next picture will take.
+            let cost =
+                began.elapsed().saturating_sub(presenter.engines.gpu.compile_time() - compiled);
+            sim::Result::Ok((began, cost))
+        };
+        let (began, cost) = timed(self, Due { overview: false, ..due })?;
+        if due.detail {
+            self.pacing.record_detail(generation, load, began, cost);
+            self.has_news = true;
+        }
+        if due.overview {
+            let (began, cost) = timed(self, Due { detail: false, ..due })?;
+            self.pacing.record_overview(generation, began, cost);
+            self.has_news |= load == Load::Resting;
+        }
+        Ok(())
+    }
+
+    fn build_pane(
+        &mut self,
+        index: usize,
+        pane: &mut ShownPane,
+        simulation: &mut Simulation,
+        due: Due,
+    ) -> sim::Result<()> {
+        let (look, size, cpu) = (self.settings.look, pane.spec.size, self.engines.cpu.clone());
+        if let Some(blocks) =
+            self.wanted_blocks(Tile::Pane(index), &pane.pictures, size, pane.spec.edges, due)
+        {
+            let options = PictureOptions {
+                counts_neighbours_on: (look.heat_map && sim::can_count_neighbours(pane.spec))
+                    .then_some(&cpu),
+                trails_from: pane.pictures.detail.as_deref().filter(|_| look.trails),
+                tints_awake: look.tints_awake,
+            };
+            pane.pictures.detail = Some(self.builder.build(simulation, blocks, options)?.into());
+        }
+        if due.overview {
+            let overview =
+                self.builder.build(simulation, overview_blocks(size), PictureOptions::default())?;
+            (pane.pictures.overview, pane.population) =
+                (Some(overview.into()), simulation.population()?);
+        }
+        let cursor =
+            self.settings.cursor.filter(|cell| cell.x < size.width && cell.y < size.height);
+        if due.detail || pane.probe.as_ref().map(|probe| probe.cell) != cursor {
+            pane.probe = cursor.map(|cell| simulation.probe(cell)).transpose()?;
+            self.has_news = true;
+        }
+        Ok(())
+    }
+
+    fn build_difference(
+        &mut self,
+        shown: &mut Shown,
+        comparison: &mut Comparison,
+        due: Due,
+    ) -> sim::Result<()> {
+        let old = shown.difference.take();
+        let Some(panes @ [a, b]) =
+            self.settings.difference.filter(|&[a, b]| comparison.pair(a, b).is_some())
+        else {
+            return Ok(());
+        };
+        let old = old.filter(|old| old.panes == panes);
+        let is_new = old.is_none();
+        let mut difference = old.unwrap_or(ShownDifference {
+            panes,
+            cells: 0,
+            divergence: None,
+            pictures: Pictures::default(),
+        });
+        let (size, edges) = (shown.size(), shown.panes[a].spec.edges);
+        let detail = self.wanted_blocks(Tile::Difference, &difference.pictures, size, edges, due);
+        let mut build = |blocks| -> sim::Result<Option<Arc<Picture>>> {
+            let pair = comparison.pair(a, b).expect("checked above");
+            Ok(Some(self.builder.build_difference(pair, panes, blocks)?.into()))
+        };
+        if let Some(blocks) = detail {
+            difference.pictures.detail = build(blocks)?;
+        }
+        if due.overview || is_new {
+            difference.pictures.overview = build(overview_blocks(size))?;
+            difference.cells = comparison.differing_cells(a, b)?;
+            difference.divergence = comparison.divergence(a, b);
+        }
+        shown.difference = Some(difference);
+        Ok(())
+    }
+
+    /// The blocks for a tile's next close picture, if it needs one.
+    fn wanted_blocks(
+        &mut self,
+        tile: Tile,
+        pictures: &Pictures,
+        size: Size,
+        edges: Edges,
+        due: Due,
+    ) -> Option<Blocks> {
+        let is_in_sight = self.settings.enlarged.is_none_or(|enlarged| enlarged == tile);
+        let camera = self
+            .settings
+            .camera
+            .filter(|camera| is_in_sight && camera.world() == size)?
+            .with_edges(edges);
+        let covers = |detail: &Arc<Picture>| detail.blocks.covers(camera.visible_blocks(), size);
+        let is_wanted = due.detail || !pictures.detail.as_ref().is_some_and(covers);
+        self.has_news |= is_wanted;
+        is_wanted.then(|| camera.roomy_blocks())
+    }
+
+    fn publish(&mut self, mut shown: Shown, generation: u64, load: Load) {
+        let (rate, is_moving) = (self.meter.read(generation, load), load != Load::Resting);
+        let has_stopped = std::mem::replace(&mut self.was_moving, is_moving) && !is_moving;
+        if std::mem::take(&mut self.has_news)
+            || has_stopped
+            || (is_moving && Instant::now() >= self.next_heartbeat)
+        {
+            shown.generation = generation;
+            shown.timeline.furthest = shown.timeline.furthest.max(generation);
+            self.next_heartbeat = Instant::now() + HEARTBEAT;
+            let frame_time = self.mailbox.take_frame_time();
+            self.pacing.frame_time = frame_time.unwrap_or(self.pacing.frame_time);
+            self.mailbox.publish(|status| {
+                (status.shown, status.generations_per_second) = (Some(shown.clone()), rate)
+            });
+        }
+        self.shown = Some(shown);
+    }
+}
+
+fn unseen(pane: &Pane) -> ShownPane {
+    ShownPane {
+        id: pane.id,
+        start: pane.start().clone(),
+        spec: pane.simulation.spec(),
+        population: 0,
+        is_barren: false,
+        is_altered: false,
+        pictures: Pictures::default(),
+        probe: None,
+        trace: pane.trace().clone(),
+    }
+}
+
+fn overview_blocks(size: Size) -> Blocks {
+    Blocks::whole(
+        size,
+        size.width.max(size.height).div_ceil(OVERVIEW_SIDE).next_power_of_two().ilog2(),
+    )
+}

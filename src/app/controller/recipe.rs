@@ -1,0 +1,69 @@
+//! What worlds are made from.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::format::{self, Document};
+use crate::sim::{self, Start, WorldOptions};
+
+/// A file as it was read, kept so that it can be placed again.
+#[derive(Clone, Debug)]
+pub struct File {
+    pub name: String,
+    pub source: Source,
+    pub document: Arc<Document>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Source {
+    Blank,
+    /// What had been drawn, when the world was given another size.
+    Drawing,
+    StandardInput,
+    Path(PathBuf),
+}
+
+impl File {
+    pub fn blank() -> Self {
+        let document = format::read(&b"x = 0, y = 0\n!"[..], None).expect("that is an empty RLE");
+        Self { name: "Untitled".to_owned(), source: Source::Blank, document: document.into() }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Recipe {
+    /// Without one, the worlds are soups.
+    pub file: Option<File>,
+    pub panes: Vec<WorldOptions>,
+}
+
+impl Default for Recipe {
+    fn default() -> Self {
+        Self { file: None, panes: vec![WorldOptions::default()] }
+    }
+}
+
+impl Recipe {
+    pub fn starts(&self) -> sim::Result<Vec<Start>> {
+        self.panes.iter().map(|&options| start_from(self.file.as_ref(), options)).collect()
+    }
+}
+
+pub(super) fn start_from(file: Option<&File>, options: WorldOptions) -> sim::Result<Start> {
+    match file {
+        Some(file) => Start::from_document(&file.document, options),
+        None => Ok(Start::soup(options)),
+    }
+}
+
+/// Where the worlds came from. A new one means that they have nothing to do with the last.
+#[derive(Debug)]
+pub struct Origin {
+    pub file: Option<File>,
+}
+
+impl Origin {
+    pub(super) fn is_drawing(&self) -> bool {
+        self.file.as_ref().is_some_and(|file| file.source == Source::Drawing)
+    }
+}

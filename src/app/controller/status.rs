@@ -1,0 +1,160 @@
+//! What the controller tells the window.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::Origin;
+use crate::app::engines::EngineKind;
+use crate::app::wording::short_name;
+use crate::sim::{PaneId, Probe, Start, Trace};
+use crate::view::Picture;
+use crate::world::{Region, Size, Spec};
+
+#[derive(Clone, Debug, Default)]
+pub struct Status {
+    pub shown: Option<Shown>,
+    pub engine: EngineKind,
+    pub is_running: bool,
+    pub generations_per_second: Option<f64>,
+    pub job: Option<Progress>,
+    /// The outcome of the last job, for as long as the worlds stay as it left them.
+    pub verdict: Option<Note>,
+    /// The same for each pane, where there are several.
+    pub pane_verdicts: Vec<Note>,
+    pub can_undo: bool,
+    pub can_redo: bool,
+    /// Edits that are still waiting count too.
+    pub has_unsaved_drawing: bool,
+    /// The names of the files that have been asked for and are not finished, in order.
+    pub unwritten: Vec<String>,
+    /// Whether the first of those files is being written now.
+    pub is_writing: bool,
+    /// Whether `shown` has the effect of every command so far.
+    pub is_up_to_date: bool,
+}
+
+/// What the window hears of once.
+#[derive(Clone, Debug)]
+pub enum Event {
+    Notice(Note),
+    /// A file that was asked for has failed or been cancelled, so the window must stay open.
+    NotWritten(Note),
+    Copied(String),
+    FoundLife(Region),
+}
+
+impl Event {
+    pub fn write_failed(path: &Path, cause: impl std::fmt::Display) -> Self {
+        Self::NotWritten(Note::new(
+            Tone::Bad,
+            format_args!("cannot write {}: {cause}", short_name(path)),
+        ))
+    }
+
+    pub(super) fn write_cancelled(path: &Path) -> Self {
+        let words = format_args!("cancelled; {} was not written", short_name(path));
+        Self::NotWritten(Note::new(Tone::Neutral, words))
+    }
+}
+
+/// The worlds, and what is known of them.
+#[derive(Clone, Debug)]
+pub struct Shown {
+    pub origin: Arc<Origin>,
+    pub generation: u64,
+    pub timeline: Timeline,
+    /// There is always at least one pane.
+    pub panes: Vec<ShownPane>,
+    pub difference: Option<ShownDifference>,
+    #[cfg(test)]
+    pub scenario: crate::sim::Scenario,
+}
+
+impl Shown {
+    pub fn size(&self) -> Size {
+        self.panes[0].spec.size
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Timeline {
+    pub first: u64,
+    pub furthest: u64,
+    /// The generations in which something was edited or changed.
+    pub events: Vec<u64>,
+}
+
+#[derive(Clone, Debug)]
+pub struct ShownPane {
+    pub id: PaneId,
+    pub start: Start,
+    /// Differs from the start's once the rule or the edges have been changed.
+    pub spec: Spec,
+    pub population: u64,
+    /// Whether nothing was alive at the start, and nothing has been since.
+    pub is_barren: bool,
+    /// Whether anything but running the start under `spec` has led here.
+    pub is_altered: bool,
+    pub pictures: Pictures,
+    pub probe: Option<Probe>,
+    pub trace: Arc<Trace>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Pictures {
+    pub detail: Option<Arc<Picture>>,
+    /// The whole world, coarsely.
+    pub overview: Option<Arc<Picture>>,
+}
+
+impl Pictures {
+    pub fn best_first(&self) -> Vec<Arc<Picture>> {
+        self.detail.iter().chain(&self.overview).cloned().collect()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct ShownDifference {
+    pub panes: [usize; 2],
+    pub cells: u64,
+    pub divergence: Option<u64>,
+    pub pictures: Pictures,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Progress {
+    pub text: String,
+    /// `None` if there is no telling how much is left.
+    pub share: Option<f32>,
+    pub can_cancel: bool,
+}
+
+impl Progress {
+    /// Work that can be neither measured nor cancelled.
+    pub(super) fn busy(text: impl Into<String>) -> Self {
+        Self { text: text.into(), share: None, can_cancel: false }
+    }
+
+    pub(super) fn cancellable(text: impl Into<String>, share: Option<f32>) -> Self {
+        Self { text: text.into(), share, can_cancel: true }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tone {
+    Good,
+    Neutral,
+    Bad,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Note {
+    pub tone: Tone,
+    pub text: String,
+}
+
+impl Note {
+    pub fn new(tone: Tone, words: impl std::fmt::Display) -> Self {
+        Self { tone, text: crate::words::sentence(&words.to_string()) }
+    }
+}

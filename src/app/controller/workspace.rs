@@ -1,0 +1,249 @@
+//! The worlds that are open, and the changes to them that can be undone.
+
+use std::sync::Arc;
+
+use super::recipe::start_from;
+use super::undo::{Moment, Recoverable, UndoStack};
+use super::{Change, File, Origin, Recipe, Source};
+use crate::engine::Backend;
+use crate::format;
+use crate::rule::Rule;
+use crate::sim::{
+    self, Comparison, Edit, HISTORY_BYTES, Intervention, Pane, PaneId, Simulation, WorldOptions,
+};
+use crate::world::{Density, Spec};
+
+pub struct Workspace {
+    pub origin: Arc<Origin>,
+    pub comparison: Comparison,
+    pub undo: UndoStack,
+    /// What the worlds are, while their cells are part-way through something else. Not even a fault
+    /// or a panic can then leave half of a change behind.
+    fallback: Option<Moment>,
+}
+
+impl Workspace {
+    pub fn open(
+        backend: &Backend,
+        Recoverable { now, undo, keyframes }: Recoverable,
+    ) -> sim::Result<Self> {
+        let comparison = Comparison::resume(backend, &now.scenario, keyframes)?;
+        Ok(Self { origin: now.origin, comparison, undo, fallback: None })
+    }
+
+    pub fn close(mut self) -> Recoverable {
+        let now = self.fallback.take().unwrap_or_else(|| self.moment());
+        Recoverable { now, keyframes: self.comparison.keyframes().clone(), undo: self.undo }
+    }
+
+    /// Whether the cells can be trusted. If not, the workspace must be closed and opened again.
+    pub fn is_whole(&self) -> bool {
+        self.fallback.is_none()
+    }
+
+    pub fn spec_of(&self, pane: PaneId) -> sim::Result<Spec> {
+        Ok(self.comparison.panes()[self.comparison.index_of(pane)?].simulation.spec())
+    }
+
+    pub fn simulation_of(&mut self, pane: PaneId) -> sim::Result<&mut Simulation> {
+        let index = self.comparison.index_of(pane)?;
+        Ok(&mut self.comparison.panes_mut()[index].simulation)
+    }
+
+    fn moment(&self) -> Moment {
+        Moment { origin: self.origin.clone(), scenario: self.comparison.scenario() }
+    }
+
+    fn restore(&mut self, moment: &Moment) -> sim::Result<()> {
+        self.comparison.restore(&moment.scenario)?;
+        (self.origin, self.fallback) = (moment.origin.clone(), None);
+        Ok(())
+    }
+
+    /// Does `work`, and then puts the worlds back as they were.
+    pub fn with_restore<T>(&mut self, work: impl FnOnce(&mut Comparison) -> T) -> sim::Result<T> {
+        let before = self.fallback.insert(self.moment()).clone();
+        let outcome = work(&mut self.comparison);
+        self.restore(&before).map(|()| outcome)
+    }
+
+    /// Does all of `work` or none of it. Returns how the worlds were before.
+    fn attempt(&mut self, work: impl FnOnce(&mut Self) -> sim::Result<()>) -> sim::Result<Moment> {
+        let before = self.fallback.insert(self.moment()).clone();
+        if let Err(error) = work(self) {
+            // If this fails too, the fallback stays.
+            self.restore(&before).ok();
+            return Err(error);
+        }
+        self.fallback = None;
+        Ok(before)
+    }
+
+    pub fn seek(&mut self, generation: u64) -> sim::Result<()> {
+        self.attempt(|workspace| workspace.comparison.seek(generation)).map(drop)
+    }
+
+    pub fn undo(&mut self) -> sim::Result<()> {
+        let Some(earlier) = self.undo.before.back().cloned() else { return Ok(()) };
+        let undone = self.revisit(&earlier)?;
+        self.undo.before.pop_back();
+        self.undo.after.push(undone);
+        Ok(())
+    }
+
+    pub fn redo(&mut self) -> sim::Result<()> {
+        let Some(later) = self.undo.after.last().cloned() else { return Ok(()) };
+        let redone = self.revisit(&later)?;
+        self.undo.after.pop();
+        self.undo.before.push_back(redone);
+        Ok(())
+    }
+
+    /// Goes to another moment, and returns the one that it has left.
+    fn revisit(&mut self, moment: &Moment) -> sim::Result<Moment> {
+        let left = self.attempt(|workspace| workspace.restore(moment))?;
+        self.undo.has_unsaved_drawing |=
+            self.comparison.edits_from(0) > 0 || self.origin.is_drawing();
+        Ok(left)
+    }
+
+    /// A file holds the present generation, and so nothing of what was drawn in later ones.
+    pub fn mark_saved(&mut self) {
+        self.undo.has_unsaved_drawing =
+            self.comparison.edits_from(self.comparison.generation() + 1) > 0;
+    }
+
+    /// Makes the present something that undo comes back to.
+    pub fn remember(&mut self) {
+        self.undo.push(self.moment());
+    }
+
+    pub fn change(&mut self, change: Change) -> sim::Result<()> {
+        let first = self.comparison.first_generation();
+        if matches!(change, Change::Reset) && !self.comparison.has_events_after(first) {
+            return self.seek(first);
+        }
+        let (continues, draws) = match change {
+            Change::Continue(_) => (true, true),
+            Change::Edit(_) => (false, true),
+            _ => (false, false),
+        };
+        let before = self.attempt(|workspace| workspace.perform(change))?;
+        if !continues || !self.undo.can_undo() || self.undo.can_redo() {
+            self.undo.push(before);
+        }
+        self.undo.has_unsaved_drawing |= draws;
+        Ok(())
+    }
+
+    fn perform(&mut self, change: Change) -> sim::Result<()> {
+        let (comparison, file) = (&mut self.comparison, self.origin.file.clone());
+        let mut panes: Vec<WorldOptions> = comparison.panes().iter().map(options_of).collect();
+        let spec_of = |pane| {
+            sim::Result::Ok(comparison.panes()[comparison.index_of(pane)?].simulation.spec())
+        };
+        let file = match change {
+            Change::Load(recipe) => return self.load(recipe),
+            Change::Reset => return comparison.restore(&comparison.restarted()),
+            Change::Blank => Some(File::blank()),
+            Change::Size(size) => {
+                panes.iter_mut().for_each(|options| options.size = Some(size));
+                match (file, comparison.edits_from(0), comparison.panes_mut()) {
+                    // A drawing has no file to be placed from again, so it goes as it is now.
+                    (Some(File { name, .. }), 1.., [only]) => {
+                        let snapshot = format::stash(
+                            &mut only.simulation.reader(&mut sim::Unwatched),
+                            HISTORY_BYTES / 16,
+                        )?;
+                        Some(File {
+                            name,
+                            source: Source::Drawing,
+                            document: Arc::new(snapshot.into()),
+                        })
+                    }
+                    (file, ..) => file,
+                }
+            }
+            Change::Soup { pane, soup } => {
+                let kind =
+                    |options: WorldOptions| (options.density, options.rule.map(Rule::is_seats));
+                let same = kind(panes[comparison.index_of(pane)?]);
+                for options in &mut panes {
+                    let density =
+                        if kind(*options) == same { Some(soup.density) } else { options.density };
+                    (options.seed, options.density) = (Some(soup.seed), density);
+                }
+                None
+            }
+            Change::Preset { pane, rule }
+                if file.is_none() && spec_of(pane)?.has_floor != rule.is_seats() =>
+            {
+                let pane = comparison.index_of(pane)?;
+                let start = start_from(
+                    None,
+                    WorldOptions { rule: Some(rule), edges: None, density: None, ..panes[pane] },
+                )?;
+                return comparison.restore(&comparison.restarted_with(pane, start, pane)?);
+            }
+            Change::Rule { pane, rule } | Change::Preset { pane, rule } => {
+                let change = Intervention::RuleAndEdges(rule, spec_of(pane)?.edges);
+                return comparison.change([comparison.index_of(pane)?], change);
+            }
+            Change::Edges { pane, edges } => {
+                let change = Intervention::RuleAndEdges(spec_of(pane)?.rule, edges);
+                return comparison.change([comparison.index_of(pane)?], change);
+            }
+            Change::Edit(edit) | Change::Continue(edit) => return self.edit(0..panes.len(), edit),
+            Change::AddPane { like, rule, density } => {
+                let like = comparison.index_of(like)?;
+                let start = start_from(file.as_ref(), beside(panes[like], rule, density))?;
+                return comparison.restore(&comparison.restarted_with(panes.len(), start, like)?);
+            }
+            Change::Duplicate { pane, flipped } => {
+                comparison.duplicate(comparison.index_of(pane)?)?;
+                return flipped.map_or(Ok(()), |cell| {
+                    self.edit(panes.len()..panes.len() + 1, Edit::Flip(cell))
+                });
+            }
+            Change::Remove { pane } => {
+                comparison.remove(comparison.index_of(pane)?);
+                return Ok(());
+            }
+        };
+        self.load(Recipe { file, panes })
+    }
+
+    /// The new panes take over the ids of the old, so that commands which are waiting apply to them.
+    fn load(&mut self, recipe: Recipe) -> sim::Result<()> {
+        let Moment { origin, scenario } = Moment::new(recipe)?;
+        self.restore(&Moment { origin, scenario: self.comparison.succeeded_by(scenario) })
+    }
+
+    fn edit(&mut self, panes: std::ops::Range<usize>, edit: Edit) -> sim::Result<()> {
+        let edit = edit.fitted_to(self.comparison.panes()[0].simulation.spec().size)?;
+        self.comparison.change(panes, Intervention::Edit(edit))
+    }
+}
+
+/// The options that would start a pane over, under the rule and edges that it has now.
+fn options_of(pane: &Pane) -> WorldOptions {
+    let (spec, soup) = (pane.simulation.spec(), pane.start().as_soup());
+    WorldOptions {
+        rule: Some(spec.rule),
+        size: Some(spec.size),
+        edges: Some(spec.edges),
+        density: soup.map(|soup| soup.density),
+        seed: soup.map(|soup| soup.seed),
+    }
+}
+
+/// A rule of the same kind shares the other pane's soup and edges. Any other takes its defaults.
+fn beside(other: WorldOptions, rule: Rule, density: Option<Density>) -> WorldOptions {
+    let is_same_kind = other.rule.map(Rule::is_seats) == Some(rule.is_seats());
+    WorldOptions {
+        rule: Some(rule),
+        edges: other.edges.filter(|_| is_same_kind),
+        density: density.or(other.density.filter(|_| is_same_kind)),
+        ..other
+    }
+}

@@ -1,0 +1,316 @@
+//! The application without its window: it lays out frames, and keeps the state up to date.
+
+mod apply;
+mod recording;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::benchmark::Benchmark;
+use super::controller::{
+    Change, Command, Event, Mailbox, Note, Recipe, Recoverable, Shown, Source, Status, Tile, Tone,
+    ViewSettings, Wake, Worker,
+};
+use super::engines::Engines;
+use super::files::{FileEvent, Files, OpenedFile};
+use super::wording::short_name;
+use super::{Launch, ui};
+use crate::app::model::action::Action;
+use crate::app::model::editing::EditAction;
+use crate::app::model::navigation::{Movement, first_view};
+use crate::app::model::preferences::Store;
+use crate::app::model::state::{Dialog, State};
+use crate::device::Gpu;
+use crate::sim::{self, PaneId, WorldOptions, default_density};
+use crate::view::Scene;
+use crate::words;
+use crate::world::Size;
+
+pub struct Explorer {
+    pub state: State,
+    engines: Engines,
+    benchmark: Option<Benchmark>,
+    mailbox: Arc<Mailbox>,
+    worker: Worker,
+    files: Files,
+    wake: Wake,
+    /// Text that is to go on the clipboard with the next frame.
+    copied: Option<String>,
+    pixels_per_point: f64,
+    /// The pane to compare with a new one, once that is there.
+    awaited_twin_of: Option<PaneId>,
+    store: Store,
+    /// The worlds, between a fault and the recovery from it.
+    recoverable: Option<Recoverable>,
+    /// Whether a new world is waiting for the camera to be pointed at it.
+    needs_framing: bool,
+}
+
+impl Explorer {
+    /// Fails if the worlds that were asked for cannot be made.
+    pub fn new(
+        engines: Engines,
+        launch: Launch,
+        mut store: Store,
+        wake: Wake,
+    ) -> sim::Result<Self> {
+        let Launch { file, panes, engine, .. } = launch;
+        let plain = match &file {
+            Some(OpenedFile::Plain(file)) => Some(file.clone()),
+            _ => None,
+        };
+        let first = Recipe { file: plain, panes: panes.clone() };
+        let engine = engine.unwrap_or(engines.fastest());
+        let specs: Vec<_> = first.starts()?.iter().map(|start| start.spec).collect();
+        engines.backend(engine).admit_together(&specs)?;
+
+        let mailbox = Arc::new(Mailbox::new(Status { engine, ..Status::default() }, wake.clone()));
+        let mut explorer = Self {
+            state: State::new(store.saved.clone()),
+            worker: Worker::spawn(engines.clone(), &mailbox, None),
+            mailbox,
+            files: Files::new(wake.clone()),
+            engines,
+            benchmark: None,
+            wake,
+            copied: None,
+            pixels_per_point: 1.0,
+            awaited_twin_of: None,
+            recoverable: None,
+            needs_framing: false,
+            store: Store::open(None),
+        };
+        if first.file.is_none() {
+            explorer.mailbox.send(Command::Change(Change::Load(first)));
+        }
+        match file {
+            Some(file) => explorer.open(file, panes),
+            None => explorer.mailbox.send(Command::Run),
+        }
+        store.trouble.take().into_iter().for_each(|trouble| explorer.complain(trouble));
+        explorer.store = store;
+        Ok(explorer)
+    }
+
+    /// Lays out one frame, and returns the views of the worlds to paint beneath it.
+    pub fn frame(&mut self, ui: &mut egui::Ui) -> Vec<Scene> {
+        self.pixels_per_point = ui.pixels_per_point().into();
+        self.take_news();
+        let State { gallery, preferences, .. } = &mut self.state;
+        if let Err(error) =
+            gallery.animate(ui.ctx(), preferences.palette(), preferences.look().reduce_flashing)
+        {
+            self.apply(Action::Show(None));
+            self.complain(error);
+        }
+
+        let mut actions = Vec::new();
+        let canvas = ui::controls(ui, &self.state, &mut actions);
+        self.fit_camera_to(canvas.tile_size());
+        let pointer = canvas.interact(ui, &self.state, &mut actions);
+        self.apply_all(actions);
+        let mut actions = Vec::new();
+        let scenes = canvas.show(ui, &self.state, pointer, &mut actions);
+        self.apply_all(actions);
+
+        self.copied.take().into_iter().for_each(|text| ui.copy_text(text));
+        let State { camera, difference, enlarged, ref preferences, .. } = self.state;
+        let (speed, look) = (preferences.speed(), preferences.look());
+        // From further off there is no one cell under the pointer.
+        let is_close = camera.is_some_and(|camera| camera.pixels_per_cell() >= 1.0);
+        let cursor = pointer.and_then(|pointer| pointer.cell).filter(|_| is_close);
+        self.mailbox.set_view(ViewSettings { camera, cursor, speed, look, difference, enlarged });
+        scenes
+    }
+
+    fn apply_all(&mut self, actions: Vec<Action>) {
+        if !actions.is_empty() {
+            actions.into_iter().for_each(|action| self.apply(action));
+            self.keep_preferences();
+            (self.wake)();
+        }
+    }
+
+    pub fn keep_preferences(&mut self) {
+        self.store.keep(&self.state.preferences);
+    }
+
+    pub fn frame_drawn(&mut self, frame_time: Duration) {
+        self.state.frame_times.push(frame_time);
+        self.mailbox.frame_drawn(frame_time);
+    }
+
+    /// What has put the device or the simulation out of action, if anything has.
+    pub fn fault(&self) -> Option<String> {
+        let stopped = self.mailbox.fault().map(|cause| format!("the simulation stopped: {cause}"));
+        self.engines.gpu.health().err().map(|fault| fault.to_string()).or(stopped)
+    }
+
+    /// Whether the fault is one that the user asked for.
+    pub fn is_restarting(&self) -> bool {
+        self.engines.gpu.health() == Err(crate::device::GpuError::Restarted)
+    }
+
+    /// Lets go of the worlds on a failed device, so that their memory is free for the next.
+    pub fn release_device(&mut self) {
+        self.benchmark = None;
+        self.state.dialog.take_if(|dialog| matches!(dialog, Dialog::Benchmark));
+        self.recoverable = self.worker.stop().or(self.recoverable.take());
+        self.take_news();
+        self.engines.gpu.device.destroy();
+    }
+
+    /// Carries on, paused, by replaying to where the failed device had got.
+    pub fn recover(&mut self, gpu: Arc<Gpu>, fault: &str) {
+        self.engines.gpu = gpu;
+        let outcome = match &self.recoverable {
+            Some(kept) => format!(
+                "The world is back as it was at generation {}",
+                words::grouped(kept.generation())
+            ),
+            None => "A new soup has been started".to_owned(),
+        };
+        self.tell(format_args!("{fault}. {outcome}"));
+        if self.recoverable.is_none() {
+            self.mailbox.send(Command::Change(Change::Load(Recipe::default())));
+        }
+        self.worker = Worker::spawn(self.engines.clone(), &self.mailbox, self.recoverable.take());
+    }
+
+    /// Brings the state up to date with the controller and the other threads.
+    pub fn take_news(&mut self) {
+        while let Some(event) = self.files.next_event() {
+            self.take_file_event(event);
+        }
+        let (status, events) = self.mailbox.receive();
+        self.state.hardware = self.engines.describe(status.engine);
+        let old = std::mem::replace(&mut self.state.status, status).shown;
+        if let Some(shown) = self.state.status.shown.clone() {
+            self.follow(old.as_ref(), &shown);
+        }
+        if self.state.status.is_up_to_date {
+            (self.state.awaited_rule, self.state.awaited_generation) = (None, None);
+            self.awaited_twin_of = None;
+        }
+        events.into_iter().for_each(|event| self.take_event(event));
+        self.state.benchmark = self.benchmark.as_ref().map(Benchmark::status).unwrap_or_default();
+        if self.is_waiting_to_close() && self.state.status.unwritten.is_empty() {
+            self.state.is_closing = !self.state.status.has_unsaved_drawing;
+            self.state.dialog = (!self.state.is_closing).then_some(Dialog::UnsavedDrawing);
+        }
+    }
+
+    pub fn is_waiting_to_close(&self) -> bool {
+        matches!(self.state.dialog, Some(Dialog::Closing))
+    }
+
+    fn take_event(&mut self, event: Event) {
+        match event {
+            Event::Notice(note) => self.state.notice = Some(note),
+            Event::NotWritten(note) => {
+                self.state.dialog.take_if(|dialog| matches!(dialog, Dialog::Closing));
+                self.state.notice = Some(note);
+            }
+            Event::Copied(text) => self.copied = Some(text),
+            Event::FoundLife(region) => self.apply(Action::Move(Movement::Frame(region))),
+        }
+    }
+
+    /// Keeps the camera, the focus and the soup's settings in step with the worlds.
+    fn follow(&mut self, old: Option<&Shown>, shown: &Shown) {
+        let state = &mut self.state;
+        let is_new = old.is_none_or(|old| !Arc::ptr_eq(&old.origin, &shown.origin));
+        let is_same_space = state.camera.is_some_and(|camera| camera.world() == shown.size());
+        let has_file = |shown: &Shown| {
+            shown.origin.file.as_ref().is_some_and(|file| file.source != Source::Blank)
+        };
+        let involves_file = old.is_some_and(|old| has_file(old) || has_file(shown));
+        // Another soup in the same space is best compared from the same place.
+        self.needs_framing |= is_new && (!is_same_space || involves_file);
+        state.editing.selection.take_if(|_| is_new);
+        if let Some(old) = old {
+            let index_of = |id| shown.panes.iter().position(|pane| pane.id == id);
+            let moved = |index: usize| index_of(old.panes.get(index)?.id);
+            state.focus = moved(state.focus).unwrap_or(state.focus);
+            state.difference = state.difference.and_then(|[a, b]| Some([moved(a)?, moved(b)?]));
+            if let Some(Tile::Pane(index)) = state.enlarged {
+                state.enlarged = moved(index).map(Tile::Pane);
+            }
+            let added =
+                shown.panes.iter().rposition(|pane| old.panes.iter().all(|it| it.id != pane.id));
+            if let Some(added) = added.filter(|_| !is_new) {
+                (state.focus, state.enlarged) = (added, None);
+                let original = self.awaited_twin_of.take().and_then(index_of);
+                state.difference = original.map(|original| [original, added]).or(state.difference);
+            }
+        }
+        state.fit_to_panes();
+        let soup_of = |shown: &Shown| shown.panes.get(state.focus).map(|pane| pane.start.as_soup());
+        if is_new || old.and_then(soup_of) != soup_of(shown) {
+            self.adopt_soup();
+        }
+    }
+
+    /// Sets the soup's controls to those of the focused pane.
+    fn adopt_soup(&mut self) {
+        let Some(start) = self.state.focused().map(|pane| pane.start.clone()) else { return };
+        let for_file =
+            crate::world::Soup { density: default_density(start.spec.rule), ..self.state.soup };
+        self.state.soup = start.as_soup().unwrap_or(for_file);
+    }
+
+    fn take_file_event(&mut self, event: FileEvent) {
+        match event {
+            FileEvent::Chosen(task, path) => self.apply(Action::UseFile(task, path)),
+            FileEvent::NoSystemDialog(task) => {
+                self.apply(Action::Show(Some(Dialog::TypePath(task))))
+            }
+            FileEvent::Read(_, Ok(file)) => {
+                // The first pane takes the file's rule, and a comparison keeps its others.
+                let others = self.state.panes().iter().skip(1).map(|pane| Some(pane.spec.rule));
+                let panes = [None]
+                    .into_iter()
+                    .chain(others)
+                    .map(|rule| WorldOptions { rule, ..WorldOptions::default() });
+                self.open(file, panes.collect());
+            }
+            FileEvent::Read(path, Err(error)) => {
+                self.complain(format_args!("cannot open {}: {error}", short_name(&path)))
+            }
+            FileEvent::Pasted(Ok(clip)) => self.apply(Action::Edit(EditAction::Hold(clip.into()))),
+            FileEvent::Pasted(Err(error)) => {
+                self.complain(format_args!("cannot paste what is on the clipboard: {error}"))
+            }
+        }
+    }
+
+    fn open(&mut self, file: OpenedFile, panes: Vec<WorldOptions>) {
+        let recipe = |file| Recipe { file: Some(file), panes: panes.clone() };
+        self.apply(match file {
+            OpenedFile::Plain(file) => Action::Change(Change::Load(recipe(file))),
+            OpenedFile::CellsOrSeats { as_cells, as_seats } => {
+                let (as_cells, as_seats) = (recipe(as_cells), recipe(as_seats));
+                Action::Show(Some(Dialog::CellsOrSeats { as_cells, as_seats }))
+            }
+        });
+    }
+
+    fn fit_camera_to(&mut self, viewport: Size) {
+        let Some(pane) = self.state.focused().filter(|_| viewport.area() > 0) else { return };
+        let edges = pane.spec.edges;
+        if std::mem::take(&mut self.needs_framing) {
+            self.state.camera = Some(first_view(&pane.start, viewport, self.pixels_per_point));
+        }
+        if let Some(camera) = &mut self.state.camera {
+            camera.set_surroundings(edges, viewport);
+        }
+    }
+
+    fn tell(&mut self, words: impl std::fmt::Display) {
+        self.state.notice = Some(Note::new(Tone::Neutral, words));
+    }
+
+    fn complain(&mut self, words: impl std::fmt::Display) {
+        self.state.notice = Some(Note::new(Tone::Bad, words));
+    }
+}

@@ -1,0 +1,94 @@
+//! The `cellscope` line that opens what the window shows.
+
+use crate::app::controller::{Shown, ShownPane, Source};
+use crate::rule::Rule;
+use crate::sim::{default_density, default_edges};
+
+pub struct CommandLine {
+    pub text: String,
+    /// What no option can say.
+    pub left_out: Vec<&'static str>,
+}
+
+impl CommandLine {
+    pub fn of(shown: &Shown) -> Self {
+        let (panes, file) = (&shown.panes, shown.origin.file.as_ref());
+        let mut line = Self { text: "cellscope".to_owned(), left_out: Vec::new() };
+        match file.map(|file| &file.source) {
+            Some(Source::Path(path)) => line.push(&path.to_string_lossy()),
+            Some(Source::StandardInput) => line.push("-"),
+            Some(Source::Drawing) => line.left_out.push("the drawing"),
+            Some(Source::Blank) | None => {}
+        }
+        for (index, pane) in panes.iter().enumerate() {
+            line.option(if index == 0 { "--rule" } else { "--compare" }, pane.spec.rule);
+        }
+        line.option("--size", shown.size());
+        let implied_edges =
+            |rule| file.and_then(|file| file.document.edges).unwrap_or(default_edges(rule));
+        line.shared(
+            "--edges",
+            panes,
+            |pane| pane.spec.edges,
+            implied_edges,
+            "each pane's own edges",
+        );
+        match (panes[0].start.as_soup(), file) {
+            (Some(soup), _) => {
+                let density =
+                    |pane: &ShownPane| pane.start.as_soup().unwrap_or(soup).density.share();
+                line.shared(
+                    "--density",
+                    panes,
+                    density,
+                    |rule| default_density(rule).share(),
+                    "each pane's own density",
+                );
+                line.option("--seed", soup.seed);
+                if panes.iter().any(|pane| pane.start.spec.has_floor != pane.spec.rule.is_seats()) {
+                    line.left_out.push("a soup that was made for another kind of rule");
+                }
+            }
+            (None, Some(file)) if matches!(file.source, Source::Blank | Source::Drawing) => {
+                line.option("--density", 0)
+            }
+            _ => {}
+        }
+        if shown.panes.iter().any(|pane| pane.is_altered) {
+            line.left_out.push("edits and changes in mid-run");
+        }
+        line
+    }
+
+    /// An option holds for every pane, so it is left out where their defaults say more.
+    fn shared<T: PartialEq + ToString>(
+        &mut self,
+        name: &str,
+        panes: &[ShownPane],
+        value: impl Fn(&ShownPane) -> T,
+        implied: impl Fn(Rule) -> T,
+        loss: &'static str,
+    ) {
+        if panes.iter().all(|pane| value(pane) == value(&panes[0])) {
+            self.option(name, value(&panes[0]));
+        } else if panes.iter().any(|pane| value(pane) != implied(pane.spec.rule)) {
+            self.option(name, value(&panes[0]));
+            self.left_out.push(loss);
+        }
+    }
+
+    fn option(&mut self, name: &str, value: impl ToString) {
+        self.push(name);
+        self.push(&value.to_string());
+    }
+
+    fn push(&mut self, word: &str) {
+        let is_plain = word.chars().all(|c| c.is_ascii_alphanumeric() || "-_/:.,+=".contains(c));
+        let word = match shlex::try_quote(word) {
+            Ok(quoted) if !is_plain && !cfg!(windows) => quoted,
+            _ if is_plain => word.into(),
+            _ => format!("\"{word}\"").into(),
+        };
+        self.text = format!("{} {word}", self.text);
+    }
+}

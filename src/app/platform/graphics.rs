@@ -1,0 +1,278 @@
+//! Everything that draws into the window. After a fault it is all thrown away and made again.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::Context;
+use winit::window::Window;
+
+use crate::device::{self, Gpu, GpuError, Urgency};
+use crate::view::{Painter, Scene};
+
+pub struct Graphics {
+    pub gpu: Arc<Gpu>,
+    pub input: egui_winit::State,
+    window: Arc<Window>,
+    instance: wgpu::Instance,
+    surface: wgpu::Surface<'static>,
+    configuration: wgpu::SurfaceConfiguration,
+    is_configured: bool,
+    /// One refresh of the display after the last frame began.
+    next_refresh: Instant,
+    refresh_period: Duration,
+    /// How the window's image is drawn to, which is never sRGB.
+    format: wgpu::TextureFormat,
+    painter: Painter,
+    renderer: egui_wgpu::Renderer,
+}
+
+/// What came of trying to draw a frame.
+#[derive(Default)]
+pub struct Drawn {
+    /// `None` if there was nothing to draw on.
+    pub frame_time: Option<Duration>,
+    /// When another is due even if nothing happens.
+    pub next_frame: Option<Instant>,
+}
+
+impl Graphics {
+    pub fn new(
+        instance: &wgpu::Instance,
+        window: &Arc<Window>,
+        adapter_name: Option<&str>,
+    ) -> anyhow::Result<Self> {
+        let adapters = device::adapters(instance);
+        anyhow::ensure!(!adapters.is_empty(), GpuError::NoAdapter);
+        let surface =
+            instance.create_surface(window.clone()).context("cannot draw into the window")?;
+        let able = adapters
+            .into_iter()
+            .filter(|adapter| adapter.raw.is_surface_supported(&surface))
+            .collect();
+        let gpu = Gpu::open(device::choose_adapter(able, adapter_name)?, Urgency::Interactive)?;
+
+        let mut configuration = surface
+            .get_default_config(&gpu.adapter.raw, 1, 1)
+            .context("the adapter cannot draw into the window")?;
+        let capabilities = surface.get_capabilities(&gpu.adapter.raw);
+        let preferred = egui_wgpu::preferred_framebuffer_format(&capabilities.formats)?;
+        let format = preferred.remove_srgb_suffix();
+        configuration.format = preferred;
+        configuration.view_formats = Vec::from_iter((format != preferred).then_some(format));
+        configuration.present_mode =
+            present_mode(gpu.adapter.info.backend, &capabilities.present_modes);
+
+        let context = egui::Context::default();
+        crate::app::ui::set_up(&context);
+        let largest_texture = gpu.device.limits().max_texture_dimension_2d as usize;
+        let scale = window.scale_factor() as f32;
+        let mut input = egui_winit::State::new(
+            context,
+            egui::ViewportId::ROOT,
+            window,
+            Some(scale),
+            None,
+            Some(largest_texture),
+        );
+        // After a restart, no event will say that the window has the focus already.
+        input.egui_input_mut().focused = window.has_focus();
+        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
+        let (painter, renderer) = gpu.guarded(|| {
+            (
+                Painter::new(&gpu.device, format),
+                egui_wgpu::Renderer::new(&gpu.device, format, options),
+            )
+        })?;
+        Ok(Self {
+            gpu,
+            input,
+            window: window.clone(),
+            instance: instance.clone(),
+            surface,
+            configuration,
+            is_configured: false,
+            next_refresh: Instant::now(),
+            refresh_period: Duration::ZERO,
+            format,
+            painter,
+            renderer,
+        })
+    }
+
+    pub fn draw(
+        &mut self,
+        mut lay_out: impl FnMut(&mut egui::Ui) -> Vec<Scene>,
+    ) -> Result<Drawn, GpuError> {
+        let gpu = self.gpu.clone();
+        let image = match gpu.guarded(|| self.acquire())? {
+            Ok(image) => image,
+            Err(retry) => return Ok(Drawn { frame_time: None, next_frame: retry }),
+        };
+        let began = Instant::now();
+        let context = self.input.egui_ctx().clone();
+        let mut scenes = Vec::new();
+        let mut input = self.input.take_egui_input(&self.window);
+        self.put_off_release(&mut input);
+        // The image is the truth: the window may have been resized since, or be wider than a texture.
+        let pixels = [image.texture.width(), image.texture.height()];
+        let points = egui::vec2(pixels[0] as f32, pixels[1] as f32)
+            / egui_winit::pixels_per_point(&context, &self.window);
+        input.screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, points));
+        let mut output = context.run_ui(input, |ui| scenes = lay_out(ui));
+        self.input.handle_platform_output(&self.window, output.platform_output);
+        let shapes = context.tessellate(output.shapes, output.pixels_per_point);
+        let screen = egui_wgpu::ScreenDescriptor {
+            size_in_pixels: pixels,
+            pixels_per_point: output.pixels_per_point,
+        };
+        let (new_textures, old_textures) = (
+            std::mem::take(&mut output.textures_delta.set),
+            std::mem::take(&mut output.textures_delta.free),
+        );
+
+        gpu.guarded(|| {
+            let turn = gpu.take_turn();
+            for (id, deltas) in &new_textures {
+                deltas.iter().for_each(|delta| {
+                    self.renderer.update_texture(&gpu.device, &gpu.queue, *id, delta)
+                });
+            }
+            let mut encoder = gpu.device.create_command_encoder(&Default::default());
+            let uploads = self.renderer.update_buffers(
+                &gpu.device,
+                &gpu.queue,
+                &mut encoder,
+                &shapes,
+                &screen,
+            );
+            let target = image.texture.create_view(&wgpu::TextureViewDescriptor {
+                format: Some(self.format),
+                ..Default::default()
+            });
+            let mut pass = Painter::begin(
+                &mut encoder,
+                &target,
+                crate::app::ui::PANEL.to_normalized_gamma_f32(),
+            );
+            scenes.iter().for_each(|scene| self.painter.paint(&mut pass, scene));
+            pass.set_scissor_rect(0, 0, pixels[0], pixels[1]);
+            self.renderer.render(&mut pass, &shapes, &screen);
+            drop(pass);
+            gpu.queue.submit(uploads.into_iter().chain([encoder.finish()]));
+            // A software adapter presents once its queue is empty, so nothing may join that queue.
+            let _turn = gpu.adapter.is_software().then_some(turn);
+            self.window.pre_present_notify();
+            gpu.queue.present(image);
+            old_textures.iter().for_each(|id| self.renderer.free_texture(id));
+        })?;
+        let viewport = output.viewport_output.get(&egui::ViewportId::ROOT);
+        if viewport.is_some_and(|viewport| {
+            viewport.commands.contains(&egui::ViewportCommand::RequestPaste)
+        }) {
+            let text = self.input.clipboard_text().unwrap_or_default();
+            self.input.egui_input_mut().events.push(egui::Event::Paste(text));
+            self.window.request_redraw();
+        }
+        let delay = viewport.map(|viewport| viewport.repaint_delay);
+        Ok(Drawn {
+            frame_time: Some(began.elapsed()),
+            next_frame: delay.and_then(|delay| Instant::now().checked_add(delay)),
+        })
+    }
+
+    /// Asks how fast the window's present display refreshes.
+    pub fn note_display(&mut self) {
+        let rate = self.window.current_monitor().and_then(|it| it.refresh_rate_millihertz());
+        self.refresh_period =
+            Duration::from_secs(1000) / rate.filter(|&rate| rate >= 20_000).unwrap_or(60_000);
+    }
+
+    /// A slider misses a tap whose press and release come in one frame, so the release waits.
+    fn put_off_release(&mut self, input: &mut egui::RawInput) {
+        let is_press =
+            |event: &egui::Event| matches!(event, egui::Event::PointerButton { pressed: true, .. });
+        let is_release = |event: &egui::Event| {
+            matches!(event, egui::Event::PointerButton { pressed: false, .. })
+        };
+        let press = input.events.iter().position(is_press).unwrap_or(input.events.len());
+        if let Some(release) = input.events[press..].iter().position(is_release) {
+            self.input.egui_input_mut().events = input.events.split_off(press + release);
+            self.window.request_redraw();
+        }
+    }
+
+    /// The next image to draw on or, if there is none, when to try again unprompted.
+    fn acquire(&mut self) -> Result<wgpu::SurfaceTexture, Option<Instant>> {
+        use wgpu::CurrentSurfaceTexture as Current;
+        let largest = self.gpu.device.limits().max_texture_dimension_2d;
+        let window = self.window.inner_size();
+        let size = [window.width.min(largest), window.height.min(largest)];
+        if size.contains(&0) {
+            return Err(None);
+        }
+        let is_resized = size != [self.configuration.width, self.configuration.height];
+        if self.gpu.adapter.info.backend != wgpu::Backend::Metal {
+            if !is_resized && Instant::now() < self.next_refresh {
+                return Err(Some(self.next_refresh));
+            }
+            self.next_refresh = Instant::now() + self.refresh_period;
+        }
+        if !self.is_configured || is_resized {
+            self.note_display();
+            [self.configuration.width, self.configuration.height] = size;
+            let _turn = self.gpu.take_turn();
+            self.surface.configure(&self.gpu.device, &self.configuration);
+            self.is_configured = true;
+        }
+        let soon = |milliseconds| Err(Some(Instant::now() + Duration::from_millis(milliseconds)));
+        match self.surface.get_current_texture() {
+            Current::Success(image) => Ok(image),
+            Current::Suboptimal(image) => {
+                self.is_configured = false;
+                Ok(image)
+            }
+            Current::Outdated => {
+                self.is_configured = false;
+                soon(5)
+            }
+            Current::Timeout => soon(100),
+            Current::Occluded => Err(None),
+            // A compositor or a monitor has come or gone. The device, and so the world, is unharmed.
+            Current::Lost
+                if let Ok(surface) = self.instance.create_surface(self.window.clone()) =>
+            {
+                (self.surface, self.is_configured) = (surface, false);
+                soon(100)
+            }
+            Current::Lost | Current::Validation => {
+                self.gpu.abandon(GpuError::Fault("the window's surface was lost".to_owned()));
+                Err(None)
+            }
+        }
+    }
+}
+
+/// Presenting holds a lock that submitting needs, so it must never wait for the display. We take a
+/// mode that does not, and keep to the display's rate ourselves, which also keeps the queue of the
+/// last resort from filling. Metal waits when it hands out an image, and holds no lock then.
+fn present_mode(backend: wgpu::Backend, offered: &[wgpu::PresentMode]) -> wgpu::PresentMode {
+    use wgpu::PresentMode::{Fifo, Immediate, Mailbox};
+    let mut never_waiting = [Mailbox, Immediate].into_iter().filter(|mode| offered.contains(mode));
+    never_waiting.next().filter(|_| backend != wgpu::Backend::Metal).unwrap_or(Fifo)
+}
+
+#[cfg(test)]
+mod tests {
+    use wgpu::Backend::{Dx12, Gl, Metal, Vulkan};
+    use wgpu::PresentMode::{Fifo, Immediate, Mailbox};
+
+    use super::present_mode;
+
+    #[test]
+    fn frames_are_presented_without_waiting_wherever_that_is_offered() {
+        assert_eq!(present_mode(Dx12, &[Fifo, Immediate, Mailbox]), Mailbox);
+        assert_eq!(present_mode(Vulkan, &[Fifo, Immediate]), Immediate);
+        assert_eq!(present_mode(Metal, &[Fifo, Immediate]), Fifo);
+        assert_eq!(present_mode(Gl, &[Fifo]), Fifo);
+    }
+}

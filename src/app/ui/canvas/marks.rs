@@ -1,0 +1,144 @@
+//! What is drawn over a world: the cursor, a cell's neighbours, the selection and a paste.
+
+use std::sync::{Arc, Weak};
+
+use egui::{
+    Color32, Id, Painter, Rect, Stroke, StrokeKind, TextureHandle, TextureOptions, Ui, pos2,
+};
+
+use super::gestures::Pointer;
+use super::view::View;
+use crate::app::controller::Tile;
+use crate::app::model::editing::Tool;
+use crate::app::model::state::State;
+use crate::app::model::thumbnail::{colour32, image_of};
+use crate::app::ui::theme;
+use crate::sim::{Finding, Probe};
+use crate::view::{Camera, Palette};
+use crate::world::{Area, Clip, Offset, Size, Spec};
+
+/// Points a cell from which there is room to mark its neighbours.
+const CLOSE: f64 = 6.0;
+const SHADOW: Color32 = Color32::from_black_alpha(200);
+
+/// The probe of the cell under the pointer, if the view is close enough to show it.
+pub fn probe_in<'a>(view: &View, state: &'a State, pointer: Option<Pointer>) -> Option<&'a Probe> {
+    let (pane, camera, pointer) = (view.pane(state)?, view.camera(state)?, pointer?);
+    let is_close = camera.pixels_per_cell() >= CLOSE * f64::from(view.pixels_per_point);
+    let is_wanted = view.tile != Tile::Difference
+        && state.editing.held.is_none()
+        && state.editing.tool != Tool::Select;
+    let cell = pane.spec.topology().resolve(pointer.place);
+    pane.probe.as_ref().filter(|probe| is_close && is_wanted && Some(probe.cell) == cell)
+}
+
+pub fn show(ui: &Ui, view: &View, state: &State, pointer: Option<Pointer>) {
+    let Some((pane, camera)) = view.pane(state).zip(view.camera(state)) else { return };
+    let painter = ui.painter_at(view.rect);
+    for rect in state.editing.selection.into_iter().flat_map(|area| laps(view, camera, area)) {
+        painter.rect_filled(rect.intersect(view.rect), 0, theme::MARK.gamma_multiply(0.14));
+        outline(&painter, rect, theme::MARK);
+    }
+    // Without a pointer, the keyboard works in the middle of the view.
+    let is_aiming = state.editing.held.is_some() || state.editing.tool != Tool::Move;
+    let Some(place) = pointer.map(|pointer| pointer.place).or(is_aiming.then(|| camera.middle()))
+    else {
+        return;
+    };
+    let cell = |place| view.rect_of(camera, Area { corner: place, size: Size::new(1, 1) });
+    if let Some(clip) = &state.editing.held {
+        let rect = view.rect_of(camera, Area::centred_on(place, clip.size()));
+        let texture = preview(
+            ui,
+            clip,
+            state.focused().map_or(pane.spec, |pane| pane.spec),
+            state.preferences.palette(),
+        );
+        // What is underneath shows through only faintly, or the two could not be told apart.
+        painter.rect_filled(
+            rect.intersect(view.rect),
+            0,
+            colour32(state.preferences.palette().dead).gamma_multiply(0.8),
+        );
+        painter.image(
+            texture.id(),
+            rect,
+            Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
+            Color32::WHITE,
+        );
+        outline(&painter, rect, theme::MARK);
+    } else if let Some(probe) = probe_in(view, state, pointer) {
+        for look in &probe.sightings {
+            let steps = look.distance.min(1 << 20) as i64;
+            let end = cell(Offset {
+                x: place.x + steps * look.direction.x(),
+                y: place.y + steps * look.direction.y(),
+            });
+            let colour = if look.finds == Finding::Alive { theme::MARK } else { theme::MUTED };
+            if pane.spec.looks_across_floor() {
+                let line = [cell(place).center(), end.center()];
+                painter.line_segment(line, Stroke::new(3.5, SHADOW));
+                painter.line_segment(line, Stroke::new(1.5, colour));
+            }
+            if matches!(look.finds, Finding::Alive | Finding::NotAlive) {
+                outline(&painter, end.shrink(end.width() * 0.12 + 1.0), colour);
+            }
+        }
+        outline(&painter, cell(place), theme::BRIGHT);
+    } else if pointer.is_none_or(|pointer| pointer.tile != view.tile) {
+        let rect = cell(place);
+        outline(
+            &painter,
+            Rect::from_center_size(rect.center(), rect.size().max(egui::Vec2::splat(9.0))),
+            theme::MARK,
+        );
+    }
+}
+
+/// A frame that shows on any background.
+fn outline(painter: &Painter, rect: Rect, colour: Color32) {
+    let rect = rect.intersect(painter.clip_rect().expand(8.0));
+    if rect.is_positive() {
+        painter.rect_stroke(rect, 0, Stroke::new(3.0, SHADOW), StrokeKind::Middle);
+        painter.rect_stroke(rect, 0, Stroke::new(1.5, colour), StrokeKind::Middle);
+    }
+}
+
+/// Where an area is, on each lap of the torus that is near the middle of the view.
+fn laps(view: &View, camera: Camera, area: Area) -> Vec<Rect> {
+    let world = camera.world();
+    let reach = i64::from(camera.edges().repeats());
+    let along = |corner: i64, middle: i64, centre: f64, length: u32| {
+        let nearest = reach * ((centre - middle as f64) / f64::from(length)).round() as i64;
+        (nearest - reach..=nearest + reach).map(move |lap| corner + lap * i64::from(length))
+    };
+    let (middle, centre) = (area.centre(), camera.centre());
+    let corners = along(area.corner.x, middle.x, centre.x, world.width).flat_map(|x| {
+        along(area.corner.y, middle.y, centre.y, world.height).map(move |y| Offset { x, y })
+    });
+    corners
+        .map(|corner| view.rect_of(camera, Area { corner, ..area }))
+        .filter(|rect| rect.intersects(view.rect))
+        .collect()
+}
+
+fn preview(ui: &Ui, clip: &Arc<Clip>, spec: Spec, palette: &'static Palette) -> TextureHandle {
+    let id = Id::unique("preview");
+    let known = ui.data(|data| data.get_temp::<(Weak<Clip>, &Palette, TextureHandle)>(id));
+    match known {
+        Some((of, colours, texture)) if of.as_ptr() == Arc::as_ptr(clip) && colours == palette => {
+            texture
+        }
+        _ => {
+            let texture = ui.ctx().load_texture(
+                "preview",
+                image_of(clip, spec, palette),
+                TextureOptions::NEAREST,
+            );
+            ui.data_mut(|data| {
+                data.insert_temp(id, (Arc::downgrade(clip), palette, texture.clone()))
+            });
+            texture
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! The whole world in a corner, with the part in view marked.
+
+use egui::{Rect, Role, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
+
+use super::view::pixels_of;
+use crate::app::controller::Pictures;
+use crate::app::model::action::Action;
+use crate::app::model::navigation::Movement;
+use crate::app::ui::theme;
+use crate::view::{Camera, Point, Scene};
+use crate::world::Edges;
+
+const MARGIN: f32 = 14.0;
+const LONGEST_SIDE: f32 = 160.0;
+/// A thin world is still something to click on.
+const SHORTEST_SIDE: f32 = 18.0;
+const SMALLEST_MARK: f32 = 7.0;
+
+pub fn show(
+    ui: &mut Ui,
+    canvas: Rect,
+    main: &Scene,
+    pictures: &Pictures,
+    actions: &mut Vec<Action>,
+) -> Option<Scene> {
+    let (camera, size) = (main.camera, main.spec.size);
+    let world = vec2(size.width as f32, size.height as f32);
+    let in_view = vec2(camera.viewport().width as f32, camera.viewport().height as f32)
+        / camera.pixels_per_cell() as f32
+        / world;
+    if in_view.min_elem() >= 0.999 {
+        return None;
+    }
+    let extent =
+        (world * (LONGEST_SIDE / world.max_elem())).max(Vec2::splat(SHORTEST_SIDE)).round();
+    let rect = Rect::from_min_size((canvas.max - extent - Vec2::splat(MARGIN)).round(), extent);
+
+    let response = ui.interact(rect, ui.make_persistent_id("minimap"), Sense::CLICK | Sense::DRAG);
+    response.widget_info(|| WidgetInfo::labeled(Role::Image, true, "Minimap"));
+    if let Some(pointer) = response.interact_pointer_pos() {
+        let share = (rect.clamp(pointer) - rect.min) / extent;
+        let place = Point {
+            x: f64::from(share.x) * f64::from(size.width),
+            y: f64::from(share.y) * f64::from(size.height),
+        };
+        actions.extend((place != camera.centre()).then_some(Action::Move(Movement::LookAt(place))));
+    }
+    response.on_hover_text("The whole world. Click or drag to go there");
+
+    ui.painter().rect_stroke(rect, 0, Stroke::new(4.0, theme::PANEL), StrokeKind::Outside);
+    ui.painter().rect_stroke(
+        rect.expand(4.0),
+        2,
+        Stroke::new(1.0, theme::BORDER),
+        StrokeKind::Outside,
+    );
+    let centre =
+        rect.min + vec2(camera.centre().x as f32, camera.centre().y as f32) / world * extent;
+    let mark = Rect::from_center_size(
+        centre,
+        (in_view.min(Vec2::splat(1.0)) * extent).max(Vec2::splat(SMALLEST_MARK)),
+    );
+    let laps: &[f32] = if main.spec.edges.repeats() { &[-1.0, 0.0, 1.0] } else { &[0.0] };
+    let painter = ui.painter_at(rect);
+    for shift in laps.iter().flat_map(|&x| laps.iter().map(move |&y| vec2(x, y) * extent)) {
+        painter.rect_stroke(
+            mark.translate(shift),
+            0,
+            Stroke::new(3.5, theme::PANEL),
+            StrokeKind::Middle,
+        );
+        painter.rect_stroke(
+            mark.translate(shift),
+            0,
+            Stroke::new(1.5, theme::MARK),
+            StrokeKind::Middle,
+        );
+    }
+
+    let viewport = pixels_of(rect, ui.pixels_per_point());
+    let camera = Camera::new(size, Edges::Bounded, viewport.size);
+    Some(Scene {
+        corner: viewport.corner(),
+        camera,
+        pictures: pictures.overview.iter().cloned().collect(),
+        ..main.clone()
+    })
+}

@@ -1,0 +1,125 @@
+//! The space in which the worlds are painted, and what goes around them.
+
+mod cards;
+mod gestures;
+mod marks;
+mod minimap;
+mod pane_header;
+mod plots;
+mod status_bar;
+mod timeline;
+mod view;
+
+use egui::{Rect, Ui};
+use gestures::Pointer;
+use view::{View, pixels_of, points_of};
+
+use crate::app::controller::Tile;
+use crate::app::model::action::Action;
+use crate::app::model::state::State;
+use crate::view::{Scene, pane_grid};
+use crate::world::{Region, Size};
+
+const GAP: f32 = 7.0;
+
+pub struct Canvas {
+    rect: Rect,
+    plots: Option<Rect>,
+    timeline: Rect,
+    bar: Rect,
+    views: Vec<View>,
+}
+
+impl Canvas {
+    pub fn new(ui: &Ui, state: &State) -> Self {
+        let mut rect = ui.available_rect_before_wrap().intersect(ui.content_rect());
+        let plot_height = (rect.height() / 4.0).min(plots::HEIGHT).round();
+        let mut take = |height: f32| {
+            let (rest, taken) =
+                rect.split_top_bottom_at_y((rect.bottom() - height).max(rect.top()));
+            rect = rest;
+            taken
+        };
+        let (bar, timeline) = (take(status_bar::HEIGHT), take(timeline::HEIGHT));
+        let plots = state.preferences.look().plots.then(|| take(plot_height));
+
+        let (pixels_per_point, all) = (ui.pixels_per_point(), state.tiles());
+        let pixels = |points: f32| (points * pixels_per_point).round() as u32;
+        let header = if all.len() > 1 { pixels(pane_header::HEIGHT) } else { 0 };
+        let tiles = state.enlarged.map_or(all, |tile| vec![tile]);
+        let cells = pane_grid(pixels_of(rect, pixels_per_point), tiles.len(), pixels(GAP));
+        let view = |(tile, cell): (Tile, Region)| {
+            let Size { width, height } = cell.size;
+            let viewport = Region {
+                y: cell.y + header.min(height),
+                size: Size::new(width, height.saturating_sub(header)),
+                ..cell
+            };
+            let above = Region { size: Size::new(width, header), ..cell };
+            let header = (header > 0).then(|| points_of(above, pixels_per_point));
+            View {
+                tile,
+                rect: points_of(viewport, pixels_per_point),
+                header,
+                viewport,
+                pixels_per_point,
+            }
+        };
+        Self { rect, plots, timeline, bar, views: tiles.into_iter().zip(cells).map(view).collect() }
+    }
+
+    /// In pixels. All the tiles have the same.
+    pub fn tile_size(&self) -> Size {
+        self.views.first().map_or(Size::default(), |view| view.viewport.size)
+    }
+
+    pub fn interact(
+        &self,
+        ui: &mut Ui,
+        state: &State,
+        actions: &mut Vec<Action>,
+    ) -> Option<Pointer> {
+        self.views
+            .iter()
+            .filter_map(|view| gestures::read(ui, view, state, actions))
+            .fold(None, |_, last| Some(last))
+    }
+
+    /// Shows what goes with the worlds, and returns the scenes to paint beneath the panels.
+    pub fn show(
+        &self,
+        ui: &mut Ui,
+        state: &State,
+        pointer: Option<Pointer>,
+        actions: &mut Vec<Action>,
+    ) -> Vec<Scene> {
+        cards::notice(ui, self.rect, state, actions);
+        let Some(shown) = state.shown().filter(|_| self.tile_size().area() > 0) else {
+            return Vec::new();
+        };
+        let (mut scenes, mut minimap) = (Vec::new(), None);
+        for view in &self.views {
+            let Some((pane, camera)) = view.pane(state).zip(view.camera(state)) else { continue };
+            pane_header::show(ui, view, state, actions);
+            marks::show(ui, view, state, pointer);
+            cards::about_tile(ui, view, state, pointer);
+            let Some(pictures) = view.pictures(shown) else { continue };
+            let (corner, palette) = (view.viewport.corner(), state.preferences.palette());
+            let scene =
+                Scene { corner, camera, spec: pane.spec, palette, pictures: pictures.best_first() };
+            // A small tile is better spent on the world itself.
+            if view.rect.width() > 420.0 && view.rect.height() > 300.0 {
+                minimap = Some((view.rect, scene.clone(), pictures));
+            }
+            scenes.push(scene);
+        }
+        scenes.extend(minimap.and_then(|(rect, scene, pictures)| {
+            minimap::show(ui, rect, &scene, pictures, actions)
+        }));
+        cards::editing(ui, self.rect, state, actions);
+        self.plots.into_iter().for_each(|rect| plots::show(ui, rect, shown, actions));
+        timeline::show(ui, self.timeline, state, actions);
+        status_bar::show(ui, self.bar, state, pointer, actions);
+        scenes
+    }
+}

@@ -1,0 +1,209 @@
+//! Questions and the help, shown over everything else.
+
+mod benchmark;
+mod gallery;
+mod library;
+mod parts;
+mod record;
+
+use std::path::Path;
+
+use egui::{Grid, Id, Modal, ProgressBar, RichText, Ui};
+use parts::{answer_id, ask, close_button, heading};
+
+use crate::app::wording::short_name;
+
+use super::widgets::offer;
+use super::{keys, theme};
+use crate::app::controller::{Change, Recipe};
+use crate::app::model::action::Action;
+use crate::app::model::navigation::Movement;
+use crate::app::model::state::{Dialog, FileTask, State};
+use crate::format::Format;
+use crate::record::Container;
+use crate::world::{Cell, Size};
+
+const GESTURES: [[&str; 2]; 5] = [
+    ["Ctrl+C  X  V", "Copy, cut, paste"],
+    ["Tab", "Go through the controls"],
+    ["Drag, two fingers", "Pan; the right button with any tool"],
+    ["Wheel, pinch", "Zoom about the pointer"],
+    ["Drop a file", "Open it"],
+];
+
+pub fn show(ui: &Ui, state: &State, actions: &mut Vec<Action>) {
+    let Some(dialog) = &state.dialog else { return };
+    let frame = theme::card().inner_margin(18);
+    let modal =
+        Modal::new(Id::unique(std::mem::discriminant(dialog))).frame(frame).show(ui.ctx(), |ui| {
+            ui.set_width(400.0);
+            match dialog {
+                Dialog::Help => help(ui),
+                Dialog::Benchmark => benchmark::show(ui, &state.benchmark, actions),
+                Dialog::Gallery => gallery::show(ui, state, actions),
+                Dialog::Library => library::show(ui, state),
+                Dialog::Record => record::show(ui, state, actions),
+                Dialog::UnsavedDrawing => unsaved_drawing(ui),
+                Dialog::Closing => closing(ui, state),
+                Dialog::Replace(task, path) => replace(ui, *task, path),
+                Dialog::GoTo => {
+                    let size = state.shown().map_or(Size::new(1, 1), |shown| shown.size());
+                    heading(ui, "Go to a cell");
+                    ask(ui, "x,y from the top left", "Go", |text| {
+                        parse_cell(text, size).map(|cell| Action::Move(Movement::GoTo(cell)))
+                    })
+                }
+                &Dialog::TypePath(task) => type_path(ui, task, state),
+                Dialog::CellsOrSeats { as_cells, as_seats } => {
+                    cells_or_seats(ui, as_cells, as_seats)
+                }
+            }
+        });
+    if modal.inner.is_some() || modal.should_close() {
+        ui.data_mut(|data| data.remove::<String>(answer_id()));
+        actions.push(Action::Show(None));
+        actions.extend(modal.inner);
+    }
+}
+
+fn help(ui: &mut Ui) -> Option<Action> {
+    let columns = if ui.content_rect().width() > 900.0 { 2 } else { 1 };
+    ui.set_width(400.0 * columns as f32);
+    heading(ui, "Keys and gestures");
+    let entries: Vec<_> = keys::BINDINGS
+        .iter()
+        .map(|binding| [binding.label, binding.meaning])
+        .chain(GESTURES)
+        .collect();
+    let rows = entries.len().div_ceil(columns);
+    egui::ScrollArea::vertical().max_height(ui.content_rect().height() - 140.0).show(ui, |ui| {
+        Grid::new("keys").min_row_height(18.0).spacing([28.0, 4.0]).show(ui, |ui| {
+            for row in 0..rows {
+                for &[input, meaning] in entries.iter().skip(row).step_by(rows) {
+                    ui.label(RichText::new(input).color(theme::BRIGHT));
+                    ui.label(theme::muted(meaning));
+                }
+                ui.end_row();
+            }
+        });
+    });
+    ui.add_space(4.0);
+    close_button(ui, "Close")
+}
+
+fn type_path(ui: &mut Ui, task: FileTask, state: &State) -> Option<Action> {
+    let (title, verb) = match task {
+        FileTask::Open => ("Open a file", "Open"),
+        FileTask::Save => ("Save the world", "Save"),
+        FileTask::Record(_) => ("Record to a file", "Record"),
+        FileTask::SaveChart => ("Save the chart", "Save"),
+        FileTask::ExportPlots => ("Export the plots", "Save"),
+    };
+    let endings =
+        task.suggestion().map(|(_, extensions)| format!(", ending in .{}", extensions.join(" .")));
+    let prompt = &format!("Path{}", endings.unwrap_or_default());
+    heading(ui, title);
+    let folder = std::env::current_dir().unwrap_or_default();
+    ui.label(
+        theme::muted(format!(
+            "This desktop has no file dialog. Paths start from {}",
+            folder.display()
+        ))
+        .small(),
+    );
+    ask(ui, prompt, verb, |text| {
+        let path = Path::new(text);
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+        if let Some(missing) = folder.filter(|folder| !folder.is_dir()) {
+            return Err(format!("there is no folder {}", missing.display()));
+        }
+        match (task, state.focused()) {
+            (FileTask::Save, _) if Container::of(path) == Some(Container::Png) => {}
+            (FileTask::Record(wanted), _) if Container::of(path).is_none() => {
+                return Err(format!("add .{}", wanted.extension()));
+            }
+            (FileTask::Save, Some(pane)) => Format::of(path)
+                .and_then(|format| format.admit(pane.spec))
+                .map_err(|error| error.to_string())?,
+            (FileTask::Open, _) if !path.is_file() => {
+                return Err("there is no such file".to_owned());
+            }
+            _ => {}
+        }
+        Ok(if task != FileTask::Open && path.exists() {
+            Action::Show(Some(Dialog::Replace(task, path.to_owned())))
+        } else {
+            Action::UseFile(task, path.to_owned())
+        })
+    })
+}
+
+fn replace(ui: &mut Ui, task: FileTask, path: &Path) -> Option<Action> {
+    heading(ui, &format!("Replace {}?", short_name(path)));
+    ui.label("There is a file of that name, and what it holds will be lost.");
+    let choices = ui.horizontal(|ui| {
+        let mut chosen = Vec::new();
+        offer("Replace", "Write over the file", Action::UseFile(task, path.to_owned()))
+            .show(ui, &mut chosen);
+        close_button(ui, "Cancel").or(chosen.pop())
+    });
+    choices.inner
+}
+
+fn closing(ui: &mut Ui, state: &State) -> Option<Action> {
+    heading(ui, "Saving before closing");
+    ui.label(format!("Still to be written: {}.", state.status.unwritten.join(", ")));
+    if let Some(job) = &state.status.job {
+        ui.label(theme::muted(&job.text).small());
+        ui.add(ProgressBar::new(job.share.unwrap_or(0.0)).desired_height(8.0));
+    }
+    let choices = ui.horizontal(|ui| {
+        let mut chosen = Vec::new();
+        offer("Close without saving", "Write nothing more", Action::CloseAnyway)
+            .show(ui, &mut chosen);
+        close_button(ui, "Stay open").or(chosen.pop())
+    });
+    choices.inner
+}
+
+fn unsaved_drawing(ui: &mut Ui) -> Option<Action> {
+    heading(ui, "Close without saving?");
+    ui.label("What you have drawn or pasted is not in any file.");
+    let choices = ui.horizontal(|ui| {
+        let mut chosen = Vec::new();
+        offer("Save…", "Choose a file to keep the world in", Action::ChooseFile(FileTask::Save))
+            .accented()
+            .show(ui, &mut chosen);
+        offer("Close anyway", "Lose the drawing", Action::CloseAnyway).show(ui, &mut chosen);
+        close_button(ui, "Cancel").or(chosen.pop())
+    });
+    choices.inner
+}
+
+fn cells_or_seats(ui: &mut Ui, as_cells: &Recipe, as_seats: &Recipe) -> Option<Action> {
+    heading(ui, "Life cells or seats?");
+    let name = as_cells.file.as_ref().map_or("This file", |file| &file.name);
+    ui.label(format!("{name} has only # and . in it, so it can be read both ways."));
+    let choices = ui.horizontal(|ui| {
+        let [cells, seats] =
+            [("Live and dead cells", as_cells), ("Occupied seats and floor", as_seats)].map(
+                |(text, recipe)| {
+                    ui.button(text)
+                        .on_hover_text("What # and . stand for")
+                        .clicked()
+                        .then(|| Action::Change(Change::Load(recipe.clone())))
+                },
+            );
+        cells.or(seats).or(close_button(ui, "Cancel"))
+    });
+    choices.inner
+}
+
+fn parse_cell(text: &str, world: Size) -> Result<Cell, String> {
+    let numbers: Result<Vec<u32>, _> =
+        text.split([',', ' ']).filter(|part| !part.is_empty()).map(str::parse).collect();
+    match numbers.as_deref() {
+        Ok(&[x, y]) if x < world.width && y < world.height => Ok(Cell { x, y }),
+        _ => Err(format!("give two numbers, from 0,0 to {},{}", world.width - 1, world.height - 1)),
+    }
+}

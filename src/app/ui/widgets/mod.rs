@@ -1,0 +1,197 @@
+//! The small parts that the panels are made of.
+
+pub mod field;
+
+use egui::{
+    Button, Color32, DragValue, Key, Layout, Rect, Response, Role, Sense, Slider, Stroke,
+    StrokeKind, Ui, UiBuilder, Vec2, WidgetInfo, WidgetText, vec2,
+};
+
+use egui_plot::Plot;
+
+use super::theme;
+use crate::app::model::action::Action;
+use crate::app::model::thumbnail::colour32;
+
+use crate::view::Colour;
+
+const LABEL_WIDTH: f32 = 63.0;
+
+/// A label in the left column, and whatever `control` adds beside it.
+pub fn row<R>(ui: &mut Ui, label: &str, control: impl FnOnce(&mut Ui, &Response) -> R) -> R {
+    ui.horizontal(|ui| {
+        let label = ui.label(theme::muted(label));
+        ui.add_space((LABEL_WIDTH - label.rect.width() - ui.spacing().item_spacing.x).max(0.0));
+        control(ui, &label)
+    })
+    .inner
+}
+
+/// A button, and what it stands for.
+pub struct Offer<'a> {
+    button: Button<'a>,
+    tooltip: &'a str,
+    action: Action,
+    is_enabled: bool,
+}
+
+pub fn offer<'a>(text: impl Into<WidgetText>, tooltip: &'a str, action: Action) -> Offer<'a> {
+    Offer { button: Button::new(text.into()), tooltip, action, is_enabled: true }
+}
+
+impl Offer<'_> {
+    pub fn lit(self, is_lit: bool) -> Self {
+        Self { button: self.button.selected(is_lit), ..self }
+    }
+
+    pub fn accented(self) -> Self {
+        Self { button: self.button.fill(theme::ACCENT), ..self }
+    }
+
+    pub fn enabled(self, is_enabled: bool) -> Self {
+        Self { is_enabled, ..self }
+    }
+
+    pub fn show(self, ui: &mut Ui, actions: &mut Vec<Action>) -> Response {
+        let response = ui.add_enabled(self.is_enabled, self.button);
+        actions.extend(response.clicked().then_some(self.action));
+        response.on_hover_text(self.tooltip).on_disabled_hover_text(self.tooltip)
+    }
+
+    /// For a button that shows only a symbol, which a screen reader needs a name for.
+    pub fn show_named(self, ui: &mut Ui, name: &str, actions: &mut Vec<Action>) {
+        let is_enabled = self.is_enabled;
+        self.show(ui, actions).widget_info(|| WidgetInfo::labeled(Role::Button, is_enabled, name));
+    }
+}
+
+/// Buttons that share the panel's width equally.
+pub fn buttons<const N: usize>(ui: &mut Ui, actions: &mut Vec<Action>, offers: [Offer<'_>; N]) {
+    let width = (ui.available_width() - ui.spacing().item_spacing.x * (N - 1) as f32) / N as f32;
+    ui.horizontal(|ui| {
+        ui.spacing_mut().button_padding.x = 2.0;
+        for offer in offers {
+            let centred = Layout::centered_and_justified(egui::Direction::LeftToRight);
+            ui.allocate_ui_with_layout(vec2(width.floor(), 28.0), centred, |ui| {
+                offer.show(ui, actions)
+            });
+        }
+    });
+}
+
+/// A slider that leaves room on its right for a readout.
+pub fn slider(ui: &mut Ui, label: &Response, slider: Slider<'_>) -> Response {
+    ui.spacing_mut().slider_width = ui.available_width() - 84.0;
+    ui.add(slider.show_value(false)).labelled_by(label.id)
+}
+
+/// A space of its own within `rect`, which nothing spills out of.
+pub fn strip(ui: &mut Ui, rect: Rect, layout: Layout) -> Ui {
+    let mut strip = ui.new_child(UiBuilder::new().max_rect(rect).layout(layout));
+    strip.set_clip_rect(rect.expand(2.0).intersect(ui.clip_rect()));
+    strip
+}
+
+pub fn rule_above(ui: &Ui, rect: Rect) {
+    ui.painter().hline(
+        rect.x_range(),
+        rect.top() + 0.5,
+        ui.visuals().widgets.noninteractive.bg_stroke,
+    );
+}
+
+/// An entry of a legend.
+pub fn swatch(ui: &mut Ui, colour: Colour, name: impl Into<String>) {
+    let (square, _) = ui.allocate_exact_size(Vec2::splat(12.0), Sense::hover());
+    ui.painter().rect(
+        square,
+        2,
+        colour32(colour),
+        Stroke::new(1.0, theme::MUTED),
+        StrokeKind::Inside,
+    );
+    ui.label(theme::muted(name));
+}
+
+pub fn pane_colour(index: usize) -> Color32 {
+    colour32(Colour::of_pane(index))
+}
+
+/// Buttons of which one is lit, in equal parts of the row. Returns the value of the one that is clicked.
+pub fn choose<T: PartialEq, const N: usize>(
+    ui: &mut Ui,
+    label: &str,
+    current: T,
+    choices: [Choice<T>; N],
+) -> Option<T> {
+    row(ui, label, |ui, _| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        ui.spacing_mut().button_padding.x = 2.0;
+        let size = vec2(((ui.available_width() - 3.0 * (N - 1) as f32) / N as f32).floor(), 24.0);
+        let picks = choices.map(|Choice { value, title, tooltip }| {
+            let response = ui
+                .add_sized(size, Button::new(title).selected(value == current))
+                .on_hover_text(tooltip);
+            (response.clicked() && value != current).then_some(value)
+        });
+        picks.into_iter().flatten().next()
+    })
+}
+
+pub struct Choice<T> {
+    value: T,
+    title: &'static str,
+    tooltip: &'static str,
+}
+
+pub fn choice<T>(value: T, title: &'static str, tooltip: &'static str) -> Choice<T> {
+    Choice { value, title, tooltip }
+}
+
+/// A whole number that a drag changes slowly, and an arrow key by one.
+pub fn number<'a, N: egui::emath::Numeric>(
+    ui: &Ui,
+    value: &'a mut N,
+    range: std::ops::RangeInclusive<N>,
+) -> DragValue<'a> {
+    let is_by_key =
+        ui.input(|input| input.key_pressed(Key::ArrowUp) || input.key_pressed(Key::ArrowDown));
+    DragValue::new(value).range(range).speed(if is_by_key { 1.0 } else { 0.1 })
+}
+
+/// Controls for a value that is costly to change, so that a drag counts only when it ends.
+pub fn on_release<T: Copy + PartialEq + Send + Sync + 'static>(
+    ui: &mut Ui,
+    name: &str,
+    current: T,
+    controls: impl FnOnce(&mut Ui, &mut T) -> Response,
+) -> Option<T> {
+    let id = ui.make_persistent_id(name);
+    let mut value = ui.data(|data| data.get_temp(id)).unwrap_or(current);
+    let is_held = controls(ui, &mut value).is_pointer_button_down_on();
+    ui.data_mut(
+        |data| if is_held { _ = data.insert_temp(id, value) } else { data.remove::<T>(id) },
+    );
+    (!is_held && value != current).then_some(value)
+}
+
+/// A plot that fits its lines, and cannot be moved about.
+pub fn still_plot<'a>(name: &str) -> Plot<'a> {
+    Plot::new(name)
+        .grid_color(theme::BORDER)
+        .show_x(false)
+        .show_y(false)
+        .allow_drag(false)
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .allow_boxed_zoom(false)
+}
+
+/// Gives the focus back to a list's button after a choice by keyboard, so that Tab goes on from there.
+pub fn refocus<T>(list: &egui::InnerResponse<Option<Option<T>>>) {
+    if matches!(list.inner, Some(Some(_)))
+        && !list.response.ctx.input(|input| input.pointer.any_click())
+    {
+        list.response.request_focus();
+    }
+}

@@ -1,0 +1,97 @@
+//! What the window and the command line say about worlds.
+
+use std::path::Path;
+
+use crate::rule::letter_of;
+use crate::sim::{CheckMode, CheckReport, Probe, Stable};
+use crate::world::Spec;
+
+pub fn short_name(path: &Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).display().to_string()
+}
+
+/// What a pane is called.
+pub fn pane_letter(index: usize) -> char {
+    char::from(b'A' + index as u8)
+}
+
+/// The verdict of a search for a repeat. `number` spells the numbers.
+pub fn describe_stability(
+    stable: Option<Stable>,
+    max_steps: u64,
+    number: impl Fn(u64) -> String,
+) -> String {
+    match stable {
+        Some(Stable { generation, period: 1 }) => {
+            format!("still from generation {} (period 1)", number(generation))
+        }
+        Some(Stable { generation, period }) => {
+            format!("repeats from generation {} with period {}", number(generation), number(period))
+        }
+        None => format!("no repeat was seen within {} generations", number(max_steps)),
+    }
+}
+
+/// What to say of a world that starts with nothing alive.
+pub fn why_nothing_lives(spec: Spec) -> &'static str {
+    match (spec.rule.is_seats(), spec.rule.fills_empty_space(), spec.has_floor) {
+        (true, ..) => "every seat starts empty, and the first step fills them",
+        (_, true, _) => "nothing starts alive, but this rule gives birth in empty space",
+        (_, _, true) => "only occupied seats count as live cells, and this layout has none",
+        _ => "the start has no live cells, and this rule needs some for any birth",
+    }
+}
+
+/// The share of the cells that a check compared, to two significant digits.
+pub fn coverage(report: CheckReport) -> String {
+    let percent = 100.0 * report.share;
+    match report.mode {
+        CheckMode::Full => "every cell".to_owned(),
+        CheckMode::Sample if percent == 0.0 => "an empty sample (no pass was run)".to_owned(),
+        CheckMode::Sample => format!(
+            "a sample of {percent:.*}% of the cells",
+            (1.0 - percent.log10().floor()).max(0.0) as usize
+        ),
+    }
+}
+
+/// What a cell is, what it will become and why.
+pub fn explain(probe: &Probe) -> String {
+    let (rule, count) = (probe.rule, probe.neighbours().0.count_ones());
+    let state = rule.state_name(probe.state);
+    let Some(next) = probe.next_state() else {
+        return format!("a seat with a line of sight of over {} cells", Probe::LONGEST_SIGHT);
+    };
+    if !probe.is_seat {
+        return "floor, which never changes".to_owned();
+    }
+    if let Some(tolerance) = rule.tolerance() {
+        let sees = format!("sees {count} occupied");
+        return match (probe.state, next) {
+            (0, 0) => format!("{state}, {sees}: stays empty until it sees none"),
+            (0, _) => format!("{state}, sees nobody: fills"),
+            (_, 0) => format!("{state}, {sees}: empties at {tolerance} or more"),
+            _ => format!("{state}, {sees}: stays, as that is under {tolerance}"),
+        };
+    }
+    let shape =
+        letter_of(probe.neighbours()).filter(|_| rule.is_isotropic() && !rule.is_totalistic());
+    let entry = format!("{count}{}", shape.map(String::from).unwrap_or_default());
+    let why = |half: char, is_in: bool| match (rule.is_isotropic(), is_in) {
+        (true, true) => format!("by {half}{entry}"),
+        (true, false) => format!("as the rule has no {half}{entry}"),
+        (false, _) => "by the table's entry for this arrangement".to_owned(),
+    };
+    let with = format!("{count} live neighbour{}", if count == 1 { "" } else { "s" });
+    match (probe.state, next) {
+        (0, 0) => format!("{state}, {with}: stays dead, {}", why('B', false)),
+        (0, _) => format!("{state}, {with}: is born, {}", why('B', true)),
+        (1, 1) => format!("{state}, {with}: survives, {}", why('S', true)),
+        (1, 0) => format!("{state}, {with}: dies, {}", why('S', false)),
+        (1, _) => format!("{state}, {with}: starts dying, {}", why('S', false)),
+        (state, 0) => {
+            format!("dying, in the last state ({state}): dead next, whatever is near")
+        }
+        (state, _) => format!("dying, in state {state}: goes to {next}, whatever is near"),
+    }
+}

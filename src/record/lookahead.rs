@@ -1,0 +1,102 @@
+//! What has to be known before the first frame: where the recording ends, and what it shows.
+//! The comparison is run ahead to find out, and is then put back.
+
+use super::{Framing, Length, Plan, RecordError, Stage};
+use crate::format::MAX_GENERATION;
+use crate::sim::{self, Comparison, Stable, Watcher};
+use crate::world::{Region, Size, WorldReader};
+
+/// The generations that get a frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Schedule {
+    pub first: u64,
+    every: u64,
+    /// It has a frame even if it is less than `every` after the one before.
+    pub last: u64,
+    pub frames: u32,
+}
+
+impl Schedule {
+    fn new(first: u64, every: u64, last: u64) -> Result<Self, RecordError> {
+        let wrong = |problem: String| Err(RecordError::Plan(problem));
+        if last > MAX_GENERATION {
+            return wrong(format!("a recording cannot go past generation {MAX_GENERATION}"));
+        }
+        match u32::try_from((last - first).div_ceil(every) + 1) {
+            Ok(frames) => Ok(Self { first, every, last, frames }),
+            Err(_) => wrong(format!("a recording cannot have more than {} frames", u32::MAX)),
+        }
+    }
+
+    pub fn generation(self, frame: u32) -> u64 {
+        self.every.saturating_mul(frame.into()).saturating_add(self.first).min(self.last)
+    }
+
+    pub fn last_frame_only(self) -> Self {
+        Self { first: self.last, frames: 1, ..self }
+    }
+}
+
+/// With [`Length::UntilStable`], each pane's verdict comes too.
+pub fn schedule<W: Watcher>(
+    comparison: &mut Comparison,
+    plan: &Plan,
+    watcher: &mut W,
+    progress: &mut impl FnMut(&mut W, Stage),
+) -> Result<(Schedule, Vec<Option<Stable>>), RecordError> {
+    let first = comparison.generation();
+    let (last, verdicts) = match plan.length {
+        Length::Frames(frames) => {
+            (plan.every.saturating_mul(u64::from(frames) - 1).saturating_add(first), Vec::new())
+        }
+        Length::UntilStable { max_steps } => {
+            let (max_steps, before) =
+                (max_steps.min(MAX_GENERATION - first), comparison.scenario());
+            let next_pane = |watcher: &mut W, pane| progress(watcher, Stage::Searching { pane });
+            let settlings =
+                comparison.run_until_stable(max_steps, watcher, next_pane).completed()?;
+            let verdicts: Vec<_> = settlings.iter().map(|settling| settling.stable).collect();
+            comparison.restore(&before)?;
+            let ends = verdicts.iter().map(|verdict| {
+                verdict.map_or(first + max_steps, |stable| stable.generation + stable.period)
+            });
+            (ends.max().unwrap_or(first), verdicts)
+        }
+    };
+    Ok((Schedule::new(first, plan.every, last)?, verdicts))
+}
+
+pub fn region(
+    comparison: &mut Comparison,
+    framing: Framing,
+    schedule: Schedule,
+    watcher: &mut dyn Watcher,
+) -> sim::Result<Region> {
+    /// Life moves little between so many looks, and the margin covers that.
+    const LOOKS: u32 = 16;
+    let world = comparison.panes()[0].simulation.spec().size;
+    match framing {
+        Framing::World => return Ok(world.region()),
+        Framing::Region(region) => return Ok(region),
+        Framing::Life => {}
+    }
+    let (before, mut found) = (comparison.scenario(), None);
+    let stride = schedule.frames.div_ceil(LOOKS) as usize;
+    for frame in (0..schedule.frames).step_by(stride).chain([schedule.frames - 1]) {
+        comparison.go_to(schedule.generation(frame), watcher)?;
+        for pane in comparison.panes_mut() {
+            let bounds = pane.simulation.reader(watcher).live_bounds()?;
+            found = bounds.into_iter().chain(found).reduce(Region::union);
+        }
+    }
+    comparison.restore(&before)?;
+    Ok(found.map_or(world.region(), |life| with_margin(life, world)))
+}
+
+fn with_margin(life: Region, world: Size) -> Region {
+    let margin = 3 + life.size.width.max(life.size.height) / 10;
+    let (x, y) = (life.x.saturating_sub(margin), life.y.saturating_sub(margin));
+    let right = (life.right() + margin).min(world.width);
+    let bottom = (life.bottom() + margin).min(world.height);
+    Region { x, y, size: Size::new(right - x, bottom - y) }
+}

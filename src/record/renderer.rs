@@ -1,0 +1,150 @@
+//! Draws frames into a texture, with the window's own render pass, and reads them back.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::encode::Frame;
+use super::layout::Layout;
+use super::lettering::{Inks, Lettering, Wording};
+use crate::device::{Gpu, GpuError, extent};
+use crate::sim::{self, Simulation};
+use crate::view::{Camera, Painter, Palette, PictureBuilder, Point, Scene};
+use crate::world::{Edges, Region, Size};
+
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+
+pub struct FrameRenderer {
+    gpu: Arc<Gpu>,
+    layout: Layout,
+    region: Region,
+    palette: &'static Palette,
+    target: wgpu::TextureView,
+    builder: PictureBuilder,
+    painter: Painter,
+    context: egui::Context,
+    renderer: egui_wgpu::Renderer,
+}
+
+impl FrameRenderer {
+    /// Each pane of `layout` will show `region` of its world.
+    pub fn new(
+        gpu: &Arc<Gpu>,
+        layout: Layout,
+        region: Region,
+        palette: &'static Palette,
+    ) -> Result<Self, GpuError> {
+        let descriptor = wgpu::TextureDescriptor {
+            label: Some("frame"),
+            size: extent(layout.size),
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format: FORMAT,
+            usage: wgpu::TextureUsages::RENDER_ATTACHMENT
+                | wgpu::TextureUsages::COPY_SRC
+                | wgpu::TextureUsages::COPY_DST,
+            view_formats: &[],
+        };
+        let target = gpu.allocate(|device| {
+            device.create_texture(&descriptor).create_view(&Default::default())
+        })?;
+        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
+        let renderer = gpu.guarded(|| egui_wgpu::Renderer::new(&gpu.device, FORMAT, options))?;
+        let context = egui::Context::default();
+        // This theme draws glyphs more heavily, which they need on any background in a video.
+        context.set_theme(egui::Theme::Dark);
+        let (builder, painter) = (PictureBuilder::new(gpu)?, Painter::new(&gpu.device, FORMAT));
+        Ok(Self {
+            gpu: gpu.clone(),
+            layout,
+            region,
+            palette,
+            target,
+            builder,
+            painter,
+            context,
+            renderer,
+        })
+    }
+
+    /// The picture of a world in the layout's pane `index`.
+    pub fn scene(&mut self, index: usize, world: &mut Simulation) -> sim::Result<Scene> {
+        let (spec, view) = (world.spec(), self.layout.views[index]);
+        // A torus's seam is marked, which is only wanted where it runs through the picture.
+        let is_inside = self.region.union(spec.size.region()) == spec.size.region();
+        let edges = if is_inside { Edges::Bounded } else { spec.edges };
+        let mut camera = Camera::new(spec.size, edges, view.size);
+        camera.set_zoom(self.layout.pixels_per_cell);
+        camera.look_at(Point::centre_of(self.region));
+        let picture = self.builder.build(world, camera.visible_blocks(), Default::default())?;
+        Ok(Scene {
+            corner: view.corner(),
+            camera,
+            spec,
+            palette: self.palette,
+            pictures: vec![picture.into()],
+        })
+    }
+
+    /// Each character of `text` that cannot be drawn. There must have been a frame.
+    pub fn missing_letters(&self, text: &str) -> String {
+        let font = egui::FontId::default();
+        let visible: BTreeSet<char> = text.chars().filter(|c| !c.is_whitespace()).collect();
+        let is_missing =
+            |&letter: &char| !self.context.fonts_mut(|fonts| fonts.has_glyph(&font, letter));
+        visible.into_iter().filter(is_missing).collect()
+    }
+
+    pub fn render(
+        &mut self,
+        scenes: &[Scene],
+        wording: Option<&Wording<'_>>,
+    ) -> Result<Frame, GpuError> {
+        let Self { gpu, layout, target, painter, context, renderer, .. } = self;
+        let (size, inks) = (layout.size, Inks::of(self.palette));
+        let screen = egui_wgpu::ScreenDescriptor {
+            size_in_pixels: [size.width, size.height],
+            pixels_per_point: 1.0,
+        };
+        let whole = egui::Rect::from_min_size(
+            egui::Pos2::ZERO,
+            egui::vec2(size.width as f32, size.height as f32),
+        );
+        let input = egui::RawInput { screen_rect: Some(whole), ..Default::default() };
+        let mut output = context.run_ui(input, |ui| {
+            if let (Some(labels), Some(wording)) = (&layout.labels, wording) {
+                Lettering { painter: ui.painter(), labels, inks }.draw(wording, &layout.views);
+            }
+        });
+        let shapes = context.tessellate(output.shapes, screen.pixels_per_point);
+        let new_textures = std::mem::take(&mut output.textures_delta.set);
+        gpu.run(|encoder| {
+            // Every frame is opaque, so if this pixel stays clear, the render pass did not run.
+            let (corner, one) = (target.texture().as_image_copy(), extent(Size::new(1, 1)));
+            gpu.queue.write_texture(corner, &[0; 4], Default::default(), one);
+            for (id, deltas) in &new_textures {
+                deltas
+                    .iter()
+                    .for_each(|delta| renderer.update_texture(&gpu.device, &gpu.queue, *id, delta));
+            }
+            // Only paint callbacks give command buffers of their own, and there are none.
+            renderer.update_buffers(&gpu.device, &gpu.queue, encoder, &shapes, &screen);
+            let mut pass = Painter::begin(encoder, target, inks.page.to_normalized_gamma_f32());
+            scenes.iter().for_each(|scene| painter.paint(&mut pass, scene));
+            renderer.render(&mut pass, &shapes, &screen);
+        })?;
+
+        let texels = gpu.download_texels(target, size.region())?;
+        if texels.row(0)[0] == 0 {
+            return Err(gpu.abandon(GpuError::not_run()));
+        }
+        let mut pixels = Vec::with_capacity(size.area() as usize);
+        for y in 0..size.height {
+            pixels.extend(texels.row(y).iter().map(|texel| {
+                let [red, green, blue, _] = texel.to_le_bytes();
+                [red, green, blue]
+            }));
+        }
+        Ok(Frame { size, pixels })
+    }
+}

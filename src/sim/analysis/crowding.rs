@@ -1,0 +1,74 @@
+//! How many live neighbours the cells have, for a heat map.
+
+use crate::engine::{Backend, Cpu};
+use crate::rule::{Neighbourhood, Rule};
+use crate::sim::{Result, Simulation};
+use crate::world::{Area, Blocks, Layer, Offset, Region, Size, Spec};
+
+/// Lines of sight are counted on a copy of the whole world, whatever part of it is wanted.
+pub fn can_count_neighbours(spec: Spec) -> bool {
+    !spec.looks_across_floor() || spec.size.area() <= 8192 * 8192
+}
+
+impl Simulation {
+    /// For each block, the live neighbours of all its seats together.
+    pub fn neighbour_counts(&mut self, blocks: Blocks, cpu: &Cpu) -> Result<Vec<u32>> {
+        let mut counts = vec![0; blocks.count.area() as usize];
+        if self.spec().looks_across_floor() {
+            self.count_by_sight(blocks, cpu, &mut counts)?;
+        } else {
+            for direction in self.spec().rule.neighbourhood().directions() {
+                let step = Offset { x: direction.x(), y: direction.y() };
+                self.add_cells_at(step, 1, blocks, &mut counts)?;
+            }
+        }
+        Ok(counts)
+    }
+
+    /// Each binary digit of the count is the next generation under a rule made for the purpose.
+    fn count_by_sight(&mut self, blocks: Blocks, cpu: &Cpu, counts: &mut [u32]) -> Result<()> {
+        let Spec { size, edges, .. } = self.spec();
+        let mut copy = self.copy_onto(&Backend::Cpu(cpu.clone()))?;
+        let cells = copy.read(Layer::Cells, size.region())?;
+        for digit in 0..4 {
+            let with_digit = (0..=8).filter(|count| count >> digit & 1 == 1).collect();
+            copy.set_rule_and_edges(
+                Rule::life_like(Neighbourhood::Sight, with_digit, with_digit),
+                edges,
+            )?;
+            copy.engine.write_rows(Layer::Cells, 0, &cells)?;
+            copy.engine.advance_fully(1)?;
+            copy.add_cells_at(Offset::default(), 1 << digit, blocks, counts)?;
+        }
+        Ok(())
+    }
+
+    /// Adds `weight` for each seat that has a live cell `step` away.
+    fn add_cells_at(
+        &mut self,
+        step: Offset,
+        weight: i32,
+        blocks: Blocks,
+        counts: &mut [u32],
+    ) -> Result<()> {
+        for piece in blocks.pieces(self.spec().size) {
+            // Rows are added up from the start of a word.
+            let left = piece.cells.x / 32 * 32;
+            for strip in Size::new(piece.cells.right() - left, piece.cells.size.height).strips() {
+                let cells = Region { x: left, y: piece.cells.y + strip.y, ..strip };
+                let corner =
+                    Offset { x: i64::from(cells.x) + step.x, y: i64::from(cells.y) + step.y };
+                let mut seen = self.read_area(Layer::Cells, Area { corner, size: cells.size })?;
+                let seats = self.read(Layer::Seats, cells)?;
+                seen.texels_mut()
+                    .iter_mut()
+                    .zip(seats.texels())
+                    .for_each(|(seen, seats)| *seen &= seats);
+                for y in 0..cells.size.height {
+                    blocks.add_row(piece, cells.y + y, seen.row(y), weight, counts);
+                }
+            }
+        }
+        Ok(())
+    }
+}

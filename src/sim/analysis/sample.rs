@@ -1,0 +1,188 @@
+//! Checks patches of one pass, for worlds too large to run whole on the reference.
+
+use std::collections::{HashMap, HashSet};
+
+use super::excerpt::Excerpt;
+use crate::engine::{Cells, Engine, EngineError, Lattice, Reference, Stepping, next_state};
+use crate::sim::simulation::OnProgress;
+use crate::sim::{Result, Simulation};
+use crate::world::{Bitmap, Cell, Edges, Layer, Offset, Region, Size, Spec};
+
+const PATCH_SIDE: u32 = 64;
+const RANDOM_PATCHES: usize = 8;
+const MOST_SEAM_PATCHES: usize = 32;
+
+/// Runs the `pass`th pass of a check, and returns how many cells were compared.
+pub fn check_pass(
+    simulation: &mut Simulation,
+    generations: u64,
+    pass: u64,
+    on_progress: &mut OnProgress<'_>,
+) -> Result<u64> {
+    let spec = simulation.spec();
+    let patches = choose_patches(spec.size, simulation.engine.seams(), pass);
+    let mut expected = Vec::new();
+    for &patch in &patches {
+        let mut world =
+            Fetched { engine: &mut *simulation.engine, blocks: HashMap::new(), error: None };
+        let cells = if spec.looks_across_floor() {
+            assert_eq!(generations, 1, "lines of sight are followed for one generation");
+            let cells = Bitmap::from_cells(patch.size, |at| {
+                next_state(&spec, &mut world, Cell { x: patch.x + at.x, y: patch.y + at.y }) == 1
+            });
+            Excerpt { region: patch, layers: vec![(Layer::Cells, cells)] }
+        } else {
+            run_apart(spec, &mut world, patch, generations as u32)?
+        };
+        world.error.map_or(Ok(()), Err)?;
+        expected.push(cells);
+        on_progress(simulation, None)?;
+    }
+    simulation.run_unchecked(generations, on_progress)?;
+    for expected in &expected {
+        expected.first_mismatch(simulation)?.map_or(Ok(()), Err)?;
+    }
+    Ok(patches.iter().flat_map(|patch| patch.cells()).collect::<HashSet<_>>().len() as u64)
+}
+
+/// The four corners, the engine's seams, and some places that change from pass to pass.
+fn choose_patches(world: Size, mut seams: Vec<Cell>, pass: u64) -> Vec<Region> {
+    let mut random = fastrand::Rng::with_seed(pass);
+    random.shuffle(&mut seams);
+    seams.truncate(MOST_SEAM_PATCHES);
+    let corners =
+        [0, world.width].into_iter().flat_map(|x| [0, world.height].map(|y| Cell { x, y }));
+    let anywhere = std::iter::repeat_with(|| Cell {
+        x: random.u32(..world.width),
+        y: random.u32(..world.height),
+    });
+    let size = Size::new(world.width.min(PATCH_SIDE), world.height.min(PATCH_SIDE));
+    let around = |centre: Cell| Region {
+        x: centre.x.saturating_sub(PATCH_SIDE / 2).min(world.width - size.width),
+        y: centre.y.saturating_sub(PATCH_SIDE / 2).min(world.height - size.height),
+        size,
+    };
+    let mut patches: Vec<Region> =
+        corners.chain(seams).chain(anywhere.take(RANDOM_PATCHES)).map(around).collect();
+    patches.dedup();
+    patches
+}
+
+/// Runs a patch in a little world of its own, with a rim as wide as a change can travel.
+fn run_apart(
+    spec: Spec,
+    world: &mut impl Lattice,
+    patch: Region,
+    generations: u32,
+) -> Result<Excerpt> {
+    let size = Size::new(patch.size.width + 2 * generations, patch.size.height + 2 * generations);
+    let original = |at: Cell| {
+        let along = |start: u32, offset: u32| i64::from(start + offset) - i64::from(generations);
+        spec.topology().resolve(Offset { x: along(patch.x, at.x), y: along(patch.y, at.y) })
+    };
+    // What lies past a bounded edge becomes floor.
+    let mut little =
+        Reference::new(Spec { rule: spec.rule, size, edges: Edges::Bounded, has_floor: true })?;
+    for &layer in little.spec().layers() {
+        let is_set = |at| original(at).is_some_and(|cell| world.is_set(layer, cell));
+        little.write_rows(layer, 0, &Bitmap::from_cells(size, is_set))?;
+    }
+    little.advance_fully(generations.into())?;
+    let middle = Region { x: generations, y: generations, size: patch.size };
+    Ok(Excerpt { region: patch, ..Excerpt::of(&mut little, spec.state_layers(), middle)? })
+}
+
+/// An engine's world, fetched in blocks as the reference wanders over it.
+struct Fetched<'a> {
+    engine: &'a mut dyn Engine,
+    blocks: HashMap<(Layer, Cell), Bitmap>,
+    error: Option<EngineError>,
+}
+
+impl Fetched<'_> {
+    const SIDE: u32 = 256;
+    const MOST_BLOCKS: usize = 4096;
+}
+
+impl Lattice for Fetched<'_> {
+    fn is_set(&mut self, layer: Layer, cell: Cell) -> bool {
+        let corner = Cell { x: cell.x - cell.x % Self::SIDE, y: cell.y - cell.y % Self::SIDE };
+        let within = Cell { x: cell.x - corner.x, y: cell.y - corner.y };
+        if let Some(block) = self.blocks.get(&(layer, corner)) {
+            return block.get(within);
+        }
+        if self.blocks.len() == Self::MOST_BLOCKS {
+            self.blocks.clear();
+        }
+        let world = self.engine.spec().size;
+        let size = Size::new(
+            Self::SIDE.min(world.width - corner.x),
+            Self::SIDE.min(world.height - corner.y),
+        );
+        // After an error everything is a seat, which ends every line of sight at once.
+        let block = self
+            .engine
+            .read(layer, Region { x: corner.x, y: corner.y, size })
+            .unwrap_or_else(|error| {
+                self.error = Some(error);
+                Bitmap::filled(size)
+            });
+        self.blocks.entry((layer, corner)).or_insert(block).get(within)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::rule::Rule;
+    use crate::sim::test_engine::{Quirk, quirky, with_wrong_cell};
+    use crate::sim::{CheckMode, SimError, Start, Unwatched, WorldOptions};
+    use crate::testing::{any_edges, any_rule, seeded};
+    use crate::world::Density;
+
+    proptest! {
+        #![proptest_config(seeded(30))]
+
+        #[test]
+        fn a_sound_engine_passes(
+            rule in prop_oneof![any_rule(), Just(Rule::SEATS_VISIBLE)],
+            edges in any_edges(),
+            sides in [1..300u32, 1..90],
+            share in prop::sample::select(vec![0.01, 0.5]),
+        ) {
+            let size = Some(Size::new(sides[0], sides[1]));
+            let start = Start::soup(WorldOptions { rule: Some(rule), size, edges: Some(edges), density: Density::new(share), seed: None });
+            let mut simulation = quirky(&start, Quirk::None);
+            simulation.begin_check(CheckMode::Sample, None).unwrap();
+            simulation.advance_to(9, &mut Unwatched).unwrap();
+            let share = simulation.end_check().unwrap().share;
+            prop_assert!(share > 0.3 && share <= 1.0, "{}", share);
+        }
+    }
+
+    #[test]
+    fn a_wrong_cell_in_a_corner_is_found() {
+        for rule in [Rule::LIFE, Rule::SEATS_VISIBLE] {
+            let start = Start::soup(WorldOptions {
+                rule: Some(rule),
+                size: Some(Size::new(300, 300)),
+                ..WorldOptions::default()
+            });
+            let cell = Cell { x: 299, y: 0 };
+            let mut simulation = with_wrong_cell(&start, 8, cell);
+            simulation.begin_check(CheckMode::Sample, None).unwrap();
+            let Err(SimError::Mismatch(found)) = simulation.advance_to(20, &mut Unwatched) else {
+                panic!("{rule} passed")
+            };
+            assert_eq!((found.generation, found.cell), (8, cell));
+        }
+    }
+
+    #[test]
+    fn patches_straddle_every_seam() {
+        let patches = choose_patches(Size::new(9000, 9000), vec![Cell { x: 4500, y: 3000 }], 0);
+        assert!(patches.contains(&Region { x: 4468, y: 2968, size: Size::new(64, 64) }));
+    }
+}

@@ -1,0 +1,399 @@
+//! Worlds of one size that run in lockstep, and can be taken to any of their generations.
+
+mod divergences;
+mod scenario;
+
+use std::sync::Arc;
+
+pub use scenario::Scenario;
+
+use crate::engine::Backend;
+use crate::sim::history::keyframes::Keyframes;
+use crate::sim::history::script::{Epoch, Intervention};
+use crate::sim::{Activity, Pane, PaneId, Result, SimError, Simulation, Stable, Start, Watcher};
+use divergences::Divergences;
+
+pub const MOST_PANES: usize = 9;
+
+/// Where a search left one pane.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Settling {
+    pub stable: Option<Stable>,
+    pub population: u64,
+}
+
+/// What a search of every pane found.
+pub struct Search {
+    /// For the first panes: those whose search ended.
+    pub settlings: Vec<Settling>,
+    pub outcome: Result<()>,
+}
+
+impl Search {
+    pub fn completed(self) -> Result<Vec<Settling>> {
+        self.outcome.map(|()| self.settlings)
+    }
+}
+
+pub struct Comparison {
+    backend: Backend,
+    panes: Vec<Pane>,
+    /// The generation that every pane is at, or on its way to.
+    sync_generation: u64,
+    /// A later generation that the panes must go on to, in order to show what was asked for.
+    destination: u64,
+    furthest: u64,
+    divergences: Divergences,
+    keyframes: Keyframes,
+    /// The generation that is to go into the traces.
+    reading_due: Option<u64>,
+}
+
+impl Comparison {
+    /// With no history: going back replays from the start.
+    pub fn new(backend: &Backend, starts: &[Start]) -> Result<Self> {
+        Self::resume(backend, &Scenario::new(starts.iter().cloned()), Keyframes::default())
+    }
+
+    /// Heads for the scenario's generation, as [`Self::restore`] does.
+    pub fn resume(backend: &Backend, scenario: &Scenario, keyframes: Keyframes) -> Result<Self> {
+        let mut comparison = Self {
+            backend: backend.clone(),
+
+            panes: Vec::new(),
+            sync_generation: 0,
+            destination: 0,
+            furthest: 0,
+            divergences: Divergences::default(),
+            keyframes,
+            reading_due: None,
+        };
+        comparison.restore(scenario)?;
+        Ok(comparison)
+    }
+
+    pub fn scenario(&self) -> Scenario {
+        Scenario {
+            ids: self.panes.iter().map(|pane| pane.id).collect(),
+            scripts: self.panes.iter().map(|pane| pane.script.clone()).collect(),
+            traces: self.panes.iter().map(|pane| pane.trace.clone()).collect(),
+            divergences: self.divergences.clone(),
+            // A search that was cut short may have taken every pane further.
+            generation: self.generation().max(self.slowest_generation()),
+            furthest: self.furthest,
+        }
+    }
+
+    /// Loads the latest known states on the way to the scenario's generation; advancing gets them
+    /// there. Worlds that need new memory are made first, so a lack of it changes nothing.
+    pub fn restore(&mut self, scenario: &Scenario) -> Result<()> {
+        let sync_generation = scenario.sync_generation();
+        let size = scenario.scripts[0].start.spec.size;
+        let reusable = if self.panes.iter().all(|pane| pane.simulation.spec().size == size) {
+            self.panes.len().min(scenario.scripts.len())
+        } else {
+            0
+        };
+        let (followed, added) = scenario.scripts.split_at(reusable);
+        let made = added.iter().map(|script| {
+            Pane::new(&self.backend, script.clone(), sync_generation, &self.keyframes)
+        });
+        let made = made.collect::<Result<Vec<_>>>()?;
+        for (pane, script) in self.panes.iter_mut().zip(followed) {
+            pane.follow(script.clone(), sync_generation, &self.keyframes)?;
+        }
+        self.panes.splice(reusable.., made);
+        for ((pane, trace), &id) in self.panes.iter_mut().zip(&scenario.traces).zip(&scenario.ids) {
+            (pane.id, pane.trace) = (id, trace.clone());
+        }
+        (self.sync_generation, self.destination) = (sync_generation, scenario.generation);
+        self.furthest = scenario.furthest;
+        (self.divergences, self.reading_due) = (scenario.divergences.clone(), None);
+        self.synchronise()
+    }
+
+    /// As [`Self::restore`], for another generation of the same scenario.
+    pub fn seek(&mut self, generation: u64) -> Result<()> {
+        let generation = generation.max(self.first_generation());
+        self.restore(&Scenario { generation, ..self.scenario() })
+    }
+
+    pub fn panes(&self) -> &[Pane] {
+        &self.panes
+    }
+
+    pub fn index_of(&self, id: PaneId) -> Result<usize> {
+        self.panes.iter().position(|pane| pane.id == id).ok_or(SimError::NoSuchPane)
+    }
+
+    /// A scenario whose panes take over the ids of these, in order.
+    pub fn succeeded_by(&self, mut scenario: Scenario) -> Scenario {
+        scenario.ids.iter_mut().zip(&self.panes).for_each(|(id, pane)| *id = pane.id);
+        scenario
+    }
+
+    /// For reading. Only the comparison may advance or change its panes.
+    pub fn panes_mut(&mut self) -> &mut [Pane] {
+        &mut self.panes
+    }
+
+    /// Two different panes' worlds.
+    pub fn pair(&mut self, a: usize, b: usize) -> Option<[&mut Simulation; 2]> {
+        Some(self.panes.get_disjoint_mut([a, b]).ok()?.map(|pane| &mut pane.simulation))
+    }
+
+    pub fn keyframes(&self) -> &Keyframes {
+        &self.keyframes
+    }
+
+    pub fn first_generation(&self) -> u64 {
+        self.panes[0].script.start.generation
+    }
+
+    /// The generation that every pane is at, or on its way to.
+    pub fn generation(&self) -> u64 {
+        self.sync_generation.max(self.destination)
+    }
+
+    /// The generation of the pane that is furthest behind.
+    pub fn slowest_generation(&self) -> u64 {
+        self.panes
+            .iter()
+            .map(|pane| pane.simulation.generation)
+            .min()
+            .unwrap_or(self.sync_generation)
+    }
+
+    /// The latest generation that has been reached, since the last change.
+    pub fn furthest_generation(&self) -> u64 {
+        self.furthest
+    }
+
+    /// Whether every pane is at [`Self::generation`].
+    pub fn has_arrived(&self) -> bool {
+        self.slowest_generation() == self.generation()
+    }
+
+    fn is_aligned(&self) -> bool {
+        self.slowest_generation() == self.sync_generation
+    }
+
+    /// The generations at which something was done, in any pane.
+    pub fn event_generations(&self) -> Vec<u64> {
+        let events = self.panes.iter().flat_map(|pane| &pane.script.events);
+        let distinct: std::collections::BTreeSet<_> =
+            events.map(|event| event.generation).collect();
+        distinct.into_iter().collect()
+    }
+
+    /// The first generation in which two panes differ, if they have yet.
+    pub fn divergence(&self, a: usize, b: usize) -> Option<u64> {
+        self.divergences.generation(a, b)
+    }
+
+    pub fn differing_cells(&mut self, a: usize, b: usize) -> Result<u64> {
+        self.pair(a, b).map_or(Ok(0), |[first, second]| first.differing_cells(second))
+    }
+
+    /// Makes the panes stop together as soon as they can, short of where they were heading.
+    pub fn stop_short(&mut self) -> Result<()> {
+        let generations = self.panes.iter().map(|pane| pane.simulation.generation);
+        self.sync_generation = generations.max().unwrap_or(self.sync_generation);
+        self.destination = self.sync_generation;
+        self.reading_due = self.reading_due.filter(|&due| due == self.sync_generation);
+        self.synchronise()
+    }
+
+    /// Has the next generation go into the traces. That costs a pass of its own.
+    pub fn ask_for_reading(&mut self) -> Result<()> {
+        if self.is_aligned() {
+            for pane in self.panes.iter_mut().filter(|pane| pane.trace.readings().is_empty()) {
+                pane.take_reading(None)?;
+            }
+            self.reading_due = Some(self.sync_generation + 1);
+        }
+        Ok(())
+    }
+
+    pub fn awaits_reading(&self) -> bool {
+        self.reading_due.is_some()
+    }
+
+    /// One slice of work on one pane, towards `goal` or else towards the other panes.
+    pub fn advance_briefly(&mut self, goal: u64, watcher: &mut dyn Watcher) -> Result<()> {
+        let goal = goal.max(self.destination);
+        let behind =
+            self.panes.iter().position(|pane| pane.simulation.generation < self.sync_generation);
+        let (index, goal) = match behind {
+            Some(index) => (index, self.sync_generation),
+            None if goal <= self.sync_generation => return Ok(()),
+            None => {
+                // The slowest pane sets each stride, so that none takes long to follow.
+                let cost = |&index: &usize| self.panes[index].seconds_a_generation;
+                let slowest = (0..self.panes.len()).max_by(|a, b| cost(a).total_cmp(&cost(b)));
+                let stops = [self.next_comparison(), self.reading_due];
+                let stop = stops.into_iter().flatten().fold(goal, u64::min);
+                (slowest.unwrap_or(0), stop.max(self.sync_generation + 1))
+            }
+        };
+        let pane = &mut self.panes[index];
+        pane.advance_briefly(goal, self.reading_due == Some(goal))?;
+        self.sync_generation = self.sync_generation.max(pane.simulation.generation);
+        self.synchronise()?;
+        // Once no pair needs comparing, the rest of a long way may be covered by keyframes.
+        if self.is_aligned() && !self.has_arrived() && self.next_comparison().is_none() {
+            self.seek(self.destination)?;
+        }
+        let pane = &mut self.panes[index];
+        let mark = pane.mark();
+        self.keyframes.keep_if_due(&mut pane.simulation, mark, &mut pane.keyframe_timer, watcher)
+    }
+
+    fn next_comparison(&self) -> Option<u64> {
+        self.divergences.next_look(&self.panes.iter().map(|pane| &pane.script).collect::<Vec<_>>())
+    }
+
+    /// Does what is due once all panes are at one generation.
+    fn synchronise(&mut self) -> Result<()> {
+        if self.is_aligned() {
+            self.furthest = self.furthest.max(self.sync_generation);
+            self.reading_due = self.reading_due.filter(|&due| due > self.sync_generation);
+            self.divergences.look(&mut self.panes, self.sync_generation)?;
+        }
+        Ok(())
+    }
+
+    /// Goes forwards or back. The watcher sees the first pane between slices.
+    pub fn go_to(&mut self, generation: u64, watcher: &mut dyn Watcher) -> Result<()> {
+        if generation < self.generation() {
+            self.seek(generation)?;
+        }
+        while self.slowest_generation() < generation {
+            self.advance_briefly(generation, watcher)?;
+            watcher.on_progress(&mut self.panes[0].simulation, Activity::Advancing)?;
+        }
+        Ok(())
+    }
+
+    /// Changes some panes now, in place of whatever was to come in any. They must have arrived.
+    pub fn change(
+        &mut self,
+        panes: impl IntoIterator<Item = usize>,
+        change: Intervention,
+    ) -> Result<()> {
+        self.drop_future();
+        self.divergences.forget_from(self.sync_generation);
+        let change = Arc::new(change);
+        // Panes that were one world and get one change stay one world.
+        let mut successors = Vec::new();
+        let outcome = panes.into_iter().try_for_each(|index| {
+            let pane = &mut self.panes[index];
+            let known = successors.iter().find(|&&(before, _)| before == pane.epoch());
+            let epoch = known.map_or_else(Epoch::new, |&(_, after)| after);
+            successors.push((pane.epoch(), epoch));
+            pane.change(&change, epoch)
+        });
+        self.synchronise().and(outcome)
+    }
+
+    /// Whether anything is done to any pane in a later generation.
+    pub fn has_events_after(&self, generation: u64) -> bool {
+        self.event_generations().last().is_some_and(|&last| last > generation)
+    }
+
+    /// The edits from `generation` on, in the pane that has the most.
+    pub fn edits_from(&self, generation: u64) -> usize {
+        let edits = |pane: &Pane| {
+            let events = pane.script.events.iter().filter(|event| event.generation >= generation);
+            events.filter(|event| matches!(*event.change, Intervention::Edit(_))).count()
+        };
+        self.panes.iter().map(edits).max().unwrap_or(0)
+    }
+
+    fn drop_future(&mut self) {
+        self.divergences.forget_from(self.sync_generation + 1);
+        self.furthest = self.sync_generation;
+        for pane in &mut self.panes {
+            pane.script.events.truncate(pane.script.events_until(self.sync_generation));
+            Arc::make_mut(&mut pane.trace).forget_from(self.sync_generation + 1);
+        }
+    }
+
+    /// Adds a copy of a pane, past and all. The panes must have arrived.
+    pub fn duplicate(&mut self, index: usize) -> Result<()> {
+        self.make_room()?;
+        let twin = self.panes[index].duplicate()?;
+        self.panes.push(twin);
+        self.divergences.duplicate(index, self.sync_generation);
+        Ok(())
+    }
+
+    fn make_room(&self) -> Result<()> {
+        if self.panes.len() < MOST_PANES { Ok(()) } else { Err(SimError::TooManyPanes(MOST_PANES)) }
+    }
+
+    /// The last pane stays.
+    pub fn remove(&mut self, index: usize) {
+        if self.panes.len() > 1 {
+            self.panes.remove(index);
+            self.divergences.remove(index);
+        }
+    }
+
+    /// Every pane at its first generation, under the rule and edges that it has now.
+    pub fn restarted(&self) -> Scenario {
+        let restart = |pane: &Pane| {
+            let (rule, edges) = pane.script.rule_and_edges_at(self.generation());
+            pane.script.restarted(rule, edges)
+        };
+        self.succeeded_by(Scenario::of(self.panes.iter().map(restart).collect()))
+    }
+
+    /// As [`Self::restarted`], with another start for the pane at `index`, which may be a new one.
+    /// It gets the edits that the pane `like` had before it first ran.
+    pub fn restarted_with(&self, index: usize, start: Start, like: usize) -> Result<Scenario> {
+        let mut scripts = self.restarted().scripts;
+        let script = scripts[like].transplanted(start);
+        match scripts.get_mut(index) {
+            Some(replaced) => *replaced = script,
+            None => self.make_room().map(|()| scripts.push(script))?,
+        }
+        Ok(self.succeeded_by(Scenario::of(scripts)))
+    }
+
+    /// Goes on from the same cells on another backend. If that fails, nothing has changed.
+    pub fn move_to(&mut self, backend: &Backend) -> Result<()> {
+        let moved = self.panes.iter_mut().map(|pane| pane.simulation.copy_onto(backend));
+        for (index, simulation) in moved.collect::<Result<Vec<_>>>()?.into_iter().enumerate() {
+            self.panes[index].simulation = simulation;
+        }
+        self.backend = backend.clone();
+        Ok(())
+    }
+
+    /// Finds where each pane settles, from here on, and then heads for the latest of those
+    /// generations. If it is stopped, it heads for wherever it had got to. `next_pane` is told whose
+    /// turn it is. Whatever was to come is dropped.
+    pub fn run_until_stable<W: Watcher>(
+        &mut self,
+        max_steps: u64,
+        watcher: &mut W,
+        mut next_pane: impl FnMut(&mut W, usize),
+    ) -> Search {
+        self.drop_future();
+        let mut settlings = Vec::new();
+        let outcome = self.panes.iter_mut().enumerate().try_for_each(|(index, pane)| {
+            next_pane(watcher, index);
+            let search = |simulation: &mut Simulation, watcher: &mut dyn Watcher| {
+                let stable = simulation.run_until_stable(max_steps, watcher)?;
+                Ok(Settling { stable, population: simulation.population()? })
+            };
+            pane.lend(&mut self.keyframes, watcher, search).map(|settling| settlings.push(settling))
+        });
+        let latest =
+            settlings.iter().filter_map(|settling| Some(settling.stable?.generation)).max();
+        let unfinished = self.panes.get(settlings.len()).map(|pane| pane.simulation.generation);
+        let regrouped = self.seek(unfinished.or(latest).unwrap_or(self.slowest_generation()));
+        Search { settlings, outcome: regrouped.and(outcome) }
+    }
+}

@@ -1,0 +1,143 @@
+//! Compressed copies of earlier generations, from which any other can be replayed.
+
+use std::time::{Duration, Instant};
+
+use super::script::{Mark, Script};
+use crate::format::{self, Snapshot};
+use crate::sim::{Activity, Result, SimError, Simulation, Watcher};
+use crate::world::Bitmap;
+
+/// The memory for all the keyframes of all the panes.
+pub const HISTORY_BYTES: u64 = 256 << 20;
+
+#[derive(Clone, Debug)]
+pub(in crate::sim) struct Keyframe {
+    pub mark: Mark,
+    pub snapshot: Snapshot,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Keyframes {
+    /// The oldest first.
+    frames: Vec<Keyframe>,
+    /// In bytes. With a budget of zero, nothing is kept.
+    budget: u64,
+}
+
+/// Decides when a world is due for a keyframe.
+#[derive(Clone, Copy, Default)]
+pub(in crate::sim) struct KeyframeTimer {
+    /// The time that a replay from the last keyframe would take.
+    pub work: Duration,
+    last_cost: Option<Duration>,
+}
+
+impl KeyframeTimer {
+    const GUESSED_BYTES_PER_SECOND: f64 = 2e8;
+    /// A replay this short goes unnoticed.
+    const SHORTEST_WORK: Duration = Duration::from_millis(100);
+    /// Keyframes take at most about one part in this many of the running time.
+    const SHARE: u32 = 25;
+
+    fn is_due(self, simulation: &Simulation) -> bool {
+        let spec = simulation.spec();
+        let bytes = Bitmap::bytes_for(spec.size) * spec.layers().len() as u64;
+        let guess = Duration::from_secs_f64(bytes as f64 / Self::GUESSED_BYTES_PER_SECOND);
+        self.work > Self::SHORTEST_WORK.max(Self::SHARE * self.last_cost.unwrap_or(guess))
+    }
+}
+
+impl Keyframes {
+    /// With no more keyframes than this, searching and thinning stay quick.
+    const MOST: usize = 1024;
+    /// Of worlds too large for the budget, only the latest of each epoch is kept: one for each pane.
+    const MOST_ON_DISK: usize = 9;
+
+    pub fn within(budget: u64) -> Self {
+        Self { frames: Vec::new(), budget }
+    }
+
+    pub fn bytes_in_memory(&self) -> u64 {
+        let in_memory = self.frames.iter().filter(|frame| frame.snapshot.is_in_memory());
+        in_memory.map(|frame| frame.snapshot.bytes()).sum()
+    }
+
+    /// The latest keyframe on the way to `generation`, and how many of the script's events lie behind it.
+    pub(in crate::sim) fn best(
+        &self,
+        script: &Script,
+        generation: u64,
+    ) -> Option<(&Keyframe, usize)> {
+        let usable = (self.frames.iter())
+            .filter_map(|frame| Some((frame, script.events_behind(frame.mark, generation)?)));
+        usable.max_by_key(|&(frame, behind)| (frame.mark.generation, behind))
+    }
+
+    pub(in crate::sim) fn keep_if_due(
+        &mut self,
+        simulation: &mut Simulation,
+        mark: Mark,
+        keyframe_timer: &mut KeyframeTimer,
+        watcher: &mut dyn Watcher,
+    ) -> Result<()> {
+        if self.budget == 0 || !keyframe_timer.is_due(simulation) {
+            return Ok(());
+        }
+        // An attempt that fails is not repeated at once.
+        keyframe_timer.work = Duration::ZERO;
+        let is_known = |frame: &Keyframe| frame.mark == mark;
+        if self.frames.iter().any(is_known) {
+            return Ok(());
+        }
+        let began = Instant::now();
+        match format::stash(&mut simulation.reader(&mut KeyframeWatcher(watcher)), self.budget / 4)
+        {
+            Ok(snapshot) => self.frames.push(Keyframe { mark, snapshot }),
+            // Replay can always start further back.
+            Err(SimError::Io(error)) => log::warn!("no keyframe was kept: {error}"),
+            Err(SimError::Cancelled) => return Ok(()),
+            Err(error) => return Err(error),
+        }
+        keyframe_timer.last_cost = Some(began.elapsed());
+        self.thin();
+        Ok(())
+    }
+
+    fn thin(&mut self) {
+        let is_on_disk = |frame: &Keyframe| !frame.snapshot.is_in_memory();
+        let newest = self.frames[self.frames.len().saturating_sub(1)..].first().cloned();
+        if let Some(newest) = newest.filter(is_on_disk) {
+            self.frames.retain(|frame| !is_on_disk(frame) || frame.mark.epoch != newest.mark.epoch);
+            self.frames.push(newest);
+        }
+        if self.frames.iter().filter(|frame| is_on_disk(frame)).count() > Self::MOST_ON_DISK {
+            self.frames.remove(self.frames.iter().position(is_on_disk).unwrap_or(0));
+        }
+        while self.frames.len() > Self::MOST || self.bytes_in_memory() > self.budget {
+            let redundancy = |index: usize| {
+                let Mark { epoch, generation } = self.frames[index].mark;
+                let others = self.frames.iter().filter(|other| other.mark.epoch == epoch);
+                let generations = others.map(|other| other.mark.generation);
+                let before = generations.clone().filter(|&other| other < generation).max();
+                let after = generations.filter(|&other| other > generation).min();
+                // The gap that it would leave, which may be the wider the older it is.
+                let gap = after.unwrap_or(2 * generation + 1) - before.unwrap_or(0);
+                (self.frames.len() - index) as f64 / gap as f64
+            };
+            let scores = (0..self.frames.len())
+                .filter(|&index| self.frames[index].snapshot.is_in_memory())
+                .map(|index| (redundancy(index), index));
+            let least_needed = scores.max_by(|a, b| a.0.total_cmp(&b.0));
+            self.frames.remove(least_needed.map_or(0, |(_, index)| index));
+        }
+    }
+}
+
+/// Tells a watcher that a read is for a keyframe, and so no part of the job that it shows.
+struct KeyframeWatcher<'a>(&'a mut dyn Watcher);
+
+impl Watcher for KeyframeWatcher<'_> {
+    fn on_progress(&mut self, simulation: &mut Simulation, _: Activity) -> Result<()> {
+        self.0.on_progress(simulation, Activity::BeingKept)
+    }
+}

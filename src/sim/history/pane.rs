@@ -1,0 +1,302 @@
+//! A world that follows its script, forwards or back.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Instant;
+
+use super::keyframes::{KeyframeTimer, Keyframes};
+use super::script::{Epoch, Intervention, Mark, Script};
+use super::trace::{Reading, Trace};
+use crate::engine::Backend;
+use crate::sim::edit::Reversal;
+use crate::sim::{Activity, Result, Simulation, Start, Watcher};
+
+/// Names a pane for as long as it is open, whichever others come and go.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct PaneId(u64);
+
+impl PaneId {
+    pub(in crate::sim) fn new() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+pub struct Pane {
+    pub id: PaneId,
+    pub simulation: Simulation,
+    pub(in crate::sim) script: Script,
+    pub(in crate::sim) trace: Arc<Trace>,
+    /// How many of the script's events the cells have been through, and the epoch that makes.
+    applied: usize,
+    epoch: Epoch,
+    /// The way back through this generation's edits, each with the epoch that it returns to.
+    reversals: Vec<(Epoch, Reversal)>,
+    pub(in crate::sim) keyframe_timer: KeyframeTimer,
+    pub(in crate::sim) seconds_a_generation: f64,
+}
+
+impl Pane {
+    /// A pane at the latest known state on the way to `generation`.
+    pub(in crate::sim) fn new(
+        backend: &Backend,
+        script: Script,
+        generation: u64,
+        keyframes: &Keyframes,
+    ) -> Result<Self> {
+        let (start, applied) = best_start(&script, generation, keyframes);
+        let mut pane = Self::around(Simulation::new(backend, &start)?, script, applied);
+        pane.catch_up()?;
+        Ok(pane)
+    }
+
+    fn around(simulation: Simulation, script: Script, applied: usize) -> Self {
+        Self {
+            id: PaneId::new(),
+            simulation,
+            epoch: script.epoch_after(applied),
+            script,
+            applied,
+            trace: Arc::default(),
+            reversals: Vec::new(),
+            keyframe_timer: KeyframeTimer::default(),
+            seconds_a_generation: 0.0,
+        }
+    }
+
+    pub(in crate::sim) fn duplicate(&mut self) -> Result<Self> {
+        let twin = Self::around(self.simulation.duplicate()?, self.script.clone(), self.applied);
+        Ok(Self { trace: self.trace.clone(), keyframe_timer: self.keyframe_timer, ..twin })
+    }
+
+    pub fn start(&self) -> &Start {
+        &self.script.start
+    }
+
+    pub fn trace(&self) -> &Arc<Trace> {
+        &self.trace
+    }
+
+    pub(in crate::sim) fn epoch(&self) -> Epoch {
+        self.epoch
+    }
+
+    /// Whether the pane was edited, or given another rule or other edges, after its first generation.
+    pub fn was_changed_in_mid_run(&self) -> bool {
+        self.applied > self.script.events_until(self.script.start.generation)
+    }
+
+    /// Whether the pane has been edited at all, or changed in mid-run.
+    pub fn is_altered(&self) -> bool {
+        let done = &self.script.events[..self.applied];
+        self.was_changed_in_mid_run()
+            || done.iter().any(|event| matches!(*event.change, Intervention::Edit(_)))
+    }
+
+    /// A start that leads to the present cells by running alone, if there is one.
+    pub fn plain_start(&self) -> Option<Start> {
+        let (start, spec) = (&self.script.start, self.simulation.spec());
+        let keeps_cells = |change: &Intervention| matches!(change, Intervention::RuleAndEdges(rule, _) if rule.states() == start.spec.rule.states());
+        let is_plain = !self.was_changed_in_mid_run()
+            && self.script.events[..self.applied].iter().all(|event| keeps_cells(&event.change));
+        is_plain.then(|| start.clone().with_rule_and_edges(spec.rule, spec.edges))
+    }
+
+    pub(in crate::sim) fn mark(&self) -> Mark {
+        Mark { epoch: self.epoch, generation: self.simulation.generation }
+    }
+
+    /// Switches to `script`, at the latest known state on the way to `generation`.
+    pub(in crate::sim) fn follow(
+        &mut self,
+        script: Script,
+        generation: u64,
+        keyframes: &Keyframes,
+    ) -> Result<()> {
+        let now = self.simulation.generation;
+        let leads_there = |epoch| script.events_behind(Mark { epoch, generation: now }, generation);
+        if leads_there(self.epoch).is_none()
+            && let Some(depth) =
+                self.reversals.iter().rposition(|(to, _)| leads_there(*to).is_some())
+        {
+            for (epoch, reversal) in self.reversals.split_off(depth).into_iter().rev() {
+                self.rewrite(|simulation| reversal.apply(simulation))?;
+                self.epoch = epoch;
+            }
+        }
+        let (start, behind) = best_start(&script, generation, keyframes);
+        self.applied = match leads_there(self.epoch) {
+            Some(applied) if (now, applied) >= (start.generation, behind) => applied,
+            _ => {
+                self.rewrite(|simulation| simulation.replace(&start))?;
+                self.reversals.clear();
+                self.keyframe_timer.work = Default::default();
+                behind
+            }
+        };
+        (self.epoch, self.script) = (script.epoch_after(self.applied), script);
+        self.catch_up()
+    }
+
+    /// Makes a change now, in place of whatever the script had in store. `epoch` is the one that
+    /// it begins. If this fails, the script is as it was.
+    pub(in crate::sim) fn change(
+        &mut self,
+        change: &Arc<Intervention>,
+        epoch: Epoch,
+    ) -> Result<()> {
+        let generation = self.simulation.generation;
+        self.perform(change, epoch)?;
+        let events = &mut self.script.events;
+        events.truncate(self.applied);
+        let change = match events.last().and_then(|last| joined(last, change, generation)) {
+            Some(both) => events.pop().map_or(change.clone(), |_| both.into()),
+            None => change.clone(),
+        };
+        events.push(super::script::Event { generation, change, epoch });
+        self.applied = events.len();
+        Arc::make_mut(&mut self.trace).forget_from(generation + 1);
+        Ok(())
+    }
+
+    fn perform(&mut self, change: &Intervention, epoch: Epoch) -> Result<()> {
+        let began = Instant::now();
+        let reversal = match *change {
+            Intervention::Edit(ref edit) => self.rewrite(|simulation| simulation.edit(edit))?,
+            Intervention::RuleAndEdges(rule, edges) => {
+                self.simulation.set_rule_and_edges(rule, edges).map(|()| None)?
+            }
+        };
+        match reversal {
+            Some(reversal) => self.reversals.push((self.epoch, reversal)),
+            None => self.reversals.clear(),
+        }
+        let mut kept = 0;
+        let too_old = self.reversals.iter().rposition(|(_, reversal)| {
+            kept += reversal.bytes();
+            kept > Reversal::MOST_BYTES
+        });
+        self.reversals.drain(..too_old.map_or(0, |last| last + 1));
+        self.epoch = epoch;
+        self.keyframe_timer.work += began.elapsed();
+        Ok(())
+    }
+
+    /// Changes the cells. If that fails part-way they are left in an epoch that no script has, so
+    /// that whatever the pane follows next is loaded afresh.
+    fn rewrite<T>(&mut self, change: impl FnOnce(&mut Simulation) -> Result<T>) -> Result<T> {
+        let epoch = std::mem::replace(&mut self.epoch, Epoch::new());
+        let reversals = std::mem::take(&mut self.reversals);
+        let outcome = change(&mut self.simulation)?;
+        (self.epoch, self.reversals) = (epoch, reversals);
+        Ok(outcome)
+    }
+
+    /// Applies the events that are due.
+    fn catch_up(&mut self) -> Result<()> {
+        while self.applied < self.script.events_until(self.simulation.generation) {
+            let event = self.script.events[self.applied].clone();
+            self.perform(&event.change, event.epoch)?;
+            self.applied += 1;
+        }
+        Ok(())
+    }
+
+    /// One slice of work towards `goal`. With `takes_reading`, that must be the next generation.
+    pub(in crate::sim) fn advance_briefly(&mut self, goal: u64, takes_reading: bool) -> Result<()> {
+        let (began, before) = (Instant::now(), self.simulation.generation);
+        let next_event = self.script.events.get(self.applied).map(|event| event.generation);
+        self.simulation.advance_briefly(goal.min(next_event.unwrap_or(goal)) - before)?;
+        let (elapsed, finished) = (began.elapsed(), self.simulation.generation - before);
+        self.keyframe_timer.work += elapsed;
+        self.seconds_a_generation = elapsed.as_secs_f64() / finished.max(1) as f64;
+        if finished > 0 {
+            self.reversals.clear();
+            let changed =
+                takes_reading.then(|| self.simulation.engine.changed_cells()).transpose()?;
+            self.catch_up()?;
+            changed.map_or(Ok(()), |changed| self.take_reading(changed))?;
+        }
+        Ok(())
+    }
+
+    /// Adds a population that has just been counted to the trace.
+    pub fn note_population(&mut self, population: u64) {
+        let generation = self.simulation.generation;
+        Arc::make_mut(&mut self.trace).record(Reading { generation, population, changed: None });
+    }
+
+    pub(in crate::sim) fn take_reading(&mut self, changed: Option<u64>) -> Result<()> {
+        let (generation, population) = (self.simulation.generation, self.simulation.population()?);
+        Arc::make_mut(&mut self.trace).record(Reading { generation, population, changed });
+        Ok(())
+    }
+
+    /// Lends the simulation to `work`, which may run it on but must not edit it. The script must
+    /// have nothing in store.
+    pub(in crate::sim) fn lend<T>(
+        &mut self,
+        keyframes: &mut Keyframes,
+        watcher: &mut dyn Watcher,
+        work: impl FnOnce(&mut Simulation, &mut dyn Watcher) -> Result<T>,
+    ) -> Result<T> {
+        self.reversals.clear();
+        let (epoch, keyframe_timer, last_report) =
+            (self.epoch, &mut self.keyframe_timer, Instant::now());
+        work(
+            &mut self.simulation,
+            &mut KeyframeKeeper { watcher, keyframes, epoch, keyframe_timer, last_report },
+        )
+    }
+}
+
+fn best_start(script: &Script, generation: u64, keyframes: &Keyframes) -> (Start, usize) {
+    match keyframes.best(script, generation) {
+        Some((frame, behind)) => (frame.snapshot.clone().into(), behind),
+        None => (script.start.clone(), 0),
+    }
+}
+
+/// A stroke arrives in many pieces, which replay much faster as one.
+fn joined(
+    last: &super::script::Event,
+    next: &Intervention,
+    generation: u64,
+) -> Option<Intervention> {
+    use crate::sim::Edit::Draw;
+    const LONGEST: usize = 4096;
+    match (&*last.change, next) {
+        (Intervention::Edit(Draw(brush, cells)), Intervention::Edit(Draw(same, more)))
+            if brush == same && last.generation == generation && cells.len() < LONGEST =>
+        {
+            Some(Intervention::Edit(Draw(*brush, [&cells[..], more].concat())))
+        }
+        _ => None,
+    }
+}
+
+/// Keeps keyframes while something else drives the simulation.
+struct KeyframeKeeper<'a> {
+    watcher: &'a mut dyn Watcher,
+    keyframes: &'a mut Keyframes,
+    epoch: Epoch,
+    keyframe_timer: &'a mut KeyframeTimer,
+    last_report: Instant,
+}
+
+impl Watcher for KeyframeKeeper<'_> {
+    fn on_progress(&mut self, simulation: &mut Simulation, activity: Activity) -> Result<()> {
+        if activity == Activity::Advancing {
+            self.keyframe_timer.work += self.last_report.elapsed();
+            let mark = Mark { epoch: self.epoch, generation: simulation.generation };
+            self.keyframes.keep_if_due(simulation, mark, self.keyframe_timer, self.watcher)?;
+        }
+        let outcome = self.watcher.on_progress(simulation, activity);
+        self.last_report = Instant::now();
+        outcome
+    }
+
+    fn next_stop(&self) -> Option<u64> {
+        self.watcher.next_stop()
+    }
+}

@@ -1,0 +1,109 @@
+//! All that has been done to a world. Every generation of it follows from this, exactly.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use crate::rule::Rule;
+use crate::sim::{Edit, Start};
+use crate::world::Edges;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Intervention {
+    Edit(Edit),
+    RuleAndEdges(Rule, Edges),
+}
+
+/// Stands for a start and the changes made to it so far. Worlds of one epoch and one generation
+/// are the same world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::sim) struct Epoch(u64);
+
+impl Epoch {
+    pub fn new() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(in crate::sim) struct Event {
+    pub generation: u64,
+    pub change: Arc<Intervention>,
+    /// The epoch that this event begins.
+    pub epoch: Epoch,
+}
+
+/// A place in a script.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::sim) struct Mark {
+    pub epoch: Epoch,
+    pub generation: u64,
+}
+
+#[derive(Clone, Debug)]
+pub(in crate::sim) struct Script {
+    pub start: Start,
+    first_epoch: Epoch,
+    /// In order. A generation is shown with all of its events applied.
+    pub events: Vec<Event>,
+}
+
+impl Script {
+    pub fn new(start: Start) -> Self {
+        Self { start, first_epoch: Epoch::new(), events: Vec::new() }
+    }
+
+    /// The epoch after so many events.
+    pub fn epoch_after(&self, events: usize) -> Epoch {
+        events.checked_sub(1).map_or(self.first_epoch, |last| self.events[last].epoch)
+    }
+
+    pub fn events_until(&self, generation: u64) -> usize {
+        self.events.partition_point(|event| event.generation <= generation)
+    }
+
+    /// The events that lie behind `mark`, if this script passes through it by `generation`.
+    pub fn events_behind(&self, mark: Mark, generation: u64) -> Option<usize> {
+        let behind =
+            (0..=self.events.len()).rfind(|&count| self.epoch_after(count) == mark.epoch)?;
+        let next = self.events.get(behind).map_or(u64::MAX, |event| event.generation);
+        (mark.generation <= next.min(generation)).then_some(behind)
+    }
+
+    /// The rule and the edges that hold in `generation`.
+    pub fn rule_and_edges_at(&self, generation: u64) -> (Rule, Edges) {
+        let latest =
+            self.events[..self.events_until(generation)].iter().rev().find_map(
+                |event| match *event.change {
+                    Intervention::RuleAndEdges(rule, edges) => Some((rule, edges)),
+                    Intervention::Edit(_) => None,
+                },
+            );
+        latest.unwrap_or((self.start.spec.rule, self.start.spec.edges))
+    }
+
+    pub fn push(&mut self, generation: u64, change: Arc<Intervention>) {
+        self.events.push(Event { generation, change, epoch: Epoch::new() });
+    }
+
+    /// Another start, with the edits that were made before this one first ran.
+    pub fn transplanted(&self, start: Start) -> Self {
+        let mut script = Self::new(start);
+        for event in &self.events[..self.events_until(self.start.generation)] {
+            if matches!(*event.change, Intervention::Edit(_)) {
+                script.push(script.start.generation, event.change.clone());
+            }
+        }
+        script
+    }
+
+    /// The same cells under another rule or other edges from the very start, with nothing done to them later.
+    pub fn restarted(&self, rule: Rule, edges: Edges) -> Self {
+        let (mut script, first) = (self.clone(), self.start.generation);
+        script.events.truncate(self.events_until(first));
+        if script.rule_and_edges_at(first) != (rule, edges) {
+            script.push(first, Intervention::RuleAndEdges(rule, edges).into());
+        }
+        script
+    }
+}

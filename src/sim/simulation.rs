@@ -1,0 +1,294 @@
+//! One world on one engine, and its generation.
+
+use std::ops::Range;
+
+use super::row_buffer::RowBuffer;
+use super::{Result, SimError, Start};
+use crate::device::GpuError;
+use crate::engine::{Backend, Engine, EngineError, Measure, Skipping, Tally};
+use crate::format::Saveable;
+use crate::rule::Rule;
+use crate::world::{Bitmap, Blocks, Edges, Layer, Region, Size, Spec, WorldReader};
+
+/// What a simulation is busy with.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Activity {
+    Advancing,
+    /// Going over generations again, to find the first that repeats.
+    Replaying,
+    /// Waiting for the reference, which has reached this generation.
+    Checking(u64),
+    /// Being copied out, with this share done.
+    BeingRead(f32),
+    /// Being copied into the history.
+    BeingKept,
+}
+
+/// Is shown the simulation between slices of work, many times a second.
+pub trait Watcher {
+    /// May read the world but not change it. An error stops the work at a whole generation.
+    fn on_progress(&mut self, simulation: &mut Simulation, activity: Activity) -> Result<()>;
+
+    /// A later generation that the watcher must see.
+    fn next_stop(&self) -> Option<u64> {
+        None
+    }
+}
+
+/// For work that nobody watches.
+pub struct Unwatched;
+
+impl Watcher for Unwatched {
+    fn on_progress(&mut self, _: &mut Simulation, _: Activity) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// Reports progress, and may stop the work. The number is the reference's
+/// generation, while that is what everything waits for.
+pub(super) type OnProgress<'a> = dyn FnMut(&mut Simulation, Option<u64>) -> Result<()> + 'a;
+
+/// Runs a simulation's passes in its place, and checks each.
+pub(super) trait PassCheck: Send {
+    /// One pass of at most `limit` generations.
+    fn pass(
+        &mut self,
+        simulation: &mut Simulation,
+        limit: u64,
+        on_progress: &mut OnProgress<'_>,
+    ) -> Result<()>;
+
+    /// The mean number of cells that were compared after a pass, unless all were.
+    fn sampled_cells(&self) -> Option<f64>;
+}
+
+pub struct Simulation {
+    pub(super) backend: Backend,
+    pub(super) engine: Box<dyn Engine>,
+    pub(super) generation: u64,
+    skipping: Skipping,
+    pub(super) checker: Option<Box<dyn PassCheck>>,
+}
+
+impl Simulation {
+    pub fn new(backend: &Backend, start: &Start) -> Result<Self> {
+        Self::on(backend, backend.create(start.spec)?, start)
+    }
+
+    /// Uses a new `engine` that belongs to `backend`.
+    pub fn on(backend: &Backend, mut engine: Box<dyn Engine>, start: &Start) -> Result<Self> {
+        start.write_into(&mut *engine)?;
+        Ok(Self {
+            backend: backend.clone(),
+            engine,
+            generation: start.generation,
+            skipping: Skipping::On,
+            checker: None,
+        })
+    }
+
+    /// Becomes another world, in the memory that it already has if that suits.
+    pub fn replace(&mut self, start: &Start) -> Result<()> {
+        let (old, new) = (self.spec(), start.spec);
+        if (old.size, old.has_floor, old.rule.states())
+            != (new.size, new.has_floor, new.rule.states())
+        {
+            let mut fresh = self.blank(&self.backend, new)?;
+            start.write_into(&mut *fresh.engine)?;
+            *self = Self { generation: start.generation, ..fresh };
+            return Ok(());
+        }
+        self.set_rule_and_edges(new.rule, new.edges)?;
+        self.generation = start.generation;
+        start.overwrite(&mut *self.engine)
+    }
+
+    fn blank(&self, backend: &Backend, spec: Spec) -> Result<Self> {
+        let mut engine = backend.create(spec)?;
+        engine.set_skipping(self.skipping);
+        Ok(Self { backend: backend.clone(), engine, checker: None, ..*self })
+    }
+
+    /// The same cells in a world of the same size, as far as it has states for them.
+    fn copy_as(&mut self, backend: &Backend, spec: Spec) -> Result<Self> {
+        let mut copy = self.blank(backend, spec)?;
+        for rows in RowBuffer::stretches(spec.size, 0..spec.size.height) {
+            let mut buffer = self.take_rows(rows)?;
+            buffer.convert(spec);
+            copy.put_rows(&buffer)?;
+        }
+        Ok(copy)
+    }
+
+    pub(super) fn copy_onto(&mut self, backend: &Backend) -> Result<Self> {
+        self.copy_as(backend, self.spec())
+    }
+
+    pub(super) fn duplicate(&mut self) -> Result<Self> {
+        self.copy_onto(&self.backend.clone())
+    }
+
+    /// If this fails, nothing has changed.
+    pub(super) fn convert(&mut self, spec: Spec) -> Result<()> {
+        *self = self.copy_as(&self.backend.clone(), spec)?;
+        Ok(())
+    }
+
+    /// Puts the world back as it is now after `excursion`, if there is memory for a copy of it.
+    pub fn with_restore<T>(&mut self, excursion: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let mut saved =
+            match self.backend.admit_copy(self.spec()).and_then(|()| self.engine.save(None)) {
+                Err(
+                    EngineError::NoRoomForCopy { .. }
+                    | EngineError::OutOfMemory
+                    | EngineError::Gpu(GpuError::OutOfMemory),
+                ) => return excursion(self),
+                saved => saved?,
+            };
+        let generation = self.generation;
+        let outcome = excursion(self);
+        self.engine.restore(&mut saved)?;
+        self.generation = generation;
+        outcome
+    }
+
+    pub fn spec(&self) -> Spec {
+        self.engine.spec()
+    }
+
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    pub fn backend(&self) -> &Backend {
+        &self.backend
+    }
+
+    pub fn pass_length(&self) -> u64 {
+        self.engine.pass_length()
+    }
+
+    /// Keeps the cells, except those in a state that the rule lacks. Any check ends here.
+    pub fn set_rule_and_edges(&mut self, rule: Rule, edges: Edges) -> Result<()> {
+        self.checker = None;
+        if rule.states() != self.spec().rule.states() {
+            return self.convert(Spec { rule, edges, ..self.spec() });
+        }
+        self.engine.set_rule_and_edges(rule, edges);
+        Ok(())
+    }
+
+    pub fn set_skipping(&mut self, skipping: Skipping) {
+        self.skipping = skipping;
+        self.engine.set_skipping(skipping);
+    }
+
+    /// `other` must have the same size and backend.
+    pub fn differing_cells(&mut self, other: &Self) -> Result<u64> {
+        Ok(self.engine.differing_cells(other.engine.state())?)
+    }
+
+    /// The cells that are not dead in either world. `other` must have the same size and backend.
+    pub fn tally_shared(&mut self, other: &Self, blocks: Blocks) -> Result<Tally> {
+        Ok(self.engine.tally_shared(other.engine.state(), blocks)?)
+    }
+
+    pub fn population(&mut self) -> Result<u64> {
+        Ok(self.engine.population()?)
+    }
+
+    pub fn tally(&mut self, measure: Measure, blocks: Blocks) -> Result<Tally> {
+        Ok(self.engine.tally(measure, blocks)?)
+    }
+
+    pub fn read(&mut self, layer: Layer, region: Region) -> Result<Bitmap> {
+        Ok(self.engine.read(layer, region)?)
+    }
+
+    pub(super) fn take_rows(&mut self, rows: Range<u32>) -> Result<RowBuffer> {
+        let size = Size::new(self.spec().size.width, rows.len() as u32);
+        let region = Region { x: 0, y: rows.start, size };
+        let layers =
+            self.spec().layers().iter().map(|&layer| Ok((layer, self.read(layer, region)?)));
+        Ok(RowBuffer { layers: layers.collect::<Result<_>>()?, rows })
+    }
+
+    pub(super) fn put_rows(&mut self, buffer: &RowBuffer) -> Result<()> {
+        for (layer, bitmap) in &buffer.layers {
+            self.engine.write_rows(*layer, buffer.rows.start, bitmap)?;
+        }
+        Ok(())
+    }
+
+    /// The world as files and fingerprints take it.
+    pub fn reader<'a>(
+        &'a mut self,
+        watcher: &'a mut dyn Watcher,
+    ) -> impl Saveable<Error = SimError> {
+        Reader { simulation: self, watcher }
+    }
+
+    /// One slice of work towards `limit` more generations, which may finish none.
+    pub fn advance_briefly(&mut self, limit: u64) -> Result<()> {
+        self.generation += self.engine.advance(limit)?;
+        Ok(())
+    }
+
+    pub fn advance_to(&mut self, generation: u64, watcher: &mut dyn Watcher) -> Result<()> {
+        self.advance_as(Activity::Advancing, generation, watcher)?;
+        self.finish()
+    }
+
+    /// Waits for the slices that a device still has queued, and fails if any did not run.
+    pub fn finish(&mut self) -> Result<()> {
+        Ok(self.engine.finish()?)
+    }
+
+    pub(super) fn advance_as(
+        &mut self,
+        activity: Activity,
+        generation: u64,
+        watcher: &mut dyn Watcher,
+    ) -> Result<()> {
+        while self.generation < generation {
+            let stop = watcher.next_stop().filter(|&stop| stop > self.generation);
+            let limit = stop.map_or(generation, |stop| stop.min(generation)) - self.generation;
+            if let Some(mut checker) = self.checker.take() {
+                let checked = checker.pass(self, limit, &mut |simulation, reference| {
+                    watcher.on_progress(simulation, reference.map_or(activity, Activity::Checking))
+                });
+                self.checker = Some(checker);
+                checked?;
+            } else {
+                self.advance_briefly(limit)?;
+            }
+            watcher.on_progress(self, activity)?;
+        }
+        Ok(())
+    }
+}
+
+struct Reader<'a> {
+    simulation: &'a mut Simulation,
+    watcher: &'a mut dyn Watcher,
+}
+
+impl Saveable for Reader<'_> {
+    fn generation(&self) -> u64 {
+        self.simulation.generation
+    }
+}
+
+impl WorldReader for Reader<'_> {
+    type Error = SimError;
+
+    fn spec(&self) -> Spec {
+        self.simulation.spec()
+    }
+
+    fn read(&mut self, layer: Layer, region: Region) -> Result<Bitmap> {
+        let share = region.y as f32 / self.spec().size.height as f32;
+        self.watcher.on_progress(self.simulation, Activity::BeingRead(share))?;
+        self.simulation.read(layer, region)
+    }
+}
