@@ -134,19 +134,19 @@ impl Simulation {
         Ok(())
     }
 
-    /// Puts the world back as it is now after `excursion`, if there is memory for a copy of it.
-    pub fn with_restore<T>(&mut self, excursion: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    /// Puts the world back as it is now after `work`, if there is memory for a copy of it.
+    pub fn with_restore<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let mut saved =
             match self.backend.admit_copy(self.spec()).and_then(|()| self.engine.save(None)) {
                 Err(
                     EngineError::NoRoomForCopy { .. }
                     | EngineError::OutOfMemory
                     | EngineError::Gpu(GpuError::OutOfMemory),
-                ) => return excursion(self),
+                ) => return work(self),
                 saved => saved?,
             };
         let generation = self.generation;
-        let outcome = excursion(self);
+        let outcome = work(self);
         self.engine.restore(&mut saved)?;
         self.generation = generation;
         outcome

@@ -41,6 +41,9 @@ fn start(command: &mut Command) -> Running {
 
 #[test]
 fn every_request_to_end_saves_the_output_and_the_checkpoint() {
+    // A child inherits an ignored signal, as under `nohup`, but not a handled one.
+    let unread = std::sync::Arc::new(std::sync::atomic::AtomicBool::new(false));
+    signal_hook::flag::register(signal_hook::consts::SIGHUP, unread).unwrap();
     for signals in [&["INT"][..], &["TERM"], &["HUP", "HUP"]] {
         let folder = Folder::new();
         let mut run =
@@ -191,12 +194,7 @@ fn a_video_leaves_no_draft_and_says_why_the_temporary_folder_failed_it() {
     let (folder, scratch) = (Folder::new(), Folder::new());
     let mut command = folder.command("record --size 64 --frames 100000000 --output a.mp4");
     let mut run = start(command.env("TMPDIR", scratch.0.path()));
-    wait_until("the draft is open", || {
-        let open_files = std::fs::read_dir(format!("/proc/{}/fd", run.0.id())).unwrap();
-        open_files
-            .filter_map(|file| file.ok()?.path().read_link().ok())
-            .any(|path| path.starts_with(&scratch.0))
-    });
+    wait_until("the draft is open", || run.has_written_in(&scratch));
     send("TERM", &run);
     assert_eq!(run.0.wait().unwrap().code(), Some(130));
     assert_eq!([&folder, &scratch].map(|it| std::fs::read_dir(&it.0).unwrap().count()), [0, 0]);

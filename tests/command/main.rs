@@ -133,6 +133,20 @@ fn wait_until(what: &str, mut has_happened: impl FnMut() -> bool) {
 struct Running(std::process::Child);
 
 #[cfg(unix)]
+#[cfg(unix)]
+impl Running {
+    /// Whether a file there is not empty. On Linux that may be an open one with no name.
+    fn has_written_in(&self, folder: &Folder) -> bool {
+        let entries = |path: &Path| {
+            std::fs::read_dir(path).into_iter().flatten().flatten().map(|it| it.path())
+        };
+        let open = entries(format!("/proc/{}/fd", self.0.id()).as_ref())
+            .filter(|file| file.read_link().is_ok_and(|path| path.starts_with(&folder.0)));
+        open.chain(entries(folder.0.path()))
+            .any(|file| file.metadata().is_ok_and(|it| it.len() > 0))
+    }
+}
+
 impl Drop for Running {
     fn drop(&mut self) {
         self.0.kill().ok();

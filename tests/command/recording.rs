@@ -230,9 +230,7 @@ fn ctrl_c_or_a_failing_ffmpeg_leaves_the_old_file_and_nothing_else() {
     let mut command = folder.command(&format!("{FOR_EVER} --output a.mp4"));
     command.env("TMPDIR", scratch.0.path());
     let mut run = crate::Running(command.stderr(std::process::Stdio::null()).spawn().unwrap());
-    let has_begun =
-        |name: &String| scratch.path(name).metadata().is_ok_and(|draft| draft.len() > 0);
-    crate::wait_until("ffmpeg has begun", || file_names(&scratch).iter().any(has_begun));
+    crate::wait_until("ffmpeg has begun", || run.has_written_in(&scratch));
     Command::new("sh").args(["-c", "kill -INT $0", &run.0.id().to_string()]).status().unwrap();
     assert_eq!(run.0.wait().unwrap().code(), Some(130));
 

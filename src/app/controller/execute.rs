@@ -42,8 +42,12 @@ impl Controller {
             _ => Trigger::Stopped,
         };
         self.session.insert(session).presenter.forget_pictures();
+        let is_seek = matches!(command, Command::Step(_) | Command::GoToGeneration(_));
         if let Err(error) = self.carry_out(command) {
             self.report(&error)?;
+            if is_seek {
+                self.mailbox.drop_dependents();
+            }
         }
         self.transition(trigger, now);
         self.mailbox.finish();

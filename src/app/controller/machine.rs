@@ -177,7 +177,13 @@ impl Controller {
                 if now > self.last_shown + UNNOTICED_REPLAY / 2 {
                     self.last_shown = now;
                     let text = format!("Replaying to generation {}", grouped(at.generation));
-                    let share = at.slowest.saturating_sub(from) as f32
+                    let panes = session.workspace.comparison.panes();
+                    let done: f32 = panes
+                        .iter()
+                        .map(|pane| pane.simulation.generation().saturating_sub(from) as f32)
+                        .sum();
+                    let share = done
+                        / panes.len() as f32
                         / at.generation.saturating_sub(from).max(1) as f32;
                     self.mailbox.publish(|status| {
                         status.job = Some(Progress::cancellable(text, Some(share)))

@@ -154,7 +154,9 @@ impl Explorer {
     /// Lets go of the worlds on a failed device, so that their memory is free for the next.
     pub fn release_device(&mut self) {
         self.benchmark = None;
-        self.state.dialog.take_if(|dialog| matches!(dialog, Dialog::Benchmark));
+        if !self.is_waiting_to_close() {
+            self.apply(Action::Show(None));
+        }
         self.recoverable = self.worker.stop().or(self.recoverable.take());
         self.take_news();
         self.engines.gpu.device.destroy();
@@ -206,10 +208,16 @@ impl Explorer {
 
     fn take_event(&mut self, event: Event) {
         match event {
-            Event::Notice(note) => self.state.notice = Some(note),
-            Event::NotWritten(note) => {
+            Event::Notice(note) if note.tone != Tone::Bad => self.state.notice = Some(note),
+            Event::Notice(note) | Event::NotWritten(note) => {
                 self.state.dialog.take_if(|dialog| matches!(dialog, Dialog::Closing));
-                self.state.notice = Some(note);
+                self.state.notice = Some(match self.state.notice.take() {
+                    // One failure often brings on the next, and must not be hidden by it.
+                    Some(Note { tone: Tone::Bad, text }) if note.tone != Tone::Bad => {
+                        Note { tone: Tone::Bad, text: format!("{text}\n{}", note.text) }
+                    }
+                    _ => note,
+                });
             }
             Event::Copied(text) => self.copied = Some(text),
             Event::FoundLife(region) => self.apply(Action::Move(Movement::Frame(region))),

@@ -27,7 +27,7 @@ pub struct Entry {
     pub rule: Rule,
     pub title: String,
     pub description: String,
-    /// The one that suits the rule, if that is known.
+    /// The density that suits the rule, if that is known.
     pub density: Option<Density>,
     pub texture: Option<TextureHandle>,
     options: WorldOptions,

@@ -241,12 +241,12 @@ impl Soak {
         self.wait_through_faults(|explorer| explorer.state.status.is_up_to_date);
         self.window.settle();
 
-        assert_eq!(has_closed, path.exists(), "{fault:?}: {notice:?}");
         if has_closed {
             assert!(Contents::of_file(&path) == self.window.replayed()[0], "{fault:?}");
+            assert_eq!(self.window.shown().generation, goal, "{fault:?}");
         } else {
-            assert!(matches!(fault, Fault::FailedWrite | Fault::FailedAllocation));
-            assert!(notice.is_some_and(|notice| notice.text.contains("a.world")));
+            assert!(matches!(fault, Fault::FailedWrite | Fault::FailedAllocation), "{notice:?}");
+            assert_eq!(notice.map(|notice| notice.tone), Some(Tone::Bad));
         }
         // Only a lack of memory may refuse a change.
         if fault != Fault::FailedAllocation {

@@ -9,7 +9,7 @@ use crate::format::text::{self, Line};
 use crate::world::{Run, Size, SparseLayers};
 
 #[derive(PartialEq)]
-pub enum Reading {
+pub enum Continuation {
     GoesOn,
     Ended,
 }
@@ -51,20 +51,20 @@ impl Body {
         self.layers.bytes()
     }
 
-    pub fn read(&mut self, line: Line<'_>) -> Result<Reading, ReadError> {
+    pub fn read(&mut self, line: Line<'_>) -> Result<Continuation, ReadError> {
         self.last_line = line.number;
         let (bytes, mut at) = (line.text.as_bytes(), 0);
         while at < bytes.len() {
             if self.prefix.is_none() && self.marks[usize::from(bytes[at])] != OTHER {
                 let length = self.read_plain_runs(&bytes[at..]);
                 at += length.map_err(|length| line.error_at(at + length, text::too_large()))?;
-            } else if self.read_other(line, at)? == Reading::Ended {
-                return Ok(Reading::Ended);
+            } else if self.read_other(line, at)? == Continuation::Ended {
+                return Ok(Continuation::Ended);
             } else {
                 at += 1;
             }
         }
-        Ok(Reading::GoesOn)
+        Ok(Continuation::GoesOn)
     }
 
     pub fn finish(self) -> Result<SparseLayers, ReadError> {
@@ -104,7 +104,7 @@ impl Body {
         Ok(length)
     }
 
-    fn read_other(&mut self, line: Line<'_>, at: usize) -> Result<Reading, ReadError> {
+    fn read_other(&mut self, line: Line<'_>, at: usize) -> Result<Continuation, ReadError> {
         let within_limit = |extent: u32| match extent {
             0..=Size::MAX_SIDE => Ok(extent),
             _ => Err(line.error_at(at, text::too_large())),
@@ -119,7 +119,7 @@ impl Body {
             }
             (None, b'!') => {
                 self.count = None;
-                return Ok(Reading::Ended);
+                return Ok(Continuation::Ended);
             }
             (None, prefix @ b'p'..=b'y') if states > 2 => self.prefix = Some(prefix),
             (prefix, letter @ b'A'..=b'X') if state_of(prefix, letter) < states => {
@@ -132,7 +132,7 @@ impl Body {
             (None, _) if is_space(line, at) => {}
             (prefix, _) => return Err(self.mistake(line, at, prefix)),
         }
-        Ok(Reading::GoesOn)
+        Ok(Continuation::GoesOn)
     }
 
     fn mistake(&self, line: Line<'_>, at: usize, prefix: Option<u8>) -> ReadError {

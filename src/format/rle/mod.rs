@@ -4,7 +4,7 @@ mod body;
 mod header;
 mod write;
 
-use body::{Body, Reading};
+use body::{Body, Continuation};
 use header::Header;
 pub use header::is_header;
 pub use write::{write, write_plain};
@@ -67,7 +67,7 @@ pub fn read(lines: &mut Lines<'_>, chosen_rule: Option<Rule>) -> Result<Document
                 continue;
             }
         };
-        if body.read(line)? == Reading::Ended {
+        if body.read(line)? == Continuation::Ended {
             lines.skip_rest()?;
             break;
         }

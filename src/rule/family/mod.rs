@@ -36,7 +36,7 @@ pub trait Family: fmt::Display {
 
 /// The live cells among all eight. The steps are listed again here, so that the definitions share no
 /// table of directions with the engines that they check.
-#[inline]
+#[inline(always)]
 fn live_neighbours(cell: &mut impl Surroundings, neighbourhood: Neighbourhood) -> Neighbours {
     const STEPS: [[i64; 2]; 8] =
         [[-1, -1], [0, -1], [1, -1], [-1, 0], [1, 0], [-1, 1], [0, 1], [1, 1]];

@@ -350,7 +350,7 @@ impl Comparison {
     }
 
     /// As [`Self::restarted`], with another start for the pane at `index`, which may be a new one.
-    /// It gets the edits that the pane `like` had before it first ran.
+    /// That pane gets the edits that the pane `like` had before it first ran.
     pub fn restarted_with(&self, index: usize, start: Start, like: usize) -> Result<Scenario> {
         let mut scripts = self.restarted().scripts;
         let script = scripts[like].transplanted(start);
