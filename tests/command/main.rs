@@ -133,7 +133,6 @@ fn wait_until(what: &str, mut has_happened: impl FnMut() -> bool) {
 struct Running(std::process::Child);
 
 #[cfg(unix)]
-#[cfg(unix)]
 impl Running {
     /// Whether a file there is not empty. On Linux that may be an open one with no name.
     fn has_written_in(&self, folder: &Folder) -> bool {
@@ -147,6 +146,7 @@ impl Running {
     }
 }
 
+#[cfg(unix)]
 impl Drop for Running {
     fn drop(&mut self) {
         self.0.kill().ok();

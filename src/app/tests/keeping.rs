@@ -1,32 +1,9 @@
 //! Nothing that the user has made or asked for is lost, and nothing takes its place unnoticed.
 
 use super::*;
-use crate::format::Format;
 
 /// No test waits for a replay to get here.
 const FAR: u64 = 1 << 50;
-
-fn write_soup(path: &Path, rule: Rule, seed: u64) {
-    let size = Some(Size::new(128, 128));
-    let start = Start::soup(WorldOptions {
-        size,
-        rule: Some(rule),
-        seed: Some(seed),
-        ..Default::default()
-    });
-    let mut world = Simulation::new(&Backend::Reference, &start).unwrap();
-    // Another program would write into the same file, and not replace it.
-    let mut file = std::fs::File::create(path).unwrap();
-    Format::Snapshot.write(&mut world.reader(&mut Unwatched), &mut file).unwrap();
-}
-
-fn open(window: &mut Window, path: &Path) {
-    window.apply(Action::UseFile(FileTask::Open, path.to_owned()));
-    window.until("it is open", |shown| {
-        shown.origin.file.as_ref().is_some_and(|file| path.ends_with(&file.name))
-    });
-    window.settle();
-}
 
 fn go_to(window: &mut Window, generation: u64) {
     window.apply(Action::GoToGeneration(generation));

@@ -24,6 +24,7 @@ use super::model::state::{Dialog, FileTask, State};
 use super::{EngineKind, Launch};
 use crate::device::{Gpu, Urgency};
 use crate::engine::Backend;
+use crate::format::Format;
 use crate::rule::Rule;
 use crate::sim::{Comparison, Keyframes, Simulation, Start, Unwatched, WorldOptions};
 use crate::testing::{gpu, open_gpu, rule};
@@ -60,6 +61,28 @@ impl Contents {
         );
         Self::of(&mut Simulation::new(&Backend::Reference, &start.unwrap()).unwrap())
     }
+}
+
+fn write_soup(path: &Path, rule: Rule, seed: u64) {
+    let size = Some(Size::new(128, 128));
+    let start = Start::soup(WorldOptions {
+        size,
+        rule: Some(rule),
+        seed: Some(seed),
+        ..Default::default()
+    });
+    let mut world = Simulation::new(&Backend::Reference, &start).unwrap();
+    // Another program would write into the same file, and not replace it.
+    let mut file = std::fs::File::create(path).unwrap();
+    Format::Snapshot.write(&mut world.reader(&mut Unwatched), &mut file).unwrap();
+}
+
+fn open(window: &mut Window, path: &Path) {
+    window.apply(Action::UseFile(FileTask::Open, path.to_owned()));
+    window.until("it is open", |shown| {
+        shown.origin.file.as_ref().is_some_and(|file| path.ends_with(&file.name))
+    });
+    window.settle();
 }
 
 struct Window(Harness<'static, Explorer>);

@@ -259,12 +259,8 @@ impl Soak {
     }
 
     fn open_and_ruin(&mut self, path: &Path) {
-        let origin = self.window.shown().origin;
-        self.window.apply(Action::UseFile(FileTask::Save, path.to_owned()));
-        self.window.settle();
-        self.window.apply(Action::UseFile(FileTask::Open, path.to_owned()));
-        self.window.until("it is open", |shown| !Arc::ptr_eq(&origin, &shown.origin));
-        self.window.settle();
+        write_soup(path, Rule::LIFE, 1);
+        open(&mut self.window, path);
         std::fs::File::options().write(true).open(path).unwrap().set_len(20).unwrap();
         self.window.apply(Action::UseFile(FileTask::Open, path.to_owned()));
         self.window.until_it_says("Cannot open ruined.world");
