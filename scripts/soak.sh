@@ -6,4 +6,6 @@ cd "$(dirname "$0")/.."
 
 need compiler vulkan-loader software-driver
 # The validation layers, where they are installed, would add memory of their own.
-WGPU_VALIDATION=0 cargo test --locked --lib ten_thousand_random_actions -- --ignored --nocapture
+# Left to itself, glibc keeps up to tens of freed megabytes for each thread, which would read as a leak.
+WGPU_VALIDATION=0 MALLOC_TRIM_THRESHOLD_=131072 \
+  cargo test --locked --lib ten_thousand_random_actions -- --ignored --nocapture
