@@ -132,7 +132,7 @@ fn wait_until(what: &str, mut has_happened: impl FnMut() -> bool) {
 #[cfg(unix)]
 struct Running(std::process::Child);
 
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 impl Running {
     /// Whether a file there is not empty. On Linux that may be an open one with no name.
     fn has_written_in(&self, folder: &Folder) -> bool {
