@@ -40,11 +40,15 @@ pub trait Family: fmt::Display {
 fn live_neighbours(cell: &mut impl Surroundings, neighbourhood: Neighbourhood) -> Neighbours {
     const STEPS: [[i64; 2]; 8] =
         [[-1, -1], [0, -1], [1, -1], [-1, 0], [1, 0], [-1, 1], [0, 1], [1, 1]];
-    let append = |bits: u8, is_alive: bool| bits << 1 | u8::from(is_alive);
-    Neighbours(match neighbourhood {
-        Neighbourhood::Sight => {
-            STEPS.iter().map(|&[x, y]| cell.is_first_seat_alive(x, y)).fold(0, append)
+    let mut bits = 0;
+    if neighbourhood == Neighbourhood::Sight {
+        for [x, y] in STEPS {
+            bits = bits << 1 | u8::from(cell.is_first_seat_alive(x, y));
         }
-        _ => STEPS.iter().map(|&[x, y]| cell.is_alive(x, y)).fold(0, append),
-    })
+    } else {
+        for [x, y] in STEPS {
+            bits = bits << 1 | u8::from(cell.is_alive(x, y));
+        }
+    }
+    Neighbours(bits)
 }
