@@ -1,25 +1,14 @@
-//! The options of the window and of `run`, and those that other commands share with them.
+//! The options of `run`, which other commands share in part.
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{ArgGroup, Args, ValueEnum, value_parser};
 
+use super::engine::EngineArguments;
 use crate::rule::Rule;
 use crate::sim::DEFAULT_MAX_STEPS;
 use crate::world::{Density, Edges, Size, Soup};
-
-#[derive(Debug, Args)]
-pub struct WindowArguments {
-    #[command(flatten)]
-    pub world: WorldArguments,
-    /// What simulates the world
-    #[arg(long, value_enum, ignore_case = true, default_value_t = EngineChoice::Gpu)]
-    pub engine: EngineChoice,
-    /// Part of the name of the adapter to use; `cellscope info` lists them
-    #[arg(long, value_name = "NAME")]
-    pub adapter: Option<String>,
-}
 
 #[derive(Debug, Args)]
 pub struct WorldArguments {
@@ -51,18 +40,6 @@ pub struct WorldArguments {
     /// Which soup [default: 42]
     #[arg(long, value_name = "N", value_parser = Soup::parse_seed, allow_negative_numbers = true, conflicts_with = "file", help_heading = "World")]
     pub seed: Option<u64>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum EngineChoice {
-    /// The fastest there is here; needs no adapter
-    Auto,
-    /// WGSL compute shaders, on a software adapter if that is all there is
-    Gpu,
-    /// SIMD and threads
-    Cpu,
-    /// Plain and slow, one cell at a time
-    Reference,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -104,15 +81,8 @@ pub struct RunArguments {
     #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_STEPS, conflicts_with_all = ["steps", "to_generation"], help_heading = "How far")]
     pub max_steps: u64,
 
-    /// What simulates the world
-    #[arg(long, value_enum, ignore_case = true, default_value_t = EngineChoice::Auto, help_heading = "Engine")]
-    pub engine: EngineChoice,
-    /// Part of the name of the adapter to use; `cellscope info` lists them
-    #[arg(long, value_name = "NAME", help_heading = "Engine")]
-    pub adapter: Option<String>,
-    /// Threads for the cpu engine [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024), help_heading = "Engine")]
-    pub threads: Option<u16>,
+    #[command(flatten)]
+    pub hardware: EngineArguments,
     /// Compute quiet regions too
     #[arg(long, help_heading = "Engine")]
     pub no_skip: bool,

@@ -2,7 +2,8 @@
 
 use clap::{Parser, Subcommand};
 
-use super::arguments::{RunArguments, WindowArguments};
+use super::arguments::RunArguments;
+use super::window::WindowArguments;
 
 /// Explore cellular automata on the GPU. With no command, opens the window.
 #[derive(Debug, Parser)]

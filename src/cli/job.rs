@@ -105,7 +105,7 @@ impl<'a> CheckedRun<'a> {
         let Self { arguments, start, last_generation, .. } = *self;
         let painting_gpu = self.picture.map(|_| match backend {
             Backend::Gpu(gpu) => Ok(gpu.clone()),
-            _ => super::record::open_gpu(arguments.adapter.as_deref()),
+            _ => super::record::open_gpu(arguments.hardware.adapter.as_deref()),
         });
         let picture = self.picture.zip(painting_gpu.transpose()?);
         if let Some(check) = arguments.check {

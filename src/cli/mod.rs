@@ -5,6 +5,7 @@ mod bench;
 mod commands;
 mod compare;
 mod completions;
+mod engine;
 mod info;
 mod interrupt;
 mod job;
@@ -14,6 +15,7 @@ mod report;
 mod run;
 mod selftest;
 mod statistics;
+mod window;
 mod world;
 
 use std::ffi::OsString;
@@ -21,7 +23,7 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::Context;
-use clap::Parser;
+use clap::{Parser, Subcommand};
 use commands::{Arguments, Command};
 
 use crate::bench::BenchError;
@@ -81,7 +83,7 @@ fn dispatch(words: &[OsString]) -> anyhow::Result<Status> {
         Some(Command::Selftest(selftest)) => selftest::run(&selftest),
         Some(Command::Info) => print(&info::describe()).map(|()| Status::Done),
         Some(Command::Completions { shell }) => completions::run(shell),
-        None => crate::app::open(world::launch(&arguments.window)?).map(|()| Status::Done),
+        None => crate::app::open(window::launch(&arguments.window)?).map(|()| Status::Done),
     }
 }
 
@@ -90,9 +92,8 @@ fn one_line(error: &clap::Error, words: &[OsString]) -> String {
     let mut text = error.render().to_string();
     // clap's advice to put `--` before an unknown option never helps here, but naming the command may.
     if let Some(tip) = text.find("tip: to pass") {
-        let lacks_command = words.first().is_none_or(|first| {
-            !["run", "record", "bench", "selftest"].iter().any(|name| first == name)
-        });
+        let lacks_command =
+            !words.first().and_then(|first| first.to_str()).is_some_and(Command::has_subcommand);
         text.replace_range(
             tip..,
             if lacks_command {

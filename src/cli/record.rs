@@ -8,7 +8,8 @@ use anyhow::Context;
 use clap::{Args, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::arguments::{EngineChoice, WorldArguments};
+use super::arguments::WorldArguments;
+use super::engine::EngineChoice;
 use super::interrupt::{self, Interruptible};
 use super::monitor::Monitor;
 use super::{Status, UsageError, cannot_write, print, tell, warn};

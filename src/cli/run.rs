@@ -1,14 +1,11 @@
 //! `cellscope run`.
 
-use super::arguments::{EngineChoice, RunArguments};
+use super::arguments::RunArguments;
 use super::job::{CheckedRun, Outcome};
 use super::statistics::Destination;
 use super::world::Loads;
-use super::{Status, UsageError, print, tell, warn};
-use crate::device::{self, Gpu, GpuError, Urgency};
-use crate::engine::{self, Backend, Cpu, SimdLevel};
+use super::{Status, UsageError, print, tell};
 use crate::sim::SimError;
-use crate::world::Spec;
 
 pub fn run(arguments: &RunArguments) -> anyhow::Result<Status> {
     super::interrupt::catch_interrupts();
@@ -28,8 +25,11 @@ pub fn run(arguments: &RunArguments) -> anyhow::Result<Status> {
     }
     let jobs = starts.iter().map(|start| CheckedRun::new(arguments, start));
     let jobs = jobs.collect::<anyhow::Result<Vec<_>>>()?;
-    let backend =
-        backend(arguments, starts[0].spec, jobs[0].last_generation - starts[0].generation)?;
+    let backend = arguments.hardware.backend(
+        starts[0].spec,
+        jobs[0].last_generation - starts[0].generation,
+        arguments.until_stable.into(),
+    )?;
     for start in &starts {
         backend.admit(start.spec, u32::from(arguments.until_stable)).map_err(SimError::from)?;
     }
@@ -56,28 +56,4 @@ pub fn run(arguments: &RunArguments) -> anyhow::Result<Status> {
     saved.and(if status == Status::Interrupted { Ok(()) } else { printed })?;
     jobs[0].explain(status, &report);
     Ok(status)
-}
-
-fn backend(arguments: &RunArguments, spec: Spec, generations: u64) -> Result<Backend, GpuError> {
-    let cpu = || Cpu::new(SimdLevel::best(), arguments.threads.map(usize::from), Urgency::Batch);
-    let adapter = || {
-        device::choose_adapter(
-            device::adapters(&device::headless_instance()),
-            arguments.adapter.as_deref(),
-        )
-    };
-    Ok(match arguments.engine {
-        EngineChoice::Reference => Backend::Reference,
-        EngineChoice::Cpu => Backend::Cpu(cpu()),
-        EngineChoice::Gpu => Backend::Gpu(Gpu::open(adapter()?, Urgency::Batch)?),
-        EngineChoice::Auto => {
-            // A mistyped name is reported even if no adapter would have been used.
-            let named = arguments.adapter.as_ref().map(|_| adapter()).transpose()?;
-            engine::fastest(spec, generations, arguments.until_stable.into(), cpu(), || {
-                let card =
-                    named.or_else(|| adapter().ok()).filter(|adapter| !adapter.is_software())?;
-                Gpu::open(card, Urgency::Batch).inspect_err(|error| warn(error)).ok()
-            })
-        }
-    })
 }

@@ -4,9 +4,8 @@ use std::path::Path;
 
 use anyhow::Context;
 
-use super::arguments::{EngineChoice, WindowArguments, WorldArguments};
+use super::arguments::WorldArguments;
 use super::{UsageError, warn};
-use crate::app::{EngineKind, Launch};
 use crate::format;
 use crate::sim::{MOST_PANES, SimError, Start, WorldOptions};
 
@@ -25,7 +24,7 @@ impl WorldArguments {
     }
 
     /// The options of each pane: those given, with each `--compare` rule after the first.
-    fn pane_options(&self) -> Result<Vec<WorldOptions>, UsageError> {
+    pub(super) fn pane_options(&self) -> Result<Vec<WorldOptions>, UsageError> {
         if self.compare.len() >= MOST_PANES {
             return Err(UsageError(format!(
                 "--compare can be given at most {} times",
@@ -64,24 +63,4 @@ impl WorldArguments {
 
 pub fn input_name(path: &Path) -> String {
     if path == Path::new("-") { "standard input".to_owned() } else { path.display().to_string() }
-}
-
-pub fn launch(arguments: &WindowArguments) -> anyhow::Result<Launch> {
-    let WindowArguments { world, engine, adapter } = arguments;
-    let file = world.file.as_deref().map(|path| {
-        crate::app::OpenedFile::read(path, world.rule).with_context(|| input_name(path))
-    });
-    let engine = match engine {
-        EngineChoice::Auto => None,
-        EngineChoice::Gpu => Some(EngineKind::Gpu),
-        EngineChoice::Cpu => Some(EngineKind::Cpu),
-        EngineChoice::Reference => Some(EngineKind::Reference),
-    };
-    Ok(Launch {
-        file: file.transpose()?,
-        panes: world.pane_options()?,
-        engine,
-        adapter: adapter.clone(),
-        preferences: crate::app::preferences_path(),
-    })
 }

@@ -34,13 +34,17 @@ pub fn clip_from_text(text: &str, rule: Rule) -> Result<Clip, ReadError> {
 
 /// A seat layout if there is floor or a seat rule, and otherwise an RLE.
 pub fn clip_to_text(clip: &Clip, rule: Rule) -> String {
-    let (mut world, mut text) = (ClipWorld { clip, rule }, Vec::new());
+    let (mut world, mut text) = (clip_as_world(clip, rule), Vec::new());
     let write = if world.spec().shows_seats() { seats::write } else { rle::write_plain };
     write(&mut world, &mut text).expect("memory can be read and written");
     String::from_utf8(text).expect("both formats are ASCII")
 }
 
-/// A clip as the writers take it.
+/// A clip as a bounded world of its own, under `rule`.
+pub fn clip_as_world(clip: &Clip, rule: Rule) -> impl Saveable<Error = io::Error> {
+    ClipWorld { clip, rule }
+}
+
 struct ClipWorld<'a> {
     clip: &'a Clip,
     rule: Rule,

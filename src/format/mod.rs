@@ -2,7 +2,7 @@
 //!
 //! A format is a module. `detect` lists those that are read, and `target` those that are written.
 
-mod apgcode;
+pub mod apgcode;
 mod atomic;
 mod cells;
 mod clip;
