@@ -52,6 +52,8 @@ impl FileTask {
             Self::Save => {
                 ("untitled", [&Format::ALL.map(Format::extension)[..], &["png"]].concat())
             }
+            Self::SaveSelection => ("selection", vec!["rle", "cells", "txt"]),
+            Self::ExportCensus => ("census", vec!["csv"]),
             Self::Record(container) => ("cellscope", vec![container.extension()]),
             Self::SaveChart => ("benchmark", vec!["png", "svg"]),
             Self::ExportPlots => ("plots", vec!["csv"]),

@@ -15,6 +15,7 @@ pub mod wording;
 
 pub use engines::EngineKind;
 pub use files::OpenedFile;
+pub use model::navigation::Viewpoint;
 pub use model::preferences::preferences_path;
 pub use platform::open;
 
@@ -24,6 +25,9 @@ use crate::sim::WorldOptions;
 pub struct Launch {
     pub file: Option<OpenedFile>,
     pub panes: Vec<WorldOptions>,
+    /// With either of these, the window opens paused.
+    pub generation: Option<u64>,
+    pub view: Option<Viewpoint>,
     /// If absent, the faster one.
     pub engine: Option<EngineKind>,
     pub adapter: Option<String>,

@@ -3,8 +3,10 @@
 use std::path::Path;
 
 use crate::rule::letter_of;
+use crate::sim::census::{Census, Find, Species};
 use crate::sim::{CheckMode, CheckReport, Probe, Stable};
-use crate::world::Spec;
+use crate::words::grouped;
+use crate::world::{Area, Spec};
 
 pub fn short_name(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).display().to_string()
@@ -48,10 +50,7 @@ pub fn coverage(report: CheckReport) -> String {
     match report.mode {
         CheckMode::Full => "every cell".to_owned(),
         CheckMode::Sample if percent == 0.0 => "an empty sample (no pass was run)".to_owned(),
-        CheckMode::Sample => format!(
-            "a sample of {percent:.*}% of the cells",
-            (1.0 - percent.log10().floor()).max(0.0) as usize
-        ),
+        CheckMode::Sample => format!("a sample of {}% of the cells", two_digits(percent)),
     }
 }
 
@@ -94,4 +93,74 @@ pub fn explain(probe: &Probe) -> String {
         }
         (state, _) => format!("dying, in state {state}: goes to {next}, whatever is near"),
     }
+}
+
+/// An object's usual name, or else its apgcode, cut short if that is long.
+pub fn species_title(species: &Species) -> String {
+    species.name.map_or_else(|| abridged(&species.apgcode), str::to_owned)
+}
+
+/// The start of a text that would not fit on a line of a card.
+pub fn abridged(text: &str) -> String {
+    const LONGEST: usize = 30;
+    let cut = text.char_indices().nth(LONGEST).map(|(end, _)| end);
+    cut.map_or_else(|| text.to_owned(), |end| format!("{}…", &text[..end]))
+}
+
+/// A spaceship's speed in lowest terms, such as `c/10 orthogonal` or `(2,1)c/6 oblique`.
+pub fn describe_speed(species: &Species) -> Option<String> {
+    let ([larger, smaller], period) = (species.displacement, species.period);
+    let divides = |&by: &u32| [larger, smaller, period].iter().all(|it| it.is_multiple_of(by));
+    let common = (1..=larger).rev().find(divides)?;
+    let [larger, smaller, period] = [larger, smaller, period].map(|number| number / common);
+    let cells = if larger == 1 { String::new() } else { larger.to_string() };
+    let generations = if period == 1 { String::new() } else { format!("/{period}") };
+    Some(match smaller {
+        0 => format!("{cells}c{generations} orthogonal"),
+        _ if smaller == larger => format!("{cells}c{generations} diagonal"),
+        _ => format!("({larger},{smaller})c{generations} oblique"),
+    })
+}
+
+/// What an object does, such as `period 4, c/4 diagonal`.
+pub fn describe_behaviour(species: &Species) -> String {
+    match (describe_speed(species), species.period) {
+        (Some(speed), period) => format!("period {period}, {speed}"),
+        (None, 1) => "still life".to_owned(),
+        (None, period) => format!("period {period}"),
+    }
+}
+
+/// An object's cells and box.
+pub fn describe_extent(find: &Find) -> String {
+    let Area { corner, size } = find.course.area;
+    format!("{} cells in {size} at {},{}", find.cells, corner.x, corner.y)
+}
+
+/// How much a census found, and how much it could not account for.
+pub fn describe_census(census: &Census) -> String {
+    let counted = |count: u64, thing: &str| {
+        format!("{} {thing}{}", grouped(count), if count == 1 { "" } else { "s" })
+    };
+    let found = format!(
+        "{} of {}",
+        counted(census.objects(), "object"),
+        counted(census.entries.len() as u64, "kind")
+    );
+    match census.unsettled_cells {
+        0 => format!("{found}, and nothing unsettled"),
+        cells => format!(
+            "{found}, and {} ({}%)",
+            counted(cells, "unsettled cell"),
+            two_digits(100.0 * cells as f64 / census.cells() as f64)
+        ),
+    }
+}
+
+pub const CENSUS_CUT_SHORT: &str =
+    "too much is unsettled to search it all for long periods, so some such objects may be missed";
+
+/// To two significant digits, or more if it is a hundred.
+fn two_digits(percent: f64) -> String {
+    format!("{percent:.*}", (1.0 - percent.log10().floor()).max(0.0) as usize)
 }

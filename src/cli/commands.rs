@@ -28,6 +28,8 @@ pub struct Arguments {
 pub enum Command {
     /// Simulate without a window and report
     Run(Box<RunArguments>),
+    /// Count the still lifes, oscillators and spaceships in a world
+    Census(Box<super::census::CensusArguments>),
     /// Write a video or a picture without a window
     Record(Box<super::record::RecordArguments>),
     /// Measure the engines side by side

@@ -47,8 +47,13 @@ pub struct Interruptible;
 
 impl Watcher for Interruptible {
     fn on_progress(&mut self, _: &mut Simulation, _: Activity) -> sim::Result<()> {
-        if INTERRUPTED.load(Ordering::Relaxed) { Err(SimError::Cancelled) } else { Ok(()) }
+        go_on()
     }
+}
+
+/// Fails once the work has been asked to stop.
+pub fn go_on() -> sim::Result<()> {
+    if INTERRUPTED.load(Ordering::Relaxed) { Err(SimError::Cancelled) } else { Ok(()) }
 }
 
 #[cfg(unix)]

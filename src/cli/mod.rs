@@ -2,6 +2,7 @@
 
 mod arguments;
 mod bench;
+mod census;
 mod commands;
 mod compare;
 mod completions;
@@ -78,6 +79,7 @@ fn dispatch(words: &[OsString]) -> anyhow::Result<Status> {
     };
     match arguments.command {
         Some(Command::Run(run)) => run::run(&run),
+        Some(Command::Census(census)) => census::run(*census),
         Some(Command::Record(record)) => record::run(&record),
         Some(Command::Bench(bench)) => bench::run(&bench, words),
         Some(Command::Selftest(selftest)) => selftest::run(&selftest),

@@ -1,17 +1,24 @@
 //! The options of the window.
 
 use anyhow::Context;
-use clap::Args;
+use clap::{Args, value_parser};
 
 use super::arguments::WorldArguments;
 use super::engine::EngineChoice;
 use super::world::input_name;
-use crate::app::{EngineKind, Launch};
+use crate::app::{EngineKind, Launch, Viewpoint};
+use crate::format::MAX_GENERATION;
 
 #[derive(Debug, Args)]
 pub struct WindowArguments {
     #[command(flatten)]
     pub world: WorldArguments,
+    /// Open paused at this generation
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=MAX_GENERATION), allow_negative_numbers = true)]
+    pub generation: Option<u64>,
+    /// Open paused, with cell X,Y in the middle at ZOOM pixels a cell
+    #[arg(long, value_name = "X,Y,ZOOM", allow_hyphen_values = true)]
+    pub view: Option<Viewpoint>,
     /// What simulates the world
     #[arg(long, value_enum, ignore_case = true, default_value_t = EngineChoice::Gpu)]
     pub engine: EngineChoice,
@@ -21,7 +28,7 @@ pub struct WindowArguments {
 }
 
 pub fn launch(arguments: &WindowArguments) -> anyhow::Result<Launch> {
-    let WindowArguments { world, engine, adapter } = arguments;
+    let WindowArguments { world, generation, view, engine, adapter } = arguments;
     let file = world.file.as_deref().map(|path| {
         crate::app::OpenedFile::read(path, world.rule).with_context(|| input_name(path))
     });
@@ -34,6 +41,8 @@ pub fn launch(arguments: &WindowArguments) -> anyhow::Result<Launch> {
     Ok(Launch {
         file: file.transpose()?,
         panes: world.pane_options()?,
+        generation: *generation,
+        view: *view,
         engine,
         adapter: adapter.clone(),
         preferences: crate::app::preferences_path(),

@@ -18,7 +18,7 @@ mod tuning;
 
 pub use auto::fastest;
 pub use backend::{Backend, Room};
-pub use cpu::{Cpu, SimdLevel, logic_ceiling};
+pub use cpu::{Cpu, FlatStepper, SimdLevel, logic_ceiling};
 pub use gpu::{Shape, step_wgsl};
 pub use interface::{Cells, Coverage, Engine, Queries, Saved, StateRef, Stepping};
 pub use measure::{Measure, Tally};

@@ -1,13 +1,21 @@
 //! apgcodes, the names that censuses give to objects: `xq4_153` is a glider.
+//!
+//! Under a Generations rule further layers follow, each after an underscore: the dying cells, and then
+//! the binary digits of how many more states each has to go through.
+
+use std::collections::BTreeMap;
 
 use super::setting::Setting;
 use super::text::{Line, Lines};
 use super::{Document, ReadError};
 use crate::rule::Rule;
-use crate::world::{Pattern, Size, SparseCells, SparseLayers};
+use crate::world::{Offset, Pattern, Run, Size, SparseLayers};
 
 /// Rows in a strip, one for each bit of a base-32 digit.
 const STRIP: usize = 5;
+const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
+/// An underscore, as if it were one more digit.
+const NEXT_LAYER: usize = DIGITS.len();
 
 pub fn is_code(text: &str) -> bool {
     cells_start(text).is_some()
@@ -28,15 +36,20 @@ pub fn read(lines: &mut Lines<'_>, chosen_rule: Option<Rule>) -> Result<Document
     if !rule.is_empty() {
         setting.read_rule(rule).map_err(|problem| line.error(problem))?;
     }
-    let cells = decode(Line { text: code, ..line })?;
+    let cells = decode(Line { text: code, ..line }, setting.rule_in_force())?;
     if let Some(line) = lines.next_line()? {
         return Err(line.error("an apgcode stands alone, and this follows one"));
     }
-    Ok(setting.around(Pattern::new(SparseLayers::two_state(cells, None), Size::default(), None)))
+    Ok(setting.around(Pattern::new(cells, Size::default(), None)))
 }
 
-fn decode(line: Line<'_>) -> Result<SparseCells, ReadError> {
-    const HINT: &str = "the cells of a two-state apgcode are digits and small letters";
+/// The layers that a cell is in, as bits, under a rule of so many `states`.
+fn layers_of(state: u8, states: u32) -> u32 {
+    if state == 1 { 1 } else { 2 | (states - 1 - u32::from(state)) << 2 }
+}
+
+fn decode(line: Line<'_>, rule: Rule) -> Result<SparseLayers, ReadError> {
+    const HINT: &str = "the cells of an apgcode are digits and small letters";
     /// Keeps the object within the largest world, and its cells in little memory.
     const LONGEST: usize = 1 << 18;
     if line.text.len() > LONGEST {
@@ -44,33 +57,86 @@ fn decode(line: Line<'_>) -> Result<SparseCells, ReadError> {
     }
     let start = cells_start(line.text).unwrap_or_default();
     let mut digits = line.text.bytes().enumerate().skip(start).map(|(at, mark)| match mark {
-        b'0'..=b'9' => Ok(u32::from(mark - b'0')),
-        b'a'..=b'z' => Ok(u32::from(mark - b'a') + 10),
-        _ => Err(line.unexpected(at, HINT)),
+        b'_' => Ok(NEXT_LAYER),
+        _ => {
+            DIGITS.iter().position(|&digit| digit == mark).ok_or_else(|| line.unexpected(at, HINT))
+        }
     });
-    let (mut live, mut x, mut top) = (Vec::new(), 0, 0);
+    let (mut cells, mut layer, mut x, mut top) = (BTreeMap::<_, u32>::new(), 0, 0, 0);
     while let Some(digit) = digits.next().transpose()? {
         match digit {
             column @ 0..32 => {
-                live.extend(
-                    (0..STRIP).filter(|row| column >> row & 1 == 1).map(|row| (top + row, x)),
-                );
+                for row in (0..STRIP).filter(|row| column >> row & 1 == 1) {
+                    *cells.entry([top + row, x]).or_default() |= 1 << layer.min(31);
+                }
                 x += 1;
             }
             32 => x += 2,
             33 => x += 3,
             34 => {
-                let unfinished = || line.error("the apgcode ends in 'y', which needs a count");
-                x += 4 + digits.next().ok_or_else(unfinished)??;
+                let count = digits.next().transpose()?.filter(|&count| count != NEXT_LAYER);
+                x += 4 + count
+                    .ok_or_else(|| line.error("the apgcode ends in 'y', which needs a count"))?;
             }
+            NEXT_LAYER => (layer, x, top) = (layer + 1, 0, 0),
             _ => (x, top) = (0, top + STRIP),
         }
     }
-    if live.is_empty() {
+    if cells.is_empty() {
         return Err(line.error("the apgcode has no live cell"));
     }
-    live.sort_unstable();
-    let mut cells = SparseCells::default();
-    live.into_iter().for_each(|(y, x)| cells.push(y as u32, x..x + 1));
-    Ok(cells)
+    let mut layers = SparseLayers::default();
+    for ([y, x], set) in cells {
+        let mut states = (1..rule.states()).map(|state| state as u8);
+        let state =
+            states.find(|&state| layers_of(state, rule.states()) == set).ok_or_else(|| {
+                line.error(format!(
+                    "the apgcode's layers put cell {x},{y} in a state that {rule} lacks; give the \
+                 Generations rule that it is for"
+                ))
+            })?;
+        layers.push(y as u32, &[Run { start: x as u32, end: x as u32 + 1, state }]);
+    }
+    Ok(layers)
+}
+
+/// What follows an apgcode's prefix, for cells in this one orientation. Each is a place and a state.
+pub fn spell(cells: impl Iterator<Item = (Offset, u8)> + Clone, states: u32) -> String {
+    let corner = cells.clone().map(|(place, _)| place).reduce(Offset::min).unwrap_or_default();
+    let used = cells.clone().fold(1, |all, (_, state)| all | layers_of(state, states));
+    let spell_layer = |layer: u32| {
+        let set = cells.clone().filter(|&(_, state)| layers_of(state, states) >> layer & 1 == 1);
+        spell_layer(set.map(|(place, _)| place - corner))
+    };
+    (0..=used.ilog2()).map(spell_layer).collect::<Vec<_>>().join("_")
+}
+
+fn spell_layer(places: impl Iterator<Item = Offset>) -> String {
+    /// The most blank columns that one 'y' and its count stand for.
+    const LONGEST_GAP: usize = 39;
+    let in_strips = |Offset { x, y }| [y as usize / STRIP, x as usize, y as usize % STRIP];
+    let mut cells: Vec<[usize; 3]> = places.map(in_strips).collect();
+    cells.sort_unstable();
+    let (mut text, mut last_strip, mut next_x) = (String::new(), 0, 0);
+    for column in cells.chunk_by(|a, b| a[..2] == b[..2]) {
+        let [strip, x, _] = column[0];
+        if strip > last_strip {
+            text.extend(std::iter::repeat_n('z', strip - last_strip));
+            next_x = 0;
+        }
+        let mut gap = x - next_x;
+        while gap > 0 {
+            let blanks = gap.min(LONGEST_GAP);
+            match blanks {
+                1 => text.push('0'),
+                2 => text.push('w'),
+                3 => text.push('x'),
+                _ => text.extend(['y', DIGITS[blanks - 4].into()]),
+            }
+            gap -= blanks;
+        }
+        text.push(DIGITS[column.iter().map(|[.., row]| 1 << row).sum::<usize>()].into());
+        (last_strip, next_x) = (strip, x + 1);
+    }
+    if text.is_empty() { "0".to_owned() } else { text }
 }

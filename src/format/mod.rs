@@ -29,7 +29,7 @@ use std::io;
 use std::sync::Arc;
 
 pub use atomic::{check_writable, replace, resolve};
-pub use clip::{clip_from_text, clip_to_text};
+pub use clip::{clip_as_world, clip_from_text, clip_to_text};
 pub use error::{Interpretations, ReadError, WriteError};
 pub use snapshot::{Rows, Snapshot, stash};
 pub use source::{open, read};

@@ -50,6 +50,16 @@ impl Entry {
     }
 }
 
+/// Each object that has a usual name: its apgcode, and the name.
+pub fn named_objects() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let lines = include_str!("../../patterns/names.txt").lines();
+    lines.filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(' '))
+}
+
+pub fn name_of(apgcode: &str) -> Option<&'static str> {
+    named_objects().find(|&(code, _)| code == apgcode).map(|(_, name)| name)
+}
+
 /// The entries that have every word of `query`, in any case. Matches by name come first.
 pub fn search(query: &str) -> impl Iterator<Item = &'static Entry> + use<> {
     let query = query.to_lowercase();

@@ -13,6 +13,7 @@ pub mod test_engine;
 #[cfg(test)]
 mod tests;
 
+pub use analysis::census;
 pub use analysis::check::{CheckMode, CheckReport};
 pub use analysis::crowding::can_count_neighbours;
 pub use analysis::probe::{Finding, Probe};

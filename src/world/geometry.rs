@@ -1,6 +1,7 @@
 //! The shape of a world, and places in it. x runs right and y down.
 
 use std::fmt;
+use std::ops::{Add, Mul, Neg, Sub};
 use std::str::FromStr;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -96,10 +97,54 @@ impl fmt::Display for Cell {
 }
 
 /// A displacement, or a place that may lie outside the world.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Offset {
     pub x: i64,
     pub y: i64,
+}
+
+impl Offset {
+    /// Along each axis apart.
+    pub fn min(self, other: Self) -> Self {
+        Self { x: self.x.min(other.x), y: self.y.min(other.y) }
+    }
+
+    /// Along each axis apart.
+    pub fn max(self, other: Self) -> Self {
+        Self { x: self.x.max(other.x), y: self.y.max(other.y) }
+    }
+}
+
+impl Add for Offset {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { x: self.x + other.x, y: self.y + other.y }
+    }
+}
+
+impl Sub for Offset {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self { x: self.x - other.x, y: self.y - other.y }
+    }
+}
+
+impl Neg for Offset {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        self * -1
+    }
+}
+
+impl Mul<i64> for Offset {
+    type Output = Self;
+
+    fn mul(self, factor: i64) -> Self {
+        Self { x: self.x * factor, y: self.y * factor }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -109,7 +154,30 @@ pub struct Region {
     pub size: Size,
 }
 
+impl FromStr for Region {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let numbers: Result<Vec<u32>, _> =
+            text.split(',').map(|part| part.trim().parse()).collect();
+        match numbers.as_deref() {
+            Ok(&[x, y, width @ 1..=u32::MAX, height @ 1..=u32::MAX]) => {
+                Ok(Self { x, y, size: Size::new(width, height) })
+            }
+            _ => Err("a region is its left, top, width and height in cells, as in 0,0,200,100"),
+        }
+    }
+}
+
 impl Region {
+    pub fn at(Cell { x, y }: Cell, size: Size) -> Self {
+        Self { x, y, size }
+    }
+
+    pub fn contains(self, cell: Cell) -> bool {
+        (self.x..self.right()).contains(&cell.x) && (self.y..self.bottom()).contains(&cell.y)
+    }
+
     pub fn corner(self) -> Cell {
         Cell { x: self.x, y: self.y }
     }

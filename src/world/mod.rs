@@ -4,6 +4,7 @@ mod area;
 mod bitmap;
 mod blocks;
 mod clip;
+mod copies;
 mod fingerprint;
 mod geometry;
 mod pattern;

@@ -2,6 +2,7 @@
 
 mod bench;
 mod cases;
+mod census;
 #[cfg(unix)]
 mod faults;
 mod files;

@@ -46,7 +46,9 @@ pub enum Command {
 pub enum Task {
     RunUntilStable,
     Check { pane: PaneId },
+    Census,
     Save { pane: PaneId, path: PathBuf, format: Format },
+    SaveArea { pane: PaneId, area: Area, path: PathBuf, format: Format },
     SavePicture { pane: PaneId, path: PathBuf, palette: &'static Palette },
     Record(Plan),
 }
@@ -167,9 +169,11 @@ impl Command {
 impl Task {
     pub(super) fn output(&self) -> Option<&Path> {
         match self {
-            Self::Save { path, .. } | Self::SavePicture { path, .. } => Some(path),
+            Self::Save { path, .. }
+            | Self::SaveArea { path, .. }
+            | Self::SavePicture { path, .. } => Some(path),
             Self::Record(plan) => Some(&plan.output),
-            Self::RunUntilStable | Self::Check { .. } => None,
+            Self::RunUntilStable | Self::Check { .. } | Self::Census => None,
         }
     }
 }

@@ -25,6 +25,8 @@ impl Controller {
             status.job = effects.announcement.map(Progress::busy);
             if !effects.keeps_verdicts {
                 (status.verdict, status.pane_verdicts) = (None, Vec::new());
+                status.is_census_current &=
+                    matches!(&command, Command::Job(task) if task.output().is_some());
             }
         });
         let Some(session) = self.session.take() else {
@@ -32,7 +34,7 @@ impl Controller {
         };
         let trigger = match command {
             Command::Job(task) => {
-                let job = Job::start(task, session, self.engines.gpu.clone(), self.mailbox.clone());
+                let job = Job::start(task, session, self.engines.clone(), self.mailbox.clone());
                 self.transition(Trigger::Started(job), now);
                 return Ok(());
             }
@@ -176,9 +178,12 @@ impl Controller {
             // The next turn meets any error again, and reports it.
             session.show(Load::Resting).ok();
         }
-        if let Some(Verdicts { overall, panes }) = verdicts {
-            self.mailbox
-                .publish(|status| (status.verdict, status.pane_verdicts) = (Some(overall), panes));
+        if let Some(Verdicts { overall, panes, censuses }) = verdicts {
+            self.mailbox.publish(|status| {
+                (status.verdict, status.pane_verdicts) = (Some(overall), panes);
+                status.is_census_current |= censuses.is_some();
+                status.censuses = censuses.or(status.censuses.take());
+            });
         }
         self.reopen_if_broken(now)
     }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex};
 
-use super::{Change, Command, Event, Pictures, Status, ViewSettings};
+use super::{Change, Command, Event, Pictures, Status, Task, ViewSettings};
 use crate::app::wording::short_name;
 
 /// Asks the window to draw a frame.
@@ -91,6 +91,9 @@ impl Mailbox {
         let status = Status {
             unwritten: unfinished.clone().filter_map(Command::output).map(short_name).collect(),
             is_writing: current.as_ref().is_some_and(|order| order.command.output().is_some()),
+            is_counting: current
+                .as_ref()
+                .is_some_and(|it| matches!(it.command, Command::Job(Task::Census))),
             has_unsaved_drawing: status.has_unsaved_drawing
                 || unfinished
                     .any(|it| matches!(it, Command::Change(Change::Edit(_) | Change::Continue(_)))),

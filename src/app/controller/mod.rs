@@ -4,6 +4,7 @@
 mod clock;
 mod command;
 mod execute;
+mod identify;
 mod jobs;
 mod machine;
 mod mailbox;
@@ -28,10 +29,11 @@ use machine::Controller;
 pub use mailbox::{Mailbox, Wake};
 pub use recipe::{File, Origin, Recipe, Source};
 pub use status::{
-    Event, Note, Pictures, Progress, Shown, ShownDifference, ShownPane, Status, Timeline, Tone,
+    Censuses, Event, Identified, Note, PaneCensus, Pictures, Progress, Shown, ShownDifference,
+    ShownPane, Status, Timeline, Tone,
 };
 pub use undo::Recoverable;
-pub use view_settings::{Look, Tile, ViewSettings};
+pub use view_settings::{Look, PinnedCourse, Pointing, Tile, ViewSettings, centre_on};
 
 use super::engines::Engines;
 

@@ -7,7 +7,10 @@ use super::mailbox::Mailbox;
 use super::meter::Meter;
 use super::pacing::{Due, HEARTBEAT, Load, Pacing};
 use super::workspace::Workspace;
-use super::{Pictures, Shown, ShownDifference, ShownPane, Tile, Timeline, ViewSettings};
+use super::{
+    Identified, Pictures, Pointing, Shown, ShownDifference, ShownPane, Tile, Timeline,
+    ViewSettings, centre_on,
+};
 use crate::app::engines::Engines;
 use crate::device::GpuError;
 
@@ -181,6 +184,10 @@ impl Presenter {
         due: Due,
         mut work: impl FnMut(&mut Self, &mut Shown, Due) -> sim::Result<()>,
     ) -> sim::Result<()> {
+        if let Some((camera, course)) = self.settings.camera.as_mut().zip(self.settings.follows) {
+            camera
+                .look_at(centre_on(course, if due.detail { generation } else { shown.generation }));
+        }
         // A slice that is still queued is the simulation's cost, and not the picture's.
         if due.detail || due.overview {
             self.engines.gpu.finish()?;
@@ -231,10 +238,11 @@ impl Presenter {
             (pane.pictures.overview, pane.population) =
                 (Some(overview.into()), simulation.population()?);
         }
-        let cursor =
-            self.settings.cursor.filter(|cell| cell.x < size.width && cell.y < size.height);
-        if due.detail || pane.probe.as_ref().map(|probe| probe.cell) != cursor {
+        let cursor = self.settings.pointing.cursor.filter(|&cell| size.region().contains(cell));
+        let asked = Pointing { cursor, ..self.settings.pointing };
+        if due.detail || pane.objects.asked != asked {
             pane.probe = cursor.map(|cell| simulation.probe(cell)).transpose()?;
+            pane.objects.update(asked, due.detail, pane.id, simulation, &cpu)?;
             self.has_news = true;
         }
         Ok(())
@@ -329,6 +337,7 @@ fn unseen(pane: &Pane) -> ShownPane {
         is_altered: false,
         pictures: Pictures::default(),
         probe: None,
+        objects: Identified::default(),
         trace: pane.trace().clone(),
     }
 }

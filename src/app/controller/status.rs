@@ -3,9 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Origin;
+use super::{Origin, Pointing};
 use crate::app::engines::EngineKind;
 use crate::app::wording::short_name;
+use crate::rule::Rule;
+use crate::sim::census::{Census, Find, NoCensus};
 use crate::sim::{PaneId, Probe, Start, Trace};
 use crate::view::Picture;
 use crate::world::{Region, Size, Spec};
@@ -21,6 +23,12 @@ pub struct Status {
     pub verdict: Option<Note>,
     /// The same for each pane, where there are several.
     pub pane_verdicts: Vec<Note>,
+    /// The last census, which may be of worlds that have since been replaced.
+    pub censuses: Option<Arc<Censuses>>,
+    /// Whether the job is a census.
+    pub is_counting: bool,
+    /// Whether nothing has run or been changed since the last census.
+    pub is_census_current: bool,
     pub can_undo: bool,
     pub can_redo: bool,
     /// Edits that are still waiting count too.
@@ -97,7 +105,33 @@ pub struct ShownPane {
     pub is_altered: bool,
     pub pictures: Pictures,
     pub probe: Option<Probe>,
+    pub objects: Identified,
     pub trace: Arc<Trace>,
+}
+
+/// What is known of the objects that the user points at in one pane.
+#[derive(Clone, Debug, Default)]
+pub struct Identified {
+    /// The questions that the rest answers.
+    pub asked: Pointing,
+    pub hovered: Option<Find>,
+    pub selected: Option<Arc<Census>>,
+    /// Whether the pinned object has been destroyed or turned aside.
+    pub has_lost_pinned: bool,
+}
+
+#[derive(Debug)]
+pub struct Censuses {
+    pub origin: Arc<Origin>,
+    pub generation: u64,
+    pub panes: Vec<PaneCensus>,
+}
+
+#[derive(Debug)]
+pub struct PaneCensus {
+    pub id: PaneId,
+    pub rule: Rule,
+    pub census: Result<Census, NoCensus>,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -9,9 +9,9 @@ use crate::app::model::action::Action;
 use crate::app::model::command_line::CommandLine;
 use crate::app::model::editing::{EditAction, Subject};
 use crate::app::model::gallery::Gallery;
-use crate::app::model::navigation::Movement;
+use crate::app::model::navigation::{Movement, Viewpoint};
 use crate::app::model::state::{Dialog, FileTask};
-use crate::app::wording::{pane_letter, short_name};
+use crate::app::wording::{abridged, pane_letter, short_name};
 use crate::bench::{self, ChartFormat};
 use crate::device::GpuError;
 use crate::format::{self, Format};
@@ -78,6 +78,7 @@ impl Explorer {
                 self.change_focused(|pane| Change::Soup { pane, soup });
             }
             Action::Edit(action) => self.edit(action),
+            Action::Census(action) => self.apply_to_census(action),
             Action::Focus(focus) if focus == state.focus => {}
             Action::Focus(focus) => {
                 (state.focus, state.awaited_rule) = (focus, None);
@@ -99,6 +100,8 @@ impl Explorer {
             Action::ChooseFile(task) => self.files.choose(task),
             Action::UseFile(FileTask::Open, path) => self.files.read(path),
             Action::UseFile(FileTask::Save, path) => self.save(path),
+            Action::UseFile(FileTask::SaveSelection, path) => self.save_selection(path),
+            Action::UseFile(FileTask::ExportCensus, path) => self.export_census(&path),
             Action::UseFile(FileTask::ExportPlots, path) => self.export_plots(&path),
             Action::UseFile(FileTask::SaveChart, path) => self.save_chart(&path),
             Action::UseFile(FileTask::Record(_), path) => {
@@ -112,6 +115,10 @@ impl Explorer {
                 state.recording = settings;
             }
             Action::CopyAsCommand => self.copy_as_command(),
+            Action::CopyText(text) => {
+                self.tell(format_args!("copied {}", abridged(&text)));
+                self.copied = Some(text);
+            }
             Action::Move(movement) => self.move_camera(movement),
             Action::FindLife => self.send_to_focused(|pane| Command::FindLife { pane }),
             Action::SetPalette(palette) => state.preferences.set_palette(palette),
@@ -171,7 +178,11 @@ impl Explorer {
             &Change::Duplicate { pane, flipped: Some(_) } => self.awaited_twin_of = Some(pane),
             _ => {}
         }
+        let is_load = matches!(change, Change::Load(_));
         self.mailbox.send(Command::Change(change));
+        if let Some(generation) = self.first_generation.take_if(|_| is_load) {
+            self.apply(Action::GoToGeneration(generation));
+        }
     }
 
     fn edit(&mut self, action: EditAction) {
@@ -194,6 +205,8 @@ impl Explorer {
 
     fn move_camera(&mut self, movement: Movement) {
         let Some(camera) = &mut self.state.camera else { return };
+        self.flight = None;
+        self.state.census.is_following &= matches!(movement, Movement::Zoom { .. });
         let before = camera.centre();
         movement.apply(camera, self.pixels_per_point);
         if camera.edges().repeats() {
@@ -231,6 +244,17 @@ impl Explorer {
         }
     }
 
+    fn save_selection(&mut self, path: PathBuf) {
+        let chosen = self.state.focused().map(|pane| pane.id).zip(self.state.editing.selection);
+        match (chosen, Format::of(&path)) {
+            (Some((pane, area)), Ok(format)) => {
+                self.mailbox.send(Command::Job(Task::SaveArea { pane, area, path, format }))
+            }
+            (None, _) => self.take_event(Event::write_failed(&path, "nothing is selected")),
+            (_, Err(error)) => self.take_event(Event::write_failed(&path, error)),
+        }
+    }
+
     fn export_plots(&mut self, path: &Path) {
         let saved = format::replace(path, |out| {
             writeln!(out, "pane,rule,generation,population,changed")?;
@@ -256,7 +280,7 @@ impl Explorer {
         self.report_saving(path, saved);
     }
 
-    fn report_saving(&mut self, path: &Path, saved: std::io::Result<()>) {
+    pub(super) fn report_saving(&mut self, path: &Path, saved: std::io::Result<()>) {
         match saved {
             Ok(()) => self.tell(format_args!("saved {}", short_name(path))),
             Err(error) => self.take_event(Event::write_failed(path, error)),
@@ -264,7 +288,9 @@ impl Explorer {
     }
 
     fn copy_as_command(&mut self) {
-        let Some(CommandLine { text, left_out }) = self.state.shown().map(CommandLine::of) else {
+        let view = self.state.camera.as_ref().map(Viewpoint::of);
+        let line = self.state.shown().map(|shown| CommandLine::of(shown, view));
+        let Some(CommandLine { text, left_out }) = line else {
             return;
         };
         let caveat = if left_out.is_empty() {

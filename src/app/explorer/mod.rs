@@ -1,6 +1,7 @@
 //! The application without its window: it lays out frames, and keeps the state up to date.
 
 mod apply;
+mod census;
 mod recording;
 
 use std::sync::Arc;
@@ -8,8 +9,8 @@ use std::time::Duration;
 
 use super::benchmark::Benchmark;
 use super::controller::{
-    Change, Command, Event, Mailbox, Note, Recipe, Recoverable, Shown, Source, Status, Tile, Tone,
-    ViewSettings, Wake, Worker,
+    Change, Command, Event, Mailbox, Note, PinnedCourse, Pointing, Recipe, Recoverable, Shown,
+    Source, Status, Tile, Tone, ViewSettings, Wake, Worker,
 };
 use super::engines::Engines;
 use super::files::{FileEvent, Files, OpenedFile};
@@ -17,14 +18,14 @@ use super::wording::short_name;
 use super::{Launch, ui};
 use crate::app::model::action::Action;
 use crate::app::model::editing::EditAction;
-use crate::app::model::navigation::{Movement, first_view};
+use crate::app::model::navigation::{Flight, Movement, Viewpoint, first_view};
 use crate::app::model::preferences::Store;
 use crate::app::model::state::{Dialog, State};
 use crate::device::Gpu;
-use crate::sim::{self, PaneId, WorldOptions, default_density};
+use crate::sim::{PaneId, Start, WorldOptions, default_density};
 use crate::view::Scene;
 use crate::words;
-use crate::world::Size;
+use crate::world::{Cell, Size};
 
 pub struct Explorer {
     pub state: State,
@@ -44,6 +45,13 @@ pub struct Explorer {
     recoverable: Option<Recoverable>,
     /// Whether a new world is waiting for the camera to be pointed at it.
     needs_framing: bool,
+    /// Where the first world is to open, until it has.
+    first_generation: Option<u64>,
+    first_view: Option<Viewpoint>,
+    flight: Option<Flight>,
+    last_active_place: Option<Cell>,
+    /// Whether the census that is under way is for finding the next active place.
+    awaits_active_place: bool,
 }
 
 impl Explorer {
@@ -53,15 +61,17 @@ impl Explorer {
         launch: Launch,
         mut store: Store,
         wake: Wake,
-    ) -> sim::Result<Self> {
-        let Launch { file, panes, engine, .. } = launch;
+    ) -> anyhow::Result<Self> {
+        let Launch { file, panes, generation, view, engine, .. } = launch;
         let plain = match &file {
             Some(OpenedFile::Plain(file)) => Some(file.clone()),
             _ => None,
         };
         let first = Recipe { file: plain, panes: panes.clone() };
         let engine = engine.unwrap_or(engines.fastest());
-        let specs: Vec<_> = first.starts()?.iter().map(|start| start.spec).collect();
+        let starts = first.starts()?;
+        check_opening(&starts[0], generation, view)?;
+        let specs: Vec<_> = starts.iter().map(|start| start.spec).collect();
         engines.backend(engine).admit_together(&specs)?;
 
         let mailbox = Arc::new(Mailbox::new(Status { engine, ..Status::default() }, wake.clone()));
@@ -78,14 +88,21 @@ impl Explorer {
             awaited_twin_of: None,
             recoverable: None,
             needs_framing: false,
+            first_generation: generation,
+            first_view: view,
+            flight: None,
+            last_active_place: None,
+            awaits_active_place: false,
             store: Store::open(None),
         };
-        if first.file.is_none() {
-            explorer.mailbox.send(Command::Change(Change::Load(first)));
-        }
         match file {
             Some(file) => explorer.open(file, panes),
-            None => explorer.mailbox.send(Command::Run),
+            None => {
+                explorer.apply(Action::Change(Change::Load(first)));
+                if generation.is_none() && view.is_none() {
+                    explorer.mailbox.send(Command::Run);
+                }
+            }
         }
         store.trouble.take().into_iter().for_each(|trouble| explorer.complain(trouble));
         explorer.store = store;
@@ -107,6 +124,10 @@ impl Explorer {
         let mut actions = Vec::new();
         let canvas = ui::controls(ui, &self.state, &mut actions);
         self.fit_camera_to(canvas.tile_size());
+        if let Some((flight, camera)) = self.flight.zip(self.state.camera.as_mut()) {
+            self.flight = flight.advance(camera, ui.input(|input| input.stable_dt).into());
+            ui.ctx().request_repaint();
+        }
         let pointer = canvas.interact(ui, &self.state, &mut actions);
         self.apply_all(actions);
         let mut actions = Vec::new();
@@ -119,7 +140,20 @@ impl Explorer {
         // From further off there is no one cell under the pointer.
         let is_close = camera.is_some_and(|camera| camera.pixels_per_cell() >= 1.0);
         let cursor = pointer.and_then(|pointer| pointer.cell).filter(|_| is_close);
-        self.mailbox.set_view(ViewSettings { camera, cursor, speed, look, difference, enlarged });
+        let State { census, editing, .. } = &self.state;
+        let pinned =
+            census.pinned.as_ref().map(|it| PinnedCourse { pane: it.pane, course: it.find.course });
+        let pointing = Pointing { cursor, selection: editing.selection, pinned };
+        let follows = pinned.filter(|_| census.is_following).map(|pinned| pinned.course);
+        self.mailbox.set_view(ViewSettings {
+            camera,
+            pointing,
+            follows,
+            speed,
+            look,
+            difference,
+            enlarged,
+        });
         scenes
     }
 
@@ -189,6 +223,7 @@ impl Explorer {
         let old = std::mem::replace(&mut self.state.status, status).shown;
         if let Some(shown) = self.state.status.shown.clone() {
             self.follow(old.as_ref(), &shown);
+            self.follow_census(&shown);
         }
         if self.state.status.is_up_to_date {
             (self.state.awaited_rule, self.state.awaited_generation) = (None, None);
@@ -236,6 +271,9 @@ impl Explorer {
         // Another soup in the same space is best compared from the same place.
         self.needs_framing |= is_new && (!is_same_space || involves_file);
         state.editing.selection.take_if(|_| is_new);
+        if is_new {
+            (state.census.pinned, state.census.is_following, self.flight) = (None, false, None);
+        }
         if let Some(old) = old {
             let index_of = |id| shown.panes.iter().position(|pane| pane.id == id);
             let moved = |index: usize| index_of(old.panes.get(index)?.id);
@@ -307,7 +345,9 @@ impl Explorer {
         let Some(pane) = self.state.focused().filter(|_| viewport.area() > 0) else { return };
         let edges = pane.spec.edges;
         if std::mem::take(&mut self.needs_framing) {
-            self.state.camera = Some(first_view(&pane.start, viewport, self.pixels_per_point));
+            let mut camera = first_view(&pane.start, viewport, self.pixels_per_point);
+            self.first_view.take().into_iter().for_each(|view| view.apply(&mut camera));
+            self.state.camera = Some(camera);
         }
         if let Some(camera) = &mut self.state.camera {
             camera.set_surroundings(edges, viewport);
@@ -321,4 +361,22 @@ impl Explorer {
     fn complain(&mut self, words: impl std::fmt::Display) {
         self.state.notice = Some(Note::new(Tone::Bad, words));
     }
+}
+
+/// Refuses a generation or a view that a world does not have.
+fn check_opening(
+    start: &Start,
+    generation: Option<u64>,
+    view: Option<Viewpoint>,
+) -> anyhow::Result<()> {
+    if let Some(generation) = generation.filter(|&generation| generation < start.generation) {
+        anyhow::bail!(
+            "--generation {generation} is before the file's generation, {}",
+            start.generation
+        );
+    }
+    if let Some(view) = view.filter(|view| start.spec.topology().resolve(view.middle).is_none()) {
+        anyhow::bail!("--view {view} is outside the world, which is {}", start.spec.size);
+    }
+    Ok(())
 }

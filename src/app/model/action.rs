@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::census::CensusAction;
 use super::editing::EditAction;
 use super::gallery::Collection;
 use super::navigation::Movement;
@@ -41,6 +42,7 @@ pub enum Action {
     RollSeed,
     NewSoup,
     Edit(EditAction),
+    Census(CensusAction),
     Focus(usize),
     Enlarge(Option<Tile>),
     ShowDifference(Option<[usize; 2]>),
@@ -50,6 +52,7 @@ pub enum Action {
     ChooseFile(FileTask),
     UseFile(FileTask, PathBuf),
     CopyAsCommand,
+    CopyText(String),
     SetRecording(super::recording::RecordSettings),
     Move(Movement),
     FindLife,

@@ -1,5 +1,6 @@
 //! The `cellscope` line that opens what the window shows.
 
+use super::navigation::Viewpoint;
 use crate::app::controller::{Shown, ShownPane, Source};
 use crate::rule::Rule;
 use crate::sim::{default_density, default_edges};
@@ -11,7 +12,7 @@ pub struct CommandLine {
 }
 
 impl CommandLine {
-    pub fn of(shown: &Shown) -> Self {
+    pub fn of(shown: &Shown, view: Option<Viewpoint>) -> Self {
         let (panes, file) = (&shown.panes, shown.origin.file.as_ref());
         let mut line = Self { text: "cellscope".to_owned(), left_out: Vec::new() };
         match file.map(|file| &file.source) {
@@ -54,6 +55,8 @@ impl CommandLine {
             }
             _ => {}
         }
+        line.option("--generation", shown.generation);
+        view.into_iter().for_each(|view| line.option("--view", view));
         if shown.panes.iter().any(|pane| pane.is_altered) {
             line.left_out.push("edits and changes in mid-run");
         }

@@ -1,8 +1,11 @@
 //! How the user moves the camera, and where it first points.
 
+use std::fmt;
+use std::str::FromStr;
+
 use crate::sim::Start;
 use crate::view::{Camera, Point};
-use crate::world::{Cell, Region, Size};
+use crate::world::{Area, Cell, Offset, Region, Size};
 
 /// Points a cell at which single cells are comfortable to watch.
 const COMFORTABLE_ZOOM: f64 = 3.0;
@@ -67,4 +70,95 @@ pub fn first_view(start: &Start, viewport: Size, pixels_per_point: f64) -> Camer
     };
     camera.set_zoom(if zoom >= 1.0 { zoom.floor() } else { zoom });
     if camera.pixels_per_cell() > whole_world.pixels_per_cell() { camera } else { whole_world }
+}
+
+/// Where the camera looks: the cell in the middle, and the pixels that a cell takes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Viewpoint {
+    pub middle: Offset,
+    pub zoom: f64,
+}
+
+impl Viewpoint {
+    pub fn of(camera: &Camera) -> Self {
+        Self { middle: camera.middle(), zoom: camera.pixels_per_cell() }
+    }
+
+    /// Shows `area` with plenty of room around it, and from no closer than is comfortable.
+    pub fn around(area: Area, camera: &Camera, pixels_per_point: f64) -> Self {
+        let Size { width, height } = camera.viewport();
+        let zoom =
+            f64::from(width.min(height)) / 2.0 / f64::from(area.size.width.max(area.size.height));
+        Self {
+            middle: area.centre(),
+            zoom: zoom.min(CLOSE_ZOOM * pixels_per_point).floor().max(1.0),
+        }
+    }
+
+    pub fn apply(self, camera: &mut Camera) {
+        camera.set_zoom(self.zoom);
+        camera.look_at(Point { x: self.middle.x as f64 + 0.5, y: self.middle.y as f64 + 0.5 });
+    }
+}
+
+impl FromStr for Viewpoint {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let parts: Vec<&str> = text.split(',').map(str::trim).collect();
+        let parsed = |[x, y, zoom]: [&str; 3]| {
+            let zoom = zoom.parse().ok().filter(|&zoom| zoom > 0.0 && zoom <= Camera::CLOSEST)?;
+            Some(Self { middle: Offset { x: x.parse().ok()?, y: y.parse().ok()? }, zoom })
+        };
+        parts.try_into().ok().and_then(parsed).ok_or(format!(
+            "a view is a cell's x and y and then the pixels a cell, up to {}, as in 100,200,8",
+            Camera::CLOSEST
+        ))
+    }
+}
+
+impl fmt::Display for Viewpoint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let scale = 10f64.powf(3.0 - self.zoom.log10().floor());
+        write!(f, "{},{},{}", self.middle.x, self.middle.y, (self.zoom * scale).round() / scale)
+    }
+}
+
+/// The camera on its way to a viewpoint. It pulls back far enough to show how the two places lie.
+#[derive(Clone, Copy)]
+pub struct Flight {
+    from: Camera,
+    to: Viewpoint,
+    /// From 0 to 1.
+    progress: f64,
+}
+
+impl Flight {
+    const SECONDS: f64 = 0.6;
+
+    pub fn new(from: Camera, to: Viewpoint) -> Self {
+        Self { from, to, progress: 0.0 }
+    }
+
+    /// Moves the camera on by so many `seconds`. Returns what is left of the flight.
+    pub fn advance(mut self, camera: &mut Camera, seconds: f64) -> Option<Self> {
+        self.progress += seconds / Self::SECONDS;
+        self.to.apply(camera);
+        if self.progress >= 1.0 {
+            return None;
+        }
+        let way =
+            camera.edges().around(camera.world()).shortest_way(self.from.middle(), camera.middle());
+        let ease = |share: f64| share * share * (3.0 - 2.0 * share);
+        let (start, end) = (self.from.pixels_per_cell().ln(), camera.pixels_per_cell().ln());
+        let showing_both =
+            (f64::from(camera.viewport().height) / way.x.abs().max(way.y.abs()).max(1) as f64).ln();
+        let retreat =
+            (start.min(end) - showing_both).max(0.0) * (std::f64::consts::PI * self.progress).sin();
+        camera.set_zoom((start + (end - start) * ease(self.progress) - retreat).exp());
+        let (from, share) = (self.from.centre(), ease(ease(self.progress)));
+        camera
+            .look_at(Point { x: from.x + way.x as f64 * share, y: from.y + way.y as f64 * share });
+        Some(self)
+    }
 }

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::census::CensusView;
 use super::editing::Editing;
 use super::gallery::Gallery;
 use super::preferences::Preferences;
@@ -19,6 +20,8 @@ use crate::world::{Density, Soup};
 pub enum FileTask {
     Open,
     Save,
+    SaveSelection,
+    ExportCensus,
     ExportPlots,
     SaveChart,
     Record(Container),
@@ -58,6 +61,7 @@ pub struct State {
     /// The soup that "New soup" makes.
     pub soup: Soup,
     pub editing: Editing,
+    pub census: CensusView,
     pub gallery: Gallery,
     pub recording: RecordSettings,
     /// Why the chosen kind of video cannot be made here.
@@ -85,6 +89,7 @@ impl State {
             awaited_generation: None,
             soup: Soup { seed: Soup::DEFAULT_SEED, density: Density::FOR_LIFE },
             editing: Editing::default(),
+            census: CensusView::default(),
             gallery: Gallery::default(),
             recording: RecordSettings::default(),
             recording_obstacle: None,

@@ -1,5 +1,6 @@
 //! Drives the panels by their labels, with a real world behind them.
 
+mod census;
 mod comparing;
 mod editing;
 mod keeping;
@@ -85,6 +86,18 @@ fn open(window: &mut Window, path: &Path) {
     window.settle();
 }
 
+fn launch_of(options: WorldOptions) -> Launch {
+    Launch {
+        file: None,
+        panes: vec![options],
+        generation: None,
+        view: None,
+        engine: Some(EngineKind::Gpu),
+        adapter: None,
+        preferences: None,
+    }
+}
+
 struct Window(Harness<'static, Explorer>);
 
 impl Window {
@@ -94,13 +107,14 @@ impl Window {
 
     fn with(engines: Engines, side: u32, preferences: Option<PathBuf>) -> Self {
         let options = WorldOptions { size: Some(Size::new(side, side)), ..Default::default() };
-        let launch = Launch {
-            file: None,
-            panes: vec![options],
-            engine: Some(EngineKind::Gpu),
-            adapter: None,
-            preferences: None,
-        };
+        let mut window = Self::launched(engines, launch_of(options), preferences);
+        window.until("it runs by itself", |shown| shown.generation > 0);
+        window.click("Pause");
+        window.until_it_says("paused");
+        window
+    }
+
+    fn launched(engines: Engines, launch: Launch, preferences: Option<PathBuf>) -> Self {
         let explorer =
             Explorer::new(engines, launch, Store::open(preferences), Arc::new(|| {})).unwrap();
         let frame = |ui: &mut egui::Ui, explorer: &mut Explorer| {
@@ -113,11 +127,7 @@ impl Window {
             .renderer(Unrendered)
             .with_context_setup(super::ui::set_up)
             .build_ui_state(frame, explorer);
-        let mut window = Self(harness);
-        window.until("it runs by itself", |shown| shown.generation > 0);
-        window.click("Pause");
-        window.until_it_says("paused");
-        window
+        Self(harness)
     }
 
     /// A paused soup.

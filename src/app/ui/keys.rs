@@ -4,6 +4,7 @@ use egui::{Event, Key, Modifiers, Ui};
 
 use crate::app::controller::{Change, Look};
 use crate::app::model::action::Action;
+use crate::app::model::census::{CensusAction, Onward};
 use crate::app::model::editing::{EditAction, Tool};
 use crate::app::model::navigation::Movement;
 use crate::app::model::state::{Dialog, FileTask, State};
@@ -62,6 +63,7 @@ pub const BINDINGS: &[Binding] = &[
     key("Esc", "Let go, pause, or cancel a job", &[Key::Escape], |_, state| match () {
         () if state.status.job.is_some() => Action::Stop,
         () if state.editing.is_engaged() => Action::Edit(EditAction::Escape),
+        () if state.census.pinned.is_some() => Action::Census(CensusAction::Pin(None)),
         () if state.notice.is_some() && !state.status.is_running => Action::DismissNotice,
         () => Action::Stop,
     }),
@@ -87,6 +89,19 @@ pub const BINDINGS: &[Binding] = &[
     )
     .repeating(),
     key("G", "Go to x,y", &[Key::G], |_, _| Action::Show(Some(Dialog::GoTo))),
+    key("C", "The census of objects", &[Key::C], |_, state| {
+        Action::Census(CensusAction::ShowPanel(!state.census.is_open))
+    }),
+    key("N", "Next of a kind; with Shift, previous", &[Key::N], |press, _| {
+        Action::Census(CensusAction::Visit(if press.has_shift {
+            Onward::Previous
+        } else {
+            Onward::Next
+        }))
+    }),
+    key("A", "The next active place", &[Key::A], |_, _| {
+        Action::Census(CensusAction::VisitActivePlace)
+    }),
     key("T", "Trails on or off", &[Key::T], |_, state| {
         let look = state.preferences.look();
         Action::SetLook(Look { trails: !look.trails, ..look })

@@ -1,6 +1,7 @@
 //! The panels. They read the state and say what the user asked for; they change nothing themselves.
 
 mod canvas;
+mod census;
 mod dialogs;
 mod keys;
 mod panel;
@@ -21,6 +22,7 @@ pub fn controls(ui: &mut egui::Ui, state: &State, actions: &mut Vec<Action>) -> 
     actions.extend(dropped.map(|path| Action::UseFile(FileTask::Open, path)));
     panel::show(ui, state, actions);
     toolbar::show(ui, state, actions);
+    census::show(ui, state, actions);
     dialogs::show(ui, state, actions);
     canvas::Canvas::new(ui, state)
 }

@@ -11,6 +11,8 @@ pub const MUTED: Color32 = Color32::from_rgb(0x8e, 0x99, 0xab);
 pub const BORDER: Color32 = Color32::from_rgb(0x36, 0x3e, 0x4e);
 /// What points something out on a world.
 pub const MARK: Color32 = Color32::from_rgb(0xff, 0x8a, 0x3d);
+/// What marks the objects of a chosen kind.
+pub const FOUND: Color32 = Color32::from_rgb(0xff, 0x6e, 0xc7);
 const TEXT: Color32 = Color32::from_rgb(0xd0, 0xd7, 0xe2);
 
 pub fn set_up(context: &egui::Context) {

@@ -5,6 +5,7 @@ use egui::{Frame, Margin, Ui, ViewportCommand};
 use super::widgets::{offer, rule_above};
 use crate::app::controller::Look;
 use crate::app::model::action::Action;
+use crate::app::model::census::CensusAction;
 use crate::app::model::editing::{EditAction, Tool};
 use crate::app::model::state::{Dialog, FileTask, State};
 use crate::app::wording::short_name;
@@ -39,7 +40,7 @@ fn files(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         choose("Save…", "Save the world as it is now (Ctrl+S)", FileTask::Save).show(ui, actions);
         offer(
             "Copy as command",
-            "Put the cellscope line that starts this again on the clipboard",
+            "Put the cellscope line that opens this very view on the clipboard",
             Action::CopyAsCommand,
         )
         .show(ui, actions);
@@ -103,6 +104,14 @@ fn edits(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
 }
 
 fn lenses(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
+    let is_open = state.census.is_open;
+    offer(
+        "Census",
+        "List the objects in the world, and fly to them (C)",
+        Action::Census(CensusAction::ShowPanel(!is_open)),
+    )
+    .lit(is_open)
+    .show(ui, actions);
     let look = state.preferences.look();
     let toggled = Action::SetLook(Look { heat_map: !look.heat_map, ..look });
     offer("Heat map", "Colour each cell by its number of live neighbours (H)", toggled)

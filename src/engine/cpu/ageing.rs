@@ -56,6 +56,12 @@ fn age_by<S: Simd, const DIGITS: usize>(
         }
         at += lanes;
     }
+    let unneeded = unneeded.map(|vector| vector.as_slice()[0]);
+    for at in at..length {
+        let mut digits: [u32; DIGITS] = std::array::from_fn(|digit| dying[digit][at]);
+        lives[at] = count_up(alive[at], lives[at], &mut digits, unneeded);
+        dying.iter_mut().zip(digits).for_each(|(plane, digit)| plane[at] = digit);
+    }
 }
 
 /// The counter never passes the last state, so having all of that state's ones is being in it.

@@ -76,6 +76,12 @@ impl Lookup {
         }
     }
 
+    /// The next state of one vector of cells, from three rows of west, centre and east.
+    #[inline(always)]
+    pub fn next<S: Simd>(&self, simd: S, [above, middle, below]: [[S::u32s; 3]; 3]) -> S::u32s {
+        self.decide(simd, &indices(simd, above, above), middle, &indices(simd, below, middle))
+    }
+
     #[inline(always)]
     fn decide<S: Simd>(
         &self,

@@ -3,6 +3,7 @@
 mod ageing;
 mod band;
 mod ceiling;
+mod flat;
 mod level;
 mod logic;
 mod lookup;
@@ -22,6 +23,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use ceiling::logic_ceiling;
+pub use flat::FlatStepper;
 pub use level::SimdLevel;
 use stepper::Stepper;
 use team::Team;

@@ -1,5 +1,6 @@
-//! Questions about a world: where it settles, whether its engine is right, and what its cells see.
+//! Questions about a world: where it settles, what is in it, whether its engine is right, and what its cells see.
 
+pub mod census;
 pub(super) mod check;
 pub(super) mod crowding;
 mod excerpt;

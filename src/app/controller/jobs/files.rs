@@ -10,11 +10,12 @@ use crate::app::controller::workspace::Workspace;
 use crate::app::controller::{Note, Progress, Tone};
 use crate::app::wording::short_name;
 use crate::device::Gpu;
-use crate::format::{Format, Target};
+use crate::format::{self, Format, Target};
 use crate::record::{self, Plan, RecordError, Recording, Stage};
 use crate::sim::{self, Activity, PaneId, Simulation};
 use crate::view::Palette;
 use crate::words::grouped;
+use crate::world::{Area, WorldReader};
 
 pub fn save(
     workspace: &mut Workspace,
@@ -33,6 +34,18 @@ pub fn save(
     target.save(&mut simulation.reader(&mut watcher))?;
     workspace.mark_saved();
     Ok(saved(path, &target.warning.map(|warning| format!("; {warning}")).unwrap_or_default()))
+}
+
+pub fn save_area(
+    simulation: &mut Simulation,
+    area: Area,
+    path: &Path,
+    format: Format,
+) -> sim::Result<Verdicts> {
+    let clip = simulation.clip(area)?;
+    let mut world = format::clip_as_world(&clip, simulation.spec().rule);
+    Target::new(path, format, world.spec()).map_err(io::Error::other)?.save(&mut world)?;
+    Ok(saved(path, ""))
 }
 
 pub fn save_picture(

@@ -1,5 +1,6 @@
 //! Long jobs. Each takes the session to a thread of its own, and the controller polls it.
 
+mod census;
 mod check;
 mod files;
 mod reporter;
@@ -15,7 +16,8 @@ pub use reporter::Verdicts;
 use super::Task;
 use super::mailbox::Mailbox;
 use super::session::{PaneWatcher, Session};
-use crate::device::{Gpu, contain_panics};
+use crate::app::engines::Engines;
+use crate::device::contain_panics;
 use crate::sim;
 
 pub struct Job {
@@ -45,7 +47,12 @@ pub struct Ended {
 }
 
 impl Job {
-    pub fn start(task: Task, mut session: Session, gpu: Arc<Gpu>, mailbox: Arc<Mailbox>) -> Self {
+    pub fn start(
+        task: Task,
+        mut session: Session,
+        Engines { gpu, cpu }: Engines,
+        mailbox: Arc<Mailbox>,
+    ) -> Self {
         let interruption = if task.output().is_some() {
             Interruption::OnlyByCancel
         } else {
@@ -61,8 +68,12 @@ impl Job {
             let outcome = contain_panics(|| match task {
                 Task::RunUntilStable => stable::run(workspace, reporter),
                 Task::Check { pane } => check::run(workspace, reporter, pane),
+                Task::Census => census::run(workspace, reporter, &cpu),
                 Task::Save { pane, ref path, format } => {
                     files::save(workspace, reporter, pane, path, format)
+                }
+                Task::SaveArea { pane, area, ref path, format } => {
+                    files::save_area(workspace.simulation_of(pane)?, area, path, format)
                 }
                 Task::SavePicture { pane, ref path, palette } => {
                     files::save_picture(workspace.simulation_of(pane)?, &gpu, path, palette)

@@ -1,8 +1,10 @@
 //! How a job tells of its progress and its outcome.
 
+use std::sync::Arc;
+
 use crate::app::controller::mailbox::Mailbox;
 use crate::app::controller::session::PaneWatcher;
-use crate::app::controller::{Note, Progress, Tone};
+use crate::app::controller::{Censuses, Note, Progress, Tone};
 use crate::sim::{self, Activity, Simulation, Watcher};
 use crate::words::grouped;
 
@@ -10,6 +12,7 @@ pub struct Verdicts {
     pub overall: Note,
     /// For the first panes, in order.
     pub panes: Vec<Note>,
+    pub censuses: Option<Arc<Censuses>>,
 }
 
 impl Verdicts {
@@ -21,7 +24,7 @@ impl Verdicts {
 
 impl From<Note> for Verdicts {
     fn from(overall: Note) -> Self {
-        Self { overall, panes: Vec::new() }
+        Self { overall, panes: Vec::new(), censuses: None }
     }
 }
 

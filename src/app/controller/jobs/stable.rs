@@ -78,7 +78,7 @@ pub fn run(workspace: &mut Workspace, reporter: Reporter<'_>) -> sim::Result<Ver
             let settled = settlings.iter().filter(|settling| settling.stable.is_some()).count();
             let words =
                 format!("{settled} of {} panes settle. Each shows its own verdict", panes.len());
-            Ok(Verdicts { overall: Note::new(Tone::Good, words), panes })
+            Ok(Verdicts { panes, ..Note::new(Tone::Good, words).into() })
         }
     }
 }

@@ -1,28 +1,23 @@
 //! The cards that float over the worlds: notices, verdicts, explanations and editing commands.
 
-use egui::{Align2, Area, Id, Label, Order, Rect, RichText, Ui, vec2};
+use egui::{Align2, Id, Label, Rect, RichText, Ui, vec2};
 
 use super::gestures::{LEAST_ZOOM_TO_DRAW, Pointer};
-use super::marks;
 use super::view::View;
+use super::{marks, objects};
 use crate::app::controller::{Note, ShownDifference, Source, Tile, Tone};
 use crate::app::model::action::Action;
 use crate::app::model::editing::{EditAction, Tool};
-use crate::app::model::state::State;
+use crate::app::model::state::{FileTask, State};
 use crate::app::ui::theme;
-use crate::app::ui::widgets::{offer, swatch};
-use crate::app::wording::{explain, pane_letter, why_nothing_lives};
+use crate::app::ui::widgets::{CARD_MARGIN as MARGIN, card, offer, swatch};
+use crate::app::wording::{
+    describe_behaviour, describe_census, describe_extent, explain, pane_letter, species_title,
+    why_nothing_lives,
+};
 use crate::sim::can_count_neighbours;
 use crate::words::{grouped, sentence};
 use crate::world::Turn;
-
-const MARGIN: f32 = 10.0;
-
-/// A card in a corner of `within`, or in the middle of a side. It is measured anew for each `id`.
-fn card(id: Id, within: Rect, anchor: Align2) -> Area {
-    let place = anchor.pos_in_rect(&within.shrink(MARGIN));
-    Area::new(id).pivot(anchor).fixed_pos(place).fade_in(false).order(Order::Middle)
-}
 
 pub fn notice(ui: &Ui, canvas: Rect, state: &State, actions: &mut Vec<Action>) {
     let Some(notice) = &state.notice else { return };
@@ -62,12 +57,19 @@ pub fn about_tile(ui: &mut Ui, view: &View, state: &State, pointer: Option<Point
     let explanation =
         marks::probe_in(view, state, pointer).map(|probe| Note::new(Tone::Neutral, explain(probe)));
     let verdict = state.status.pane_verdicts.get(index).cloned();
-    let notes = match explanation {
-        Some(explanation) => vec![explanation],
-        None => {
-            verdict.into_iter().chain(remark.map(|why| Note::new(Tone::Neutral, why))).collect()
-        }
-    };
+    let object = objects::hovered(view, state, pointer).map(|find| {
+        let (species, extent) = (&find.species, describe_extent(find));
+        let text = format!(
+            "{}  ·  {}  ·  {extent}. Click for more",
+            species_title(species),
+            describe_behaviour(species)
+        );
+        Note { tone: Tone::Good, text }
+    });
+    let mut notes: Vec<Note> = explanation.into_iter().chain(object).collect();
+    if notes.is_empty() {
+        notes.extend(verdict.into_iter().chain(remark.map(|why| Note::new(Tone::Neutral, why))));
+    }
     // These are painted, not laid out, so that they never take the pointer from the world.
     let mut bottom = view.rect.bottom() - MARGIN;
     for Note { tone, text } in notes {
@@ -182,7 +184,19 @@ pub fn editing(ui: &Ui, canvas: Rect, state: &State, actions: &mut Vec<Action>) 
                     commands.for_each(|(title, tooltip, action)| {
                         _ = offer(title, tooltip, Action::Edit(action)).show(ui, actions)
                     });
+                    if has_selection {
+                        offer(
+                            "Save…",
+                            "Save it as a pattern file",
+                            Action::ChooseFile(FileTask::SaveSelection),
+                        )
+                        .show(ui, actions);
+                    }
                 });
+                let census = state.focused().and_then(|pane| pane.objects.selected.as_ref());
+                if let Some(census) = census.filter(|it| has_selection && it.cells() > 0) {
+                    ui.label(theme::muted(sentence(&describe_census(census))).small());
+                }
             });
         });
 }

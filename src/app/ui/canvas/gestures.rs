@@ -5,6 +5,7 @@ use egui::{CursorIcon, Event, MouseWheelUnit, PointerButton, Response, Sense, Ui
 use super::view::View;
 use crate::app::controller::Tile;
 use crate::app::model::action::Action;
+use crate::app::model::census::{CensusAction, Pinned};
 use crate::app::model::editing::{EditAction, Tool};
 use crate::app::model::navigation::Movement;
 use crate::app::model::state::State;
@@ -99,7 +100,14 @@ fn use_tool(
             Some(_) => Action::Edit(EditAction::Place { at: place, keeps_holding }),
             None => Action::Focus(pane),
         };
-        return actions.extend(response.clicked().then_some(on_click));
+        actions.extend(response.clicked().then_some(on_click));
+        if response.clicked() && editing.held.is_none() && view.tile != Tile::Difference {
+            let pinned = view.pane(state).and_then(|pane| {
+                Some(Pinned { pane: pane.id, find: pane.objects.hovered.clone()? })
+            });
+            actions.push(Action::Census(CensusAction::Pin(pinned)));
+        }
+        return;
     }
     if matches!(editing.tool, Tool::Draw(_)) && camera.pixels_per_cell() < LEAST_ZOOM_TO_DRAW {
         return;

@@ -19,7 +19,7 @@ use crate::world::{Area, Clip, Offset, Size, Spec};
 
 /// Points a cell from which there is room to mark its neighbours.
 const CLOSE: f64 = 6.0;
-const SHADOW: Color32 = Color32::from_black_alpha(200);
+pub const SHADOW: Color32 = Color32::from_black_alpha(200);
 
 /// The probe of the cell under the pointer, if the view is close enough to show it.
 pub fn probe_in<'a>(view: &View, state: &'a State, pointer: Option<Pointer>) -> Option<&'a Probe> {
@@ -105,7 +105,7 @@ fn outline(painter: &Painter, rect: Rect, colour: Color32) {
 }
 
 /// Where an area is, on each lap of the torus that is near the middle of the view.
-fn laps(view: &View, camera: Camera, area: Area) -> Vec<Rect> {
+pub fn laps(view: &View, camera: Camera, area: Area) -> Vec<Rect> {
     let world = camera.world();
     let reach = i64::from(camera.edges().repeats());
     let along = |corner: i64, middle: i64, centre: f64, length: u32| {

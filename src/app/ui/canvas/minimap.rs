@@ -2,13 +2,14 @@
 
 use egui::{Rect, Role, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
 
+use super::objects::Thinning;
 use super::view::pixels_of;
 use crate::app::controller::Pictures;
 use crate::app::model::action::Action;
 use crate::app::model::navigation::Movement;
 use crate::app::ui::theme;
 use crate::view::{Camera, Point, Scene};
-use crate::world::Edges;
+use crate::world::{Area, Edges};
 
 const MARGIN: f32 = 14.0;
 const LONGEST_SIDE: f32 = 160.0;
@@ -21,6 +22,7 @@ pub fn show(
     canvas: Rect,
     main: &Scene,
     pictures: &Pictures,
+    marked: impl Iterator<Item = Area>,
     actions: &mut Vec<Action>,
 ) -> Option<Scene> {
     let (camera, size) = (main.camera, main.spec.size);
@@ -62,6 +64,12 @@ pub fn show(
     );
     let laps: &[f32] = if main.spec.edges.repeats() { &[-1.0, 0.0, 1.0] } else { &[0.0] };
     let painter = ui.painter_at(rect);
+    let (topology, mut thinning) = (main.spec.topology(), Thinning::new(rect, 5.0));
+    let cells = marked.filter_map(|area| topology.resolve(area.corner));
+    let points = cells.map(|cell| rect.min + vec2(cell.x as f32, cell.y as f32) / world * extent);
+    for point in points.filter(|&point| thinning.admits(point)) {
+        painter.circle(point, 1.8, theme::FOUND, Stroke::new(1.0, theme::PANEL));
+    }
     for shift in laps.iter().flat_map(|&x| laps.iter().map(move |&y| vec2(x, y) * extent)) {
         painter.rect_stroke(
             mark.translate(shift),

@@ -4,6 +4,7 @@ mod cards;
 mod gestures;
 mod marks;
 mod minimap;
+mod objects;
 mod pane_header;
 mod plots;
 mod status_bar;
@@ -101,6 +102,7 @@ impl Canvas {
         for view in &self.views {
             let Some((pane, camera)) = view.pane(state).zip(view.camera(state)) else { continue };
             pane_header::show(ui, view, state, actions);
+            objects::marks(&ui.painter_at(view.rect), view, state, pointer);
             marks::show(ui, view, state, pointer);
             cards::about_tile(ui, view, state, pointer);
             let Some(pictures) = view.pictures(shown) else { continue };
@@ -109,13 +111,14 @@ impl Canvas {
                 Scene { corner, camera, spec: pane.spec, palette, pictures: pictures.best_first() };
             // A small tile is better spent on the world itself.
             if view.rect.width() > 420.0 && view.rect.height() > 300.0 {
-                minimap = Some((view.rect, scene.clone(), pictures));
+                minimap = Some((view.rect, scene.clone(), pictures, pane));
             }
             scenes.push(scene);
         }
-        scenes.extend(minimap.and_then(|(rect, scene, pictures)| {
-            minimap::show(ui, rect, &scene, pictures, actions)
+        scenes.extend(minimap.and_then(|(rect, scene, pictures, pane)| {
+            minimap::show(ui, rect, &scene, pictures, objects::chosen_areas(state, pane), actions)
         }));
+        objects::about(ui, self.rect, state, actions);
         cards::editing(ui, self.rect, state, actions);
         self.plots.into_iter().for_each(|rect| plots::show(ui, rect, shown, actions));
         timeline::show(ui, self.timeline, state, actions);

@@ -95,6 +95,8 @@ fn type_path(ui: &mut Ui, task: FileTask, state: &State) -> Option<Action> {
     let (title, verb) = match task {
         FileTask::Open => ("Open a file", "Open"),
         FileTask::Save => ("Save the world", "Save"),
+        FileTask::SaveSelection => ("Save the selection", "Save"),
+        FileTask::ExportCensus => ("Export the census", "Save"),
         FileTask::Record(_) => ("Record to a file", "Record"),
         FileTask::SaveChart => ("Save the chart", "Save"),
         FileTask::ExportPlots => ("Export the plots", "Save"),
@@ -122,7 +124,7 @@ fn type_path(ui: &mut Ui, task: FileTask, state: &State) -> Option<Action> {
             (FileTask::Record(wanted), _) if Container::of(path).is_none() => {
                 return Err(format!("add .{}", wanted.extension()));
             }
-            (FileTask::Save, Some(pane)) => Format::of(path)
+            (FileTask::Save | FileTask::SaveSelection, Some(pane)) => Format::of(path)
                 .and_then(|format| format.admit(pane.spec))
                 .map_err(|error| error.to_string())?,
             (FileTask::Open, _) if !path.is_file() => {

@@ -1,6 +1,7 @@
 //! The small parts that the panels are made of.
 
 pub mod field;
+pub mod specimen;
 
 use egui::{
     Button, Color32, DragValue, Key, Layout, Rect, Response, Role, Sense, Slider, Stroke,
@@ -194,4 +195,13 @@ pub fn refocus<T>(list: &egui::InnerResponse<Option<Option<T>>>) {
     {
         list.response.request_focus();
     }
+}
+
+/// How far a card keeps from the edge of the world.
+pub const CARD_MARGIN: f32 = 10.0;
+
+/// A card in a corner of `within`, or in the middle of a side. It is measured anew for each `id`.
+pub fn card(id: egui::Id, within: Rect, anchor: egui::Align2) -> egui::Area {
+    let place = anchor.pos_in_rect(&within.shrink(CARD_MARGIN));
+    egui::Area::new(id).pivot(anchor).fixed_pos(place).fade_in(false).order(egui::Order::Middle)
 }

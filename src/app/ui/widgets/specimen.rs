@@ -1,0 +1,81 @@
+//! A small picture of an object, which moves as the object does.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use egui::{Id, Rect, Ui, Vec2, vec2};
+
+use crate::app::model::thumbnail::colour32;
+use crate::sim::census::{Kind, Species};
+use crate::view::Palette;
+use crate::world::{Offset, Spec};
+
+const FRAME: Duration = Duration::from_millis(160);
+const LARGEST_CELL: f32 = 8.0;
+
+/// Every generation of an object, as places and states.
+struct Film {
+    frames: Vec<Vec<(Vec2, u8)>>,
+    /// Around all the frames, in cells, with a spaceship's travel taken out.
+    bounds: Rect,
+    /// In cells a frame.
+    velocity: Vec2,
+}
+
+impl Film {
+    fn of(species: &Species) -> Self {
+        let point = |Offset { x, y }| vec2(x as f32, y as f32);
+        let mut phases = species.phases();
+        let velocity =
+            phases.pop().map_or(Vec2::ZERO, |last| point(last.corner)) / phases.len().max(1) as f32;
+        let mut bounds = Rect::NOTHING;
+        let frames = phases.iter().enumerate().map(|(index, phase)| {
+            let corner = point(phase.corner) - velocity * index as f32;
+            let size = phase.cells.size();
+            bounds |=
+                Rect::from_min_size(corner.to_pos2(), vec2(size.width as f32, size.height as f32));
+            let cells = size
+                .region()
+                .cells()
+                .map(|cell| (corner + point(cell.into()), phase.cells.state(cell)));
+            cells.filter(|&(_, state)| state > 0).collect()
+        });
+        Self { frames: frames.collect(), bounds, velocity }
+    }
+}
+
+/// The picture keeps up with a spaceship, and the dots behind it show its travel.
+pub fn show(ui: &Ui, rect: Rect, species: &Species, spec: Spec, palette: &Palette) {
+    let id = Id::unique((&species.apgcode, spec.rule));
+    let film: Arc<Film> = ui.data_mut(|data| {
+        data.get_temp_mut_or_insert_with(id, || Arc::new(Film::of(species))).clone()
+    });
+    let painter = ui.painter_at(rect);
+    painter.rect_filled(rect, 3, colour32(palette.dead));
+    let tick = (ui.input(|input| input.time) / FRAME.as_secs_f64()) as usize;
+    let Some(frame) = film.frames.get(tick % film.frames.len().max(1)) else { return };
+    if species.kind() != Kind::Still {
+        ui.ctx().request_repaint_after(FRAME);
+    }
+    let pixel = 1.0 / ui.pixels_per_point();
+    let whole_pixels = |points: Vec2| (points / pixel).round() * pixel;
+    let fitting =
+        ((rect.size() - Vec2::splat(4.0)) / film.bounds.size()).min_elem().min(LARGEST_CELL);
+    let scale = if fitting >= pixel { (fitting / pixel).floor() * pixel } else { fitting };
+    if species.kind() == Kind::Spaceship {
+        let (spacing, travel) = (rect.width() / 3.0, -film.velocity * scale * (tick % 1024) as f32);
+        for [x, y] in (0..9).map(|dot| [dot % 3, dot / 3].map(|at| at as f32 * spacing)) {
+            let place = vec2(
+                (x + travel.x).rem_euclid(rect.width()),
+                (y + travel.y).rem_euclid(rect.height()),
+            );
+            painter.circle_filled(rect.min + place, 0.8, crate::app::ui::theme::BORDER);
+        }
+    }
+    let origin = rect.center().to_vec2() - film.bounds.center().to_vec2() * scale;
+    let side = Vec2::splat(if scale >= 4.0 { scale - pixel } else { scale.max(pixel) });
+    for &(place, state) in frame {
+        let cell = Rect::from_min_size(whole_pixels(origin + place * scale).to_pos2(), side);
+        painter.rect_filled(cell, 0, colour32(palette.of_state(spec, state)));
+    }
+}

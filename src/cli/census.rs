@@ -1,0 +1,245 @@
+//! `cellscope census`.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::Context;
+use clap::{Args, value_parser};
+use serde::Serialize;
+
+use super::arguments::RunArguments;
+use super::interrupt::{self, Interruptible};
+use super::job::{CheckedRun, Outcome};
+use super::monitor::Monitor;
+use super::report::Report;
+use super::world::Loads;
+use super::{Status, UsageError, cannot_write, print, share_bar, tell, warn};
+use crate::app::wording::{CENSUS_CUT_SHORT, describe_census, describe_speed};
+use crate::format;
+use crate::sim::census::{self, Census, Entry, Kind, Scope, Survey};
+use crate::sim::{self, SimError, Simulation, Start};
+use crate::words;
+use crate::world::{Cell, Region};
+
+#[derive(Debug, Args)]
+#[command(mut_group("length", |group| group.required(false)), after_help = "\
+Examples:
+  cellscope census --size 1024 --steps 10000
+  cellscope census inputs/acorn.rle --size 4096 --steps 5300 --json
+  cellscope census --size 512 --compare highlife --steps 5000 --csv ash.csv")]
+pub struct CensusArguments {
+    #[command(flatten)]
+    run: RunArguments,
+
+    /// Count only the objects whose box starts in these cells, from the world's top left
+    #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true, help_heading = "Census")]
+    region: Option<Region>,
+    /// The longest period to look for
+    #[arg(long, value_name = "N", default_value_t = Survey::DEFAULT_MAX_PERIOD, value_parser = value_parser!(u32).range(1..=i64::from(Survey::LONGEST_PERIOD)), allow_negative_numbers = true, help_heading = "Census")]
+    max_period: u32,
+    /// How many places to keep for each kind of object
+    #[arg(long, value_name = "N", default_value_t = Survey::DEFAULT_PLACES, allow_negative_numbers = true, help_heading = "Census")]
+    places: usize,
+    /// Also write a row for each kind of object
+    #[arg(long, value_name = "FILE.csv", help_heading = "Census")]
+    csv: Option<PathBuf>,
+}
+
+/// The result for one rule.
+struct Counted<'a> {
+    report: Report<'a>,
+    census: Census,
+    seconds: Duration,
+}
+
+/// Scripts rely on these keys: add to them, but never rename or remove one.
+#[derive(Serialize)]
+struct Json<'a> {
+    #[serde(flatten)]
+    run: super::report::Json<'a>,
+    objects: Vec<JsonEntry<'a>>,
+    unsettled_cells: u64,
+    search_cut_short: bool,
+    census_seconds: f64,
+}
+
+#[derive(Serialize)]
+struct JsonEntry<'a> {
+    apgcode: &'a str,
+    name: Option<&'a str>,
+    kind: Kind,
+    period: u32,
+    displacement: [u32; 2],
+    count: u64,
+    cells: u64,
+    places: Vec<[u32; 2]>,
+}
+
+pub fn run(mut arguments: CensusArguments) -> anyhow::Result<Status> {
+    interrupt::catch_interrupts();
+    let run = &mut arguments.run;
+    if run.to_generation.is_none() && !run.until_stable {
+        run.steps.get_or_insert(0);
+    }
+    let run = &arguments.run;
+    let starts = run.world.starts(if run.world.compare.is_empty() {
+        Loads::Once
+    } else {
+        Loads::Repeatedly
+    })?;
+    arguments.check(&starts)?;
+    let jobs = starts.iter().map(|start| CheckedRun::new(run, start));
+    let jobs = jobs.collect::<anyhow::Result<Vec<_>>>()?;
+    let (generations, copies) =
+        (jobs[0].last_generation - starts[0].generation, run.until_stable.into());
+    let backend = run.hardware.backend(starts[0].spec, generations, copies)?;
+    let (mut results, mut worst) = (Vec::new(), Status::Done);
+    for job in &jobs {
+        backend.admit(job.start.spec, copies).map_err(SimError::from)?;
+        let mut simulation = job.load(&backend)?;
+        let Outcome { report, status, saved } = job.run(&backend, &mut simulation)?;
+        saved?;
+        job.explain(status, &report);
+        worst = if status == Status::Done { worst } else { status };
+        let began = Instant::now();
+        match arguments.count(&mut simulation) {
+            Err(SimError::Cancelled) => {
+                tell("interrupted before the census was complete");
+                return Ok(Status::Interrupted);
+            }
+            census => results.push(Counted { report, census: census?, seconds: began.elapsed() }),
+        }
+    }
+    if results.iter().any(|result| result.census.is_cut_short) {
+        warn(CENSUS_CUT_SHORT);
+    }
+    print(&match &results[..] {
+        [only] if run.json => serde_json::to_string(&only.json())?,
+        all if run.json => serde_json::to_string(&Vec::from_iter(all.iter().map(Counted::json)))?,
+        all => all.iter().map(Counted::text).collect::<Vec<_>>().join("\n\n"),
+    })?;
+    if let Some(path) = &arguments.csv {
+        let censuses = results.iter().map(|result| (result.report.spec.rule, &result.census));
+        format::replace(path, |out| census::write_csv(censuses, arguments.places, out))
+            .with_context(|| cannot_write(path))?;
+    }
+    Ok(worst)
+}
+
+impl CensusArguments {
+    /// Refuses what would otherwise fail only after the run.
+    fn check(&self, starts: &[Start]) -> anyhow::Result<()> {
+        let RunArguments { world, output, checkpoint, stats, .. } = &self.run;
+        for start in starts {
+            Survey::admit(start.spec).map_err(|cause| UsageError(cause.to_string()))?;
+        }
+        let written = [output, checkpoint, stats].into_iter().flatten();
+        if starts.len() > 1 && written.clone().next().is_some() {
+            Err(UsageError("--output, --checkpoint and --stats take one world in a census, so they cannot be used with --compare".to_owned()))?;
+        } else if written.clone().chain(&self.csv).any(|path| path.as_os_str() == "-") {
+            Err(UsageError(
+                "a census has standard output to itself, so name a file instead of -".to_owned(),
+            ))?;
+        }
+        if let Some(path) = &self.csv {
+            if written
+                .chain(&world.file)
+                .any(|other| format::resolve(other).ok() == format::resolve(path).ok())
+            {
+                Err(UsageError(format!(
+                    "--csv {} would overwrite another of the files",
+                    path.display()
+                )))?;
+            }
+            format::check_writable(path).with_context(|| cannot_write(path))?;
+        }
+        let size = starts[0].spec.size;
+        let is_outside = |Region { x, y, size: own }: &Region| {
+            u64::from(*x) + u64::from(own.width) > size.width.into()
+                || u64::from(*y) + u64::from(own.height) > size.height.into()
+        };
+        if self.region.as_ref().is_some_and(is_outside) {
+            Err(UsageError(format!("--region reaches outside the world, which is {size}")))?;
+        }
+        Ok(())
+    }
+
+    fn count(&self, simulation: &mut Simulation) -> sim::Result<Census> {
+        let scope = self.region.map_or(Scope::World, Scope::StartingIn);
+        let survey = Survey::of(scope, self.places).with_max_period(self.max_period);
+        let (bar, began) = (share_bar(), Instant::now());
+        let census = survey.take(
+            &mut simulation.reader(&mut Interruptible),
+            &self.run.hardware.cpu(),
+            |share| {
+                if began.elapsed() > Monitor::FIRST_REDRAW {
+                    bar.set_message("counting objects");
+                    bar.set_position((1000.0 * share) as u64);
+                }
+                interrupt::go_on()
+            },
+        );
+        bar.finish_and_clear();
+        census
+    }
+}
+
+impl Counted<'_> {
+    fn json(&self) -> Json<'_> {
+        Json {
+            run: self.report.json(),
+            objects: self.census.entries.iter().map(JsonEntry::of).collect(),
+            unsettled_cells: self.census.unsettled_cells,
+            search_cut_short: self.census.is_cut_short,
+            census_seconds: self.seconds.as_secs_f64(),
+        }
+    }
+
+    fn text(&self) -> String {
+        let Self { report, census, seconds } = self;
+        let summary = format!(
+            "{}\ncensus       {}, in {}",
+            report.text(),
+            describe_census(census),
+            words::duration(*seconds)
+        );
+        if census.entries.is_empty() {
+            return summary;
+        }
+        let row = |Entry { species, count, places, .. }: &Entry| {
+            [
+                count.to_string(),
+                species.name.unwrap_or_default().to_owned(),
+                species.period.to_string(),
+                describe_speed(species).unwrap_or_default(),
+                places.first().map(|place| place.corner().to_string()).unwrap_or_default(),
+                species.apgcode.clone(),
+            ]
+        };
+        let heading =
+            ["count", "name", "period", "speed", "first at", "apgcode"].map(str::to_owned);
+        let rows: Vec<_> = std::iter::once(heading).chain(census.entries.iter().map(row)).collect();
+        let [counts, names, periods, speeds, places, _] = std::array::from_fn(|column| {
+            rows.iter().map(|row| row[column].len()).max().unwrap_or(0)
+        });
+        let lines = rows.iter().map(|[count, name, period, speed, place, apgcode]| {
+            format!("\n{count:>counts$}  {name:names$}  {period:>periods$}  {speed:speeds$}  {place:places$}  {apgcode}")
+        });
+        format!("{summary}\n{}", lines.collect::<String>())
+    }
+}
+
+impl<'a> JsonEntry<'a> {
+    fn of(Entry { species, count, cells, places }: &'a Entry) -> Self {
+        Self {
+            apgcode: &species.apgcode,
+            name: species.name,
+            kind: species.kind(),
+            period: species.period,
+            displacement: species.displacement,
+            count: *count,
+            cells: *cells,
+            places: places.iter().map(|place| place.corner()).map(|Cell { x, y }| [x, y]).collect(),
+        }
+    }
+}

@@ -1,0 +1,259 @@
+//! A rectangle of cells with empty space all round it, packed for stepping, hashing and cutting up.
+
+use crate::world::{Area, Bitmap, Cell, Clip, Layer, Offset, Region, Size};
+
+/// The state layers lie one after another. Cell x of a row is bit `x % 64` of its word `x / 64`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Patch {
+    size: Size,
+    layers: usize,
+    words: Vec<u64>,
+}
+
+/// A patch, and where its top left is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Placed {
+    pub corner: Offset,
+    pub patch: Patch,
+}
+
+/// A cell that is not dead.
+#[derive(Clone, Copy, Debug)]
+pub struct LiveCell {
+    pub place: Offset,
+    pub state: u8,
+}
+
+/// The layers that a state is spread over, in a patch's order.
+const STATE_LAYERS: &[Layer] = Layer::ALL.split_at(1).1;
+
+impl Patch {
+    pub fn new(size: Size, layers: usize) -> Self {
+        let mut patch = Self::default();
+        patch.reset(size, layers);
+        patch
+    }
+
+    /// Becomes an empty patch, in the memory that it has.
+    pub fn reset(&mut self, size: Size, layers: usize) {
+        (self.size, self.layers) = (size, layers);
+        self.words.clear();
+        self.words.resize(layers * self.layer_length(), 0);
+    }
+
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    pub fn layers(&self) -> usize {
+        self.layers
+    }
+
+    /// The words in a row.
+    pub fn stride(&self) -> usize {
+        self.size.width.div_ceil(64) as usize
+    }
+
+    fn layer_length(&self) -> usize {
+        self.stride() * self.size.height as usize
+    }
+
+    pub fn words(&self) -> &[u64] {
+        &self.words
+    }
+
+    pub fn words_mut(&mut self) -> &mut [u64] {
+        &mut self.words
+    }
+
+    pub fn each_layer(&self) -> impl Iterator<Item = &[u64]> {
+        self.words.chunks_exact(self.layer_length().max(1))
+    }
+
+    pub fn row(&self, layer: usize, y: u32) -> &[u64] {
+        &self.words[layer * self.layer_length() + y as usize * self.stride()..][..self.stride()]
+    }
+
+    pub fn row_mut(&mut self, layer: usize, y: u32) -> &mut [u64] {
+        let (length, stride) = (self.layer_length(), self.stride());
+        &mut self.words[layer * length + y as usize * stride..][..stride]
+    }
+
+    /// Adds the cells that are not dead in `other`, which has the same size, to the first layer.
+    pub fn add_occupied(&mut self, other: &Self) {
+        for layer in other.each_layer() {
+            self.words.iter_mut().zip(layer).for_each(|(own, other)| *own |= other);
+        }
+    }
+
+    /// One layer, of the cells that are not dead.
+    pub fn occupied(&self) -> Self {
+        let mut occupied = Self::new(self.size, 1);
+        occupied.add_occupied(self);
+        occupied
+    }
+
+    /// Combines each word of every layer with the same word of `mask`, which has one layer.
+    pub fn combine(&mut self, mask: &Self, combine: impl Fn(u64, u64) -> u64) {
+        for layer in self.words.chunks_exact_mut(mask.words.len().max(1)) {
+            layer.iter_mut().zip(&mask.words).for_each(|(own, &mask)| *own = combine(*own, mask));
+        }
+    }
+
+    /// The cells that are not dead.
+    pub fn population(&self) -> u64 {
+        if self.layers > 1 {
+            return self.occupied().population();
+        }
+        self.words.iter().map(|word| u64::from(word.count_ones())).sum()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.words.iter().all(|&word| word == 0)
+    }
+
+    /// The smallest region around the cells that are not dead.
+    pub fn bounds(&self) -> Option<Region> {
+        let stride = self.stride();
+        let words = self.each_layer().flat_map(|layer| layer.iter().enumerate());
+        let spans = words.filter(|&(_, &bits)| bits != 0).map(|(index, bits)| Region {
+            x: (index % stride) as u32 * 64 + bits.trailing_zeros(),
+            y: (index / stride) as u32,
+            size: Size::new(64 - bits.leading_zeros() - bits.trailing_zeros(), 1),
+        });
+        spans.reduce(Region::union)
+    }
+
+    /// What lies in `area`, which may reach past the patch.
+    pub fn crop(&self, area: Area) -> Self {
+        let mut cropped = Self::new(area.size, self.layers);
+        for layer in 0..self.layers {
+            cropped.add_rows(layer, -area.corner, self.size.height, |y| self.row(layer, y));
+        }
+        cropped
+    }
+
+    /// Adds the set cells of `bitmap` to a layer, with its top left at `corner`.
+    pub fn add_bitmap(&mut self, layer: usize, bitmap: &Bitmap, corner: Offset) {
+        self.add_rows(layer, corner, bitmap.size().height, |y| bytemuck::cast_slice(bitmap.row(y)));
+    }
+
+    /// Adds the cells that are not dead in `other` to the first layer, with its top left at `corner`.
+    pub fn add_cells(&mut self, other: &Self, corner: Offset) {
+        for layer in 0..other.layers {
+            self.add_rows(0, corner, other.size.height, |y| other.row(layer, y));
+        }
+    }
+
+    fn add_rows<'a>(
+        &mut self,
+        layer: usize,
+        corner: Offset,
+        height: u32,
+        row: impl Fn(u32) -> &'a [u64],
+    ) {
+        let (skipped, shift) = ((-corner.x).div_euclid(64), (-corner.x).rem_euclid(64) as u32);
+        let in_last_word = !0 >> (self.size.width.wrapping_neg() % 64);
+        for y in corner.y.max(0)..(corner.y + i64::from(height)).min(self.size.height.into()) {
+            let (from, to) = (row((y - corner.y) as u32), self.row_mut(layer, y as u32));
+            pairs(to, from, skipped).for_each(|(to, from)| *to |= from >> shift);
+            if shift > 0 {
+                pairs(to, from, skipped + 1).for_each(|(to, from)| *to |= from << (64 - shift));
+            }
+            to.last_mut().into_iter().for_each(|last| *last &= in_last_word);
+        }
+    }
+
+    /// Without its empty margins, unless it is empty.
+    pub fn trimmed(&self) -> Option<Placed> {
+        let area = Area::from(self.bounds()?);
+        Some(Placed { corner: area.corner, patch: self.crop(area) })
+    }
+
+    pub fn state(&self, Cell { x, y }: Cell) -> u8 {
+        let is_set = |&layer: &usize| self.row(layer, y)[x as usize / 64] >> (x % 64) & 1 == 1;
+        Layer::state_from((0..self.layers).filter(is_set).map(|layer| STATE_LAYERS[layer]))
+    }
+
+    /// In reading order.
+    pub fn cells(&self) -> impl Iterator<Item = LiveCell> {
+        let (stride, length) = (self.stride(), self.layer_length());
+        (0..length).flat_map(move |index| {
+            let bits = self.words[index..].iter().step_by(length).fold(0, |all, word| all | word);
+            set_bits(bits).map(move |bit| {
+                let cell =
+                    Cell { x: (index % stride) as u32 * 64 + bit, y: (index / stride) as u32 };
+                LiveCell { place: cell.into(), state: self.state(cell) }
+            })
+        })
+    }
+
+    pub fn to_bitmap(&self, layer: usize) -> Bitmap {
+        let mut bitmap = Bitmap::new(self.size);
+        for y in 0..self.size.height {
+            let row = bytemuck::cast_slice(self.row(layer, y));
+            bitmap.row_mut(y)[..row.len()].copy_from_slice(row);
+        }
+        bitmap
+    }
+
+    pub fn to_clip(&self) -> Clip {
+        Clip::new(
+            self.size,
+            (0..self.layers).map(|layer| (STATE_LAYERS[layer], self.to_bitmap(layer))),
+        )
+    }
+}
+
+impl Placed {
+    /// The smallest patch that holds some cells, of which there must be at least one.
+    pub fn of_cells(cells: &[LiveCell], layers: usize) -> Self {
+        let places = || cells.iter().map(|cell| cell.place);
+        let corner = places().reduce(Offset::min).expect("there is a cell");
+        let span = places().fold(corner, Offset::max) - corner;
+        let mut patch = Patch::new(Size::new(span.x as u32 + 1, span.y as u32 + 1), layers);
+        for &LiveCell { place, state } in cells {
+            let Offset { x, y } = place - corner;
+            for layer in (0..layers).filter(|&layer| STATE_LAYERS[layer].bit_of(state)) {
+                patch.row_mut(layer, y as u32)[x as usize / 64] |= 1 << (x % 64);
+            }
+        }
+        Self { corner, patch }
+    }
+
+    pub fn moved(self, by: Offset) -> Self {
+        Self { corner: self.corner + by, ..self }
+    }
+
+    pub fn area(&self) -> Area {
+        Area { corner: self.corner, size: self.patch.size }
+    }
+
+    /// What lies in `area`, which is counted from the same origin as the corner.
+    pub fn crop(&self, area: Area) -> Patch {
+        self.patch.crop(Area { corner: area.corner - self.corner, ..area })
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = LiveCell> {
+        self.patch.cells().map(|cell| LiveCell { place: cell.place + self.corner, ..cell })
+    }
+}
+
+/// The positions of the ones, from the lowest.
+pub fn set_bits(mut bits: u64) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros())?;
+        bits &= bits - 1;
+        Some(lowest)
+    })
+}
+
+/// Each word of `to`, with the word of `from` that is `skipped` further on, where there is one.
+fn pairs<'a>(
+    to: &'a mut [u64],
+    from: &'a [u64],
+    skipped: i64,
+) -> impl Iterator<Item = (&'a mut u64, &'a u64)> {
+    let to = to.get_mut((-skipped).max(0) as usize..).unwrap_or_default();
+    to.iter_mut().zip(from.get(skipped.max(0) as usize..).unwrap_or_default())
+}

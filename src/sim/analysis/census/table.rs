@@ -1,0 +1,48 @@
+//! A census as CSV.
+
+use super::result::Census;
+use super::species::Species;
+use crate::rule::Rule;
+
+/// One row for each species of each census, which is given with its rule.
+pub fn write_csv<'a>(
+    censuses: impl IntoIterator<Item = (Rule, &'a Census)>,
+    most_places: usize,
+    out: &mut dyn std::io::Write,
+) -> std::io::Result<()> {
+    let mut csv = csv::Writer::from_writer(out);
+    csv.write_record([
+        "rule",
+        "apgcode",
+        "name",
+        "kind",
+        "period",
+        "larger_displacement",
+        "smaller_displacement",
+        "count",
+        "cells",
+        "places",
+    ])?;
+    for (rule, census) in censuses {
+        for entry in &census.entries {
+            let Species { apgcode, name, period, displacement: [larger, smaller], .. } =
+                &*entry.species;
+            let places = entry.places.iter().take(most_places).map(|it| it.corner().to_string());
+            let places = places.collect::<Vec<_>>().join(" ");
+            let kind = entry.species.kind();
+            csv.serialize((
+                rule.to_string(),
+                apgcode,
+                name,
+                kind,
+                period,
+                larger,
+                smaller,
+                entry.count,
+                entry.cells,
+                places,
+            ))?;
+        }
+    }
+    csv.flush()
+}

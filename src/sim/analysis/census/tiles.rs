@@ -1,0 +1,72 @@
+//! Cuts a world into tiles, and reads each with its surroundings.
+
+use std::collections::BTreeSet;
+
+use super::patch::{Patch, Placed};
+use crate::world::{Area, Bitmap, Region, Size, Topology, WorldReader};
+
+/// The longest side of a tile. With its margins it stays within a second-level cache.
+pub const SIDE: u32 = 2048;
+
+/// Tiles that cover what shows in `area`, and do not cross the edges of `region`.
+pub fn covering(topology: Topology, area: Area, region: Option<Region>, side: u32) -> Vec<Region> {
+    let parts: Vec<Region> = topology.repeats_in(area).map(|repeat| repeat.in_world).collect();
+    let cuts = |ends: fn(Region) -> [u32; 2]| {
+        let mut cuts: BTreeSet<u32> =
+            parts.iter().chain(&region).flat_map(|&it| ends(it)).collect();
+        let (first, last) = (cuts.first().copied().unwrap_or(0), cuts.last().copied().unwrap_or(0));
+        cuts.extend((first..last).step_by(side as usize));
+        Vec::from_iter(cuts)
+    };
+    let (columns, rows) = (cuts(|it| [it.x, it.right()]), cuts(|it| [it.y, it.bottom()]));
+    let tiles = rows.windows(2).flat_map(|rows| {
+        columns.windows(2).map(|columns| Region {
+            x: columns[0],
+            y: rows[0],
+            size: Size::new(columns[1] - columns[0], rows[1] - rows[0]),
+        })
+    });
+    tiles.filter(|tile| parts.iter().any(|part| part.contains(tile.corner()))).collect()
+}
+
+/// A tile with at least `margin` cells all round it, and rows of whole words.
+pub fn with_margin(tile: Region, margin: u32) -> Area {
+    let Area { corner, size } = Area::from(tile).grown(margin);
+    Area { corner, size: Size::new(size.width.next_multiple_of(64), size.height) }
+}
+
+/// Every state layer of `area`. Past a dead edge there is empty space.
+pub fn read<W: WorldReader>(world: &mut W, area: Area) -> Result<Placed, W::Error> {
+    let spec = world.spec();
+    let mut patch = Patch::new(area.size, spec.state_layers().len());
+    for (index, &layer) in spec.state_layers().iter().enumerate() {
+        fill(&mut patch, index, spec.topology(), area, |region| world.read(layer, region))?;
+    }
+    Ok(Placed { corner: area.corner, patch })
+}
+
+/// Fills a layer of `patch` with what shows in `area` of the world that `read` gives parts of.
+pub fn fill<E>(
+    patch: &mut Patch,
+    layer: usize,
+    topology: Topology,
+    area: Area,
+    mut read: impl FnMut(Region) -> Result<Bitmap, E>,
+) -> Result<(), E> {
+    // A small torus shows many times, in at most nine different parts.
+    let mut parts: Vec<(Region, Bitmap)> = Vec::new();
+    for repeat in topology.repeats_in(area) {
+        let known = parts.iter().position(|(region, _)| *region == repeat.in_world);
+        if known.is_none() {
+            parts.push((repeat.in_world, read(repeat.in_world)?));
+        }
+        patch.add_bitmap(layer, &parts[known.unwrap_or(parts.len() - 1)].1, repeat.in_area);
+    }
+    Ok(())
+}
+
+/// Where a `region` of the world is within a `tile` that was read around it.
+pub fn within(region: Region, tile: &Placed) -> Region {
+    let corner = Area::from(region).corner - tile.corner;
+    Region { x: corner.x as u32, y: corner.y as u32, ..region }
+}
