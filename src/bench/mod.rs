@@ -4,6 +4,7 @@ mod case;
 mod chart;
 mod details;
 mod entrant;
+mod page;
 mod report;
 mod runner;
 mod summary;
@@ -14,8 +15,9 @@ use std::time::{Duration, Instant};
 
 use case::Case;
 pub use case::SparseCase;
-pub use chart::{ChartFormat, colour_of, write_chart};
+pub use chart::write_chart;
 pub use entrant::Entrant;
+pub use page::{ChartFormat, Drawing, Drawn, Page, colour_of, write_drawing};
 pub use report::{Report, Row};
 use runner::Runner;
 

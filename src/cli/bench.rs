@@ -118,10 +118,8 @@ pub fn run(arguments: &BenchArguments, words: &[OsString]) -> anyhow::Result<Sta
         }
         return print(&engine::step_wgsl(spec, shape)).map(|()| Status::Done);
     }
-    let wrong_name =
-        || UsageError("--chart writes PNG or SVG, so the name must end in .png or .svg".to_owned());
-    let chart = arguments.chart.as_ref().map(|path| ChartFormat::of(path).ok_or_else(wrong_name));
-    let chart = arguments.chart.as_ref().zip(chart.transpose()?);
+    let chart = arguments.chart.as_deref().map(ChartFormat::of).transpose();
+    let chart = arguments.chart.as_ref().zip(chart.map_err(|it| UsageError(it.to_owned()))?);
     for path in arguments.csv.iter().chain(&arguments.chart) {
         format::check_writable(path).with_context(|| cannot_write(path))?;
     }

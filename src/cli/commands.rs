@@ -32,6 +32,8 @@ pub enum Command {
     Census(Box<super::census::CensusArguments>),
     /// Write a video or a picture without a window
     Record(Box<super::record::RecordArguments>),
+    /// Run many worlds, over lists of rules, sizes, densities and seeds
+    Sweep(Box<super::sweep::SweepArguments>),
     /// Measure the engines side by side
     Bench(Box<super::bench::BenchArguments>),
     /// Check the GPU engine against the reference, on every adapter

@@ -16,6 +16,7 @@ mod report;
 mod run;
 mod selftest;
 mod statistics;
+mod sweep;
 mod window;
 mod world;
 
@@ -81,6 +82,7 @@ fn dispatch(words: &[OsString]) -> anyhow::Result<Status> {
         Some(Command::Run(run)) => run::run(&run),
         Some(Command::Census(census)) => census::run(*census),
         Some(Command::Record(record)) => record::run(&record),
+        Some(Command::Sweep(sweep)) => sweep::run(&sweep),
         Some(Command::Bench(bench)) => bench::run(&bench, words),
         Some(Command::Selftest(selftest)) => selftest::run(&selftest),
         Some(Command::Info) => print(&info::describe()).map(|()| Status::Done),

@@ -2,6 +2,7 @@
 
 mod auto;
 mod backend;
+pub mod batch;
 mod cpu;
 mod gpu;
 mod in_memory;

@@ -8,6 +8,7 @@ mod history;
 mod row_buffer;
 mod simulation;
 mod start;
+pub mod sweep;
 #[cfg(test)]
 pub mod test_engine;
 #[cfg(test)]

@@ -75,6 +75,19 @@ impl Soup {
         [key as u32, (key >> 32) as u32]
     }
 
+    /// The number of soups in a [`Self::group`].
+    pub const GROUP: usize = BATCH;
+
+    #[inline(always)]
+    pub fn group(soups: [Self; BATCH]) -> SoupGroup {
+        let (keys, thresholds) = (soups.map(Self::keys), soups.map(|it| it.density.threshold()));
+        SoupGroup {
+            keys: [0, 1].map(|half| keys.map(|keys| keys[half])),
+            thresholds: thresholds.map(|threshold| threshold.unwrap_or(0)),
+            solid: thresholds.map(|threshold| if threshold.is_some() { 0 } else { !0 }),
+        }
+    }
+
     /// Whole rows of the soup.
     pub fn rows(self, rows: Region) -> Bitmap {
         let mut bitmap = Bitmap::new(rows.size);
@@ -103,6 +116,41 @@ impl Soup {
     }
 }
 
+/// Several soups, whose words are drawn side by side.
+pub struct SoupGroup {
+    keys: [[u32; BATCH]; 2],
+    thresholds: [u32; BATCH],
+    /// All bits are set for a soup of density 1, which no threshold expresses.
+    solid: [u32; BATCH],
+}
+
+impl SoupGroup {
+    /// The 32 cells from `32 * column` on in row `y`, of each soup.
+    #[inline(always)]
+    pub fn words(&self, column: u32, y: u32) -> [u32; BATCH] {
+        let [low_keys, high_keys] = &self.keys;
+        let mut row_keys = [0; BATCH];
+        for soup in 0..BATCH {
+            row_keys[soup] = row_key([low_keys[soup], high_keys[soup]], y);
+        }
+        let (mut below, mut tied, mut digits_left) = (self.solid, [!0; BATCH], self.thresholds);
+        let (mut counter, mut any_open) = (32 * column, !0);
+        while any_open != 0 {
+            any_open = 0;
+            for soup in 0..BATCH {
+                let digit = (digits_left[soup] >> 31).wrapping_neg();
+                let drawn = mix(mix(counter ^ low_keys[soup]).wrapping_add(row_keys[soup]));
+                below[soup] |= tied[soup] & digit & !drawn;
+                tied[soup] &= !(digit ^ drawn);
+                digits_left[soup] <<= 1;
+                any_open |= tied[soup].min(digits_left[soup]);
+            }
+            counter += 1;
+        }
+        below
+    }
+}
+
 /// Words that are drawn side by side.
 const BATCH: usize = 32;
 
@@ -110,7 +158,7 @@ const BATCH: usize = 32;
 /// the open cases close with each digit, so few digits are ever drawn.
 #[inline(always)]
 fn draw(keys: [u32; 2], threshold: u32, first_word: u32, y: u32) -> [u32; BATCH] {
-    let row_key = mix(mix(y ^ keys[1]).wrapping_add(keys[0]));
+    let row_key = row_key(keys, y);
     let (mut below, mut tied, mut digits_left) = ([0; BATCH], [!0; BATCH], threshold);
     let (mut counter, mut any_tied) = (first_word * 32, !0);
     while any_tied != 0 && digits_left != 0 {
@@ -126,6 +174,11 @@ fn draw(keys: [u32; 2], threshold: u32, first_word: u32, y: u32) -> [u32; BATCH]
         counter += 1;
     }
     below
+}
+
+#[inline(always)]
+fn row_key(keys: [u32; 2], y: u32) -> u32 {
+    mix(mix(y ^ keys[1]).wrapping_add(keys[0]))
 }
 
 /// Multipliers from Chris Wellons's public-domain `lowbias32`.

@@ -14,6 +14,7 @@ mod mistakes;
 mod recording;
 mod run;
 mod selftest;
+mod sweep;
 #[cfg(target_os = "linux")]
 mod window;
 

@@ -8,7 +8,7 @@ use fearless_simd::{Level, Simd, SimdBase, dispatch};
 #[derive(Clone, Copy, Debug)]
 pub struct SimdLevel {
     name: &'static str,
-    pub(super) level: Level,
+    pub(in crate::engine) level: Level,
 }
 
 impl SimdLevel {

@@ -43,7 +43,7 @@ impl<B: Bits> Sum<B> {
 
 /// The binary digits of the total, least significant first.
 #[inline(always)]
-fn digits<B: Bits>([a, b, c]: [Sum<B>; 3]) -> [B; 4] {
+pub fn digits<B: Bits>([a, b, c]: [Sum<B>; 3]) -> [B; 4] {
     let ones = Sum::of_three(a.ones, b.ones, c.ones);
     let twos = Sum::of_three(a.twos, b.twos, c.twos);
     let carried = Sum::of_two(ones.twos, twos.ones);

@@ -16,7 +16,7 @@ pub fn depths(least: usize) -> impl Iterator<Item = usize> {
 /// One row of cells, and what it adds to the neighbour counts of the rows around it.
 #[derive(Clone, Copy)]
 pub struct Row<B> {
-    alive: B,
+    pub alive: B,
     for_row_above: Sum<B>,
     for_itself: Sum<B>,
     for_row_below: Sum<B>,
@@ -72,7 +72,13 @@ impl Counting for Hexagonal {
 impl<B: Bits> Row<B> {
     #[inline(always)]
     pub fn next(self, decide: impl Decide, above: Self, below: Self) -> B {
-        decide.next(self.alive, [above.for_row_below, self.for_itself, below.for_row_above])
+        decide.next(self.alive, self.sums(above, below))
+    }
+
+    /// The live neighbours of this row's cells number the total of these.
+    #[inline(always)]
+    pub fn sums(self, above: Self, below: Self) -> [Sum<B>; 3] {
+        [above.for_row_below, self.for_itself, below.for_row_above]
     }
 }
 

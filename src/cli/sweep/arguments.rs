@@ -1,0 +1,199 @@
+//! The options of `sweep`, and the sweep that they describe.
+
+use std::io::{BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use anyhow::Context;
+use clap::{ArgGroup, Args, ValueEnum, value_parser};
+
+use super::top::Ranking;
+use crate::cli::UsageError;
+use crate::cli::engine::EngineArguments;
+use crate::rule::{NAMED_RULES, NamedRule, Rule};
+use crate::sim::sweep::{Length, List, Quantity, Sweep};
+use crate::sim::{DEFAULT_MAX_STEPS, Start, WorldOptions};
+use crate::world::{Density, Edges, Size, Soup};
+
+/// No rule is spelt this long, so a file with such a line is not a list of rules.
+const LONGEST_LINE: u64 = 4096;
+
+#[derive(Debug, Args)]
+#[command(group = ArgGroup::new("length").required(true))]
+pub struct SweepArguments {
+    /// A rule, spelt as for `run`; may be given again and again [default: life]
+    #[arg(long, help_heading = "Worlds")]
+    rule: Vec<Rule>,
+    /// A set of rules: life-like (all 262,144), named, near:RULE (one toggle away), or @FILE with
+    /// one a line
+    #[arg(long, value_name = "SET", help_heading = "Worlds")]
+    rules: Vec<RuleSet>,
+    /// Sizes, as in 16,32x8 or 16..64:16 [default: 4096]
+    #[arg(long, value_name = "LIST", allow_hyphen_values = true, help_heading = "Worlds")]
+    size: Vec<List<Size>>,
+    /// Densities, as in 0.1,0.2 or 0.05..0.95:0.05 [default: 0.2; 0.7 for seat rules]
+    #[arg(long, value_name = "LIST", allow_hyphen_values = true, help_heading = "Worlds")]
+    density: Vec<List<Density>>,
+    /// Seeds, as in 1,5 or 1..20 [default: 42]
+    #[arg(long, value_name = "LIST", allow_hyphen_values = true, help_heading = "Worlds")]
+    seed: Vec<List<u64>>,
+    /// What lies beyond the edges, as for `run` [default: bounded for seat rules, else torus]
+    #[arg(long, help_heading = "Worlds")]
+    edges: Option<Edges>,
+
+    /// Advance each world N generations
+    #[arg(
+        long,
+        value_name = "N",
+        group = "length",
+        allow_negative_numbers = true,
+        help_heading = "How far"
+    )]
+    steps: Option<u64>,
+    /// Stop each world at the first generation whose state comes back
+    #[arg(long, group = "length", help_heading = "How far")]
+    until_stable: bool,
+    /// Give up looking for a world's repeat after N generations
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_STEPS, conflicts_with = "steps", allow_negative_numbers = true, help_heading = "How far")]
+    max_steps: u64,
+
+    #[command(flatten)]
+    pub hardware: EngineArguments,
+
+    /// Write a row for each world; - is standard output
+    #[arg(long, short, value_name = "FILE.csv", help_heading = "Results")]
+    pub output: Option<PathBuf>,
+    /// Keep only the N highest rows
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..), allow_negative_numbers = true, help_heading = "Results")]
+    pub top: Option<u64>,
+    /// What --top ranks by [default: lifespan with --until-stable, else population]
+    #[arg(long, value_enum, requires = "top", help_heading = "Results")]
+    by: Option<Ranking>,
+    /// Draw the outcome against whatever varies
+    #[arg(long, value_name = "FILE.png|svg", help_heading = "Results")]
+    pub chart: Option<PathBuf>,
+    /// What --chart draws [default: lifespan with --until-stable, else density]
+    #[arg(long, value_enum, value_name = "WHAT", requires = "chart", help_heading = "Results")]
+    plot: Option<PlotChoice>,
+    /// Print one JSON object, with the rows, instead of text
+    #[arg(long, help_heading = "Results")]
+    pub json: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+enum PlotChoice {
+    /// The share of cells that are not dead
+    Density,
+    /// The share of cells that changed in the last generation
+    Activity,
+    /// The first generation whose state comes back
+    Lifespan,
+    /// The share of worlds that did not come to rest
+    Restless,
+}
+
+#[derive(Clone, Debug)]
+enum RuleSet {
+    Known(List<Rule>),
+    File(PathBuf),
+}
+
+impl FromStr for RuleSet {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        if let Some(path) = text.strip_prefix('@').filter(|path| !path.is_empty()) {
+            return Ok(Self::File(path.into()));
+        }
+        Ok(Self::Known(match (text, text.strip_prefix("near:")) {
+            ("life-like", _) => List::life_like(),
+            ("named", _) => NAMED_RULES.iter().map(NamedRule::rule).collect(),
+            (_, Some(centre)) => {
+                let centre = centre.parse::<Rule>().map_err(|error| error.to_string())?;
+                centre.one_toggle_away().into_iter().collect()
+            }
+            _ => Err("a set is life-like, named, near:RULE or @FILE; --rule takes a single rule")?,
+        }))
+    }
+}
+
+/// Blank lines and those that start with `#` are passed over.
+fn read_rules(path: &Path) -> anyhow::Result<List<Rule>> {
+    let (mut file, mut line) = (BufReader::new(std::fs::File::open(path)?), Vec::new());
+    let mut rules = List::default();
+    for number in 1u64.. {
+        line.clear();
+        match file.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line)? as u64 {
+            0 => break,
+            LONGEST_LINE => anyhow::bail!("line {number} is too long to be a rule"),
+            _ => {}
+        }
+        let text = String::from_utf8_lossy(&line);
+        let text = text.trim_start_matches('\u{feff}').trim();
+        if !text.is_empty() && !text.starts_with('#') {
+            let rule = text.parse().with_context(|| format!("line {number}"))?;
+            rules = rules.followed_by(List::one(rule));
+        }
+    }
+    anyhow::ensure!(rules.count() > 0, "it names no rule");
+    Ok(rules)
+}
+
+/// The lists of an option that was given at least once, end to end.
+fn joined<T: Copy>(lists: &[List<T>]) -> Option<List<T>> {
+    lists.iter().cloned().reduce(List::followed_by)
+}
+
+impl SweepArguments {
+    pub(super) fn sweep(&self) -> anyhow::Result<Sweep> {
+        let mut rules: Vec<_> = self.rule.iter().copied().map(List::one).collect();
+        for set in &self.rules {
+            rules.push(match set {
+                RuleSet::Known(rules) => rules.clone(),
+                RuleSet::File(path) => {
+                    read_rules(path).with_context(|| path.display().to_string())?
+                }
+            });
+        }
+        let usual = Start::soup(WorldOptions::default()).spec;
+        let until_stable = Length::UntilStable { max_steps: self.max_steps };
+        Ok(Sweep {
+            rules: joined(&rules).unwrap_or(List::one(usual.rule)),
+            sizes: joined(&self.size).unwrap_or(List::one(usual.size)),
+            densities: joined(&self.density),
+            seeds: joined(&self.seed).unwrap_or(List::one(Soup::DEFAULT_SEED)),
+            edges: self.edges,
+            length: self.steps.map_or(until_stable, Length::Steps),
+        })
+    }
+
+    pub(super) fn rule_files(&self) -> impl Iterator<Item = &Path> {
+        self.rules.iter().filter_map(|set| match set {
+            RuleSet::File(path) => Some(path.as_path()),
+            RuleSet::Known(_) => None,
+        })
+    }
+
+    pub(super) fn ranking(&self) -> Result<Ranking, UsageError> {
+        match (self.by, self.until_stable) {
+            (None, true) => Ok(Ranking::Lifespan),
+            (None | Some(Ranking::Population), _) => Ok(Ranking::Population),
+            (Some(ranking), true) => Ok(ranking),
+            (Some(_), false) => {
+                Err(UsageError("--by lifespan and --by period need --until-stable".to_owned()))
+            }
+        }
+    }
+
+    pub(super) fn plotted(&self) -> Result<Quantity, UsageError> {
+        match (self.plot, self.until_stable) {
+            (None | Some(PlotChoice::Lifespan), true) => Ok(Quantity::Lifespan),
+            (None | Some(PlotChoice::Density), _) => Ok(Quantity::Density),
+            (Some(PlotChoice::Activity), _) => Ok(Quantity::Activity),
+            (Some(PlotChoice::Restless), _) => Ok(Quantity::Restless),
+            (Some(PlotChoice::Lifespan), false) => {
+                Err(UsageError("--plot lifespan needs --until-stable".to_owned()))
+            }
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! Runs one world of a sweep on an ordinary engine.
+
+use super::{Length, Row};
+use crate::engine::Backend;
+use crate::sim::{Activity, Result, SimError, Simulation, Start, Watcher, WorldOptions};
+use crate::world::{Soup, Spec};
+
+/// Says whether the sweep should stop. Any of its threads may ask.
+pub type IsCancelled<'a> = &'a (dyn Fn() -> bool + Sync);
+
+struct Cancellable<'a>(IsCancelled<'a>);
+
+impl Watcher for Cancellable<'_> {
+    fn on_progress(&mut self, _: &mut Simulation, _: Activity) -> Result<()> {
+        if self.0() { Err(SimError::Cancelled) } else { Ok(()) }
+    }
+}
+
+/// Runs the world in the memory of the `last` one if that suits, and leaves it there.
+pub fn run(
+    backend: &Backend,
+    last: &mut Option<Simulation>,
+    spec: Spec,
+    soup: Soup,
+    length: Length,
+    is_cancelled: IsCancelled<'_>,
+) -> Result<Row> {
+    let start = Start::soup(WorldOptions {
+        rule: Some(spec.rule),
+        size: Some(spec.size),
+        edges: Some(spec.edges),
+        density: Some(soup.density),
+        seed: Some(soup.seed),
+    });
+    // A world that cannot be reused goes first, so that two are never held at once.
+    let layout = |spec: Spec| (spec.size, spec.has_floor, spec.rule.states());
+    let simulation = match last.take().filter(|last| layout(last.spec()) == layout(spec)) {
+        Some(mut simulation) => simulation.replace(&start).map(|()| simulation)?,
+        None => Simulation::new(backend, &start)?,
+    };
+    let (simulation, watcher) = (last.insert(simulation), &mut Cancellable(is_cancelled));
+    watcher.on_progress(simulation, Activity::Advancing)?;
+
+    let stable = match length {
+        Length::Steps(_) => None,
+        Length::UntilStable { max_steps } => simulation.run_until_stable(max_steps, watcher)?,
+    };
+    let generation = stable.map_or(length.limit(), |stable| stable.generation);
+    let is_there = stable.is_none() && simulation.generation() == generation;
+    let mut changed = if is_there { simulation.engine.changed_cells()? } else { None };
+    if changed.is_none() && generation > 0 {
+        // An engine knows what changed only after a pass of one generation.
+        if simulation.generation() > 0 {
+            simulation.replace(&start)?;
+        }
+        simulation.advance_to(generation - 1, watcher)?;
+        simulation.advance_to(generation, watcher)?;
+        changed = simulation.engine.changed_cells()?;
+    }
+    let changed = if generation == 0 { 0 } else { changed.expect("the last pass was one step") };
+    let population = simulation.population()?;
+    Ok(Row { spec: simulation.spec(), soup, generation, population, changed, stable })
+}

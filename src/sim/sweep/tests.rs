@@ -1,0 +1,204 @@
+//! Sweeps against single worlds on the reference.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::device::Urgency;
+use crate::engine::{Backend, Cpu, SimdLevel};
+use crate::rule::Rule;
+use crate::sim::{SimError, Simulation, Start, Unwatched, WorldOptions};
+use crate::testing::{any_edges, any_rule, gpu, rule, seeded, state_of};
+use crate::world::{Size, Soup};
+
+fn cpu(threads: usize) -> Backend {
+    Backend::Cpu(Cpu::new(SimdLevel::best(), Some(threads), Urgency::Batch))
+}
+
+fn sweep(rules: &str, sizes: &str, seeds: &str, length: Length) -> Sweep {
+    Sweep {
+        rules: rules.split(' ').map(rule).collect(),
+        sizes: sizes.parse().unwrap(),
+        densities: None,
+        seeds: seeds.parse().unwrap(),
+        edges: None,
+        length,
+    }
+}
+
+fn rows(sweep: &Sweep, backend: &Backend) -> Vec<Row> {
+    let mut rows = Vec::new();
+    let keep = |row| {
+        rows.push(row);
+        Ok(())
+    };
+    sweep.run(backend, || false, keep).unwrap();
+    rows
+}
+
+/// What `run` gives on the reference, with the changed cells found one by one.
+fn row_of(options: WorldOptions, length: Length) -> Row {
+    let start = Start::soup(options);
+    let mut world = Simulation::new(&Backend::Reference, &start).unwrap();
+    let stable = match length {
+        Length::Steps(steps) => world.advance_to(steps, &mut Unwatched).map(|()| None),
+        Length::UntilStable { max_steps } => world.run_until_stable(max_steps, &mut Unwatched),
+    };
+    let mut earlier = Simulation::new(&Backend::Reference, &start).unwrap();
+    earlier.advance_to(world.generation().saturating_sub(1), &mut Unwatched).unwrap();
+    let (now, before) = (state_of(&mut *world.engine), state_of(&mut *earlier.engine));
+    let differs = |&cell: &_| now.iter().zip(&before).any(|(a, b)| a.get(cell) != b.get(cell));
+    Row {
+        spec: start.spec,
+        soup: start.as_soup().unwrap(),
+        generation: world.generation(),
+        population: world.population().unwrap(),
+        changed: start.spec.size.region().cells().filter(differs).count() as u64,
+        stable: stable.unwrap(),
+    }
+}
+
+fn expected_rows(sweep: &Sweep) -> Vec<Row> {
+    fn all<T: Copy>(list: &List<T>) -> Vec<Option<T>> {
+        (0..list.count() as u64).map(|index| Some(list.get(index))).collect()
+    }
+    let mut rows = Vec::new();
+    for rule in all(&sweep.rules) {
+        for size in all(&sweep.sizes) {
+            for density in sweep.densities.as_ref().map_or(vec![None], all) {
+                for seed in all(&sweep.seeds) {
+                    let options = WorldOptions { rule, size, edges: sweep.edges, density, seed };
+                    rows.push(row_of(options, sweep.length));
+                }
+            }
+        }
+    }
+    rows
+}
+
+fn any_length() -> impl Strategy<Value = Length> {
+    let until_stable = (0..60u64).prop_map(|max_steps| Length::UntilStable { max_steps });
+    prop_oneof![(0..20u64).prop_map(Length::Steps), until_stable]
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn rows_equal_single_runs_in_the_order_of_the_lists(
+        rules in prop::collection::vec(any_rule(), 1..4),
+        sizes in prop::collection::vec((1..9u32, 1..7u32), 1..3),
+        edges in prop::option::of(any_edges()),
+        densities in prop::option::of(Just("0.3,0.6")),
+        seed in any::<u64>(),
+        length in any_length(),
+        threads in 1..4usize,
+    ) {
+        let sweep = Sweep {
+            rules: rules.into_iter().collect(),
+            sizes: sizes.into_iter().map(|(width, height)| Size::new(width, height)).collect(),
+            densities: densities.map(|text| text.parse().unwrap()),
+            seeds: List::seeds(seed, 3),
+            edges,
+            length,
+        };
+        let expected = expected_rows(&sweep);
+        prop_assert_eq!(sweep.worlds(), Some(expected.len() as u64));
+        prop_assert_eq!(&rows(&sweep, &cpu(threads)), &expected);
+        prop_assert_eq!(&rows(&sweep, &Backend::Reference), &expected);
+    }
+}
+
+#[test]
+fn a_search_that_is_cut_short_misses_the_same_repeats_as_a_single_run() {
+    let limited =
+        |max_steps| sweep("life B36/S125", "5,6x4", "1..60", Length::UntilStable { max_steps });
+    let (whole, mut missed) = (rows(&limited(10_000), &cpu(1)), 0);
+    for max_steps in [1, 2, 9, 30, 45] {
+        let found = rows(&limited(max_steps), &cpu(1));
+        assert_eq!(found, expected_rows(&limited(max_steps)), "{max_steps}");
+        let repeats = whole.iter().map(|row| row.stable.unwrap());
+        missed += (repeats.zip(&found))
+            .filter(|(it, row)| it.generation + it.period <= max_steps && row.stable.is_none())
+            .count();
+    }
+    assert!(missed > 0);
+}
+
+#[test]
+fn batches_and_single_worlds_mix_on_every_engine() {
+    for length in [Length::Steps(9), Length::UntilStable { max_steps: 12 }] {
+        let sweep = sweep("life seats-visible highlife", "6,2x2100", "1..4", length);
+        let expected = expected_rows(&sweep);
+        for backend in [cpu(1), cpu(3), Backend::Gpu(gpu())] {
+            assert_eq!(rows(&sweep, &backend), expected, "{backend}");
+        }
+    }
+}
+
+#[test]
+fn large_worlds_keep_their_place_among_small_ones() {
+    let sweep = sweep("life", "8,4200,9", "1,2", Length::Steps(2));
+    assert_eq!(rows(&sweep, &cpu(3)), rows(&sweep, &cpu(1)));
+}
+
+#[test]
+fn a_cancelled_sweep_has_given_a_prefix_of_its_rows() {
+    for threads in [1, 3] {
+        let endless = sweep("life", "8", "0..1000000000000", Length::Steps(3));
+        let given = AtomicUsize::new(0);
+        let take = |row: Row| {
+            assert_eq!(row.soup.seed, given.fetch_add(1, Ordering::Relaxed) as u64);
+            Ok(())
+        };
+        let outcome = endless.run(&cpu(threads), || given.load(Ordering::Relaxed) > 9000, take);
+        assert!(matches!(outcome, Err(SimError::Cancelled)), "{outcome:?}");
+        let refused = endless.run(&cpu(threads), || false, |_| Err(SimError::NoSuchPane));
+        assert!(matches!(refused, Err(SimError::NoSuchPane)), "{refused:?}");
+    }
+}
+
+#[test]
+fn a_sweep_can_be_cancelled_before_any_world_ends() {
+    for backend in [cpu(1), cpu(2), Backend::Gpu(gpu())] {
+        for length in [Length::Steps(1 << 30), Length::UntilStable { max_steps: 1 << 30 }] {
+            let asked = AtomicUsize::new(0);
+            let is_cancelled = || asked.fetch_add(1, Ordering::Relaxed) > 4;
+            let chaotic = sweep("B34/S34", "32", "1..40", length);
+            let outcome = chaotic.run(&backend, is_cancelled, |row| panic!("{row:?}"));
+            assert!(matches!(outcome, Err(SimError::Cancelled)), "{outcome:?}");
+        }
+    }
+}
+
+#[test]
+fn life_like_rules_are_ordered_by_birth_and_then_survival() {
+    let all = List::life_like();
+    let spelt = [0, 1, 512, 8 * 512 + 12, 262_143].map(|place| all.get(place).to_string());
+    assert_eq!(spelt, ["B/S", "B/S0", "B0/S", "B3/S23", "B012345678/S012345678"]);
+    assert_eq!(all.count(), 262_144);
+    assert_eq!(LifeLikeIndex::of(Rule::LIFE), Some(LifeLikeIndex { birth: 8, survival: 12 }));
+    for other in ["seats", "hex-life", "brians-brain", "tlife"] {
+        assert_eq!(LifeLikeIndex::of(rule(other)), None, "{other}");
+    }
+}
+
+#[test]
+fn the_spread_is_the_sample_standard_deviation() {
+    let mut spread = Spread::default();
+    [2.0, 4.0, 4.0, 4.0, 5.0, 5.0, 7.0, 9.0].into_iter().for_each(|value| spread.add(value));
+    assert_eq!((spread.count(), spread.mean()), (8, 5.0));
+    assert!((spread.deviation() - (32.0f64 / 7.0).sqrt()).abs() < 1e-12);
+}
+
+#[test]
+fn the_default_seed_and_density_are_those_of_a_single_run() {
+    let sweep = sweep("life seats", "5", &Soup::DEFAULT_SEED.to_string(), Length::Steps(1));
+    let single = |rule| {
+        let options =
+            WorldOptions { rule: Some(rule), size: Some(Size::new(5, 5)), ..Default::default() };
+        row_of(options, sweep.length)
+    };
+    assert_eq!(rows(&sweep, &cpu(1)), [Rule::LIFE, Rule::SEATS].map(single));
+}

@@ -1,0 +1,169 @@
+//! Cuts a sweep into chunks, shares them among threads, and puts their rows back in order.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, SyncSender};
+
+use parking_lot::Mutex;
+
+use super::chunk::Runner;
+use super::single::IsCancelled;
+use super::{Row, Sweep};
+use crate::engine::batch::{Batch, Kind};
+use crate::engine::{Backend, state_bytes};
+use crate::sim::{Result, SimError};
+use crate::world::Spec;
+
+/// A larger world keeps every core busy by itself, and several at once might not fit in memory.
+const MOST_BYTES_SIDE_BY_SIDE: u64 = 2 << 20;
+/// The cell updates in a chunk of worlds that run one after another.
+const UPDATES_A_CHUNK: u64 = 1 << 26;
+/// The chunks that each thread may finish ahead of the one whose rows are awaited.
+const CHUNKS_AHEAD: usize = 4;
+
+struct Chunk {
+    worlds: Range<u64>,
+    /// Whether it is one world that needs all the threads.
+    is_large: bool,
+}
+
+struct Chunks<'a> {
+    sweep: &'a Sweep,
+    batch: Option<Batch>,
+    threads: u64,
+    left: Range<u64>,
+}
+
+impl Chunks<'_> {
+    fn is_large(&self, spec: Spec) -> bool {
+        let is_one_of_few = self.left.end < self.threads && spec.size.area() >= 1 << 20;
+        self.threads > 1 && (state_bytes(spec).0 > MOST_BYTES_SIDE_BY_SIDE || is_one_of_few)
+    }
+
+    /// How many worlds like `spec` make a chunk.
+    fn best_count(&self, spec: Spec) -> u64 {
+        let length = self.sweep.length;
+        let count = match self.batch.as_ref().zip(Kind::of(spec, length)) {
+            Some((batch, kind)) => batch.best_count(&kind, length) as u64,
+            // With no thread to leave work for, small worlds nearby get to share a batch.
+            None if self.threads == 1 => 1024,
+            None => {
+                let updates = spec.size.area().saturating_mul(length.likely_steps());
+                (UPDATES_A_CHUNK / updates).clamp(1, 64)
+            }
+        };
+        count.min(self.left.end.div_ceil(self.threads))
+    }
+}
+
+impl Iterator for Chunks<'_> {
+    type Item = Chunk;
+
+    fn next(&mut self) -> Option<Chunk> {
+        let (start, soups) = (self.left.start, self.sweep.soups_a_spec());
+        // Each world takes its own share of the room, since sizes and rules may be mixed.
+        let mut room = 1.0;
+        while !self.left.is_empty() {
+            let (next, spec) = (self.left.start, self.sweep.spec(self.left.start));
+            if self.is_large(spec) {
+                if next > start {
+                    break;
+                }
+                self.left.start += 1;
+                return Some(Chunk { worlds: start..start + 1, is_large: true });
+            }
+            let best = self.best_count(spec) as f64;
+            let count = ((room * best).round() as u64).min(soups - next % soups);
+            if count == 0 {
+                break;
+            }
+            room -= count as f64 / best;
+            self.left.start += count;
+        }
+        let worlds = start..self.left.start;
+        (!worlds.is_empty()).then_some(Chunk { worlds, is_large: false })
+    }
+}
+
+/// One chunk's rows as they become ready, and then the error that cut it short, if one did.
+type Stream = Receiver<Result<Vec<Row>>>;
+
+impl Sweep {
+    /// Gives `on_row` every world's row, in order and on the calling thread.
+    ///
+    /// `is_cancelled` is asked many times a second, from any thread. Once it says so, the rows
+    /// before the first unfinished world are still given, and the result is
+    /// [`SimError::Cancelled`]. An error from `on_row` stops the sweep at once.
+    pub fn run(
+        &self,
+        backend: &Backend,
+        is_cancelled: impl Fn() -> bool + Sync,
+        mut on_row: impl FnMut(Row) -> Result<()>,
+    ) -> Result<()> {
+        let (threads, alone) = match backend {
+            Backend::Cpu(cpu) => (cpu.threads(), Backend::Cpu(cpu.alone())),
+            _ => (1, backend.clone()),
+        };
+        // Nobody will see the end of a sweep that is too large to count.
+        let left = 0..self.worlds().unwrap_or(u64::MAX);
+        let batch = Batch::of(backend);
+        let mut chunks = Chunks { sweep: self, batch, threads: threads as u64, left };
+        let mut deliver = |rows: &[Row]| rows.iter().copied().try_for_each(&mut on_row);
+        // A device gets a thread, so that it can work while rows are being taken.
+        if threads == 1 && backend.gpu().is_none() {
+            let mut runner = Runner::new(self, alone);
+            return chunks.try_for_each(|it| runner.run(it.worlds, &is_cancelled, &mut deliver));
+        }
+
+        let (chunks, has_ended) = (Mutex::new(chunks), AtomicBool::new(false));
+        let should_stop = || has_ended.load(Ordering::Relaxed) || is_cancelled();
+        std::thread::scope(|scope| {
+            let (queue, streams) = mpsc::sync_channel(CHUNKS_AHEAD * threads - 2);
+            for index in 0..threads {
+                let (queue, alone) = (queue.clone(), alone.clone());
+                let (chunks, should_stop) = (&chunks, &should_stop);
+                let spawned = std::thread::Builder::new().spawn_scoped(scope, move || {
+                    work(Runner::new(self, alone), backend, chunks, &queue, should_stop);
+                });
+                // If the system refuses more threads, those that it gave do all the work.
+                if index == 0 {
+                    spawned?;
+                }
+            }
+            drop(queue);
+            let outcome = streams.into_iter().flatten().try_for_each(|rows| deliver(&rows?));
+            has_ended.store(true, Ordering::Relaxed);
+            outcome
+        })
+    }
+}
+
+/// Runs chunks until none is left or one fails. `backend` has all the threads, for large worlds.
+fn work(
+    mut runner: Runner<'_>,
+    backend: &Backend,
+    chunks: &Mutex<Chunks<'_>>,
+    queue: &SyncSender<Stream>,
+    should_stop: IsCancelled<'_>,
+) {
+    loop {
+        // The lock keeps the queue in order, and holds up the others while a large world runs.
+        let mut chunks = chunks.lock();
+        let Some(Chunk { worlds, is_large }) = chunks.next() else { return };
+        let (sender, stream) = mpsc::channel();
+        if queue.send(stream).is_err() {
+            return;
+        }
+        let send = &mut |rows: &[Row]| sender.send(Ok(rows.to_vec())).or(Err(SimError::Cancelled));
+        let outcome = if is_large {
+            Runner::new(chunks.sweep, backend.clone()).run(worlds, should_stop, send)
+        } else {
+            drop(chunks);
+            runner.run(worlds, should_stop, send)
+        };
+        if let Err(error) = outcome {
+            sender.send(Err(error)).ok();
+            return;
+        }
+    }
+}
