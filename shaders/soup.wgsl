@@ -12,26 +12,14 @@ struct Arguments {
 }
 
 //# include "shared/tiles.wgsl"
-//# include "shared/hash.wgsl"
+//# include "batch/draw.wgsl"
 
 @group(1) @binding(1) var destination: Destination;
 
 fn soup_texel(column: u32, y: u32) -> vec4<u32> {
     let keys = vec2(job.args.low_key, job.args.high_key);
-    let row_key = scramble(scramble(vec4(y ^ keys.y)) + keys.x);
-    var below = vec4(job.args.solid);
-    var tied = vec4(~0u);
-    var digits_left = job.args.threshold;
-    var counter = column * 128u + vec4(0u, 32u, 64u, 96u);
-    while (tied.x | tied.y | tied.z | tied.w) != 0u && digits_left != 0u {
-        let drawn = scramble(scramble(counter ^ vec4(keys.x)) + row_key);
-        let digit = vec4(spread(digits_left >= 0x80000000u));
-        below |= tied & digit & ~drawn;
-        tied &= ~(digit ^ drawn);
-        digits_left <<= 1u;
-        counter += 1u;
-    }
-    return below;
+    let words = 4u * column + vec4(0u, 1u, 2u, 3u);
+    return draw_soup(keys, job.args.threshold, words, vec4(y)) | vec4(job.args.solid);
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)

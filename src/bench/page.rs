@@ -20,11 +20,11 @@ pub enum ChartFormat {
 }
 
 impl ChartFormat {
-    pub fn of(path: &Path) -> Result<Self, &'static str> {
-        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("svg") => Ok(Self::Svg),
-            Some("png") => Ok(Self::Png),
-            _ => Err("--chart writes PNG or SVG, so the name must end in .png or .svg"),
+    pub fn of(path: &Path) -> Option<Self> {
+        match path.extension()?.to_ascii_lowercase().to_str()? {
+            "svg" => Some(Self::Svg),
+            "png" => Some(Self::Png),
+            _ => None,
         }
     }
 }

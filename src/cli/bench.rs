@@ -1,7 +1,7 @@
 //! `cellscope bench`.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use clap::{Args, ValueEnum, value_parser};
@@ -118,8 +118,7 @@ pub fn run(arguments: &BenchArguments, words: &[OsString]) -> anyhow::Result<Sta
         }
         return print(&engine::step_wgsl(spec, shape)).map(|()| Status::Done);
     }
-    let chart = arguments.chart.as_deref().map(ChartFormat::of).transpose();
-    let chart = arguments.chart.as_ref().zip(chart.map_err(|it| UsageError(it.to_owned()))?);
+    let chart = chart_target(arguments.chart.as_deref())?;
     for path in arguments.csv.iter().chain(&arguments.chart) {
         format::check_writable(path).with_context(|| cannot_write(path))?;
     }
@@ -155,6 +154,13 @@ pub fn run(arguments: &BenchArguments, words: &[OsString]) -> anyhow::Result<Sta
             .with_context(|| cannot_write(path))?;
     }
     Ok(Status::Done)
+}
+
+/// The file that `--chart` names, with the format that its name asks for.
+pub fn chart_target(path: Option<&Path>) -> Result<Option<(&Path, ChartFormat)>, UsageError> {
+    let wrong_name =
+        || UsageError("--chart writes PNG or SVG, so the name must end in .png or .svg".to_owned());
+    path.map(|path| Ok((path, ChartFormat::of(path).ok_or_else(wrong_name)?))).transpose()
 }
 
 fn command_line(words: &[OsString]) -> String {

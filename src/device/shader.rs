@@ -12,6 +12,13 @@ macro_rules! embed {
 }
 
 const FILES: &[(&str, &str)] = embed![
+    "batch/advance.wgsl",
+    "batch/common.wgsl",
+    "batch/draw.wgsl",
+    "batch/rule.wgsl",
+    "batch/run.wgsl",
+    "batch/slot.wgsl",
+    "batch/soup.wgsl",
     "device/store.wgsl",
     "device/workgroups.wgsl",
     "difference.wgsl",

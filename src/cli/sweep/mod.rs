@@ -21,8 +21,8 @@ use results::{Csv, CsvTarget, Report, Results};
 use table::Table;
 use top::Top;
 
+use super::bench::chart_target;
 use super::{Status, UsageError, cannot_write, interrupt, tell};
-use crate::bench::ChartFormat;
 use crate::engine::Backend;
 use crate::format::{self, MAX_GENERATION};
 use crate::sim::sweep::{Row, Sweep};
@@ -43,10 +43,7 @@ pub fn run(arguments: &SweepArguments) -> anyhow::Result<Status> {
         Err(UsageError(format!("--steps cannot go past generation {MAX_GENERATION}")))?;
     }
     let (ranking, plotted) = (arguments.ranking()?, arguments.plotted()?);
-    let chart = arguments.chart.as_deref().map(|path| {
-        ChartFormat::of(path).map(|format| (path, format)).map_err(|it| UsageError(it.to_owned()))
-    });
-    let chart = chart.transpose()?;
+    let chart = chart_target(arguments.chart.as_deref())?;
     let file = arguments.output.as_deref().filter(|&path| path != Path::new("-"));
     check_destinations(arguments, file)?;
     let backend = choose_backend(arguments, &sweep, worlds)?;
@@ -76,13 +73,10 @@ pub fn run(arguments: &SweepArguments) -> anyhow::Result<Status> {
         Some(path) => {
             let mut ending = None;
             let written = format::replace(path, |out| {
-                let csv = Csv::new(CsvTarget::File(out), cannot_write(path));
-                ending = Some(csv.and_then(|csv| run_into(Some(csv))));
-                // The old file stays if the sweep failed.
-                ending.iter().flatten().next().map(drop).ok_or(std::io::ErrorKind::Other.into())
+                let csv = Csv::new(CsvTarget::File(out), cannot_write(path))?;
+                run_into(Some(csv)).map(|it| ending = Some(it))
             });
-            let ending = ending.transpose()?;
-            written.map_err(|error: std::io::Error| error).with_context(|| cannot_write(path))?;
+            if ending.is_some() { written.with_context(|| cannot_write(path)) } else { written }?;
             ending.expect("the file was written")
         }
         None if rows_are_printed => {
@@ -116,7 +110,7 @@ fn run_all(
     sweep: &Sweep,
     backend: &Backend,
     progress: &Progress,
-    mut results: Results<'_>,
+    mut results: Results<'_, '_>,
     mut grid: Option<&mut Grid>,
 ) -> anyhow::Result<Ending> {
     let (began, compiled_before) = (Instant::now(), backend.compile_time());

@@ -62,9 +62,9 @@ pub enum Report {
     Nothing,
 }
 
-pub struct Results<'a> {
+pub struct Results<'a, 'b> {
     backend: &'a Backend,
-    csv: Option<Csv<'a>>,
+    csv: Option<Csv<'b>>,
     report: Report,
     console: Console<'a>,
     top: Option<Top>,
@@ -74,10 +74,10 @@ pub struct Results<'a> {
     last_flush: Instant,
 }
 
-impl<'a> Results<'a> {
+impl<'a, 'b> Results<'a, 'b> {
     pub fn begin(
         backend: &'a Backend,
-        csv: Option<Csv<'a>>,
+        csv: Option<Csv<'b>>,
         report: Report,
         mut console: Console<'a>,
         top: Option<Top>,

@@ -3,11 +3,13 @@
 
 use std::sync::Arc;
 
+use super::batches;
 use super::counts::{self, counts_of};
 use super::worlds::{
     Checked, Disagreement, cramped_capacity, place_gliders, populate, run_side_by_side, soup,
 };
 use crate::device::{Adapter, Capacity, Gpu, Urgency};
+use crate::engine::batch::{Batch, Length};
 use crate::engine::gpu::{GpuEngine, Shape};
 use crate::engine::{
     Cells, Cpu, Engine, Measure, Queries, Reference, SimdLevel, Skipping, Stepping,
@@ -199,5 +201,34 @@ pub fn all(adapter: &Adapter) -> Vec<Check> {
         oracle.fill_random(Layer::Cells, soup(5, 0.37))?;
         run_side_by_side(&mut engine, &mut oracle, &[0, 240])
     }));
+    checks.extend(batch_checks());
     checks
+}
+
+/// Between them these reach both batch kernels, with each kind of logic, of edge and of layer.
+fn batch_checks() -> impl Iterator<Item = Check> {
+    use Edges::{Bounded, Torus};
+    let (steps, search) = (Length::Steps(9), Length::UntilStable { max_steps: 60 });
+    [
+        ("of Life, in registers", "life", Size::new(37, 6), Torus, steps),
+        (
+            "of mixed rules, in registers",
+            "B2/S34H B245/S3H B06/S1H",
+            Size::new(32, 5),
+            Bounded,
+            steps,
+        ),
+        ("until stable", "life highlife B026/S1", Size::new(6, 5), Torus, search),
+        ("of seats", "seats:4 seats:2", Size::new(35, 4), Bounded, search),
+        ("of a Hensel rule with dying states", "2-a3/2i4/5", Size::new(70, 3), Torus, steps),
+    ]
+    .into_iter()
+    .map(|(name, rules, size, edges, length)| {
+        let parse = |text: &str| text.parse().expect("the tests run every check");
+        let rules: Vec<Rule> = rules.split(' ').map(parse).collect();
+        let spec = Spec { rule: rules[0], size, edges, has_floor: rules[0].is_seats() };
+        check(format!("batch {name}"), move |gpu| {
+            batches::check(&mut Batch::cramped(gpu.clone()), spec, &rules, 100, length)
+        })
+    })
 }

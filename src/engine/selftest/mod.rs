@@ -1,5 +1,6 @@
 //! Proves the GPU engine on one adapter, by running every part of it beside the reference.
 
+pub(super) mod batches;
 mod checks;
 pub(super) mod counts;
 pub(super) mod worlds;
@@ -85,6 +86,8 @@ mod tests {
             ("sleeping tiles", "const REACH = 12u", "const REACH = 0u", "first at cell"),
             ("line of sight", "near | gained", "near", "never end"),
             ("line of sight", "vec4(forward.xy, backward.zw)", "vec4(0u)", "first at cell"),
+            ("batch of Life,", "<< 1u) |", "<< 2u) |", "of the batch"),
+            ("batch until stable", "task.steps / 2u", "task.steps", "of the batch"),
             ("counts", "counts.x + counts.y", "counts.x", "population"),
         ] {
             let mut checks = checks::all(&gpu().adapter);

@@ -16,6 +16,8 @@ pub enum Disagreement {
     Count(&'static str),
     #[error("a world of a few small patterns did not fall asleep")]
     Sleepless,
+    #[error("world {0} of the batch ends differently from the reference's")]
+    InBatch(usize),
 }
 
 impl From<GpuError> for Disagreement {

@@ -191,7 +191,7 @@ impl<'a> Runner<'a> {
     ) -> Result<Group> {
         let (limit, samples, unseen) = (length.limit(), &mut self.samples, Group::default());
         let mut collector = Collector { rows, group, limit, samples, unseen, result: Ok(()) };
-        if let Some(batch) = self.batch.as_mut().filter(|_| !group.worlds.is_empty()) {
+        if let Some(batch) = &mut self.batch {
             batch.run(kind, &group.worlds, length, &mut collector)?;
         }
         collector.result.map(|()| collector.unseen)
