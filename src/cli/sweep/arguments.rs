@@ -161,7 +161,7 @@ impl SweepArguments {
             rules: joined(&rules).unwrap_or(List::one(usual.rule)),
             sizes: joined(&self.size).unwrap_or(List::one(usual.size)),
             densities: joined(&self.density),
-            seeds: joined(&self.seed).unwrap_or(List::one(Soup::DEFAULT_SEED)),
+            seeds: joined(&self.seed).unwrap_or(List::seeds(Soup::DEFAULT_SEED, 1)),
             edges: self.edges,
             length: self.steps.map_or(until_stable, Length::Steps),
         })

@@ -130,7 +130,9 @@ fn axis_of(sweep: &Sweep, variables: &[Variable]) -> Axis {
 }
 
 fn is_all_life_like(sweep: &Sweep) -> bool {
-    let is_in_place = |place: u32| sweep.rules.get(place.into()) == LifeLikeIndex::at(place).rule();
+    let is_in_place = |place: u32| {
+        LifeLikeIndex::of(sweep.rules.get(place.into())) == Some(LifeLikeIndex::at(place))
+    };
     sweep.rules.count() == LifeLikeIndex::RULES.into() && (0..LifeLikeIndex::RULES).all(is_in_place)
 }
 
