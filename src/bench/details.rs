@@ -66,7 +66,23 @@ impl Report {
             verdict_before =
                 self.verdict(rule).map(|verdict| format!("\n{verdict}")).unwrap_or_default();
         }
-        text + &verdict_before + &self.sparse_table()
+        text + &verdict_before + &self.sparse_table() + &self.batch_table()
+    }
+
+    fn batch_table(&self) -> String {
+        if self.batches.is_empty() {
+            return String::new();
+        }
+        let mut text =
+            "\n\nLife in batches, with soups and counts, in cell updates a second\n     \
+                        size   worlds generations  engine   median     best  spread  checked by"
+                .to_owned();
+        for row @ Row { worlds, generations, engine, checked_by, .. } in &self.batches {
+            let (size, spread) = (row.size().to_string(), 100.0 * row.spread);
+            let [median, best] = [row.rate, row.best_rate].map(scaled);
+            write!(text, "\n{size:>9} {worlds:>8} {generations:>11}  {engine:<6} {median:>8} {best:>8} {spread:>6.0}%  {checked_by}").ok();
+        }
+        text
     }
 
     fn sparse_table(&self) -> String {

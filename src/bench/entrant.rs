@@ -32,12 +32,19 @@ impl Entrant {
         }
     }
 
+    pub(super) fn backend(&self) -> Option<Backend> {
+        match self {
+            Self::Engine(backend) => Some(backend.clone()),
+            Self::OneThread(cpu) => Some(Backend::Cpu(cpu.clone())),
+            Self::Textbook(_) => None,
+        }
+    }
+
     pub(super) fn prepare(&self, start: &Start, skipping: Skipping) -> Result<Box<dyn Runner>> {
-        let backend = match self {
-            Self::Engine(backend) => backend,
-            Self::OneThread(cpu) => &Backend::Cpu(cpu.clone()),
-            Self::Textbook(gpu) => return Ok(Box::new(Textbook::new(gpu, start)?)),
-        };
+        if let Self::Textbook(gpu) = self {
+            return Ok(Box::new(Textbook::new(gpu, start)?));
+        }
+        let backend = self.backend().expect("every other entrant is an engine");
         backend.admit(start.spec, 1)?;
         let mut engine = backend.create(start.spec)?;
         engine.set_skipping(skipping);

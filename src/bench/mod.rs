@@ -1,23 +1,29 @@
 //! Measures engines side by side, and checks every result against another engine.
 
+mod batch;
 mod case;
 mod chart;
 mod details;
 mod entrant;
 mod page;
+mod rates;
 mod report;
 mod runner;
 mod summary;
+#[cfg(test)]
+mod tests;
 mod textbook;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+pub use batch::BatchCase;
 use case::Case;
 pub use case::SparseCase;
 pub use chart::write_chart;
 pub use entrant::Entrant;
 pub use page::{ChartFormat, Drawing, Drawn, Page, colour_of, write_drawing};
+use rates::Rates;
 pub use report::{Report, Row};
 use runner::Runner;
 
@@ -57,6 +63,7 @@ pub struct Plan {
     pub rules: Vec<Rule>,
     /// Quiet worlds, which alone are run with skipping on.
     pub sparse: Vec<SparseCase>,
+    pub batches: Vec<BatchCase>,
     pub edges: Option<Edges>,
     pub density: Option<Density>,
     /// For each timed run. If absent, it is chosen case by case.
@@ -95,6 +102,7 @@ impl Plan {
             sizes: [64, 256, 1024, 4096, 16_384].map(|side| Size::new(side, side)).to_vec(),
             rules: vec![Rule::LIFE, Rule::SEATS, Rule::SEATS_VISIBLE],
             sparse: Vec::new(),
+            batches: Vec::new(),
             edges: None,
             density: None,
             generations: None,
@@ -120,6 +128,7 @@ impl Plan {
             ceiling: self.undisturbed(|| logic_ceiling(self.cpu.level)),
             rows: Vec::new(),
             sparse: Vec::new(),
+            batches: Vec::new(),
             passed_over: Vec::new(),
         };
         self.tune(&report, observer)?;
@@ -134,12 +143,13 @@ impl Plan {
             .flat_map(|case| self.entrants.iter().map(move |entrant| (case.clone(), entrant)))
             .filter(|(case, entrant)| case.skipping == Skipping::Off || !entrant.is_baseline())
             .collect();
+        let steps = (cases.len() + self.batches.len()) as f32;
         for (index, (case, entrant)) in cases.iter().enumerate() {
             let spec = case.start.spec;
             if entrant.can_run(spec) && !self.is_too_slow(entrant, &case.start, &report) {
                 let words =
                     format!("{}, {} at {}, on {entrant}", spec.rule.title(), case.name, spec.size);
-                observer.next_case(&report, index as f32 / cases.len() as f32, &words);
+                observer.next_case(&report, index as f32 / steps, &words);
                 let row = match (self.measure(entrant, case, observer), entrant) {
                     (
                         Err(BenchError::Sim(SimError::Engine(EngineError::Gpu(
@@ -155,6 +165,13 @@ impl Plan {
                     (row, _) => row?,
                 };
                 if row.skipping { &mut report.sparse } else { &mut report.rows }.push(row);
+            }
+        }
+        for (index, &case) in (cases.len()..).zip(&self.batches) {
+            for entrant in &self.entrants {
+                let words = format!("Life, a batch at {}, on {entrant}", case.size);
+                observer.next_case(&report, index as f32 / steps, &words);
+                report.batches.extend(self.measure_batch(entrant, case, observer)?);
             }
         }
         Ok(report)
@@ -178,6 +195,13 @@ impl Plan {
     fn undisturbed<T>(&self, timing: impl FnOnce() -> T) -> T {
         let _turn = self.display.as_ref().map(|display| display.take_turn());
         timing()
+    }
+
+    fn timed(&self, work: impl FnOnce() -> Result<(), SimError>) -> Result<Duration, SimError> {
+        self.undisturbed(|| {
+            let began = Instant::now();
+            work().map(|()| began.elapsed())
+        })
     }
 
     fn soup(&self, rule: Rule, size: Size) -> Case {
@@ -212,10 +236,7 @@ impl Plan {
         let pass = runner.pass_length();
         let mut time = |generations| {
             runner.restart()?;
-            self.undisturbed(|| {
-                let began = Instant::now();
-                runner.advance(generations, observer).map(|()| began.elapsed())
-            })
+            self.timed(|| runner.advance(generations, observer))
         };
         // The first run compiles and faults pages in; the second shows the pace.
         time(case.generations.map_or(pass, |steps| steps.min(2 * pass + steps % pass)))?;
@@ -234,8 +255,7 @@ impl Plan {
                 passes * pass
             }
         };
-        let mut times = (0..repeats).map(|_| time(generations)).collect::<Result<Vec<_>, _>>()?;
-        times.sort();
+        let times = (0..repeats).map(|_| time(generations)).collect::<Result<Vec<_>, _>>()?;
 
         let checker = self.checker_for(entrant);
         let area = start.spec.size.area();
@@ -258,9 +278,7 @@ impl Plan {
             });
         }
 
-        let rate = |time: Duration| area as f64 * generations as f64 / time.as_secs_f64();
-        let (best, worst) = (rate(times[0]), rate(times[times.len() - 1]));
-        let median = rate((times[times.len() / 2] + times[(times.len() - 1) / 2]) / 2);
+        let Rates { median, best, spread } = Rates::of(area as f64 * generations as f64, times);
         Ok(Row {
             case: case.name,
             skipping,
@@ -270,11 +288,12 @@ impl Plan {
             height: start.spec.size.height,
             edges: start.spec.edges,
             density: start.as_soup().map_or(0.0, |soup| soup.density.share()),
+            worlds: 1,
             generations,
             repeats,
             rate: median,
             best_rate: best,
-            spread: (best - worst) / median,
+            spread,
             fingerprint: fingerprint.to_string(),
             checked_by: checker.to_string(),
             checked_generations,
@@ -301,72 +320,4 @@ fn run_to(
     let mut runner: Box<dyn Runner> = entrant.prepare(&case.start, case.skipping)?;
     runner.advance(generations, observer)?;
     runner.fingerprint()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::device::Urgency;
-    use crate::engine::SimdLevel;
-    use crate::testing::{gpu, rule};
-
-    struct Nobody;
-
-    impl Observer for Nobody {
-        fn next_case(&mut self, _: &Report, _: f32, _: &str) {}
-    }
-
-    fn small_plan(gpu: Option<Arc<Gpu>>) -> Plan {
-        let cpu = Cpu::new(SimdLevel::best(), Some(2), Urgency::Batch);
-        Plan {
-            sizes: vec![Size::new(70, 33)],
-            generations: Some(25),
-            repeats: 2,
-            ..Plan::standard(gpu, cpu)
-        }
-    }
-
-    #[test]
-    fn every_entrant_ends_on_the_same_world() {
-        for edges in [Edges::Torus, Edges::Bounded] {
-            let plan = Plan {
-                rules: vec![Rule::LIFE, rule("B02/S18")],
-                edges: Some(edges),
-                ..small_plan(Some(gpu()))
-            };
-            let report = plan.run(&mut Nobody).unwrap();
-            assert_eq!(report.rows.len(), 10);
-            for rows in report.rows.chunks(5) {
-                assert!(
-                    rows.iter().all(|row| row.fingerprint == rows[0].fingerprint
-                        && row.checked_by != row.engine)
-                );
-            }
-        }
-    }
-
-    #[test]
-    fn with_no_adapter_the_reference_does_the_checking() {
-        let report = small_plan(None).run(&mut Nobody).unwrap();
-        assert!(
-            report.rows.iter().all(|row| (row.engine == "reference") == (row.checked_by == "cpu"))
-        );
-    }
-
-    #[test]
-    fn a_wrong_result_fails_the_run() {
-        // The textbook shader knows only the Moore neighbourhood, which the plan would have seen to.
-        let plan = small_plan(Some(gpu()));
-        let outcome = plan.measure(
-            &Entrant::Textbook(gpu()),
-            &plan.soup(rule("B2/S13V"), Size::new(40, 40)),
-            &Nobody,
-        );
-        assert!(
-            outcome
-                .unwrap_err()
-                .to_string()
-                .contains("textbook and cpu disagree about B2/S13V at 40x40")
-        );
-    }
 }

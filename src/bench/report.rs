@@ -25,6 +25,8 @@ pub struct Report {
     pub rows: Vec<Row>,
     /// These rates count cells that were skipped.
     pub sparse: Vec<Row>,
+    /// These are many small worlds at once, and every cell was computed.
+    pub batches: Vec<Row>,
     /// Why each shape that the adapter refused has no row.
     #[serde(skip)]
     pub passed_over: Vec<String>,
@@ -40,6 +42,8 @@ pub struct Row {
     pub height: u32,
     pub edges: Edges,
     pub density: f64,
+    /// Only a batch has more than one.
+    pub worlds: u64,
     /// In each timed run.
     pub generations: u64,
     pub repeats: usize,
@@ -55,6 +59,8 @@ pub struct Row {
 }
 
 impl Row {
+    pub(super) const BATCH: &str = "batch";
+
     pub fn size(&self) -> Size {
         Size::new(self.width, self.height)
     }
@@ -62,6 +68,10 @@ impl Row {
     /// Whether its timed runs were too far apart for the median to mean much.
     pub fn is_unsteady(&self) -> bool {
         self.spread > 0.25
+    }
+
+    pub(super) fn is_batch(&self) -> bool {
+        self.case == Self::BATCH
     }
 
     pub(super) fn is_same_world(&self, other: &Self) -> bool {
@@ -82,6 +92,10 @@ pub(super) fn distinct<'a>(names: impl Iterator<Item = &'a String>) -> Vec<&'a s
 }
 
 impl Report {
+    pub(super) fn all_rows(&self) -> impl Iterator<Item = &Row> {
+        self.rows.iter().chain(&self.sparse).chain(&self.batches)
+    }
+
     pub fn rules(&self) -> Vec<&str> {
         distinct(self.rows.iter().map(|row| &row.rule))
     }
@@ -105,8 +119,7 @@ impl Report {
 
     /// Another engine's result in the same world.
     pub(super) fn beside(&self, row: &Row, engine: &str) -> Option<&Row> {
-        let mut all = self.rows.iter().chain(&self.sparse);
-        all.find(|other| other.is_same_world(row) && other.engine == engine)
+        self.all_rows().find(|other| other.is_same_world(row) && other.engine == engine)
     }
 
     pub(super) fn ratio(&self, row: &Row, to_engine: &str) -> Option<f64> {
@@ -190,7 +203,7 @@ impl Report {
             out,
             "engine,rule,width,height,edges,density,generations,repeats,rate,best_rate,spread,checked_by,software_adapter,case,skipping"
         )?;
-        for row in self.rows.iter().chain(&self.sparse) {
+        for row in self.all_rows() {
             let Row {
                 case,
                 skipping,
@@ -238,6 +251,7 @@ mod tests {
             height: side,
             edges: Edges::Torus,
             density: 0.5,
+            worlds: 1,
             generations: 1,
             repeats: 1,
             rate,
@@ -302,6 +316,6 @@ mod tests {
         let more = (1..40).map(|width| Row { width, spread: 1.0, ..report.rows[0].clone() });
         report.rows.extend(more.collect::<Vec<_>>());
         let text = report.markdown("cellscope bench");
-        assert!(text.lines().count() <= 30 && text.contains("25 more rows are left out"), "{text}");
+        assert!(text.lines().count() <= 30 && text.contains("24 more rows are left out"), "{text}");
     }
 }

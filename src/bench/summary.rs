@@ -8,7 +8,7 @@ use crate::words::scaled;
 /// With more engines than this, each gets a row and not a column.
 const MOST_COLUMNS: usize = 5;
 /// This leaves a report to post at no more than 30 lines.
-const MOST_POSTED_ROWS: usize = 17;
+const MOST_POSTED_ROWS: usize = 18;
 
 impl Report {
     /// The one sentence that the benchmark comes down to: Life if it ran, in the largest world.
@@ -18,9 +18,15 @@ impl Report {
         let ranking = |row: &&Row| {
             let is_compared = row.engine == "gpu" && self.ratio(row, "cpu").is_some();
             let rule = (row.rule == life, Some(&row.rule) == first_rule);
-            (!row.skipping, is_compared, rule, row.size().area(), row.rate as u64)
+            (
+                !row.skipping && !row.is_batch(),
+                is_compared,
+                rule,
+                row.size().area(),
+                row.rate as u64,
+            )
         };
-        let Some(row) = self.rows.iter().chain(&self.sparse).max_by_key(ranking) else {
+        let Some(row) = self.all_rows().max_by_key(ranking) else {
             return "Nothing has been measured yet.".to_owned();
         };
         let subject = match row.engine.split(':').next() {
@@ -36,11 +42,15 @@ impl Report {
             Some(cpu) => format!("is {} times the CPU", ratio_text(row.rate / cpu.rate)),
             None => format!("runs {} cell updates a second", scaled(row.rate)),
         };
-        let skipped = if row.skipping { ", with quiet tiles skipped" } else { "" };
+        let how = match () {
+            () if row.skipping => ", with quiet tiles skipped",
+            () if row.is_batch() => ", with many worlds at once",
+            () => "",
+        };
         let is_unsteady = row.is_unsteady() || cpu.is_some_and(Row::is_unsteady);
         let doubt = if is_unsteady { ", on unsteady timings" } else { "" };
         format!(
-            "{subject} {claim} at {} under {}{skipped}{doubt}.",
+            "{subject} {claim} at {} under {}{how}{doubt}.",
             row.size(),
             Self::title_of(&row.rule)
         )
@@ -48,7 +58,7 @@ impl Report {
 
     /// Says so if any figure's timed runs were too far apart to trust it.
     pub fn warning(&self) -> Option<String> {
-        let unsteady = || self.rows.iter().chain(&self.sparse).filter(|row| row.is_unsteady());
+        let unsteady = || self.all_rows().filter(|row| row.is_unsteady());
         let worst = unsteady().map(|row| row.spread).reduce(f64::max)?;
         let figures = match unsteady().count() {
             1 => "1 figure is".to_owned(),
@@ -103,7 +113,7 @@ impl Report {
     }
 
     fn notes(&self) -> Vec<String> {
-        let has = |engine| self.rows.iter().chain(&self.sparse).any(|row| row.engine == engine);
+        let has = |engine| self.all_rows().any(|row| row.engine == engine);
         let baselines = [
             ("cpu-1", "cpu-1 is one thread"),
             ("textbook", "textbook is a shader with one cell to a texel"),
@@ -113,11 +123,12 @@ impl Report {
         let is_cut_short = |row: &Row| row.checked_generations < row.generations;
         let notes = [
             Some("Median cell updates a second (G is a billion). Another engine confirmed each result.".to_owned()),
-            self.rows.iter().chain(&self.sparse).any(is_cut_short).then(|| {
+            self.all_rows().any(is_cut_short).then(|| {
                 "The reference confirmed only the first generations of some; --details says how many.".to_owned()
             }),
             (!explained.is_empty()).then(|| format!("{}.", explained.join("; "))),
             (!self.sparse.is_empty()).then(|| "With skipping, the rates count cells that were not computed.".to_owned()),
+            (!self.batches.is_empty()).then(|| "A batch is many small worlds at once, with their soups and counts.".to_owned()),
             self.warning().map(|warning| format!("{warning} They are marked ~.")),
         ];
         notes.into_iter().flatten().collect()
@@ -125,7 +136,7 @@ impl Report {
 
     /// A heading, and a row for each world: its rates, and the GPU's ratio to each of `yardsticks`.
     fn cells(&self, yardsticks: &[&str]) -> Vec<Vec<String>> {
-        let all = || self.rows.iter().chain(&self.sparse);
+        let all = || self.all_rows();
         let engines = super::report::distinct(all().map(|row| &row.engine));
         let is_compared = |name: &&&str| engines.contains(name) && engines.contains(&"gpu");
         let yardsticks: Vec<&str> = yardsticks.iter().filter(is_compared).copied().collect();
@@ -138,8 +149,11 @@ impl Report {
         for first in all().filter(|row| {
             all().find(|it| it.is_same_world(row)).is_some_and(|it| std::ptr::eq(it, *row))
         }) {
-            let case =
-                if first.skipping { format!(" {}, skipping", first.case) } else { String::new() };
+            let case = match () {
+                () if first.skipping => format!(" {}, skipping", first.case),
+                () if first.is_batch() => " batch".to_owned(),
+                () => String::new(),
+            };
             let world = format!("{}{case}, {}", Self::title_of(&first.rule), first.size());
             let rates = engines.iter().map(|engine| {
                 let row = self.beside(first, engine)?;

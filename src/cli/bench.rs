@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum, value_parser};
 use indicatif::ProgressBar;
 
 use super::{Status, UsageError, cannot_write, print, share_bar, tell, warn};
-use crate::bench::{self, ChartFormat, Entrant, Observer, Plan, Report, SparseCase};
+use crate::bench::{self, BatchCase, ChartFormat, Entrant, Observer, Plan, Report, SparseCase};
 use crate::device::{self, Gpu, GpuError, Urgency};
 use crate::engine::{self, Backend, Cpu, Shape, SimdLevel, Tuned};
 use crate::format;
@@ -47,6 +47,10 @@ pub struct BenchArguments {
     /// [default: after the rest, unless a size, rule, edges, density or steps are given]
     #[arg(long, conflicts_with_all = ["rules", "edges", "density", "shapes", "chart", "no_skip"])]
     sparse: bool,
+    /// Time only a batch: many small Life worlds at once, 32x32 for 1000 generations
+    /// [default: after the rest, unless a size, rule, edges, density or steps are given]
+    #[arg(long, alias = "batches", conflicts_with_all = ["rules", "edges", "density", "shapes", "chart", "sparse"])]
+    batch: bool,
     /// Leave the quiet worlds out; nothing is ever skipped in the others
     #[arg(long)]
     no_skip: bool,
@@ -134,7 +138,11 @@ pub fn run(arguments: &BenchArguments, words: &[OsString]) -> anyhow::Result<Sta
         "nothing was measured: only gpu and cpu skip quiet tiles"
     );
     anyhow::ensure!(
-        arguments.sparse || !report.rows.is_empty(),
+        !arguments.batch || !report.batches.is_empty(),
+        "nothing was measured: only gpu and cpu run batches"
+    );
+    anyhow::ensure!(
+        arguments.sparse || arguments.batch || !report.rows.is_empty(),
         "nothing was measured: textbook takes only Life-like Moore rules without floor, up to 8192x8192"
     );
     print(&match () {
@@ -213,7 +221,7 @@ fn plan(arguments: &BenchArguments) -> Result<Plan, GpuError> {
         };
         plan.entrants = arguments.engines.iter().map(entrant).collect::<Result<_, GpuError>>()?;
     }
-    if arguments.sparse {
+    if arguments.sparse || arguments.batch {
         plan.rules.clear();
     }
     let BenchArguments { sizes, rules, edges, density, steps, repeats, .. } = arguments;
@@ -221,6 +229,7 @@ fn plan(arguments: &BenchArguments) -> Result<Plan, GpuError> {
         sizes: if sizes.is_empty() { plan.sizes } else { sizes.clone() },
         rules: if rules.is_empty() { plan.rules } else { rules.clone() },
         sparse: sparse_cases(arguments),
+        batches: batch_cases(arguments),
         edges: *edges,
         density: *density,
         generations: *steps,
@@ -229,20 +238,40 @@ fn plan(arguments: &BenchArguments) -> Result<Plan, GpuError> {
     })
 }
 
+impl BenchArguments {
+    /// Whether nothing narrows the benchmark down, so that it has every kind of case.
+    fn is_standard(&self) -> bool {
+        let Self { sizes, rules, edges, density, steps, shapes, sparse, batch, .. } = self;
+        let has_worlds =
+            !sizes.is_empty() || !rules.is_empty() || edges.is_some() || density.is_some();
+        !(has_worlds || steps.is_some() || *shapes || *sparse || *batch)
+    }
+
+    fn sizes_or(&self, usual: Size) -> Vec<Size> {
+        if self.sizes.is_empty() { vec![usual] } else { self.sizes.clone() }
+    }
+}
+
 fn sparse_cases(arguments: &BenchArguments) -> Vec<SparseCase> {
-    let BenchArguments { sizes, rules, edges, density, steps, shapes, no_skip, .. } = arguments;
-    let is_standard = sizes.is_empty()
-        && rules.is_empty()
-        && edges.is_none()
-        && density.is_none()
-        && steps.is_none();
-    let is_wanted = arguments.sparse || (is_standard && !shapes && !no_skip);
+    let is_wanted = arguments.sparse || (arguments.is_standard() && !arguments.no_skip);
     let as_asked = |case: SparseCase| {
-        let sizes = if sizes.is_empty() { vec![case.size] } else { sizes.clone() };
-        let generations = steps.unwrap_or(case.generations);
-        sizes.into_iter().map(move |size| SparseCase { size, generations, ..case })
+        let generations = arguments.steps.unwrap_or(case.generations);
+        arguments.sizes_or(case.size).into_iter().map(move |size| SparseCase {
+            size,
+            generations,
+            ..case
+        })
     };
     SparseCase::STANDARD.into_iter().filter(|_| is_wanted).flat_map(as_asked).collect()
+}
+
+fn batch_cases(arguments: &BenchArguments) -> Vec<BatchCase> {
+    if !arguments.batch && !arguments.is_standard() {
+        return Vec::new();
+    }
+    let generations = arguments.steps.unwrap_or(BatchCase::STANDARD.generations);
+    let sizes = arguments.sizes_or(BatchCase::STANDARD.size);
+    sizes.into_iter().map(|size| BatchCase { size, generations }).collect()
 }
 
 /// A sweep of the trial worlds knows better than the short timings in the background.

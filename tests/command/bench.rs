@@ -75,6 +75,22 @@ fn skipped_cells_are_reported_apart_from_computed_ones() {
 }
 
 #[test]
+fn a_batch_has_a_row_of_its_own() {
+    let folder = Folder::new();
+    let batch = "bench --batch --size 32x8 --steps 2000 --repeats 1 --engine gpu,cpu,reference";
+    let json = folder.cellscope(&format!("{batch} --json --csv b.csv")).json();
+    let rows = json["batches"].as_array().unwrap();
+    assert_eq!((rows.len(), json["results"].as_array().unwrap().len()), (2, 0));
+    assert!(
+        rows.iter()
+            .all(|row| row["worlds"].as_u64() > Some(1) && row["checked_by"] != row["engine"])
+    );
+    assert_eq!(folder.read("b.csv").matches(",batch,false").count(), 2);
+    assert!(folder.cellscope(batch).stdout.contains("Life batch, 32x8"));
+    folder.cellscope("bench --batch --engine reference").assert_refused(1, &["batches"]);
+}
+
+#[test]
 fn the_textbook_shader_sits_out_rules_that_it_cannot_run() {
     let arguments = format!("{QUICK} --size 64 --rule /2/3 B2-a/S12 --engine cpu,textbook --json");
     let json = Folder::new().cellscope(&arguments).json();
