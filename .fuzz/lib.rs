@@ -23,6 +23,7 @@ pub fn check_file(bytes: &[u8]) {
         Err(ReadError::Ambiguous(readings)) => readings.as_seats,
         Err(error) => return assert_eq!(error.to_string().lines().count(), 1, "{error}"),
     };
+    assert!(document.credits.comments.iter().all(|line| line.lines().count() <= 1));
     let rule = document.rule.unwrap_or(Rule::LIFE);
     match &document.body {
         Body::Snapshot(snapshot) if snapshot.spec.size.area() <= MOST_CELLS => {

@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Args, ValueEnum, value_parser};
 
 use super::engine::EngineArguments;
+use crate::format::Format;
 use crate::rule::Rule;
 use crate::sim::DEFAULT_MAX_STEPS;
 use crate::world::{Density, Edges, Size, Soup};
@@ -50,6 +52,24 @@ pub enum CheckChoice {
     Sample,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OutputFormat {
+    World(Format),
+    Picture,
+}
+
+impl OutputFormat {
+    /// A format's name is its extension.
+    fn parser() -> impl TypedValueParser<Value = Self> {
+        let names = Format::ALL.map(Format::extension).into_iter().chain(["png"]);
+        PossibleValuesParser::new(names).map(|name| {
+            let format =
+                Format::ALL.into_iter().find(|it| it.extension().eq_ignore_ascii_case(&name));
+            format.map_or(Self::Picture, Self::World)
+        })
+    }
+}
+
 #[derive(Debug, Args)]
 #[command(group = ArgGroup::new("length").required(true))]
 pub struct RunArguments {
@@ -90,16 +110,21 @@ pub struct RunArguments {
     #[arg(long, value_enum, value_name = "HOW", num_args = 0..=1, require_equals = true, default_missing_value = "full", help_heading = "Engine")]
     pub check: Option<CheckChoice>,
 
-    /// Save the final world as .world, .rle, .rle.gz, .cells or .txt, or picture it as .png
+    /// Save the final world as .world, .rle, .rle.gz, .cells, .txt or .npy, or picture it as .png;
+    /// - is standard output
     #[arg(long, short, value_name = "FILE", help_heading = "Results")]
     pub output: Option<PathBuf>,
+    /// The output's format, whatever its extension [default for standard output: rle]
+    #[arg(long, value_name = "NAME", value_parser = OutputFormat::parser(), ignore_case = true, requires = "output", help_heading = "Results")]
+    pub format: Option<OutputFormat>,
     /// Keep a .world snapshot up to date
     #[arg(long, value_name = "FILE", help_heading = "Results")]
     pub checkpoint: Option<PathBuf>,
     /// Time between checkpoints
     #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "60", requires = "checkpoint", help_heading = "Results")]
     pub checkpoint_every: Duration,
-    /// Write generation,population rows as the run goes; - is standard output
+    /// Write generation,population rows as the run goes, or with --compare a column a pane; - is
+    /// standard output
     #[arg(long, value_name = "FILE.csv", help_heading = "Results")]
     pub stats: Option<PathBuf>,
     /// Generations between rows

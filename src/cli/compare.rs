@@ -1,9 +1,12 @@
 //! `cellscope run --compare`: several rules from one start, as a table.
 
+use anyhow::Context;
+
 use super::interrupt::Interruptible;
 use super::job::{CheckedRun, Outcome};
 use super::report::{AgainstFirst, Divergence, Report};
-use super::{Status, print, warn};
+use super::statistics::{self, Destination};
+use super::{Status, warn};
 use crate::app::wording::{coverage, describe_stability, pane_letter, why_nothing_lives};
 use crate::engine::Backend;
 use crate::sim::{self, Comparison, SimError, Start};
@@ -12,7 +15,16 @@ use crate::words;
 /// Each pane is a run of its own, so no more than two worlds are in memory at once.
 pub fn run(jobs: &[CheckedRun<'_>], backend: &Backend) -> anyhow::Result<Status> {
     let (mut first, mut outcomes, mut standings) = (None, Vec::new(), Vec::new());
-    for job in jobs {
+    // The panes' statistics wait in files of their own, and are joined once all have run.
+    let folder = jobs[0].statistics.map(|_| tempfile::tempdir()).transpose();
+    let folder = folder.with_context(|| jobs[0].cannot_write_statistics())?;
+    let columns = folder.iter().flat_map(|folder| {
+        (0..jobs.len()).map(|index| folder.path().join(pane_letter(index).to_string()))
+    });
+    let columns: Vec<_> = columns.collect();
+    for (index, job) in jobs.iter().enumerate() {
+        let mut job = job.clone();
+        job.statistics = columns.get(index).map(|path| Destination::File(path));
         let (mut simulation, spec) = (job.load(backend)?, job.start.spec);
         if !spec.rule.is_seats() && simulation.population()? == 0 {
             warn(format_args!("under {}, {}", spec.rule, why_nothing_lives(spec)));
@@ -29,6 +41,14 @@ pub fn run(jobs: &[CheckedRun<'_>], backend: &Backend) -> anyhow::Result<Status>
         first.get_or_insert(simulation);
     }
     drop(first);
+    let mut saved = Ok(());
+    for outcome in &mut outcomes {
+        saved = saved.and(std::mem::replace(&mut outcome.saved, Ok(())));
+    }
+    let saved = saved.and_then(|()| {
+        let joined = jobs[0].statistics.map_or(Ok(()), |to| statistics::join(&columns, to));
+        joined.with_context(|| jobs[0].cannot_write_statistics())
+    });
     let mut is_interrupted = outcomes.iter().any(|outcome| outcome.status == Status::Interrupted);
     for index in 1..jobs.len() {
         if is_interrupted {
@@ -43,7 +63,7 @@ pub fn run(jobs: &[CheckedRun<'_>], backend: &Backend) -> anyhow::Result<Status>
         }
     }
 
-    print(&if jobs[0].arguments.json {
+    jobs[0].print(&if jobs[0].arguments.json {
         let objects = outcomes.iter().zip(&standings).map(|(outcome, &standing)| {
             let mut json = outcome.report.json();
             json.against_first = Some(standing);
@@ -53,6 +73,7 @@ pub fn run(jobs: &[CheckedRun<'_>], backend: &Backend) -> anyhow::Result<Status>
     } else {
         table(&outcomes, &standings)
     })?;
+    saved?;
     let worst =
         outcomes.iter().max_by_key(|outcome| outcome.status as u8).expect("there are panes");
     let status = if is_interrupted { Status::Interrupted } else { worst.status };

@@ -2,9 +2,8 @@
 
 use super::arguments::RunArguments;
 use super::job::{CheckedRun, Outcome};
-use super::statistics::Destination;
 use super::world::Loads;
-use super::{Status, UsageError, print, tell};
+use super::{Status, UsageError};
 use crate::sim::SimError;
 
 pub fn run(arguments: &RunArguments) -> anyhow::Result<Status> {
@@ -14,12 +13,10 @@ pub fn run(arguments: &RunArguments) -> anyhow::Result<Status> {
     } else {
         Loads::Repeatedly
     })?;
-    let has_files =
-        [&arguments.output, &arguments.checkpoint, &arguments.stats].map(Option::is_some);
-    if starts.len() > 1 && has_files.contains(&true) {
+    if starts.len() > 1 && (arguments.output.is_some() || arguments.checkpoint.is_some()) {
         Err(UsageError(
-            "--output, --checkpoint and --stats take one world, so they cannot be used with \
-         --compare; `cellscope record` pictures a comparison"
+            "--output and --checkpoint take one world, so they cannot be used with --compare; \
+             `cellscope record` pictures a comparison"
                 .to_owned(),
         ))?;
     }
@@ -45,13 +42,7 @@ pub fn run(arguments: &RunArguments) -> anyhow::Result<Status> {
     let Outcome { report, status, saved } = jobs[0].run(&backend, &mut simulation)?;
     // The result is printed even if it cannot be saved.
     let text = if arguments.json { report.json().to_string() } else { report.text() };
-    let printed = match jobs[0].statistics {
-        Some(Destination::StandardOutput) => {
-            tell(text);
-            Ok(())
-        }
-        _ => print(&text),
-    };
+    let printed = jobs[0].print(&text);
     // After a hang-up there is no terminal to print on, and the status must still say why.
     saved.and(if status == Status::Interrupted { Ok(()) } else { printed })?;
     jobs[0].explain(status, &report);

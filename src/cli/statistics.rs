@@ -1,10 +1,11 @@
 //! `--stats`: the population over time, written as the run goes.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
-use std::path::Path;
+use std::io::{self, BufRead, BufReader, BufWriter, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use crate::app::wording::pane_letter;
 use crate::format;
 use crate::sim::{self, Simulation};
 
@@ -57,6 +58,12 @@ impl Row {
 
     fn line(self) -> String {
         format!("{},{}\n", self.generation, self.population)
+    }
+
+    fn read(file: &mut impl BufRead) -> io::Result<Option<Self>> {
+        let mut line = Vec::new();
+        file.read_until(b'\n', &mut line)?;
+        Ok(Self::parse(&line))
     }
 
     /// A line that a kill has cut short is no row.
@@ -184,8 +191,37 @@ impl Statistics {
     }
 }
 
+/// Makes one table of the panes' files. A field is empty where its pane has no row.
+pub fn join(panes: &[PathBuf], destination: Destination<'_>) -> io::Result<()> {
+    let write = |out: &mut dyn Write| {
+        let mut files = Vec::new();
+        write!(out, "generation")?;
+        for (index, path) in panes.iter().enumerate() {
+            files.push_mut(BufReader::new(File::open(path)?)).skip_until(b'\n')?;
+            write!(out, ",population_{}", pane_letter(index))?;
+        }
+        let mut rows = files.iter_mut().map(Row::read).collect::<io::Result<Vec<_>>>()?;
+        while let Some(generation) = rows.iter().flatten().map(|row| row.generation).min() {
+            write!(out, "\n{generation}")?;
+            for (row, file) in rows.iter_mut().zip(&mut files) {
+                write!(out, ",")?;
+                if let Some(due) = row.filter(|row| row.generation == generation) {
+                    write!(out, "{}", due.population)?;
+                    *row = Row::read(file)?;
+                }
+            }
+        }
+        writeln!(out)?;
+        out.flush()
+    };
+    match destination {
+        Destination::File(path) => format::replace(path, write),
+        Destination::StandardOutput => unless_unread(write(&mut BufWriter::new(io::stdout()))),
+    }
+}
+
 /// A reader that has stopped listening is not an error.
-fn unless_unread(written: io::Result<()>) -> io::Result<()> {
+pub fn unless_unread(written: io::Result<()>) -> io::Result<()> {
     written.or_else(
         |error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) },
     )

@@ -2,7 +2,9 @@
 //! reader that it was meant for, which can say what the mistake is.
 
 use super::text::{Alphabet, Line, Lines};
-use super::{Document, ReadError, apgcode, cells, life_105, life_106, macrocell, rle, seats};
+use super::{
+    Document, ReadError, apgcode, cells, life_105, life_106, macrocell, mcell, numbers, rle, seats,
+};
 use crate::rule::Rule;
 use crate::world::Size;
 
@@ -11,15 +13,17 @@ pub type Reader = fn(&mut Lines<'_>, Option<Rule>) -> Result<Document, ReadError
 
 /// The reader of a format that names itself at the start.
 fn announced_by(line: Line<'_>) -> Option<Reader> {
-    let starts_with = |name: &str| {
-        line.text.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name))
-    };
     Some(match () {
-        () if starts_with("#Life 1.05") => life_105::read,
-        () if starts_with("#Life 1.06") => life_106::read,
-        () if starts_with("[M2]") => macrocell::read,
-        () if starts_with("!") => cells::read,
+        () if line.starts_with("#Life 1.05") => life_105::read,
+        () if line.starts_with("#Life 1.06") => life_106::read,
+        () if line.starts_with("#MCell") || line.text.starts_with("#GAME ") => mcell::read,
+        () if line.starts_with("[M2]") => macrocell::read,
+        () if line.starts_with("!") || cells::is_command(line) => cells::read,
         () if apgcode::is_code(line.text) => apgcode::read,
+        () if line.starts_with("3D version") => {
+            |_, _| Err(ReadError::Unsupported("a three-dimensional pattern"))
+        }
+        () if line.starts_with("@RULE") => |_, _| Err(ReadError::Unsupported("a rule table")),
         () => return None,
     })
 }
@@ -27,8 +31,8 @@ fn announced_by(line: Line<'_>) -> Option<Reader> {
 /// The text that is looked at, not counting rows of dots, which say nothing.
 const SAMPLE: usize = 1 << 18;
 const DOT: &Alphabet = &Alphabet::new(".");
-const HINT: &str =
-    "this is not a seat layout, RLE, .cells, Life 1.05 or 1.06, macrocell or apgcode";
+const HINT: &str = "this is not a seat layout, RLE, picture, grid of numbers, Life 1.05 or 1.06, \
+     MCell, macrocell or apgcode";
 
 pub fn reader_for(mut lines: Lines<'_>, rule: Option<Rule>) -> Result<Reader, ReadError> {
     let mut evidence = Evidence::default();
@@ -46,8 +50,14 @@ pub fn reader_for(mut lines: Lines<'_>, rule: Option<Rule>) -> Result<Reader, Re
         (is_first, has_content) = (false, has_content || !is_comment);
         evidence.weigh(line);
     }
-    let Evidence { sampled, for_seats, for_cells, has_dots, stranger } = evidence;
-    if sampled >= SAMPLE && !has_content && for_seats < sampled / 2 && stranger.is_some() {
+    let Evidence { sampled, for_seats, for_cells, for_numbers, has_dots, has_life_tag, stranger } =
+        evidence;
+    let is_numbers = for_numbers > for_seats.max(for_cells) && (for_numbers > 1 || !has_dots);
+    if has_life_tag && has_content && for_seats <= for_cells.max(for_numbers) {
+        Ok(if is_numbers { life_106::read } else { life_105::read })
+    } else if is_numbers {
+        Ok(numbers::read)
+    } else if sampled >= SAMPLE && !has_content && for_seats < sampled / 2 && stranger.is_some() {
         // Only an RLE can have so many comments.
         Ok(rle::read)
     } else if for_seats > for_cells
@@ -61,14 +71,17 @@ pub fn reader_for(mut lines: Lines<'_>, rule: Option<Rule>) -> Result<Reader, Re
     }
 }
 
-/// What speaks for each of the two kinds of grid.
+/// What speaks for each kind of grid.
 #[derive(Default)]
 struct Evidence {
     sampled: usize,
     for_seats: usize,
     for_cells: usize,
+    for_numbers: usize,
     has_dots: bool,
-    /// The first thing that is neither.
+    /// Whether a line starts a block of Life 1.05, or names the format without its version.
+    has_life_tag: bool,
+    /// The first thing that is none of them.
     stranger: Option<ReadError>,
 }
 
@@ -87,9 +100,12 @@ impl Evidence {
         if line.is_mostly(seats::ALPHABET) {
             self.for_seats += seats::SEAT.count_in(line.text);
         }
-        if line.is_mostly(cells::ALPHABET) {
-            self.for_cells += cells::ALIVE.count_in(line.text);
+        match cells::marks_in(line) {
+            0 if numbers::could_be_row(line) => self.for_numbers += 1,
+            marks => self.for_cells += marks,
         }
+        let tag = line.text.split_whitespace().next().unwrap_or_default();
+        self.has_life_tag |= tag == "#P" || tag.eq_ignore_ascii_case("#Life");
         if self.stranger.is_none() {
             self.stranger = line.expect_only(seats::ALPHABET, HINT).err();
         }

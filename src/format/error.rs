@@ -22,8 +22,12 @@ pub enum ReadError {
     OnLine { line: usize, problem: String },
     #[error("the file is empty")]
     Empty,
-    #[error("this is not a text file, as it has NUL bytes, nor a .world snapshot")]
+    #[error("this is not a text file, as it has NUL bytes, nor a .world snapshot or .npy array")]
     Binary,
+    #[error("this is {0}, which cannot be opened")]
+    Unsupported(&'static str),
+    #[error("this .npy array {0}")]
+    Array(String),
     #[error("it has cells in state {state}, and {rule} has only 0 to {last}")]
     LackingState { state: u32, rule: String, last: u32 },
     #[error("the pattern has no cells")]
@@ -56,7 +60,7 @@ pub enum ReadError {
 pub enum WriteError {
     #[error(transparent)]
     Io(#[from] io::Error),
-    #[error("the extension must be .world, .rle, .rle.gz, .cells, .txt or .png")]
+    #[error("the extension must be .world, .rle, .rle.gz, .cells, .txt, .npy or .png")]
     UnknownExtension,
     #[error("a .{extension} file cannot hold {lost}; {able} can")]
     CannotHold { extension: &'static str, lost: &'static str, able: String },

@@ -6,9 +6,14 @@ use super::text::{self, Alphabet, Line};
 use super::{ReadError, Saveable};
 use crate::world::{Cell, Layer, Size, SparseCells};
 
-/// Grows a grid's `size` by `blanks` empty rows and then `row`, and says which row that is.
-pub fn add_row(size: &mut Size, blanks: usize, row: Line<'_>) -> Result<u32, ReadError> {
-    let width = u64::from(size.width).max(row.text.len() as u64);
+/// Grows a grid's `size` by `blanks` empty rows and then `row` of `length` cells, and says which row that is.
+pub fn add_row(
+    size: &mut Size,
+    blanks: usize,
+    length: u64,
+    row: Line<'_>,
+) -> Result<u32, ReadError> {
+    let width = u64::from(size.width).max(length);
     *size = Size::checked(width, u64::from(size.height) + blanks as u64 + 1)
         .map_err(|_| row.error(text::too_large()))?;
     Ok(size.height - 1)

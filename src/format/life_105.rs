@@ -15,12 +15,16 @@ pub fn read(lines: &mut Lines<'_>, chosen_rule: Option<Rule>) -> Result<Document
         match tag {
             // With more on the line, it is a pattern's name, as in an RLE.
             "#N" if value.is_empty() => setting.read_rule("B3/S23"),
-            "#R" => setting.read_rule(value),
+            "#R" | "#r" => setting.read_rule(value),
             "#P" if value.is_empty() => Ok(()),
             _ if let Some(place) = line.text.strip_prefix("#P") => scatter::coordinates(place)
                 .map(|place| next_row = place)
                 .ok_or_else(|| format!("#P takes two whole numbers, not {}", quoted(place.trim()))),
-            _ if tag.starts_with('#') => Ok(()),
+            _ if tag.eq_ignore_ascii_case("#Life") => Ok(()),
+            _ if tag.starts_with('#') => {
+                setting.credits.read(line);
+                Ok(())
+            }
             _ => {
                 line.expect_only(cells::ALPHABET, "a Life 1.05 block has only '.' and '*'")?;
                 let Offset { x: left, y } = next_row;

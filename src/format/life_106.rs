@@ -12,7 +12,11 @@ pub fn read(lines: &mut Lines<'_>, chosen_rule: Option<Rule>) -> Result<Document
         match scatter::coordinates(line.text) {
             Some(place) => cells.set(place.x, place.y),
             None if let Some(rule) = line.text.strip_prefix("#R ") => setting.read_rule(rule),
-            None if line.text.starts_with('#') => Ok(()),
+            None if line.starts_with("#Life") => Ok(()),
+            None if line.text.starts_with('#') => {
+                setting.credits.read(line);
+                Ok(())
+            }
             None => Err(format!(
                 "a Life 1.06 line is two whole numbers, as in -3 7, not {}",
                 quoted(line.text)

@@ -6,6 +6,7 @@ pub mod apgcode;
 mod atomic;
 mod cells;
 mod clip;
+mod credits;
 mod detect;
 mod error;
 mod grid;
@@ -14,12 +15,16 @@ mod input;
 mod life_105;
 mod life_106;
 mod macrocell;
+mod mcell;
+mod npy;
+mod numbers;
 mod rle;
 mod scatter;
 mod seats;
 mod setting;
 mod snapshot;
 mod source;
+mod states;
 mod target;
 #[cfg(test)]
 mod tests;
@@ -30,6 +35,7 @@ use std::sync::Arc;
 
 pub use atomic::{check_writable, replace, resolve};
 pub use clip::{clip_as_world, clip_from_text, clip_to_text};
+pub use credits::Credits;
 pub use error::{Interpretations, ReadError, WriteError};
 pub use snapshot::{Rows, Snapshot, stash};
 pub use source::{open, read};
@@ -46,6 +52,7 @@ pub struct Document {
     pub size: Option<Size>,
     pub edges: Option<Edges>,
     pub generation: u64,
+    pub credits: Credits,
     pub warnings: Vec<String>,
 }
 
@@ -83,13 +90,25 @@ impl Body {
 impl From<Pattern> for Document {
     fn from(pattern: Pattern) -> Self {
         let body = Body::Pattern(pattern.into());
-        Self { body, rule: None, size: None, edges: None, generation: 0, warnings: Vec::new() }
+        Self {
+            body,
+            rule: None,
+            size: None,
+            edges: None,
+            generation: 0,
+            credits: Credits::default(),
+            warnings: Vec::new(),
+        }
     }
 }
 
 /// A world as the writers take it.
 pub trait Saveable: WorldReader<Error: From<io::Error>> {
     fn generation(&self) -> u64;
+
+    fn credits(&self) -> Arc<Credits> {
+        Arc::default()
+    }
 }
 
 /// The last generation that a file may name, which leaves room to count on from it.

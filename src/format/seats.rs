@@ -64,7 +64,7 @@ impl Layout {
         } else if row.text.len() != self.size.width as usize {
             return Err(self.misfit(row, &format!("this row has {} cells", row.text.len())));
         }
-        let y = grid::add_row(&mut self.size, 0, row)?;
+        let y = grid::add_row(&mut self.size, 0, row.text.len() as u64, row)?;
         grid::mark(&mut self.cells, y, row, OCCUPIED);
         grid::mark(&mut self.seats, y, row, SEAT);
         self.has_empty_seat = self.has_empty_seat || row.text.contains('L');

@@ -1,28 +1,34 @@
-//! What Golly's formats say about the world around a pattern: rule, grid and generation.
+//! What Golly's formats say about the world around a pattern: rule, grid, generation and credits.
 
+use super::credits::Collector;
+use super::states::{Meaning, States};
 use super::text::quoted;
 use super::{Document, MAX_GENERATION};
-use crate::rule::Rule;
+use crate::rule::{Rule, RuleError};
 use crate::world::{Edges, Pattern, Size};
 
 pub const B0_WARNING: &str =
     "Golly stores B0 worlds inverted in some generations, so it reads this file differently";
 
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 pub struct Setting {
     /// The user's rule. With one, the file's own need not be understood.
     chosen_rule: Option<Rule>,
     rule: Option<Rule>,
-    grid: Option<Grid>,
+    /// Whether the file's rule is a History or Super rule.
+    is_annotated: bool,
+    pub grid: Option<Grid>,
+    pub credits: Collector,
+    pub warnings: Vec<String>,
     generation: u64,
     rules_read: u32,
 }
 
 /// The world that follows a rule's colon.
 #[derive(Clone, Copy)]
-struct Grid {
-    size: Size,
-    edges: Edges,
+pub struct Grid {
+    pub size: Size,
+    pub edges: Edges,
 }
 
 impl Setting {
@@ -44,7 +50,14 @@ impl Setting {
             _ => (spelling, None),
         };
         self.grid = grid.map(read_grid).transpose()?.flatten();
-        self.rule = match (rule.parse(), self.chosen_rule) {
+        let rule = rule.parse();
+        self.is_annotated = matches!(rule, Err(RuleError::Annotated(_)));
+        self.rule = match (rule, self.chosen_rule) {
+            (Err(error), None) if self.is_annotated => {
+                return Err(format!(
+                    "{error}; with a two-state --rule, the file's odd states are the live cells"
+                ));
+            }
             (Err(error), None) => return Err(format!("{error}")),
             (rule, _) => rule.ok(),
         };
@@ -60,28 +73,40 @@ impl Setting {
         Ok(())
     }
 
+    /// Whether the file names a rule with two states, whatever the user has chosen.
+    pub fn names_two_states(&self) -> bool {
+        self.rule.is_some_and(|rule| rule.states() == 2)
+    }
+
     /// The rule that the cells will run under.
     pub fn rule_in_force(&self) -> Rule {
         self.chosen_rule.or(self.rule).unwrap_or(Rule::LIFE)
     }
 
-    /// What is wrong with a state that is written as `text` and that the rule does not have.
-    pub fn lacking_state(&self, text: &str) -> String {
-        let rule = self.rule_in_force();
-        let last = rule.states() - 1;
-        format!("'{text}' stands for a state that the rule lacks; {rule} has only 0 to {last}")
+    pub fn states(&self) -> States {
+        self.states_meaning(if self.is_annotated {
+            Meaning::OddIsAlive
+        } else {
+            Meaning::AsWritten
+        })
     }
 
-    pub fn around(self, pattern: Pattern) -> Document {
-        let is_inverted = self.rule.is_some_and(Rule::fills_empty_space);
-        Document {
+    pub fn states_meaning(&self, meaning: Meaning) -> States {
+        States::new(self.rule_in_force(), meaning)
+    }
+
+    pub fn around(mut self, pattern: Pattern) -> Document {
+        if self.rule.is_some_and(Rule::fills_empty_space) {
+            self.warnings.push(B0_WARNING.to_owned());
+        }
+        self.credits.attach_to(Document {
             rule: self.rule,
             size: self.grid.map(|grid| grid.size),
             edges: self.grid.map(|grid| grid.edges),
             generation: self.generation,
-            warnings: Vec::from_iter(is_inverted.then(|| B0_WARNING.to_owned())),
+            warnings: self.warnings,
             ..pattern.into()
-        }
+        })
     }
 }
 

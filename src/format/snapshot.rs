@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use tempfile::{SpooledData, SpooledTempFile};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Body, Document, MAX_GENERATION, ReadError, Saveable};
+use super::{Body, Credits, Document, MAX_GENERATION, ReadError, Saveable};
 use crate::rule::Rule;
 use crate::world::{Bitmap, Edges, Layer, Outline, Region, Size, Spec};
 
@@ -43,6 +43,7 @@ pub struct Snapshot {
     body_start: u64,
     pub spec: Spec,
     pub generation: u64,
+    pub credits: Arc<Credits>,
 }
 
 #[derive(Debug)]
@@ -99,7 +100,7 @@ where
 {
     let mut spool = SpooledTempFile::new(most_in_memory.try_into().unwrap_or(usize::MAX));
     write(world, &mut spool)?;
-    Ok(Snapshot::spooled(spool)?)
+    Ok(Snapshot { credits: world.credits(), ..Snapshot::spooled(spool)? })
 }
 
 /// Whether these first bytes are a snapshot's, however few are left of it.
@@ -115,6 +116,7 @@ impl From<Snapshot> for Document {
             size: Some(size),
             edges: Some(edges),
             generation: snapshot.generation,
+            credits: Credits::clone(&snapshot.credits),
             warnings: Vec::new(),
             body: Body::Snapshot(snapshot),
         }
@@ -161,7 +163,14 @@ impl Snapshot {
 
     fn open(store: Store, bytes: u64) -> Result<Self, ReadError> {
         let Front { length, spec, generation } = store.read_from(0, Front::read)?;
-        Ok(Self { store: store.into(), bytes, body_start: length, spec, generation })
+        Ok(Self {
+            store: store.into(),
+            bytes,
+            body_start: length,
+            spec,
+            generation,
+            credits: Arc::default(),
+        })
     }
 
     /// The room that it takes, compressed.

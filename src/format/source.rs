@@ -10,7 +10,7 @@ use tempfile::SpooledTempFile;
 
 use super::input::Input;
 use super::text::Lines;
-use super::{Document, ReadError, Snapshot, apgcode, detect, snapshot};
+use super::{Document, ReadError, Snapshot, apgcode, detect, npy, snapshot};
 use crate::rule::Rule;
 
 /// What is kept of a pipe goes to disk past this length.
@@ -52,6 +52,7 @@ pub fn read(mut pipe: impl Read, rule: Option<Rule>) -> Result<Document, ReadErr
 
 enum Kind {
     Snapshot,
+    Array,
     Text(detect::Reader),
 }
 
@@ -60,17 +61,25 @@ impl Kind {
         let input = Input::new(bytes)?;
         if snapshot::has_signature(input.opening()) {
             return Ok(Self::Snapshot);
+        } else if input.opening().starts_with(npy::SIGNATURE) {
+            return Ok(Self::Array);
+        } else if input.opening().starts_with(b"PK\x03\x04") {
+            return Err(ReadError::Unsupported("a zip archive, such as an .npz or a spreadsheet"));
         }
         detect::reader_for(Lines::new(input)?, rule).map(Self::Text)
     }
 
     fn read(self, bytes: impl Read, rule: Option<Rule>) -> Result<Document, ReadError> {
         let mut input = Input::new(bytes)?;
-        let Self::Text(reader) = self else {
-            // A snapshot is read again on every reset, which a stream does not allow.
-            let mut copy = SpooledTempFile::new(MOST_IN_MEMORY);
-            io::copy(&mut input, &mut copy)?;
-            return Ok(Snapshot::spooled(copy)?.into());
+        let reader = match self {
+            Self::Text(reader) => reader,
+            Self::Array => return npy::read(input, rule),
+            Self::Snapshot => {
+                // A snapshot is read again on every reset, which a stream does not allow.
+                let mut copy = SpooledTempFile::new(MOST_IN_MEMORY);
+                io::copy(&mut input, &mut copy)?;
+                return Ok(Snapshot::spooled(copy)?.into());
+            }
         };
         let mut lines = Lines::new(input)?;
         let mut outcome = reader(&mut lines, rule);

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::{
-    Saveable, WriteError, cells, check_writable, gzip, replace, rle, seats, setting, snapshot,
+    Saveable, WriteError, cells, check_writable, gzip, npy, replace, rle, seats, setting, snapshot,
 };
 use crate::world::Spec;
 
@@ -15,11 +15,12 @@ pub enum Format {
     Rle,
     PackedRle,
     Snapshot,
+    Array,
 }
 
 impl Format {
-    pub const ALL: [Self; 5] =
-        [Self::Snapshot, Self::Rle, Self::PackedRle, Self::Cells, Self::Seats];
+    pub const ALL: [Self; 6] =
+        [Self::Snapshot, Self::Rle, Self::PackedRle, Self::Cells, Self::Seats, Self::Array];
 
     pub fn extension(self) -> &'static str {
         match self {
@@ -28,6 +29,7 @@ impl Format {
             Self::Rle => "rle",
             Self::PackedRle => "rle.gz",
             Self::Snapshot => "world",
+            Self::Array => "npy",
         }
     }
 
@@ -45,7 +47,9 @@ impl Format {
     fn loss(self, spec: Spec) -> Option<&'static str> {
         match self {
             Self::Rle | Self::PackedRle if spec.rule.is_seats() => Some("a seat rule"),
-            Self::Rle | Self::PackedRle | Self::Cells if spec.has_floor => Some("floor"),
+            Self::Rle | Self::PackedRle | Self::Cells | Self::Array if spec.has_floor => {
+                Some("floor")
+            }
             Self::Cells | Self::Seats if spec.rule.states() > 2 => Some("dying states"),
             _ => None,
         }
@@ -62,6 +66,23 @@ impl Format {
         Err(WriteError::CannotHold { extension: self.extension(), lost, able })
     }
 
+    /// What a user should know who saves such a world in this format.
+    pub fn warning(self, spec: Spec) -> Option<&'static str> {
+        match self {
+            Self::Rle | Self::PackedRle if spec.rule.fills_empty_space() => {
+                Some(setting::B0_WARNING)
+            }
+            Self::Seats if !spec.rule.is_seats() => {
+                Some("a .txt file does not keep the rule, and opens as a seat layout")
+            }
+            _ => None,
+        }
+    }
+
+    pub fn is_text(self) -> bool {
+        matches!(self, Self::Seats | Self::Cells | Self::Rle)
+    }
+
     pub fn write<W: Saveable>(self, world: &mut W, out: &mut dyn Write) -> Result<(), W::Error> {
         match self {
             Self::Seats => seats::write(world, out),
@@ -69,6 +90,7 @@ impl Format {
             Self::Rle => rle::write(world, out),
             Self::PackedRle => gzip::write(out, |out| rle::write(world, out)),
             Self::Snapshot => snapshot::write(world, out),
+            Self::Array => npy::write(world, out),
         }
     }
 }
@@ -85,16 +107,7 @@ impl Target {
     pub fn new(path: &Path, format: Format, spec: Spec) -> Result<Self, WriteError> {
         format.admit(spec)?;
         check_writable(path)?;
-        let warning = match format {
-            Format::Rle | Format::PackedRle if spec.rule.fills_empty_space() => {
-                Some(setting::B0_WARNING)
-            }
-            Format::Seats if !spec.rule.is_seats() => {
-                Some("a .txt file does not keep the rule, and opens as a seat layout")
-            }
-            _ => None,
-        };
-        Ok(Self { path: path.to_owned(), format, warning })
+        Ok(Self { path: path.to_owned(), format, warning: format.warning(spec) })
     }
 
     pub fn path(&self) -> &Path {

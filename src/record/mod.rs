@@ -92,7 +92,7 @@ pub fn record<W: Watcher>(
     let video = VideoSpec { size: layout.size, frames: schedule.frames, fps: plan.fps };
     let mut renderer = FrameRenderer::new(gpu, layout, region, plan.palette)?;
     format::replace(&plan.output, |out| {
-        let mut encoder = container.encoder(video, out)?;
+        let mut encoder = container.encoder(video, comparison.panes()[0].start().credits(), out)?;
         for done in 0..video.frames {
             progress(watcher, Stage::Drawing { done, frames: video.frames });
             let generation = schedule.generation(done);
@@ -130,14 +130,22 @@ pub fn save_picture(
     palette: &'static Palette,
     path: &Path,
 ) -> Result<(), SimError> {
+    format::replace(path, |out| write_picture(gpu, world, palette, out))
+}
+
+/// Writes a PNG of the whole world, with its credits.
+pub fn write_picture(
+    gpu: &Arc<Gpu>,
+    world: &mut Simulation,
+    palette: &'static Palette,
+    out: &mut dyn io::Write,
+) -> Result<(), SimError> {
     let size = world.spec().size;
     let mut renderer = FrameRenderer::new(gpu, Layout::bare(size), size.region(), palette)?;
     let scene = renderer.scene(0, world)?;
     let frame = renderer.render(&[scene], None)?;
-    Ok(format::replace(path, |out| {
-        let mut encoder =
-            Container::Png.encoder(VideoSpec { size: frame.size, frames: 1, fps: 1 }, out)?;
-        encoder.add(frame)?;
-        encoder.finish()
-    })?)
+    let video = VideoSpec { size: frame.size, frames: 1, fps: 1 };
+    let mut encoder = Container::Png.encoder(video, world.credits(), out)?;
+    encoder.add(frame)?;
+    Ok(encoder.finish()?)
 }

@@ -20,6 +20,7 @@ pub use hensel::letter_of;
 pub use map::Map;
 pub use named::{NAMED_RULES, NamedRule};
 pub use neighbours::{Direction, Neighbourhood, Neighbours};
+pub use parse::RuleError;
 pub use variation::{FourNumbers, Half};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

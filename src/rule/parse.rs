@@ -43,6 +43,9 @@ pub enum RuleError {
     UnknownOrTable(String),
     #[error("{0} rules are not supported")]
     UnsupportedFamily(&'static str),
+    /// A two-state rule with further states that only mark cells.
+    #[error("{0} rules are not supported")]
+    Annotated(&'static str),
     #[error("the world's size and edges are set apart from the rule; leave out {0:?}")]
     Topology(String),
 }
@@ -67,6 +70,10 @@ impl FromStr for Rule {
             Err(RuleError::Empty)
         } else if let Some(named) = NamedRule::find(text) {
             Ok(named.rule())
+        } else if let Some(suffix) =
+            ["History", "Super"].into_iter().find(|it| lower.ends_with(&it.to_ascii_lowercase()))
+        {
+            Err(RuleError::Annotated(suffix))
         } else if lower.starts_with("map") && text.len() >= 9 {
             map(&text[3..])
         } else if let Some(family) = foreign_family(&lower) {
@@ -120,12 +127,21 @@ fn looks_life_like(text: &str) -> bool {
 fn foreign_family(text: &str) -> Option<&'static str> {
     const TABLES: [&str; 8] =
         ["wireworld", "jvn", "nobili", "hutton", "codd", "langton", "banks", "turmite"];
-    let is_range = text.starts_with('r') && text[1..].starts_with(char::is_numeric);
-    if text.ends_with("history") {
-        Some("History")
-    } else if text.ends_with("super") {
-        Some("Super")
-    } else if (is_range && text.contains(",c"))
+    let is_numbered =
+        |prefix: &str| text.strip_prefix(prefix).is_some_and(|it| it.starts_with(char::is_numeric));
+    if text.ends_with("investigator") {
+        Some("Investigator")
+    } else if is_numbered("3d") {
+        Some("three-dimensional")
+    } else if (is_numbered("m") && text.contains(',')) || is_numbered("ms,d") {
+        Some("Margolus")
+    } else if looks_life_like(text) && text.contains('|') {
+        Some("alternating")
+    } else if looks_life_like(text)
+        && ["l", "le", "lv", "li", "lo"].iter().any(|it| text.ends_with(it))
+    {
+        Some("triangular")
+    } else if (is_numbered("r") && text.contains(",c"))
         || text.split(',').filter(|part| part.parse::<u32>().is_ok()).count() == 5
     {
         Some("Larger than Life")
@@ -198,6 +214,8 @@ fn life_like(text: &str) -> Result<Rule, RuleError> {
     let (first, second) = text
         .split_once(['/', '_'])
         .or_else(|| text.rfind(['b', 's']).filter(|&at| at > 0).map(|at| text.split_at(at)))
+        // A half that has its letter may stand alone, and the other is then empty.
+        .or((text.starts_with(['b', 's']) && text.len() > 1).then_some((text, "")))
         .ok_or(RuleError::Halves)?;
     let (first, second) = (first.trim(), second.trim());
     let birth_is_first = first.starts_with('b') || second.starts_with('s');

@@ -1,12 +1,13 @@
 //! One world on one engine, and its generation.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::row_buffer::RowBuffer;
 use super::{Result, SimError, Start};
 use crate::device::GpuError;
 use crate::engine::{Backend, Engine, EngineError, Measure, Skipping, Tally};
-use crate::format::Saveable;
+use crate::format::{Credits, Saveable};
 use crate::rule::Rule;
 use crate::world::{Bitmap, Blocks, Edges, Layer, Region, Size, Spec, WorldReader};
 
@@ -66,6 +67,7 @@ pub struct Simulation {
     pub(super) backend: Backend,
     pub(super) engine: Box<dyn Engine>,
     pub(super) generation: u64,
+    credits: Arc<Credits>,
     skipping: Skipping,
     pub(super) checker: Option<Box<dyn PassCheck>>,
 }
@@ -82,6 +84,7 @@ impl Simulation {
             backend: backend.clone(),
             engine,
             generation: start.generation,
+            credits: start.credits.clone(),
             skipping: Skipping::On,
             checker: None,
         })
@@ -95,18 +98,24 @@ impl Simulation {
         {
             let mut fresh = self.blank(&self.backend, new)?;
             start.write_into(&mut *fresh.engine)?;
-            *self = Self { generation: start.generation, ..fresh };
+            *self = Self { generation: start.generation, credits: start.credits.clone(), ..fresh };
             return Ok(());
         }
         self.set_rule_and_edges(new.rule, new.edges)?;
-        self.generation = start.generation;
+        (self.generation, self.credits) = (start.generation, start.credits.clone());
         start.overwrite(&mut *self.engine)
     }
 
     fn blank(&self, backend: &Backend, spec: Spec) -> Result<Self> {
         let mut engine = backend.create(spec)?;
         engine.set_skipping(self.skipping);
-        Ok(Self { backend: backend.clone(), engine, checker: None, ..*self })
+        Ok(Self {
+            backend: backend.clone(),
+            engine,
+            credits: self.credits.clone(),
+            checker: None,
+            ..*self
+        })
     }
 
     /// The same cells in a world of the same size, as far as it has states for them.
@@ -158,6 +167,10 @@ impl Simulation {
 
     pub fn generation(&self) -> u64 {
         self.generation
+    }
+
+    pub fn credits(&self) -> &Credits {
+        &self.credits
     }
 
     pub fn backend(&self) -> &Backend {
@@ -276,6 +289,10 @@ struct Reader<'a> {
 impl Saveable for Reader<'_> {
     fn generation(&self) -> u64 {
         self.simulation.generation
+    }
+
+    fn credits(&self) -> Arc<Credits> {
+        self.simulation.credits.clone()
     }
 }
 

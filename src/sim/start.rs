@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Result;
 use crate::engine::Engine;
-use crate::format::{Body, Document, Rows, Snapshot};
+use crate::format::{Body, Credits, Document, Rows, Snapshot};
 use crate::rule::Rule;
 use crate::world::{Density, Edges, Layer, Offset, Pattern, Region, Size, Soup, SparseCells, Spec};
 
@@ -34,6 +34,7 @@ pub struct Start {
     pub spec: Spec,
     pub generation: u64,
     contents: Contents,
+    pub(super) credits: Arc<Credits>,
     /// False once the rule may lack some of the contents' states.
     keeps_dying: bool,
 }
@@ -67,7 +68,13 @@ impl Start {
             seed: options.seed.unwrap_or(Soup::DEFAULT_SEED),
             density: options.density.unwrap_or(default_density(rule)),
         };
-        Self { spec, generation: 0, contents: Contents::Soup(soup), keeps_dying: true }
+        Self {
+            spec,
+            generation: 0,
+            contents: Contents::Soup(soup),
+            credits: Arc::default(),
+            keeps_dying: true,
+        }
     }
 
     pub fn from_document(document: &Document, options: WorldOptions) -> Result<Self> {
@@ -97,6 +104,7 @@ impl Start {
             spec: Spec { rule, size, edges, has_floor },
             generation: document.generation,
             contents,
+            credits: document.credits.clone().into(),
             keeps_dying: true,
         })
     }
@@ -125,6 +133,11 @@ impl Start {
             }
         };
         &all[..count]
+    }
+
+    /// The name, author and comments of the file that the cells came from.
+    pub fn credits(&self) -> &Credits {
+        &self.credits
     }
 
     pub fn as_soup(&self) -> Option<Soup> {
@@ -214,6 +227,7 @@ impl From<Snapshot> for Start {
         Self {
             spec: snapshot.spec,
             generation: snapshot.generation,
+            credits: snapshot.credits.clone(),
             contents: Contents::Snapshot(snapshot),
             keeps_dying: true,
         }

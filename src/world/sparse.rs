@@ -176,6 +176,18 @@ impl SparseLayers {
         }
     }
 
+    /// Adds the whole of row `y`, given as the state of each cell.
+    pub fn push_row(&mut self, y: u32, states: impl IntoIterator<Item = u8>) {
+        let mut runs: Vec<Run> = Vec::new();
+        for (state, x) in states.into_iter().zip(0..).filter(|&(state, _)| state != 0) {
+            match runs.last_mut() {
+                Some(last) if (last.end, last.state) == (x, state) => last.end += 1,
+                _ => runs.push(Run { start: x, end: x + 1, state }),
+            }
+        }
+        self.push(y, &runs);
+    }
+
     pub fn bytes(&self) -> usize {
         self.all().map(SparseCells::bytes).sum()
     }

@@ -23,7 +23,10 @@ fn assert_every_case_holds(engine: &str) {
         assert_eq!(report["population"], expected["population"], "{arguments}");
         assert_eq!(report["stable"], expected["stable"], "{arguments}");
         if let Some(cells) = expected["cells"].as_str() {
-            assert_eq!(live_cells(&folder.read("out.cells")).join(" "), cells, "{arguments}");
+            let saved = folder.read("out.cells");
+            let rows: String =
+                saved.split_inclusive('\n').filter(|line| !line.starts_with('!')).collect();
+            assert_eq!(live_cells(&rows).join(" "), cells, "{arguments}");
         }
     }
 }
@@ -41,6 +44,30 @@ fn every_case_holds_on_the_cpu() {
 #[test]
 fn every_case_holds_on_the_reference() {
     assert_every_case_holds("reference");
+}
+
+#[test]
+fn every_form_of_file_gives_golly_s_result() {
+    let cases = std::fs::read(in_project("tests/data/files/cases.json")).unwrap();
+    let cases: Vec<Value> = serde_json::from_slice(&cases).unwrap();
+    assert!(cases.len() >= 12);
+    for case in cases {
+        let (file, expected) = (case["file"].as_str().unwrap(), &case["expect"]);
+        let folder = Folder::with(&format!("tests/data/files/{file}"));
+        let arguments = case["args"].as_str().unwrap();
+        let outcome =
+            folder.cellscope(&format!("run {file} {arguments} --engine cpu -o out.rle --json"));
+        assert_eq!(outcome.json()["population"], expected["population"], "{file} {arguments}");
+        assert!(outcome.stderr.contains(expected["warning"].as_str().unwrap_or("")), "{file}");
+        let saved = folder.read("out.rle");
+        if let Some(cells) = expected["box"].as_str() {
+            let body = saved.lines().skip_while(|line| !line.starts_with('x')).skip(1);
+            assert_eq!(body.collect::<String>(), cells, "{file}");
+        }
+        for wanted in expected["output_has"].as_array().into_iter().flatten() {
+            assert!(saved.lines().any(|line| wanted == line), "{wanted} in {saved}");
+        }
+    }
 }
 
 #[test]

@@ -72,3 +72,48 @@ fn standard_input_takes_any_format() {
         assert_eq!(piped.json()["fingerprint"], saved["fingerprint"]);
     }
 }
+
+#[test]
+fn standard_output_takes_any_format_and_the_report_goes_to_standard_error() {
+    let folder = Folder::new();
+    for name in ["world", "rle", "rle.gz", "cells", "txt", "npy", "png"] {
+        let world = "--size 33x7 --steps 3 --engine cpu";
+        let saved = folder.run(&format!("{world} --output w.{name}"));
+        let mut command = folder.command(&format!("run {world} --output - --format {name} --json"));
+        let piped = command.output().unwrap();
+        assert_eq!(piped.stdout, std::fs::read(folder.path(&format!("w.{name}"))).unwrap());
+        let report = String::from_utf8(piped.stderr).unwrap();
+        assert!(report.contains(saved["fingerprint"].as_str().unwrap()), "{report}");
+    }
+    assert_eq!(
+        folder.cellscope("run w.npy --steps 0 -o -").stdout,
+        folder.read("w.rle").replace("Gen=3", "Gen=0")
+    );
+    folder.run("w.rle --steps 0 --output named.dat --format cells");
+    assert_eq!(folder.read("named.dat"), folder.read("w.cells"));
+}
+
+#[test]
+fn a_comparison_s_statistics_have_a_column_for_each_pane() {
+    let folder = Folder::new();
+    folder.write("bar.rle", "3o!");
+    let run = |length: &str| {
+        folder.cellscope(&format!("run bar.rle --size 16 --compare B/S2 {length}")).stdout
+    };
+    run("--steps 3 --stats-every 2 --stats s.csv");
+    assert_eq!(folder.read("s.csv"), "generation,population_A,population_B\n0,3,3\n2,3,0\n3,3,0\n");
+    assert_eq!(
+        run("--until-stable --stats -"),
+        "generation,population_A,population_B\n0,3,3\n1,,1\n2,,0\n"
+    );
+}
+
+#[test]
+fn a_picture_keeps_the_credits() {
+    let folder = Folder::with("tests/data/files/credits.rle");
+    folder.run("credits.rle --size 8 --steps 0 --output out.png");
+    let file = std::io::BufReader::new(File::open(folder.path("out.png")).unwrap());
+    let picture = png::Decoder::new(file).read_info().unwrap();
+    let texts = picture.info().utf8_text.iter().map(|chunk| chunk.get_text().unwrap());
+    assert_eq!(texts.collect::<Vec<_>>(), ["Spinner", "A made-up author", "Found in a soup."]);
+}

@@ -17,7 +17,12 @@ pub fn read(lines: &mut Lines<'_>, chosen_rule: Option<Rule>) -> Result<Document
             setting.read_rule(rule.trim()).map_err(|problem| line.error(problem))?;
         } else if let Some(digits) = line.text.strip_prefix("#G") {
             setting.read_generation("#G", digits).map_err(|problem| line.error(problem))?;
-        } else if !line.text.starts_with('#') {
+        } else if line.text.starts_with('#') {
+            // Golly's list of a timeline's frames is no comment.
+            if !line.text.starts_with("#FRAME") {
+                setting.credits.read(line);
+            }
+        } else {
             let square = if line.text.starts_with(['.', '*', '$']) {
                 leaf(line)
             } else {
@@ -66,9 +71,10 @@ fn node(line: Line<'_>, setting: &Setting) -> Result<Square, ReadError> {
     if level != 1 {
         return Ok(Square::Branch { level, quarters });
     }
-    let states = setting.rule_in_force().states();
-    match quarters.into_iter().find(|&state| state >= states) {
-        Some(state) => Err(line.error(setting.lacking_state(&state.to_string()))),
-        None => Ok(Square::States(quarters.map(|state| state as u8))),
+    let states = setting.states();
+    let mut cells = [0; 4];
+    for (cell, state) in cells.iter_mut().zip(quarters) {
+        *cell = states.get(state).ok_or_else(|| line.error(states.lacking(&state.to_string())))?;
     }
+    Ok(Square::States(cells))
 }

@@ -1,17 +1,41 @@
 //! The runs of an RLE.
 
 use std::hint::select_unpredictable as select;
+use std::ops::RangeInclusive;
 
 use super::LETTERS;
 use crate::format::ReadError;
-use crate::format::setting::Setting;
+use crate::format::states::States;
 use crate::format::text::{self, Line};
 use crate::world::{Run, Size, SparseLayers};
 
 #[derive(PartialEq)]
 pub enum Continuation {
     GoesOn,
-    Ended,
+    /// The `!` was at this byte.
+    EndedAt(usize),
+}
+
+/// The two ways of writing runs.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Dialect {
+    /// With `has_two_states`, any small letter but `b` is a live cell.
+    Rle {
+        has_two_states: bool,
+    },
+    MCell,
+}
+
+impl Dialect {
+    /// The letters that come before `A` to `X` in the states from 25 on.
+    fn prefixes(self) -> RangeInclusive<u8> {
+        if self == Self::MCell { b'a'..=b'j' } else { b'p'..=b'y' }
+    }
+
+    fn state_of(self, prefix: Option<u8>, letter: u8) -> u32 {
+        let rounds = prefix.map_or(0, |prefix| u32::from(prefix - self.prefixes().start()) + 1);
+        rounds * u32::from(LETTERS) + u32::from(letter - b'A') + 1
+    }
 }
 
 /// In the table of marks, beside the states that have one letter.
@@ -21,7 +45,8 @@ const OTHER: u8 = 255;
 const BATCH: usize = 128;
 
 pub struct Body {
-    setting: Setting,
+    states: States,
+    dialect: Dialect,
     marks: [u8; 256],
     layers: SparseLayers,
     batch: [Run; BATCH],
@@ -31,20 +56,36 @@ pub struct Body {
     count: Option<u32>,
     prefix: Option<u8>,
     last_line: usize,
+    /// Whether the present line may be words, once that has been asked.
+    is_prose: Option<bool>,
+    /// The first line that has a live cell with another letter than `o`.
+    pub first_lettered_line: Option<usize>,
 }
 
 impl Body {
-    pub fn new(setting: Setting) -> Self {
-        let states = setting.rule_in_force().states();
+    pub fn new(states: States, dialect: Dialect) -> Self {
         let marks = std::array::from_fn(|mark| match mark as u8 {
             b'0'..=b'9' => DIGIT,
-            b'b' | b'.' => 0,
-            b'o' => 1,
-            letter @ b'A'..=b'X' if state_of(None, letter) < states => state_of(None, letter) as u8,
+            b'.' => 0,
+            b'b' if dialect != Dialect::MCell => 0,
+            b'o' if dialect != Dialect::MCell => 1,
+            letter @ b'A'..=b'X' => states.get(dialect.state_of(None, letter)).unwrap_or(OTHER),
             _ => OTHER,
         });
-        let (layers, batch) = (SparseLayers::default(), [Run::default(); BATCH]);
-        Self { setting, marks, layers, batch, x: 0, y: 0, count: None, prefix: None, last_line: 0 }
+        Self {
+            states,
+            dialect,
+            marks,
+            layers: SparseLayers::default(),
+            batch: [Run::default(); BATCH],
+            x: 0,
+            y: 0,
+            count: None,
+            prefix: None,
+            last_line: 0,
+            is_prose: None,
+            first_lettered_line: None,
+        }
     }
 
     pub fn bytes(&self) -> usize {
@@ -52,14 +93,14 @@ impl Body {
     }
 
     pub fn read(&mut self, line: Line<'_>) -> Result<Continuation, ReadError> {
-        self.last_line = line.number;
+        (self.last_line, self.is_prose) = (line.number, None);
         let (bytes, mut at) = (line.text.as_bytes(), 0);
         while at < bytes.len() {
             if self.prefix.is_none() && self.marks[usize::from(bytes[at])] != OTHER {
                 let length = self.read_plain_runs(&bytes[at..]);
                 at += length.map_err(|length| line.error_at(at + length, text::too_large()))?;
-            } else if self.read_other(line, at)? == Continuation::Ended {
-                return Ok(Continuation::Ended);
+            } else if let end @ Continuation::EndedAt(_) = self.read_other(line, at)? {
+                return Ok(end);
             } else {
                 at += 1;
             }
@@ -109,55 +150,81 @@ impl Body {
             0..=Size::MAX_SIDE => Ok(extent),
             _ => Err(line.error_at(at, text::too_large())),
         };
-        let states = self.setting.rule_in_force().states();
-        match (self.prefix.take(), line.text.as_bytes()[at]) {
+        let state = match (self.prefix.take(), line.text.as_bytes()[at]) {
             (None, b'$') if self.count == Some(0) => {
                 return Err(line.error_at(at, "a count of 0 rows means nothing"));
             }
             (None, b'$') => {
                 (self.x, self.y) = (0, within_limit(self.y + self.count.take().unwrap_or(1))?);
+                None
             }
             (None, b'!') => {
                 self.count = None;
-                return Ok(Continuation::Ended);
+                return Ok(Continuation::EndedAt(at));
             }
-            (None, prefix @ b'p'..=b'y') if states > 2 => self.prefix = Some(prefix),
-            (prefix, letter @ b'A'..=b'X') if state_of(prefix, letter) < states => {
-                within_limit(self.y + 1)?;
-                let end = within_limit(self.x + self.count.take().unwrap_or(1))?;
-                let run = Run { start: self.x, end, state: state_of(prefix, letter) as u8 };
-                self.layers.push(self.y, &[run]);
-                self.x = end;
+            (None, b'a'..=b'z') if self.is_live_letter(line, at) => {
+                self.first_lettered_line.get_or_insert(line.number);
+                Some(1)
             }
-            (None, _) if is_space(line, at) => {}
+            (None, prefix)
+                if self.dialect.prefixes().contains(&prefix) && !self.states.are_two() =>
+            {
+                self.prefix = Some(prefix);
+                None
+            }
+            (prefix, letter @ b'A'..=b'X')
+                if let Some(state) = self.states.get(self.dialect.state_of(prefix, letter)) =>
+            {
+                Some(state)
+            }
+            (None, _) if is_space(line, at) => None,
             (prefix, _) => return Err(self.mistake(line, at, prefix)),
+        };
+        if let Some(state) = state {
+            within_limit(self.y + 1)?;
+            let end = within_limit(self.x + self.count.take().unwrap_or(1))?;
+            self.layers.push(self.y, &[Run { start: self.x, end, state }]);
+            self.x = end;
         }
         Ok(Continuation::GoesOn)
     }
 
+    /// Whether a small letter is a live cell, and neither half of a state nor part of a word.
+    fn is_live_letter(&mut self, line: Line<'_>, at: usize) -> bool {
+        let is_prefix = matches!(line.text.as_bytes()[at..], [b'p'..=b'y', b'A'..=b'X', ..]);
+        self.dialect == Dialect::Rle { has_two_states: true }
+            && !is_prefix
+            && !*self.is_prose.get_or_insert_with(|| is_prose(line))
+    }
+
     fn mistake(&self, line: Line<'_>, at: usize, prefix: Option<u8>) -> ReadError {
-        let is_prose = line.text.contains([' ', '=']);
         match (prefix.map(char::from), char::from(line.text.as_bytes()[at])) {
             (Some(prefix), letter @ 'A'..='X') => {
-                line.error_at(at, self.setting.lacking_state(&format!("{prefix}{letter}")))
+                line.error_at(at, self.states.lacking(&format!("{prefix}{letter}")))
             }
             (Some(prefix), _) => {
                 line.unexpected(at, &format!("{prefix:?} must be followed by one of 'A' to 'X'"))
             }
-            (None, letter @ ('B'..='X' | 'p'..='y')) if !is_prose => {
-                line.error_at(at, self.setting.lacking_state(&letter.to_string()))
+            (None, letter @ ('B'..='X' | 'p'..='y')) if !is_prose(line) => {
+                line.error_at(at, self.states.lacking(&letter.to_string()))
             }
-            _ if self.setting.rule_in_force().states() > 2 => {
+            _ if self.dialect == Dialect::MCell => {
+                line.unexpected(at, "an #L line has counts, '.', states from 'A' on and '$'")
+            }
+            _ if self.states.are_two() => {
+                line.unexpected(at, "an RLE body has counts, 'b', 'o', '$' and '!'")
+            }
+            _ => {
                 line.unexpected(at, "an RLE body has counts, '.', states from 'A' on, '$' and '!'")
             }
-            _ => line.unexpected(at, "an RLE body has counts, 'b', 'o', '$' and '!'"),
         }
     }
 }
 
-fn state_of(prefix: Option<u8>, letter: u8) -> u32 {
-    let rounds = prefix.map_or(0, |prefix| u32::from(prefix - b'p') + 1);
-    rounds * u32::from(LETTERS) + u32::from(letter - b'A') + 1
+/// Whether what comes before any `!` may be words or a setting.
+fn is_prose(line: Line<'_>) -> bool {
+    let cells = line.text.split('!').next().unwrap_or_default();
+    cells.contains('=') || (cells.contains(' ') && !cells.contains('$'))
 }
 
 /// Whether byte `at` is part of a space. Any other character is refused at its first byte.

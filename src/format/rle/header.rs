@@ -1,8 +1,9 @@
 //! The lines of an RLE that come before its cells.
 
-use crate::format::ReadError;
+use super::body::{Body, Dialect};
 use crate::format::setting::Setting;
 use crate::format::text::{self, Line, quoted};
+use crate::format::{ReadError, scatter};
 use crate::rule::Rule;
 use crate::world::{Offset, Size};
 
@@ -16,7 +17,8 @@ pub struct Header {
 }
 
 pub fn is_header(line: Line<'_>) -> bool {
-    line.text.strip_prefix(['x', 'X']).is_some_and(|rest| rest.trim_start().starts_with('='))
+    !line.goes_on_from_before
+        && line.text.strip_prefix(['x', 'X']).is_some_and(|rest| rest.trim_start().starts_with('='))
 }
 
 impl Header {
@@ -26,12 +28,19 @@ impl Header {
 
     /// Reads a comment, or the line that starts with `x =`.
     pub fn read(&mut self, line: Line<'_>) -> Result<(), ReadError> {
-        let spelling = if let Some(fields) = line.text.strip_prefix("#CXRLE") {
+        let tag = |tag: &str| line.text.strip_prefix(tag).filter(|_| !line.goes_on_from_before);
+        let spelling = if let Some(fields) = tag("#CXRLE") {
             self.read_extensions(fields).map(|()| None)
         } else if is_header(line) {
-            self.read_fields(line.text)
+            self.read_fields(line)
+        } else if let Some(rule) = tag("#r ") {
+            Ok(Some(rule))
         } else {
-            Ok(line.text.strip_prefix("#r "))
+            // XLife's places say nothing that a reader would want kept.
+            if tag("#P ").or(tag("#R ")).and_then(scatter::coordinates).is_none() {
+                self.setting.credits.read(line);
+            }
+            Ok(None)
         };
         if let Some(spelling) = spelling.map_err(|problem| line.error(problem))? {
             self.spelling = Some((spelling.to_owned(), line.number));
@@ -39,9 +48,16 @@ impl Header {
         Ok(())
     }
 
-    pub fn finish(&mut self) -> Result<(), ReadError> {
-        let Some((spelling, line)) = self.spelling.take() else { return Ok(()) };
-        self.setting.read_rule(&spelling).map_err(|problem| ReadError::OnLine { line, problem })
+    /// Settles the rule, and gives the reader of the cells that follow.
+    pub fn begin_body(&mut self) -> Result<Body, ReadError> {
+        if let Some((spelling, line)) = self.spelling.take() {
+            self.setting
+                .read_rule(&spelling)
+                .map_err(|problem| ReadError::OnLine { line, problem })?;
+        }
+        let states = self.setting.states();
+        let has_two_states = states.are_two() || self.setting.names_two_states();
+        Ok(Body::new(states, Dialect::Rle { has_two_states }))
     }
 
     fn read_extensions(&mut self, fields: &str) -> Result<(), String> {
@@ -61,29 +77,62 @@ impl Header {
         Ok(())
     }
 
-    /// Reads `x = 3, y = 3, rule = ...` and returns the rule, which may have commas of its own.
-    fn read_fields<'a>(&mut self, text: &'a str) -> Result<Option<&'a str>, String> {
+    /// Reads `x = 3, y = 3, rule = ...` and returns the rule.
+    fn read_fields<'a>(&mut self, line: Line<'a>) -> Result<Option<&'a str>, String> {
         let malformed = || "the header's form is x = 3, y = 3, rule = B3/S23".to_owned();
-        let (sides, rule) = match text.to_ascii_lowercase().find("rule") {
-            Some(at) => (
-                &text[..at],
-                Some(text[at + 4..].trim_start().strip_prefix('=').ok_or_else(malformed)?),
-            ),
-            None => (text, None),
-        };
-        let sides = sides.to_ascii_lowercase().replace(|c: char| c.is_whitespace() || c == ',', "");
-        let (width, height) = sides
-            .strip_prefix("x=")
-            .and_then(|rest| rest.split_once("y="))
-            .ok_or_else(malformed)?;
-        let side = |digits: &str| match digits.parse() {
-            Ok(side @ 0..=Size::MAX_SIDE) => Ok(side),
-            _ if !digits.is_empty() && digits.bytes().all(|c| c.is_ascii_digit()) => {
-                Err(text::too_large())
+        let side = |value: &str| {
+            let (is_negative, digits) = (value.starts_with('-'), value.trim_start_matches('-'));
+            match digits.replace([' ', ','], "") {
+                digits if digits.is_empty() || !digits.bytes().all(|c| c.is_ascii_digit()) => {
+                    Err(malformed())
+                }
+                _ if is_negative => Ok(0),
+                digits => digits
+                    .parse()
+                    .ok()
+                    .filter(|&side| side <= Size::MAX_SIDE)
+                    .ok_or_else(text::too_large),
             }
-            _ => Err(malformed()),
         };
-        self.size = Size::new(side(width)?, side(height)?);
-        Ok(rule.map(str::trim).filter(|rule| !rule.is_empty()))
+        let (mut width, mut height, mut rule, mut unknown) = (None, None, None, None);
+        for Field { key, value } in fields(line.text) {
+            match key.to_ascii_lowercase().as_str() {
+                "x" => width = Some(side(value)?),
+                "y" => height = Some(side(value)?),
+                "rule" => rule = Some(value).filter(|rule| !rule.is_empty()),
+                "h" | "v" | "gen" => {}
+                _ => unknown = unknown.or(Some(key)),
+            }
+        }
+        // An unknown key may be a mistyped `rule`.
+        self.setting.warnings.extend(unknown.map(|key| {
+            format!("line {}: the header's key {} is ignored", line.number, quoted(key))
+        }));
+        self.size = Size::new(width.ok_or_else(malformed)?, height.ok_or_else(malformed)?);
+        Ok(rule)
     }
+}
+
+struct Field<'a> {
+    key: &'a str,
+    value: &'a str,
+}
+
+/// Splits a header at its keys, because a rule may have commas of its own.
+fn fields(text: &str) -> Vec<Field<'_>> {
+    let is_separator = |c: char| c == ',' || c.is_whitespace();
+    let keys = text.match_indices('=').filter_map(|(sign, _)| {
+        let up_to_sign = text[..sign].trim_end();
+        let before = up_to_sign.trim_end_matches(|c: char| c.is_ascii_alphabetic() || c == '_');
+        let key = &up_to_sign[before.len()..];
+        // Two signs together are the padding of a MAP rule.
+        (!key.is_empty() && !text[sign + 1..].starts_with('=')).then_some((before.len(), key, sign))
+    });
+    let keys: Vec<_> = keys.collect();
+    let ends = keys.iter().skip(1).map(|&(start, ..)| start).chain([text.len()]);
+    let field = |(&(_, key, sign), end)| Field {
+        key,
+        value: text[sign + 1..end].trim_matches(is_separator),
+    };
+    keys.iter().zip(ends).map(field).collect()
 }

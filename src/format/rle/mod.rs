@@ -4,11 +4,13 @@ mod body;
 mod header;
 mod write;
 
-use body::{Body, Continuation};
+use body::Continuation;
+pub use body::{Body, Dialect};
 use header::Header;
 pub use header::is_header;
 pub use write::{write, write_plain};
 
+use super::credits::Collector;
 use super::text::{Alphabet, Line, Lines};
 use super::{Document, ReadError};
 use crate::rule::Rule;
@@ -17,7 +19,7 @@ use crate::world::Pattern;
 /// States from 1 on are `A` to `X`, and then the same letters after each of `p` to `y`.
 const LETTERS: u8 = 24;
 
-const TWO_STATES: &Alphabet = &Alphabet::new("0123456789bo$.A");
+const TWO_STATES: &Alphabet = &Alphabet::new("0123456789boxyz$.A");
 const MANY_STATES: &Alphabet = &Alphabet::new("0123456789$.ABCDEFGHIJKLMNOPQRSTUVWXpqrstuvwxy");
 
 /// Whether a line looks like the cells of an RLE that has no header.
@@ -46,7 +48,10 @@ pub fn read(lines: &mut Lines<'_>, chosen_rule: Option<Rule>) -> Result<Document
     while let Some(line) = lines.next_piece()? {
         is_comment = line.is_comment(is_comment);
         let body = match &mut body {
-            Some(_) if is_comment => continue,
+            Some(_) if is_comment => {
+                header.setting.credits.read(line);
+                continue;
+            }
             Some(body) => body,
             None if is_comment => {
                 header.read(line)?;
@@ -54,25 +59,49 @@ pub fn read(lines: &mut Lines<'_>, chosen_rule: Option<Rule>) -> Result<Document
             }
             None if is_header(line) => {
                 header.read(line)?;
-                header.finish()?;
-                body = Some(Body::new(header.setting));
+                body = Some(header.begin_body()?);
                 continue;
             }
-            None if !is_prose(line) => {
-                header.finish()?;
-                body.insert(Body::new(header.setting))
-            }
+            None if !is_prose(line) => body.insert(header.begin_body()?),
             None => {
                 lines.warn("skipped, as it comes before the RLE's header");
                 continue;
             }
         };
-        if body.read(line)? == Continuation::Ended {
-            lines.skip_rest()?;
+        if let Continuation::EndedAt(end) = body.read(line)? {
+            let rest = line.text[end..].trim_start_matches('!').trim_start();
+            if !rest.is_empty() {
+                header.setting.credits.add_comment(rest);
+            }
+            read_closing_comments(lines, &mut header.setting.credits)?;
             break;
         }
         lines.afford(body.bytes())?;
     }
-    let layers = body.ok_or(ReadError::Empty)?.finish()?;
-    Ok(header.setting.around(Pattern::new(layers, header.size, header.position)))
+    let body = body.ok_or(ReadError::Empty)?;
+    let Header { size, position, mut setting, .. } = header;
+    setting.warnings.extend(
+        body.first_lettered_line.map(|line| {
+            format!("line {line}: small letters other than 'b' are read as live cells")
+        }),
+    );
+    let pattern = Pattern::new(body.finish()?, size, position);
+    let has_no_place = size.area() == 0 && position.is_none();
+    if has_no_place && setting.grid.is_some() && pattern.outline.content.is_some() {
+        setting.warnings.push(
+            "the header gives no size, so the pattern is centred; Golly puts it at the grid's top left"
+                .to_owned(),
+        );
+    }
+    Ok(setting.around(pattern))
+}
+
+/// Whatever follows the `!` is a comment, up to any rule table.
+fn read_closing_comments(lines: &mut Lines<'_>, credits: &mut Collector) -> Result<(), ReadError> {
+    while !credits.is_full()
+        && let Some(line) = lines.next_piece()?.filter(|line| !line.text.starts_with("@RULE"))
+    {
+        credits.read(line);
+    }
+    lines.skip_rest()
 }

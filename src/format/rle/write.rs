@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use super::LETTERS;
 use crate::format::Saveable;
+use crate::format::credits::Part;
 use crate::world::{Bitmap, Cell, Edges, Layer, Region, Size, Spec};
 
 pub fn write<W: Saveable>(world: &mut W, out: &mut dyn Write) -> Result<(), W::Error> {
@@ -16,6 +17,11 @@ pub fn write<W: Saveable>(world: &mut W, out: &mut dyn Write) -> Result<(), W::E
     });
     let (left, top) = (i64::from(bounds.x) - centre.x, i64::from(bounds.y) - centre.y);
     writeln!(out, "#CXRLE Pos={left},{top} Gen={}", world.generation())?;
+    world.credits().write(out, |part| match part {
+        Part::Name => "#N ",
+        Part::Author => "#O ",
+        Part::Comment => "#C ",
+    })?;
     let grid = if edges == Edges::Torus { 'T' } else { 'P' };
     let Size { width, height } = bounds.size;
     writeln!(out, "x = {width}, y = {height}, rule = {rule}:{grid}{},{}", size.width, size.height)?;

@@ -1,5 +1,7 @@
 //! Readers against the ways people save files, and writers against the readers.
 
+mod credits;
+mod forms;
 mod limits;
 mod reading;
 mod snapshots;
@@ -22,7 +24,11 @@ const LIFE_106: &str = "#Life 1.06\n1 1\n0 -1\n-1 1\n1 0\n0 1\n";
 const MACROCELL: &str = "[M2] (a glider)\n#R B3/S23\n$$$$$$*$.*$\n.......*$\n**$\n4 0 1 2 3\n";
 const APGCODE: &str = "xq4_456\n";
 const STAR_WARS: &str = "x = 4, y = 2, rule = 345/2/4\n.ABC$2CA!\n";
-const SAMPLES: [&str; 8] = [LAYOUT, RLE, CELLS, LIFE_105, LIFE_106, MACROCELL, APGCODE, STAR_WARS];
+const MCELL: &str = "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#D A glider\n#L .A$2.\n#L A$3A\n";
+const DBLIFE: &str = "! A glider\n2k3h@!\n.O\n2.O\n3O\n";
+const NUMBERS: &str = "0,1,0\n0,0,1\n1,1,1\n";
+const SAMPLES: [&str; 11] =
+    [MCELL, DBLIFE, NUMBERS, LAYOUT, RLE, CELLS, LIFE_105, LIFE_106, MACROCELL, APGCODE, STAR_WARS];
 
 fn world_of(bytes: &[u8], options: WorldOptions) -> Result<Simulation, String> {
     let document = read(bytes, options.rule).map_err(|error| error.to_string())?;

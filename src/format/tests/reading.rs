@@ -95,7 +95,7 @@ fn mistakes_name_their_place_and_cause() {
         (".O.\n.X.\nOOO\n", "line 2, column 2: unexpected 'X'"),
         (" O\n  O\nOOO\n", "line 2: this row is indented"),
         ("Dear reader\n", "line 1, column 1: unexpected 'D'"),
-        ("x = 3, y = 3\nbo$2bk!", "line 2, column 6: unexpected 'k'"),
+        ("x = 3, y = 3\nbo$2b?!", "line 2, column 6: unexpected '?'"),
         ("x = 3, y = 3\nbo$2B!", "line 2, column 5: 'B' stands for a state"),
         ("x = 3, y = 3\nbo$2", "line 2: the file ends in the middle of a run"),
         ("x = 3, y = 3\n16777216$o!", "limit of 16777216"),

@@ -12,7 +12,10 @@ use crate::world::{Density, Layer};
 fn rle_is_written_as_golly_writes_it() {
     let options = WorldOptions { size: Some(Size::new(10, 8)), ..Default::default() };
     let text = written(Format::Rle, &mut world_of(RLE.as_bytes(), options).unwrap());
-    assert_eq!(text, b"#CXRLE Pos=-1,-1 Gen=0\nx = 3, y = 3, rule = B3/S23:T10,8\nbo$2bo$3o!\n");
+    assert_eq!(
+        text,
+        b"#CXRLE Pos=-1,-1 Gen=0\n#N Glider\nx = 3, y = 3, rule = B3/S23:T10,8\nbo$2bo$3o!\n"
+    );
 }
 
 #[test]

@@ -42,6 +42,17 @@ impl Line<'_> {
         self.error_at(at, format!("unexpected {stranger:?}; {hint}"))
     }
 
+    /// Letter case is free.
+    pub fn starts_with(self, prefix: &str) -> bool {
+        self.text.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+    }
+
+    /// The line from byte `at` on.
+    pub fn after(self, at: usize) -> Self {
+        let (before, text) = self.text.split_at(at);
+        Self { indent: self.indent + before.chars().count(), text, ..self }
+    }
+
     /// Whether the line starts with `#`, given whether the piece before it was part of a comment.
     pub fn is_comment(self, was_comment: bool) -> bool {
         if self.goes_on_from_before { was_comment } else { self.text.starts_with('#') }

@@ -10,6 +10,7 @@ use std::io;
 use std::path::Path;
 
 use super::RecordError;
+use crate::format::Credits;
 use crate::world::Size;
 
 /// Red, green and blue of each pixel, row by row.
@@ -73,17 +74,19 @@ impl Container {
         if self == Self::Mp4 { mp4::even(size) } else { size }
     }
 
-    /// `out` gets the file's bytes, at the latest when the encoder is finished.
+    /// `out` gets the file's bytes, at the latest when the encoder is finished. A still picture
+    /// keeps the credits.
     pub(super) fn encoder<'a>(
         self,
         video: VideoSpec,
+        credits: &Credits,
         out: &'a mut dyn io::Write,
     ) -> io::Result<Box<dyn Encoder + 'a>> {
         Ok(match self {
             Self::Mp4 => Box::new(mp4::Mp4::start(video, out)?),
             Self::Gif => Box::new(gif::Gif::start(video, out)?),
             Self::Apng => Box::new(png::Png::animated(video, out)?),
-            Self::Png => Box::new(png::Png::still(video.size, out)?),
+            Self::Png => Box::new(png::Png::still(video.size, credits, out)?),
         })
     }
 }

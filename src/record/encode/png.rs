@@ -3,13 +3,20 @@
 use std::io::{self, Write};
 
 use super::{Encoder, Frame, VideoSpec};
+use crate::format::Credits;
 use crate::world::Size;
 
 pub struct Png<'a>(png::Writer<&'a mut dyn Write>);
 
 impl<'a> Png<'a> {
-    pub fn still(size: Size, out: &'a mut dyn Write) -> io::Result<Self> {
-        Ok(Self(encoder(size, out).write_header()?))
+    pub fn still(size: Size, credits: &Credits, out: &'a mut dyn Write) -> io::Result<Self> {
+        let mut encoder = encoder(size, out);
+        let Credits { name, author, comments } = credits.clone();
+        let comments = (!comments.is_empty()).then(|| comments.join("\n"));
+        for (keyword, text) in [("Title", name), ("Author", author), ("Comment", comments)] {
+            text.map_or(Ok(()), |text| encoder.add_itxt_chunk(keyword.to_owned(), text))?;
+        }
+        Ok(Self(encoder.write_header()?))
     }
 
     pub fn animated(video: VideoSpec, out: &'a mut dyn Write) -> io::Result<Self> {

@@ -1,31 +1,33 @@
 //! One world's run: its destinations, the run itself, and the saving.
 
+mod output;
+
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::Context;
+use output::Output;
 
-use super::arguments::{CheckChoice, RunArguments};
+use super::arguments::{CheckChoice, OutputFormat, RunArguments};
 use super::monitor::{Checkpoints, Monitor};
 use super::report::Report;
 use super::statistics::{Destination, Statistics};
-use super::{Status, UsageError, cannot_write, tell, warn};
-
+use super::{Status, UsageError, cannot_write, print, tell};
+use crate::device::Gpu;
 use crate::engine::{Backend, Skipping};
 use crate::format::{self, Format, MAX_GENERATION, Target};
-use crate::record::{self, Container};
 use crate::sim::{CheckMode, SimError, Simulation, Start, Unwatched};
-use crate::view::PALETTES;
-use crate::world::{Fingerprint, Spec};
+use crate::world::Fingerprint;
 
 /// A run whose arguments and destinations have been found in order.
+#[derive(Clone)]
 pub struct CheckedRun<'a> {
     pub arguments: &'a RunArguments,
     pub start: &'a Start,
     /// Where the run ends, unless it finds a repeat first.
     pub last_generation: u64,
-    output: Option<Target>,
-    picture: Option<&'a Path>,
+    output: Option<Output<'a>>,
     checkpoint: Option<Target>,
     pub statistics: Option<Destination<'a>>,
 }
@@ -57,19 +59,17 @@ impl<'a> CheckedRun<'a> {
             start,
             last_generation,
             output: None,
-            picture: None,
             checkpoint: None,
             statistics: arguments.stats.as_deref().map(Destination::of),
         };
-        if let Some(path) = &arguments.output
-            && Container::of(path) == Some(Container::Png)
-        {
-            format::check_writable(path).with_context(|| cannot_write(path))?;
-            job.picture = Some(path);
-        } else if let Some(path) = &arguments.output {
-            let format = Format::of(path)
-                .map_err(|error| UsageError(format!("--output {}: {error}", path.display())))?;
-            job.output = Some(target(path, format, start.spec)?);
+        if let Some(path) = &arguments.output {
+            if path == Path::new("-") && matches!(job.statistics, Some(Destination::StandardOutput))
+            {
+                Err(UsageError(
+                    "--output and --stats cannot both go to standard output".to_owned(),
+                ))?;
+            }
+            job.output = Some(Output::new(path, arguments.format, start.spec)?);
         }
         if let Some(path) = &arguments.checkpoint {
             if Format::of(path).is_ok_and(|format| format != Format::Snapshot) {
@@ -78,7 +78,10 @@ impl<'a> CheckedRun<'a> {
                     path.display()
                 )))?;
             }
-            job.checkpoint = Some(target(path, Format::Snapshot, start.spec)?);
+            job.checkpoint = Some(
+                Target::new(path, Format::Snapshot, start.spec)
+                    .with_context(|| cannot_write(path))?,
+            );
         }
         if let Some(Destination::File(path)) = job.statistics {
             let others = [&arguments.world.file, &arguments.output, &arguments.checkpoint];
@@ -103,11 +106,12 @@ impl<'a> CheckedRun<'a> {
         simulation: &mut Simulation,
     ) -> anyhow::Result<Outcome<'b>> {
         let Self { arguments, start, last_generation, .. } = *self;
-        let painting_gpu = self.picture.map(|_| match backend {
+        let picture = self.output.filter(|output| output.format == OutputFormat::Picture);
+        let painting_gpu = picture.map(|_| match backend {
             Backend::Gpu(gpu) => Ok(gpu.clone()),
             _ => super::record::open_gpu(arguments.hardware.adapter.as_deref()),
         });
-        let picture = self.picture.zip(painting_gpu.transpose()?);
+        let painting_gpu = painting_gpu.transpose()?;
         if let Some(check) = arguments.check {
             let mode =
                 if check == CheckChoice::Sample { CheckMode::Sample } else { CheckMode::Full };
@@ -150,12 +154,8 @@ impl<'a> CheckedRun<'a> {
         };
 
         let finished = statistics.and_then(|it| it.map_or(Ok(()), |it| it.finish(simulation)));
-        let mut saved =
-            self.save(simulation, finished.with_context(|| self.cannot_write_statistics()));
-        if let Some((path, gpu)) = picture {
-            let drawn = record::save_picture(&gpu, simulation, &PALETTES[0], path);
-            saved = saved.and(drawn.with_context(|| cannot_write(path)));
-        }
+        let finished = finished.with_context(|| self.cannot_write_statistics());
+        let saved = self.save(simulation, finished, painting_gpu.as_ref());
         let fingerprint = Fingerprint::of(&mut simulation.reader(&mut Unwatched))?;
         let report = Report {
             spec: start.spec,
@@ -171,6 +171,16 @@ impl<'a> CheckedRun<'a> {
             seconds,
         };
         Ok(Outcome { report, status, saved })
+    }
+
+    /// Prints a result, on standard error if standard output has the world or the statistics.
+    pub fn print(&self, text: &str) -> anyhow::Result<()> {
+        let destinations = [self.statistics, self.output.map(|output| output.destination)];
+        if destinations.iter().any(|it| matches!(it, Some(Destination::StandardOutput))) {
+            tell(text);
+            return Ok(());
+        }
+        print(text)
     }
 
     /// Says why a run did not end as asked.
@@ -193,28 +203,22 @@ impl<'a> CheckedRun<'a> {
         &self,
         simulation: &mut Simulation,
         statistics: anyhow::Result<()>,
+        painting_gpu: Option<&Arc<Gpu>>,
     ) -> anyhow::Result<()> {
-        let checkpoint = self.checkpoint.as_ref().filter(|_| statistics.is_ok());
-        let mut outcome = statistics;
-        for target in checkpoint.into_iter().chain(&self.output) {
+        let checkpointed = statistics.and_then(|()| {
+            let Some(target) = &self.checkpoint else { return Ok(()) };
             let saved = target.save(&mut simulation.reader(&mut Unwatched));
-            outcome = outcome.and(saved.with_context(|| cannot_write(target.path())));
-        }
-        outcome
+            saved.with_context(|| cannot_write(target.path()))
+        });
+        checkpointed.and(self.output.map_or(Ok(()), |output| output.save(simulation, painting_gpu)))
     }
 
-    fn cannot_write_statistics(&self) -> String {
+    pub fn cannot_write_statistics(&self) -> String {
         match self.statistics {
             Some(Destination::File(path)) => cannot_write(path),
             _ => "cannot write the statistics".to_owned(),
         }
     }
-}
-
-fn target(path: &Path, format: Format, spec: Spec) -> anyhow::Result<Target> {
-    let target = Target::new(path, format, spec).with_context(|| cannot_write(path))?;
-    target.warning.inspect(|warning| warn(format_args!("{}: {warning}", path.display())));
-    Ok(target)
 }
 
 fn is_same_file(a: &Path, b: &Path) -> bool {

@@ -1,0 +1,97 @@
+//! `--output` and `--format`: where the final world goes, and as what.
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Context;
+
+use crate::cli::arguments::OutputFormat;
+use crate::cli::statistics::{self, Destination};
+use crate::cli::{UsageError, cannot_write, warn};
+use crate::device::Gpu;
+use crate::format::{self, Format};
+use crate::record::{self, Container};
+use crate::sim::{self, SimError, Simulation, Unwatched};
+use crate::view::PALETTES;
+use crate::world::Spec;
+
+/// A destination that has been tried, with a format that can hold the world.
+#[derive(Clone, Copy)]
+pub struct Output<'a> {
+    pub destination: Destination<'a>,
+    pub format: OutputFormat,
+}
+
+impl<'a> Output<'a> {
+    pub fn new(path: &'a Path, format: Option<OutputFormat>, spec: Spec) -> anyhow::Result<Self> {
+        let destination = if path == Path::new("-") {
+            Destination::StandardOutput
+        } else {
+            Destination::File(path)
+        };
+        let format = match (format, destination) {
+            (Some(format), _) => format,
+            (None, Destination::StandardOutput) => OutputFormat::World(Format::Rle),
+            _ if Container::of(path) == Some(Container::Png) => OutputFormat::Picture,
+            _ => OutputFormat::World(Format::of(path).map_err(|error| {
+                UsageError(format!("--output {}: {error}, or --format names one", path.display()))
+            })?),
+        };
+        let output = Self { destination, format };
+        if let OutputFormat::World(format) = format {
+            format.admit(spec).with_context(|| output.cannot_write())?;
+        }
+        let is_text = matches!(format, OutputFormat::World(format) if format.is_text());
+        match destination {
+            Destination::File(path) => {
+                format::check_writable(path).with_context(|| cannot_write(path))?
+            }
+            Destination::StandardOutput if !is_text && io::stdout().is_terminal() => {
+                Err(UsageError(
+                    "that --format is not text, so send it to a file or a pipe".to_owned(),
+                ))?;
+            }
+            Destination::StandardOutput => {}
+        }
+        if let OutputFormat::World(format) = format {
+            format.warning(spec).inspect(|it| warn(format_args!("{}: {it}", path.display())));
+        }
+        Ok(output)
+    }
+
+    /// A picture is painted by `gpu`.
+    pub fn save(self, simulation: &mut Simulation, gpu: Option<&Arc<Gpu>>) -> anyhow::Result<()> {
+        let mut write = |out: &mut dyn Write| match self.format {
+            OutputFormat::World(format) => {
+                format.write(&mut simulation.reader(&mut Unwatched), out)
+            }
+            OutputFormat::Picture => {
+                let gpu = gpu.expect("a run that is pictured opens an adapter");
+                record::write_picture(gpu, simulation, &PALETTES[0], out)
+            }
+        };
+        match self.destination {
+            Destination::File(path) => format::replace(path, write),
+            Destination::StandardOutput => {
+                let mut out = BufWriter::new(io::stdout().lock());
+                unless_unread(write(&mut out).and_then(|()| Ok(out.flush()?)))
+            }
+        }
+        .with_context(|| self.cannot_write())
+    }
+
+    fn cannot_write(self) -> String {
+        match self.destination {
+            Destination::File(path) => cannot_write(path),
+            Destination::StandardOutput => "cannot write to standard output".to_owned(),
+        }
+    }
+}
+
+fn unless_unread(written: sim::Result<()>) -> sim::Result<()> {
+    match written {
+        Err(SimError::Io(error)) => Ok(statistics::unless_unread(Err(error))?),
+        written => written,
+    }
+}

@@ -1,0 +1,112 @@
+//! MCell's files: settings on lines of their own, and runs on `#L` lines.
+
+use super::rle::{Body, Dialect};
+use super::setting::{Grid, Setting};
+use super::states::Meaning;
+use super::text::{Line, Lines, quoted};
+use super::{Document, ReadError};
+use crate::rule::Rule;
+use crate::world::{Edges, Offset, Pattern, Size};
+
+/// A setting's value, and its line.
+struct Entry {
+    value: String,
+    line: usize,
+}
+
+/// The lines that decide the rule. `#GOLLY` overrides the other two.
+#[derive(Default)]
+struct RuleLines {
+    game: Option<Entry>,
+    rule: Option<Entry>,
+    golly: Option<Entry>,
+}
+
+impl RuleLines {
+    /// Settles the rule, and gives the reader of the cells.
+    fn begin_body(&self, setting: &mut Setting, chosen: Option<Rule>) -> Result<Body, ReadError> {
+        let is_known = |game: &&Entry| {
+            ["life", "generations"].contains(&game.value.to_ascii_lowercase().as_str())
+        };
+        let named = match (&self.golly, self.game.as_ref().filter(|game| !is_known(game))) {
+            (Some(golly), _) => Some(golly),
+            (None, None) => self.rule.as_ref(),
+            (None, Some(_)) if chosen.is_some() => None,
+            (None, Some(Entry { value, line })) => {
+                let problem = format!(
+                    "MCell's {} rules are not supported; only Life and Generations are",
+                    quoted(value)
+                );
+                return Err(ReadError::OnLine { line: *line, problem });
+            }
+        };
+        if let Some(&Entry { ref value, line }) = named {
+            setting.read_rule(value).map_err(|problem| ReadError::OnLine { line, problem })?;
+        }
+        let states = match setting.names_two_states() {
+            true => setting.states_meaning(Meaning::AnyIsAlive),
+            false => setting.states(),
+        };
+        Ok(Body::new(states, Dialect::MCell))
+    }
+}
+
+pub fn read(lines: &mut Lines<'_>, chosen_rule: Option<Rule>) -> Result<Document, ReadError> {
+    let (mut setting, mut rule_lines) = (Setting::new(chosen_rule), RuleLines::default());
+    let (mut body, mut board, mut edges) = (None, None, Edges::Bounded);
+    while let Some(line) = lines.next_line()? {
+        let (tag, value) = line.text.split_once(char::is_whitespace).unwrap_or((line.text, ""));
+        let entry = || Some(Entry { value: value.trim().to_owned(), line: line.number });
+        match tag.to_ascii_uppercase().as_str() {
+            "#L" => {
+                let body = match &mut body {
+                    Some(body) => body,
+                    None => body.insert(rule_lines.begin_body(&mut setting, chosen_rule)?),
+                };
+                body.read(line.after(tag.len()))?;
+                lines.afford(body.bytes())?;
+            }
+            "#GAME" | "#RULE" | "#GOLLY" if body.is_some() => {
+                return Err(line.error("the rule must come before the cells"));
+            }
+            "#GAME" => rule_lines.game = entry(),
+            // Only the rules that are not supported are long enough to go on in a second line.
+            "#RULE" => rule_lines.rule = rule_lines.rule.or_else(entry),
+            "#GOLLY" => rule_lines.golly = entry(),
+            "#BOARD" => board = read_board(line, value)?,
+            "#WRAP" => {
+                edges = match value.trim() {
+                    "0" => Edges::Bounded,
+                    "1" => Edges::Torus,
+                    other => {
+                        return Err(line.error(format!("#WRAP is 0 or 1, not {}", quoted(other))));
+                    }
+                };
+            }
+            "#D" | "#C" | "#N" | "#O" => setting.credits.read(line),
+            "#DIV" if value.contains("act=1") => lines.warn("MCell's diversities are ignored"),
+            _ if tag.starts_with('#') => {}
+            _ => return Err(line.unexpected(0, "every line of an MCell file starts with '#'")),
+        }
+    }
+    let body = body.map_or_else(|| rule_lines.begin_body(&mut setting, chosen_rule), Ok)?;
+    let mut pattern = Pattern::new(body.finish()?, Size::default(), None);
+    if let Some(size) = board {
+        setting.grid = Some(Grid { size, edges });
+        pattern.outline.position = pattern.outline.content.map(|cells| position(cells.size, size));
+    }
+    Ok(setting.around(pattern))
+}
+
+/// A board of 0x0 is unbounded.
+fn read_board(line: Line<'_>, value: &str) -> Result<Option<Size>, ReadError> {
+    let board = (value.trim() != "0x0").then(|| value.parse());
+    board.transpose().map_err(|error| line.error(format!("#BOARD: {error}")))
+}
+
+/// MCell centres a pattern on its board, and leaves any odd cell of margin on the left and on top.
+fn position(pattern: Size, board: Size) -> Offset {
+    let along =
+        |own: u32, side: u32| i64::from(side.saturating_sub(own).div_ceil(2)) - i64::from(side / 2);
+    Offset { x: along(pattern.width, board.width), y: along(pattern.height, board.height) }
+}
