@@ -54,6 +54,8 @@ pub enum ReadError {
         "this .world snapshot is from a newer cellscope (format {found}; this one reads up to {known})"
     )]
     Newer { found: u32, known: u32 },
+    #[error("this .world snapshot is from a newer cellscope ({0})")]
+    NewerContent(String),
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -109,9 +109,9 @@ fn a_comparison_s_statistics_have_a_column_for_each_pane() {
 }
 
 #[test]
-fn a_picture_keeps_the_credits() {
-    let folder = Folder::with("tests/data/files/credits.rle");
-    folder.run("credits.rle --size 8 --steps 0 --output out.png");
+fn credits_go_from_a_snapshot_into_a_picture() {
+    let folder = Folder::with("tests/data/snapshots/v3-credits.world");
+    folder.run("v3-credits.world --steps 0 --output out.png");
     let file = std::io::BufReader::new(File::open(folder.path("out.png")).unwrap());
     let picture = png::Decoder::new(file).read_info().unwrap();
     let texts = picture.info().utf8_text.iter().map(|chunk| chunk.get_text().unwrap());

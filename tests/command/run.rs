@@ -149,6 +149,10 @@ fn snapshots_of_every_released_format_open_whole() {
             "v2-generations.world",
             json!(["345/2/6", 131, 20, "torus", 5, "a54f1ecf8e7e5c170c894dbbe7453122"]),
         ),
+        (
+            "v3-credits.world",
+            json!(["B3/S23", 20, 9, "torus", 1, "d602e73c0f10cd9d84ea0e304c975f56"]),
+        ),
     ] {
         let report =
             Folder::with(&format!("tests/data/snapshots/{file}")).run(&format!("{file} --steps 0"));

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::testing::seeded;
 
-const KEEPING: [Format; 3] = [Format::Rle, Format::PackedRle, Format::Cells];
+const KEEPING: [Format; 4] = [Format::Snapshot, Format::Rle, Format::PackedRle, Format::Cells];
 
 fn credits_of(bytes: impl AsRef<[u8]>) -> Credits {
     read(bytes.as_ref(), None).unwrap().credits

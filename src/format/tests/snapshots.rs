@@ -29,7 +29,7 @@ fn no_flipped_bit_in_a_snapshot_changes_the_world_unnoticed() {
     let with_byte = |at: usize, value| {
         meaning([&whole[..at], &[value], &whole[at + 1..]].concat()).unwrap_err()
     };
-    assert!(with_byte(8, 3).contains("newer cellscope"));
+    assert!(with_byte(8, 4).contains("newer cellscope"));
     assert!(
         with_byte(20, 0).contains("damaged")
             && with_byte(whole.len() - 1, !whole[whole.len() - 1]).contains("damaged")
@@ -62,8 +62,8 @@ fn a_stash_stays_in_memory_while_it_is_small() {
 }
 
 #[test]
-fn only_dying_states_take_version_2() {
-    for (text, version) in [(RLE, 1), (LAYOUT, 1), (STAR_WARS, 2)] {
+fn a_world_takes_the_oldest_version_that_holds_it() {
+    for (text, version) in [("3o!", 1), (LAYOUT, 1), (STAR_WARS, 2), (RLE, 3)] {
         let mut world = world_of(text.as_bytes(), WorldOptions::default()).unwrap();
         assert_eq!(written(Format::Snapshot, &mut world)[8], version);
     }
@@ -79,5 +79,18 @@ fn layers_that_no_world_can_have_are_called_damaged() {
     for (layers, flaw) in [([0, 0, 1, 0], "floor"), ([1, 1, 1, 0], "both"), ([1, 0, 1, 1], "lacks")]
     {
         assert!(with_layers(layers).unwrap_err().contains(flaw), "{layers:?}");
+    }
+}
+
+#[test]
+fn a_rule_or_edges_from_a_later_release_are_called_newer() {
+    for (rule, edges) in [("R5,C0,M1,S34..58,B34..45,NM", "torus"), ("B3/S23", "klein")] {
+        let header = format!(
+            r#"{{"rule":"{rule}","width":1,"height":1,"edges":"{edges}","generation":0,"floor":false,"table":""}}"#
+        );
+        let length = (header.len() as u32).to_le_bytes();
+        let front = [&small_snapshot()[..8], &[3, 0, 0, 0], &length, header.as_bytes()].concat();
+        let checksum = xxhash_rust::xxh3::xxh3_64(&front).to_le_bytes();
+        assert!(meaning([&front[..], &checksum].concat()).unwrap_err().contains("newer cellscope"));
     }
 }

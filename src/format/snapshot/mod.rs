@@ -1,38 +1,21 @@
 //! `.world` snapshots: everything needed to go on. `docs/formats.md` has the layout.
 
+mod front;
+
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::sync::Arc;
 use std::time::SystemTime;
 
 use parking_lot::Mutex;
-use serde::{Deserialize, Serialize};
 use tempfile::{SpooledData, SpooledTempFile};
-use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Body, Credits, Document, MAX_GENERATION, ReadError, Saveable};
+pub use front::has_signature;
+use front::{Front, classify};
+
+use super::{Body, Credits, Document, ReadError, Saveable};
 use crate::rule::Rule;
-use crate::world::{Bitmap, Edges, Layer, Outline, Region, Size, Spec};
-
-/// The high bit and the line ends show up a transfer that treated the file as text.
-const SIGNATURE: &[u8; 8] = b"\x89CSW\r\n\x1a\n";
-const NEWEST_VERSION: u32 = 2;
-const LONGEST_HEADER: u32 = 1 << 16;
-
-/// The oldest version that can hold a world, so that older releases open what they can run.
-fn version_for(spec: Spec) -> u32 {
-    if spec.rule.states() > 2 { 2 } else { 1 }
-}
-
-#[derive(Serialize, Deserialize)]
-struct Header {
-    rule: String,
-    width: u64,
-    height: u64,
-    edges: Edges,
-    generation: u64,
-    floor: bool,
-}
+use crate::world::{Bitmap, Layer, Outline, Region, Spec};
 
 /// An open snapshot, whose cells are streamed each time they are needed. It stays readable when
 /// its path is given to a newer file.
@@ -93,19 +76,14 @@ impl Store {
 }
 
 /// Saves a world in memory or, past `most_in_memory` bytes, in a file that has no name and goes
-/// away when its last reader does.
+/// away when its last reader does. The credits are shared, and not copied.
 pub fn stash<W>(world: &mut W, most_in_memory: u64) -> Result<Snapshot, W::Error>
 where
     W: Saveable<Error: From<ReadError>>,
 {
     let mut spool = SpooledTempFile::new(most_in_memory.try_into().unwrap_or(usize::MAX));
-    write(world, &mut spool)?;
+    write_with(world, Credits::default(), &mut spool)?;
     Ok(Snapshot { credits: world.credits(), ..Snapshot::spooled(spool)? })
-}
-
-/// Whether these first bytes are a snapshot's, however few are left of it.
-pub fn has_signature(opening: &[u8]) -> bool {
-    !opening.is_empty() && opening.iter().zip(&SIGNATURE[..4]).all(|(a, b)| a == b)
 }
 
 impl From<Snapshot> for Document {
@@ -162,14 +140,14 @@ impl Snapshot {
     }
 
     fn open(store: Store, bytes: u64) -> Result<Self, ReadError> {
-        let Front { length, spec, generation } = store.read_from(0, Front::read)?;
+        let (Front { spec, generation, credits }, body_start) = store.read_from(0, Front::read)?;
         Ok(Self {
             store: store.into(),
             bytes,
-            body_start: length,
+            body_start,
             spec,
             generation,
-            credits: Arc::default(),
+            credits: credits.into(),
         })
     }
 
@@ -300,84 +278,18 @@ fn highest_state(dying: &[Bitmap]) -> u32 {
     1 + (0..texels).map(highest_in).max().unwrap_or(0)
 }
 
-/// All that comes before the cells.
-struct Front {
-    length: u64,
-    spec: Spec,
-    generation: u64,
-}
-
-impl Front {
-    fn read(file: &mut dyn Read) -> Result<Self, ReadError> {
-        let damaged = |what: &str| ReadError::Damaged(what.to_owned());
-        let mut front = vec![0; 16];
-        file.read_exact(&mut front).map_err(classify)?;
-        let [version, length] =
-            [8, 12].map(|at| bytemuck::pod_read_unaligned::<u32>(&front[at..at + 4]));
-        if !front.starts_with(SIGNATURE) || version == 0 {
-            return Err(damaged("its signature is wrong"));
-        } else if version > NEWEST_VERSION {
-            return Err(ReadError::Newer { found: version, known: NEWEST_VERSION });
-        } else if length > LONGEST_HEADER {
-            return Err(damaged("its header is too long"));
-        }
-        front.resize(16 + length as usize, 0);
-        let mut checksum = [0; 8];
-        file.read_exact(&mut front[16..])
-            .and_then(|()| file.read_exact(&mut checksum))
-            .map_err(classify)?;
-        if u64::from_le_bytes(checksum) != xxh3_64(&front) {
-            return Err(damaged("its header fails its checksum"));
-        }
-
-        let header: Header =
-            serde_json::from_slice(&front[16..]).map_err(|error| damaged(&error.to_string()))?;
-        let spec = Spec {
-            rule: header.rule.parse().map_err(|error| damaged(&format!("{error}")))?,
-            size: Size::checked(header.width, header.height)
-                .map_err(|error| damaged(&error.to_string()))?,
-            edges: header.edges,
-            has_floor: header.floor,
-        };
-        if header.generation > MAX_GENERATION {
-            return Err(damaged("its generation is out of range"));
-        } else if version < version_for(spec) {
-            return Err(damaged("its version has no dying states"));
-        }
-        let length = (front.len() + checksum.len()) as u64;
-        Ok(Self { length, spec, generation: header.generation })
-    }
-}
-
-fn classify(error: io::Error) -> ReadError {
-    match error.kind() {
-        io::ErrorKind::UnexpectedEof => ReadError::Truncated,
-        _ if error.raw_os_error().is_some() => ReadError::Io(error),
-        _ => ReadError::Damaged(error.to_string().to_lowercase()),
-    }
-}
-
 pub fn write<W: Saveable>(world: &mut W, out: &mut dyn Write) -> Result<(), W::Error> {
-    let spec = world.spec();
-    let header = Header {
-        rule: spec.rule.to_string(),
-        width: spec.size.width.into(),
-        height: spec.size.height.into(),
-        edges: spec.edges,
-        generation: world.generation(),
-        floor: spec.has_floor,
-    };
-    let json = serde_json::to_vec(&header).map_err(io::Error::from)?;
-    let front = [
-        &SIGNATURE[..],
-        &version_for(spec).to_le_bytes(),
-        &(json.len() as u32).to_le_bytes(),
-        &json,
-    ]
-    .concat();
-    out.write_all(&front)?;
-    out.write_all(&xxh3_64(&front).to_le_bytes())?;
+    let credits = world.credits().cleaned();
+    write_with(world, credits, out)
+}
 
+fn write_with<W: Saveable>(
+    world: &mut W,
+    credits: Credits,
+    out: &mut dyn Write,
+) -> Result<(), W::Error> {
+    let spec = world.spec();
+    Front { spec, generation: world.generation(), credits }.write(out)?;
     // Higher levels gain next to nothing on cells, and would make checkpoints slow.
     let mut body = zstd::Encoder::new(out, 1)?;
     body.include_checksum(true)?;
