@@ -1,11 +1,13 @@
 //! The window. Panels read the [`model::state::State`] and return [`model::action::Action`]s, the
 //! [`explorer::Explorer`] applies them, and the controller runs the worlds on a thread of its own.
 
+mod background;
 mod benchmark;
 mod controller;
 mod engines;
 mod explorer;
 mod files;
+mod measuring;
 mod model;
 mod platform;
 #[cfg(test)]

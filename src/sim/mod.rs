@@ -1,6 +1,7 @@
 //! What drives any engine: starting a world, editing it, comparing it, going back and analysing it.
 
 mod analysis;
+pub mod class;
 mod compare;
 mod edit;
 mod error;

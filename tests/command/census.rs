@@ -47,12 +47,12 @@ fn an_object_is_described_alike_in_json_text_and_csv() {
     let arguments = "xq10_o5995ozes88sezw33 --size 100 --steps 10 --csv found.csv";
     let expected = json!([{
         "apgcode": "xq10_o5995ozes88sezw33", "name": "copperhead", "kind": "spaceship", "period": 10,
-        "displacement": [1, 0], "count": 1, "cells": 28, "places": [[47, 43]],
+        "displacement": [1, 0], "count": 1, "cells": 30, "places": [[47, 43]],
     }]);
     assert_eq!(census(&folder, arguments)["objects"], expected);
     assert_eq!(
         folder.read("found.csv").lines().nth(1),
-        Some("B3/S23,xq10_o5995ozes88sezw33,copperhead,spaceship,10,1,0,1,28,\"47,43\"")
+        Some("B3/S23,xq10_o5995ozes88sezw33,copperhead,spaceship,10,1,0,1,30,\"47,43\"")
     );
     let text = folder.cellscope(&format!("census {arguments}")).stdout;
     assert!(

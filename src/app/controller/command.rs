@@ -62,10 +62,10 @@ pub enum Change {
     /// An empty world of the same size.
     Blank,
     Size(Size),
-    /// Every pane takes the seed. The density goes to those that had the same as `pane`.
     Soup {
         pane: PaneId,
         soup: Soup,
+        sharing: Sharing,
     },
     Rule {
         pane: PaneId,
@@ -97,6 +97,15 @@ pub enum Change {
     Remove {
         pane: PaneId,
     },
+}
+
+/// Which other panes a new soup goes to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Sharing {
+    /// Every pane takes the seed. The density goes to those that had the same.
+    #[default]
+    AllPanes,
+    OnePane,
 }
 
 /// How a command bears on whatever else is going on.

@@ -24,7 +24,7 @@ use std::sync::Arc;
 use std::thread::JoinHandle;
 
 pub use clock::Speed;
-pub use command::{Change, Command, Task};
+pub use command::{Change, Command, Sharing, Task};
 use machine::Controller;
 pub use mailbox::{Mailbox, Wake};
 pub use recipe::{File, Origin, Recipe, Source};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::recipe::start_from;
 use super::undo::{Moment, Recoverable, UndoStack};
-use super::{Change, File, Origin, Recipe, Source};
+use super::{Change, File, Origin, Recipe, Sharing, Source};
 use crate::engine::Backend;
 use crate::format;
 use crate::rule::Rule;
@@ -164,7 +164,20 @@ impl Workspace {
                     (file, ..) => file,
                 }
             }
-            Change::Soup { pane, soup } => {
+            Change::Soup { pane, soup, sharing: Sharing::OnePane } if file.is_none() => {
+                let pane = comparison.index_of(pane)?;
+                let options = WorldOptions {
+                    seed: Some(soup.seed),
+                    density: Some(soup.density),
+                    ..panes[pane]
+                };
+                return comparison.restore(&comparison.restarted_with(
+                    pane,
+                    start_from(None, options)?,
+                    pane,
+                )?);
+            }
+            Change::Soup { pane, soup, .. } => {
                 let kind =
                     |options: WorldOptions| (options.density, options.rule.map(Rule::is_seats));
                 let same = kind(panes[comparison.index_of(pane)?]);

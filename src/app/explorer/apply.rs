@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::Explorer;
-use crate::app::benchmark::Benchmark;
+use crate::app::background::Background;
+use crate::app::benchmark;
 use crate::app::controller::{Change, Command, Event, Note, Recipe, Source, Speed, Task, Tone};
 use crate::app::model::action::Action;
 use crate::app::model::command_line::CommandLine;
 use crate::app::model::editing::{EditAction, Subject};
-use crate::app::model::gallery::Gallery;
 use crate::app::model::navigation::{Movement, Viewpoint};
 use crate::app::model::state::{Dialog, FileTask};
 use crate::app::wording::{abridged, pane_letter, short_name};
@@ -51,9 +51,9 @@ impl Explorer {
             Action::StartBenchmark => {
                 self.mailbox.send(Command::Pause);
                 self.benchmark =
-                    Some(Benchmark::start(self.engines.gpu.clone(), self.wake.clone()));
+                    Some(benchmark::start(self.engines.gpu.clone(), self.wake.clone()));
             }
-            Action::CancelBenchmark => self.benchmark.iter().for_each(Benchmark::cancel),
+            Action::CancelBenchmark => self.benchmark.iter().for_each(Background::cancel),
             Action::Change(change) => self.change(change),
             Action::Undo => self.mailbox.send(Command::Undo),
             Action::Redo => self.mailbox.send(Command::Redo),
@@ -74,8 +74,8 @@ impl Explorer {
                 self.apply(Action::NewSoup);
             }
             Action::NewSoup => {
-                let soup = state.soup;
-                self.change_focused(|pane| Change::Soup { pane, soup });
+                let (soup, sharing) = (state.soup, state.sharing);
+                self.change_focused(|pane| Change::Soup { pane, soup, sharing });
             }
             Action::Edit(action) => self.edit(action),
             Action::Census(action) => self.apply_to_census(action),
@@ -90,13 +90,13 @@ impl Explorer {
             Action::AddPane(rule, density) => {
                 self.change_focused(|pane| Change::AddPane { like: pane, rule, density })
             }
-            Action::ShowGallery(collection) => {
-                match Gallery::new(collection, state.rule(), state.soup.density, &self.engines.cpu)
-                {
-                    Ok(gallery) => (state.gallery, state.dialog) = (gallery, Some(Dialog::Gallery)),
-                    Err(error) => self.complain(error),
+            Action::Rules(action) => {
+                if let Err(error) = self.apply_to_rules(action) {
+                    self.apply(Action::Show(None));
+                    self.complain(error);
                 }
             }
+            Action::ShareSoup(sharing) => state.sharing = sharing,
             Action::ChooseFile(task) => self.files.choose(task),
             Action::UseFile(FileTask::Open, path) => self.files.read(path),
             Action::UseFile(FileTask::Save, path) => self.save(path),
@@ -127,7 +127,9 @@ impl Explorer {
             Action::SetOpen(section, false) => _ = state.preferences.open_sections.remove(&section),
             Action::ToggleFullScreen => state.is_full_screen ^= true,
             Action::Show(dialog) => {
-                (state.dialog, state.gallery) = (dialog, Gallery::default());
+                (state.dialog, self.measuring) = (dialog, None);
+                state.gallery.entries.clear();
+                state.atlas.close();
                 self.apply(Action::CancelBenchmark);
             }
             Action::DismissNotice => state.notice = None,

@@ -3,17 +3,20 @@
 mod apply;
 mod census;
 mod recording;
+mod rules;
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::benchmark::Benchmark;
+use super::background::Background;
+use super::benchmark::BenchmarkStatus;
 use super::controller::{
     Change, Command, Event, Mailbox, Note, PinnedCourse, Pointing, Recipe, Recoverable, Shown,
     Source, Status, Tile, Tone, ViewSettings, Wake, Worker,
 };
 use super::engines::Engines;
 use super::files::{FileEvent, Files, OpenedFile};
+use super::measuring::Measured;
 use super::wording::short_name;
 use super::{Launch, ui};
 use crate::app::model::action::Action;
@@ -30,7 +33,9 @@ use crate::world::{Cell, Size};
 pub struct Explorer {
     pub state: State,
     engines: Engines,
-    benchmark: Option<Benchmark>,
+    benchmark: Option<Background<BenchmarkStatus>>,
+    /// What the open dialog is waiting for.
+    measuring: Option<Background<Measured>>,
     mailbox: Arc<Mailbox>,
     worker: Worker,
     files: Files,
@@ -82,6 +87,7 @@ impl Explorer {
             files: Files::new(wake.clone()),
             engines,
             benchmark: None,
+            measuring: None,
             wake,
             copied: None,
             pixels_per_point: 1.0,
@@ -113,10 +119,7 @@ impl Explorer {
     pub fn frame(&mut self, ui: &mut egui::Ui) -> Vec<Scene> {
         self.pixels_per_point = ui.pixels_per_point().into();
         self.take_news();
-        let State { gallery, preferences, .. } = &mut self.state;
-        if let Err(error) =
-            gallery.animate(ui.ctx(), preferences.palette(), preferences.look().reduce_flashing)
-        {
+        if let Err(error) = self.animate_previews(ui.ctx()) {
             self.apply(Action::Show(None));
             self.complain(error);
         }
@@ -187,7 +190,8 @@ impl Explorer {
 
     /// Lets go of the worlds on a failed device, so that their memory is free for the next.
     pub fn release_device(&mut self) {
-        self.benchmark = None;
+        (self.benchmark, self.measuring, self.state.benchmark) =
+            (None, None, BenchmarkStatus::default());
         if !self.is_waiting_to_close() {
             self.apply(Action::Show(None));
         }
@@ -230,7 +234,10 @@ impl Explorer {
             self.awaited_twin_of = None;
         }
         events.into_iter().for_each(|event| self.take_event(event));
-        self.state.benchmark = self.benchmark.as_ref().map(Benchmark::status).unwrap_or_default();
+        if let Some(latest) = self.benchmark.iter().flat_map(Background::messages).last() {
+            self.state.benchmark = latest;
+        }
+        self.take_measurements();
         if self.is_waiting_to_close() && self.state.status.unwritten.is_empty() {
             self.state.is_closing = !self.state.status.has_unsaved_drawing;
             self.state.dialog = (!self.state.is_closing).then_some(Dialog::UnsavedDrawing);

@@ -2,15 +2,18 @@
 
 use std::path::PathBuf;
 
+use super::atlas::Colouring;
 use super::census::CensusAction;
+use super::curves;
 use super::editing::EditAction;
-use super::gallery::Collection;
+use super::gallery::{Collection, Filter};
 use super::navigation::Movement;
 use super::preferences::Section;
 use super::state::{Dialog, FileTask};
-use crate::app::controller::{Change, Look, Speed, Tile};
+use crate::app::controller::{Change, Look, Sharing, Speed, Tile};
 use crate::app::engines::EngineKind;
 use crate::rule::Rule;
+use crate::sim::sweep::Row;
 use crate::view::Palette;
 use crate::world::{Density, Edges};
 
@@ -48,7 +51,9 @@ pub enum Action {
     ShowDifference(Option<[usize; 2]>),
     /// With no density, it takes the focused pane's if that suits.
     AddPane(Rule, Option<Density>),
-    ShowGallery(Collection),
+    Rules(RulesAction),
+    /// Whether a new density or seed goes to every pane, or only to the one that has the focus.
+    ShareSoup(Sharing),
     ChooseFile(FileTask),
     UseFile(FileTask, PathBuf),
     CopyAsCommand,
@@ -66,4 +71,20 @@ pub enum Action {
     /// Waits for files that are being written, and asks first if a drawing would be lost.
     Close,
     CloseAnyway,
+}
+
+/// What is asked of the gallery, the Sweep view and the atlas.
+#[derive(Clone, Debug)]
+pub enum RulesAction {
+    ShowGallery(Collection),
+    FilterGallery(Filter),
+    ShowCurves(curves::Settings),
+    CopySweepCommand,
+    /// Gives every pane the soup of a world of the sweep, at the generation where that ended.
+    OpenWorld {
+        pane: usize,
+        row: Box<Row>,
+    },
+    ShowAtlas(Colouring),
+    Preview(Rule),
 }

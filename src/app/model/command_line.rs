@@ -12,9 +12,15 @@ pub struct CommandLine {
 }
 
 impl CommandLine {
+    pub fn with(arguments: &[String]) -> Self {
+        let mut line = Self { text: "cellscope".to_owned(), left_out: Vec::new() };
+        arguments.iter().for_each(|word| line.push(word));
+        line
+    }
+
     pub fn of(shown: &Shown, view: Option<Viewpoint>) -> Self {
         let (panes, file) = (&shown.panes, shown.origin.file.as_ref());
-        let mut line = Self { text: "cellscope".to_owned(), left_out: Vec::new() };
+        let mut line = Self::with(&[]);
         match file.map(|file| &file.source) {
             Some(Source::Path(path)) => line.push(&path.to_string_lossy()),
             Some(Source::StandardInput) => line.push("-"),
@@ -46,6 +52,13 @@ impl CommandLine {
                     "each pane's own density",
                 );
                 line.option("--seed", soup.seed);
+                if panes
+                    .iter()
+                    .filter_map(|pane| pane.start.as_soup())
+                    .any(|it| it.seed != soup.seed)
+                {
+                    line.left_out.push("each pane's own seed");
+                }
                 if panes.iter().any(|pane| pane.start.spec.has_floor != pane.spec.rule.is_seats()) {
                     line.left_out.push("a soup that was made for another kind of rule");
                 }

@@ -1,20 +1,24 @@
-//! Rules to choose from, each running in a little world of its own.
+//! Rules to choose from, and what is known of each.
 
-use std::time::{Duration, Instant};
+use std::collections::HashMap;
+use std::sync::Arc;
 
-use egui::{Context, TextureHandle, TextureOptions};
-
-use super::thumbnail::image_of;
-use crate::engine::{Backend, Cpu};
+use super::preview::Preview;
+use crate::engine::Cpu;
 use crate::rule::{NAMED_RULES, NamedRule, Rule};
-use crate::sim::{self, Simulation, Start, Unwatched, WorldOptions};
-use crate::view::Palette;
+use crate::sim;
+use crate::sim::census::Species;
+use crate::sim::class::Class;
 use crate::world::{Density, Size};
 
 pub const THUMBNAIL: Size = Size::new(88, 52);
-const FRAME: Duration = Duration::from_millis(80);
-/// Most rules have shown what they do by then, and start again from another seed.
-const GENERATIONS_A_SHOWING: u64 = 160;
+
+/// The soups that give a rule its class, and the one that is searched for spaceships.
+pub const TRIAL_SIDE: u32 = 64;
+pub const TRIAL_SEEDS: u64 = 16;
+pub const TRIAL_GENERATIONS: u64 = 3000;
+pub const CENSUS_SIDE: u32 = 512;
+pub const CENSUS_GENERATIONS: [u64; 3] = [20, 100, 500];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Collection {
@@ -23,48 +27,55 @@ pub enum Collection {
     OneToggleAway,
 }
 
+/// What a rule's soups do.
+pub struct Character {
+    pub class: Class,
+    /// The commonest first.
+    pub spaceships: Vec<Arc<Species>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Filter {
+    pub class: Option<Class>,
+    pub needs_spaceships: bool,
+}
+
 pub struct Entry {
     pub rule: Rule,
     pub title: String,
     pub description: String,
     /// The density that suits the rule, if that is known.
-    pub density: Option<Density>,
-    pub texture: Option<TextureHandle>,
-    options: WorldOptions,
-    simulation: Simulation,
+    pub suited_density: Option<Density>,
+    /// That of the thumbnail, and of the soups that the rule is judged by.
+    pub density: Density,
+    pub preview: Preview,
 }
 
+/// All but the entries outlasts the dialog.
 #[derive(Default)]
 pub struct Gallery {
     pub collection: Collection,
+    pub filter: Filter,
     pub entries: Vec<Entry>,
-    last_frame: Option<Instant>,
+    /// Each with the density at which it was measured.
+    characters: HashMap<Rule, (Density, Character)>,
 }
 
 impl Gallery {
-    /// The SIMD engine runs them all, as it has no kernel to compile for any.
-    pub fn new(
+    /// Fills the gallery for someone whose own soup has the `current` rule and this `density`.
+    pub fn open(
+        &mut self,
         collection: Collection,
         current: Rule,
         density: Density,
         cpu: &Cpu,
-    ) -> sim::Result<Self> {
-        let backend = Backend::Cpu(cpu.alone());
-        let entry = |rule: Rule, title: String, description: String, suited: Option<Density>| {
-            let (size, density) = (Some(THUMBNAIL), suited.or(Some(density)));
-            let options =
-                WorldOptions { rule: Some(rule), size, density, ..WorldOptions::default() };
-            let simulation = Simulation::new(&backend, &Start::soup(options))?;
-            Ok(Entry {
-                rule,
-                title,
-                description,
-                density: suited,
-                texture: None,
-                options,
-                simulation,
-            })
-        };
+    ) -> sim::Result<()> {
+        let entry =
+            |rule: Rule, title: String, description: String, suited_density: Option<Density>| {
+                let density = suited_density.unwrap_or(density);
+                let preview = Preview::new(rule, THUMBNAIL, density, cpu)?;
+                Ok(Entry { rule, title, description, suited_density, density, preview })
+            };
         let named = |named: &NamedRule| {
             entry(
                 named.rule(),
@@ -82,51 +93,41 @@ impl Gallery {
                 None,
             )
         };
-        let entries = match collection {
+        self.entries = match collection {
             Collection::Named => NAMED_RULES.iter().map(named).collect::<sim::Result<_>>()?,
             Collection::OneToggleAway => {
                 current.one_toggle_away().into_iter().map(near).collect::<sim::Result<_>>()?
             }
         };
-        Ok(Self { collection, entries, last_frame: None })
+        self.collection = collection;
+        Ok(())
     }
 
-    /// Moves the thumbnails on if it is time to.
-    pub fn animate(
-        &mut self,
-        context: &Context,
-        palette: &Palette,
-        reduce_flashing: bool,
-    ) -> sim::Result<()> {
-        if self.entries.is_empty() {
-            return Ok(());
+    pub fn character_of(&self, entry: &Entry) -> Option<&Character> {
+        let known =
+            self.characters.get(&entry.rule).filter(|(density, _)| *density == entry.density);
+        known.map(|(_, character)| character)
+    }
+
+    pub fn learn(&mut self, rule: Rule, character: Character) {
+        if let Some(entry) = self.entries.iter().find(|entry| entry.rule == rule) {
+            self.characters.insert(rule, (entry.density, character));
         }
-        context.request_repaint_after(FRAME);
-        if self.last_frame.is_some_and(|last| last.elapsed() < FRAME.mul_f32(0.75)) {
-            return Ok(());
-        }
-        self.last_frame = Some(Instant::now());
-        for Entry { rule, texture, options, simulation, .. } in &mut self.entries {
-            let generation = simulation.generation();
-            let has_died_out = generation >= GENERATIONS_A_SHOWING / 8
-                && !rule.fills_empty_space()
-                && simulation.population()? == 0;
-            if generation >= GENERATIONS_A_SHOWING || has_died_out {
-                options.seed = Some(options.seed.map_or(0, |seed| seed + 1));
-                simulation.replace(&Start::soup(*options))?;
-            } else if texture.is_some() {
-                let stride = 1 + u64::from(reduce_flashing && rule.fills_empty_space());
-                simulation.advance_to(generation + stride, &mut Unwatched)?;
-            }
-            let image =
-                image_of(&simulation.clip(THUMBNAIL.region().into())?, simulation.spec(), palette);
-            match texture {
-                Some(texture) => texture.set(image, TextureOptions::NEAREST),
-                None => {
-                    *texture = Some(context.load_texture("entry", image, TextureOptions::NEAREST))
-                }
-            }
-        }
-        Ok(())
+    }
+
+    /// The entries whose character is still to be measured.
+    pub fn unmeasured(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().filter(|entry| self.character_of(entry).is_none())
+    }
+
+    pub fn filtered(&self) -> impl Iterator<Item = &Entry> {
+        let Filter { class, needs_spaceships } = self.filter;
+        let passes = move |it: &Character| {
+            class.is_none_or(|class| class == it.class)
+                && !(needs_spaceships && it.spaceships.is_empty())
+        };
+        self.entries.iter().filter(move |entry| {
+            self.filter == Filter::default() || self.character_of(entry).is_some_and(passes)
+        })
     }
 }

@@ -4,13 +4,15 @@ use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::atlas::Atlas;
 use super::census::CensusView;
+use super::curves::Curves;
 use super::editing::Editing;
 use super::gallery::Gallery;
 use super::preferences::Preferences;
 use super::recording::RecordSettings;
 use crate::app::benchmark::BenchmarkStatus;
-use crate::app::controller::{Note, Recipe, Shown, ShownPane, Status, Tile};
+use crate::app::controller::{Note, Recipe, Sharing, Shown, ShownPane, Status, Tile};
 use crate::record::Container;
 use crate::rule::Rule;
 use crate::view::Camera;
@@ -33,6 +35,8 @@ pub enum Dialog {
     GoTo,
     Benchmark,
     Gallery,
+    Sweep,
+    Atlas,
     Library,
     Record,
     UnsavedDrawing,
@@ -62,7 +66,10 @@ pub struct State {
     pub soup: Soup,
     pub editing: Editing,
     pub census: CensusView,
+    pub sharing: Sharing,
     pub gallery: Gallery,
+    pub curves: Curves,
+    pub atlas: Atlas,
     pub recording: RecordSettings,
     /// Why the chosen kind of video cannot be made here.
     pub recording_obstacle: Option<String>,
@@ -90,7 +97,10 @@ impl State {
             soup: Soup { seed: Soup::DEFAULT_SEED, density: Density::FOR_LIFE },
             editing: Editing::default(),
             census: CensusView::default(),
+            sharing: Sharing::default(),
             gallery: Gallery::default(),
+            curves: Curves::default(),
+            atlas: Atlas::default(),
             recording: RecordSettings::default(),
             recording_obstacle: None,
             preferences,

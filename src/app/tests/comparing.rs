@@ -1,4 +1,4 @@
-//! Panes, the difference, the plots, the rule editor and the gallery.
+//! Panes, the difference, the plots and the rule editor.
 
 use super::*;
 use crate::app::controller::Tile;
@@ -119,24 +119,6 @@ fn hovering_says_what_a_cell_will_become_and_why() {
     window.until_it_says("Alive, 2 live neighbours: survives, by S2a.");
     window.0.hover_at(window.position_of(1, 0));
     window.until_it_says("Floor, which never changes.");
-}
-
-#[test]
-fn a_click_in_the_gallery_makes_a_pane() {
-    let mut window = Window::new(128);
-    window.click("Gallery…");
-    assert!(window.state().gallery.entries.len() >= 30);
-    window.pick("Day & Night");
-    window.until("it is a pane", |shown| shown.panes.len() == 2);
-    assert_eq!(window.shown().panes[1].start.as_soup().unwrap().density.share(), 0.5);
-
-    window.click("Gallery…");
-    window.pick("One toggle away");
-    assert!(window.state().gallery.entries.iter().all(|entry| entry.texture.is_some()));
-    window.pick("B367/S34678");
-    window.until("it is a third", |shown| shown.panes.len() == 3);
-    assert!(window.state().gallery.entries.is_empty());
-    assert_eq!(window.shown().panes[2].population, window.shown().panes[1].population);
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod census;
 mod comparing;
 mod editing;
 mod keeping;
+mod rules;
 mod running;
 mod soak;
 
@@ -18,7 +19,7 @@ use egui_kittest::kittest::Queryable;
 use super::controller::{Change, Shown, ShownPane, Speed, Tone};
 use super::engines::Engines;
 use super::explorer::Explorer;
-use super::model::action::Action;
+use super::model::action::{Action, RulesAction};
 use super::model::editing::{EditAction, Tool};
 use super::model::preferences::{Section, Store};
 use super::model::state::{Dialog, FileTask, State};

@@ -94,7 +94,7 @@ fn actions(random: &mut Rng, shown: &Shown) -> Vec<Action> {
                 pick(
                     random,
                     &[
-                        Action::ShowGallery(Collection::OneToggleAway),
+                        Action::Rules(RulesAction::ShowGallery(Collection::OneToggleAway)),
                         Action::Show(Some(Dialog::Library)),
                     ],
                 ),

@@ -93,8 +93,15 @@ fn title(ui: &mut Ui, index: usize, state: &State, actions: &mut Vec<Action>) {
     if let Some(own) =
         density(pane).filter(|&own| state.panes().iter().any(|other| density(other) != Some(own)))
     {
-        ui.label(RichText::new(own.to_string()).color(theme::MARK))
+        ui.label(RichText::new(format!("from {own}")).color(theme::MARK))
             .on_hover_text("The density of this pane's soup, which is not every pane's");
+    }
+    let seed = |pane: &ShownPane| pane.start.as_soup().map(|soup| soup.seed);
+    if let Some(own) =
+        seed(pane).filter(|&own| state.panes().iter().any(|other| seed(other) != Some(own)))
+    {
+        ui.add(Label::new(RichText::new(format!("seed {own}")).color(theme::MARK)).truncate())
+            .on_hover_text("The seed of this pane's soup, which is not every pane's");
     }
     if ui.available_width() > 56.0 {
         ui.add(Label::new(theme::muted(grouped(pane.population))).truncate())

@@ -1,13 +1,13 @@
 //! Population and activity over time, with a line for each pane.
 
 use egui::{Align, Layout, Rect, Ui, vec2};
-use egui_plot::{GridInput, GridMark, Line, VLine};
+use egui_plot::{Line, VLine};
 
 use crate::app::controller::Shown;
 use crate::app::model::action::Action;
 use crate::app::model::state::FileTask;
 use crate::app::ui::theme;
-use crate::app::ui::widgets::{offer, pane_colour, rule_above, still_plot, strip};
+use crate::app::ui::widgets::{offer, pane_colour, round_marks, rule_above, still_plot, strip};
 use crate::app::wording::pane_letter;
 use crate::sim::Reading;
 use crate::words;
@@ -45,8 +45,8 @@ fn plot(ui: &mut Ui, rect: Rect, title: &str, shown: &Shown, value: fn(&Reading)
         .include_x(shown.timeline.first as f64)
         .include_x(shown.timeline.first as f64 + 4.0)
         .y_axis_min_width(44.0)
-        .x_grid_spacer(|input| round_marks(input, 5.0))
-        .y_grid_spacer(|input| round_marks(input, 3.0))
+        .x_grid_spacer(|input| round_marks(input, 5.0, 1.0))
+        .y_grid_spacer(|input| round_marks(input, 3.0, 1.0))
         .x_axis_formatter(|mark, _| words::grouped(mark.value as u64))
         .y_axis_formatter(|mark, _| {
             if mark.value < 1e4 {
@@ -73,18 +73,4 @@ fn plot(ui: &mut Ui, rect: Rect, title: &str, shown: &Shown, value: fn(&Reading)
             plot.vline(VLine::new("now", shown.generation as f64).color(theme::MUTED));
         }
     });
-}
-
-/// At most about `count` marks, at round whole numbers.
-fn round_marks(input: GridInput, count: f64) -> Vec<GridMark> {
-    let (low, high) = input.bounds;
-    let steps = (0..19).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f64.powi(power)));
-    let step = steps.into_iter().find(|step| step * count >= high - low).unwrap_or(high);
-    let values = (0..=count as u32 + 1)
-        .map(|index| ((low.max(0.0) / step).ceil() + f64::from(index)) * step);
-    // A step this large is what makes the plot draw a mark at full strength.
-    values
-        .filter(|&value| value <= high)
-        .map(|value| GridMark { value, step_size: high - low })
-        .collect()
 }

@@ -8,7 +8,7 @@ use crate::app::model::navigation::Movement;
 use crate::app::model::state::{Dialog, State};
 use crate::app::model::thumbnail::colour32;
 use crate::app::ui::theme;
-use crate::app::ui::widgets::{offer, rule_above, strip, swatch};
+use crate::app::ui::widgets::{offer, ramp, rule_above, strip, swatch};
 use crate::sim::Probe;
 use crate::view::{Colour, Palette};
 use crate::words::grouped;
@@ -83,7 +83,8 @@ fn legend(ui: &mut Ui, state: &State, spec: Spec) {
         ui.label(theme::muted("neighbours 0"));
         ramp(
             ui,
-            (0..most + 1).map(|count| Colour::along(Palette::HEAT, count as f32 / most as f32)),
+            (0..most + 1)
+                .map(|count| colour32(Colour::along(Palette::HEAT, count as f32 / most as f32))),
         );
         ui.label(theme::muted(most.to_string()));
     } else if spec.shows_seats() {
@@ -95,19 +96,9 @@ fn legend(ui: &mut Ui, state: &State, spec: Spec) {
         ui.separator();
         swatch(ui, palette.alive, "alive");
         let dying = (2..spec.rule.states()).step_by(spec.rule.states().div_ceil(8) as usize);
-        ramp(ui, dying.map(|state| palette.of_state(spec, state as u8)));
+        ramp(ui, dying.map(|state| colour32(palette.of_state(spec, state as u8))));
         ui.label(theme::muted("dying"));
     }
-}
-
-fn ramp(ui: &mut Ui, colours: impl ExactSizeIterator<Item = Colour>) {
-    let (rect, _) = ui.allocate_exact_size(vec2(12.0 * colours.len() as f32, 12.0), Sense::hover());
-    for (index, colour) in colours.enumerate() {
-        let square =
-            Rect::from_min_size(rect.min + vec2(12.0 * index as f32, 0.0), vec2(12.0, 12.0));
-        ui.painter().rect_filled(square, 0, colour32(colour));
-    }
-    ui.painter().rect_stroke(rect, 2, Stroke::new(1.0, theme::MUTED), egui::StrokeKind::Inside);
 }
 
 fn describe(probe: &Probe, spec: Spec) -> String {

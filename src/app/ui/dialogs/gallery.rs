@@ -1,162 +1,130 @@
-//! The gallery of rules, and the cards that it and the library of patterns are made of.
+//! The gallery of rules.
 
-use egui::{
-    Align, Button, Color32, Label, Layout, Rect, RichText, Role, ScrollArea, Sense, StrokeKind,
-    TextureHandle, Ui, Vec2, WidgetInfo, pos2, vec2,
-};
+use egui::text::{LayoutJob, TextFormat};
+use egui::{Align, Label, Layout, TextStyle, Ui};
 
+use super::cards::{Card, cards, widen};
 use super::parts::{close_button, heading};
-use crate::app::model::action::Action;
-use crate::app::model::gallery::{Collection, THUMBNAIL};
+use crate::app::model::action::{Action, RulesAction};
+use crate::app::model::atlas::colour_of;
+use crate::app::model::gallery::{Character, Collection, Entry, Filter};
 use crate::app::model::state::State;
 use crate::app::model::thumbnail::colour32;
 use crate::app::ui::theme;
-use crate::app::ui::widgets::strip;
+use crate::app::ui::widgets::offer;
+use crate::app::wording::{describe_speed, species_title};
+use crate::sim::MOST_PANES;
+use crate::sim::class::Class;
 
-const PICTURE: Vec2 = vec2(2.0 * THUMBNAIL.width as f32, 2.0 * THUMBNAIL.height as f32);
-const CARD: Vec2 = vec2(PICTURE.x + 12.0, PICTURE.y + 68.0);
-const GAP: f32 = 6.0;
-
-pub struct Card<'a> {
-    pub title: &'a str,
-    pub description: &'a str,
-    pub tooltip: String,
-    pub texture: Option<&'a TextureHandle>,
-}
-
-/// Makes the dialog as wide as a whole number of cards.
-pub fn widen(ui: &mut Ui) {
-    let columns = ((ui.content_rect().width() - 90.0) / (CARD.x + GAP)).floor().clamp(1.0, 6.0);
-    ui.set_width(columns * (CARD.x + GAP) + 12.0);
-}
-
-/// Returns the place of the one that is clicked.
-pub fn cards<'a>(
-    ui: &mut Ui,
-    background: Color32,
-    cards: impl Iterator<Item = Card<'a>>,
-) -> Option<usize> {
-    let height = (ui.content_rect().height() - 160.0).clamp(120.0, 720.0);
-    let area =
-        ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink(false);
-    let shown = area.show(ui, |ui| {
-        ui.spacing_mut().item_spacing = Vec2::splat(GAP);
-        let wrapped = ui.horizontal_wrapped(|ui| {
-            cards
-                .enumerate()
-                .filter(|(_, entry)| card(ui, background, entry))
-                .fold(None, |_, (index, _)| Some(index))
-        });
-        wrapped.inner
-    });
-    shown.inner
-}
-
-fn card(ui: &mut Ui, background: Color32, card: &Card<'_>) -> bool {
-    let (rect, response) = ui.allocate_exact_size(CARD, Sense::click());
-    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, card.title));
-    if response.gained_focus() {
-        response.scroll_to_me(None);
-    }
-    if ui.is_rect_visible(rect) {
-        let look = ui.style().interact(&response);
-        ui.painter().rect(rect, 6, look.weak_bg_fill, look.bg_stroke, StrokeKind::Inside);
-        let frame = Rect::from_min_size((rect.min + Vec2::splat(6.0)).round(), PICTURE);
-        ui.painter().rect_filled(frame, 0, background);
-        if let Some(texture) = card.texture {
-            let scale = (PICTURE / texture.resolution_vec2()).min_elem();
-            let scale = if scale >= 3.0 {
-                (0.8 * scale).floor().min(12.0)
-            } else if scale >= 1.0 {
-                scale.floor()
-            } else {
-                scale
-            };
-            let size = scale * texture.resolution_vec2();
-            let place = Rect::from_min_size((frame.center() - size / 2.0).round(), size);
-            ui.painter().image(
-                texture.id(),
-                place,
-                Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
-                Color32::WHITE,
-            );
-        }
-        let words =
-            Rect::from_min_max(frame.left_bottom() + vec2(2.0, 5.0), rect.max - Vec2::splat(6.0));
-        let painter = ui.painter_at(words);
-        let title = egui::WidgetText::from(card.title).into_galley(
-            ui,
-            Some(egui::TextWrapMode::Truncate),
-            words.width(),
-            egui::TextStyle::Body,
-        );
-        painter.galley(words.min, title, theme::BRIGHT);
-        let below = words.with_min_y(words.top() + 19.0);
-        let mut job = egui::text::LayoutJob::simple(
-            card.description.to_owned(),
-            egui::TextStyle::Small.resolve(ui.style()),
-            theme::MUTED,
-            below.width(),
-        );
-        job.wrap.max_rows = 2;
-        let description = painter.layout_job(job);
-        strip(ui, below, Layout::top_down(Align::Min))
-            .add(Label::new(description).sense(Sense::empty()));
-    }
-    response.on_hover_text(&card.tooltip).clicked()
-}
+/// The spaceships that a tooltip lists.
+const MOST_LISTED: usize = 8;
 
 /// Returns an action only when the dialog is to close.
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) -> Option<Action> {
     widen(ui);
-    let gallery = &state.gallery;
-    let choice_id = egui::Id::unique("keeps my soup");
+    let (gallery, choice_id) = (&state.gallery, egui::Id::unique("keeps my soup"));
     let mut keeps_soup = ui.data(|data| data.get_temp(choice_id)).unwrap_or(false);
+    let has_room = state.panes().len() < MOST_PANES;
     let top = ui.horizontal(|ui| {
         heading(ui, "Rules");
         ui.add_space(10.0);
+        let near = format!("Every rule that differs from {} in one count", state.rule());
         for (collection, title, tooltip) in [
-            (Collection::Named, "Named", "Well-known rules, each at a density that suits it".to_owned()),
-            (
-                Collection::OneToggleAway,
-                "One toggle away",
-                format!("Every rule that differs from {} in one count", state.rule()),
-            ),
+            (Collection::Named, "Named", "Well-known rules, each at a density that suits it"),
+            (Collection::OneToggleAway, "One toggle away", &near),
         ] {
-            if ui
-                .add(Button::new(title).selected(collection == gallery.collection))
-                .on_hover_text(tooltip)
-                .clicked()
-            {
-                actions.push(Action::ShowGallery(collection));
-            }
+            let tab = offer(title, tooltip, Action::Rules(RulesAction::ShowGallery(collection)));
+            tab.lit(collection == gallery.collection).show(ui, actions);
         }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        let right = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let closed = close_button(ui, "Close");
-if gallery.collection == Collection::Named {
-    let tooltip = "Give the new pane exactly your cells. Otherwise a soup gets the density that suits the rule, as shown here";
-    ui.checkbox(&mut keeps_soup, "Keep my density").on_hover_text(tooltip);
-    ui.data_mut(|data| data.insert_temp(choice_id, keeps_soup));
-}
-            ui.add(
-                Label::new(RichText::new("Click one to run it beside yours").color(theme::MUTED))
-                    .truncate(),
-            );
+            if gallery.collection == Collection::Named {
+                let tooltip = "Give the new pane exactly your cells. Otherwise a soup gets the density that suits the rule, as shown here";
+                ui.checkbox(&mut keeps_soup, "Keep my density").on_hover_text(tooltip);
+                ui.data_mut(|data| data.insert_temp(choice_id, keeps_soup));
+            }
+            let hint = if has_room { "Click some to run them beside yours" } else { "There is no room for more panes" };
+            ui.add(Label::new(theme::muted(hint)).truncate());
             closed
-        })
+        });
+        right.inner
     });
-    let entries = gallery.entries.iter().map(|entry| Card {
+    filters(ui, state, actions);
+
+    let entries: Vec<&Entry> = gallery.filtered().collect();
+    let font = TextStyle::Small.resolve(ui.style());
+    let shown = entries.iter().map(|&entry| Card {
         title: &entry.title,
         description: &entry.description,
-        tooltip: match entry.density {
-            Some(density) => format!("{}, which suits a {density} soup", entry.rule),
-            None => entry.rule.to_string(),
-        },
-        texture: entry.texture.as_ref(),
+        footnote: Some(footnote(gallery.character_of(entry), &font)),
+        is_picked: state.panes().iter().any(|pane| pane.spec.rule == entry.rule),
+        tooltip: tooltip(entry, gallery.character_of(entry)),
+        texture: entry.preview.texture.as_ref(),
     });
-    let picked = cards(ui, colour32(state.preferences.palette().dead), entries)
-        .map(|index| &gallery.entries[index]);
-    picked
-        .map(|entry| Action::AddPane(entry.rule, entry.density.filter(|_| !keeps_soup)))
-        .or(top.inner.inner)
+    let picked = cards(ui, colour32(state.preferences.palette().dead), shown).filter(|_| has_room);
+    let add =
+        |entry: &Entry| Action::AddPane(entry.rule, entry.suited_density.filter(|_| !keeps_soup));
+    actions.extend(picked.map(|index| add(entries[index])));
+    top.inner
+}
+
+fn filters(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
+    let gallery = &state.gallery;
+    let filtered = |filter| Action::Rules(RulesAction::FilterGallery(filter));
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        for class in [None].into_iter().chain(Class::ALL.map(Some)) {
+            let title = class.map_or("Any".to_owned(), |class| class.to_string());
+            offer(
+                title,
+                super::parts::meaning_of(class),
+                filtered(Filter { class, ..gallery.filter }),
+            )
+            .lit(class == gallery.filter.class)
+            .show(ui, actions);
+        }
+        ui.add_space(10.0);
+        let mut needs_spaceships = gallery.filter.needs_spaceships;
+        let tick = ui.checkbox(&mut needs_spaceships, "With spaceships");
+        if tick.on_hover_text("Only rules in whose soup a census found some").changed() {
+            actions.push(filtered(Filter { needs_spaceships, ..gallery.filter }));
+        }
+        ui.add_space(10.0);
+        match (gallery.unmeasured().count(), gallery.filtered().count()) {
+            (0, 0) => _ = ui.label(theme::muted("None of these rules is like that.")),
+            (0, _) => {}
+            (left, _) => _ = ui.label(theme::muted(format!("Running soups of {left} more…"))),
+        }
+    });
+}
+
+fn footnote(character: Option<&Character>, font: &egui::FontId) -> LayoutJob {
+    let mut job = LayoutJob::default();
+    let Some(Character { class, spaceships }) = character else { return job };
+    let colour = colour_of(*class).lerp_to_gamma(theme::BRIGHT, 0.35);
+    job.append(&class.to_string(), 0.0, TextFormat::simple(font.clone(), colour));
+    let ships = match &spaceships[..] {
+        [] => "no spaceships seen".to_owned(),
+        [only] => only.name.map_or_else(|| describe_speed(only).unwrap_or_default(), str::to_owned),
+        all => format!("{} spaceships", all.len()),
+    };
+    let colour = if spaceships.is_empty() { theme::MUTED } else { theme::BRIGHT };
+    job.append(&ships, 8.0, TextFormat::simple(font.clone(), colour));
+    job
+}
+
+fn tooltip(entry: &Entry, character: Option<&Character>) -> String {
+    let mut lines = vec![match entry.suited_density {
+        Some(density) => format!("{}, which suits a {density} soup", entry.rule),
+        None => entry.rule.to_string(),
+    }];
+    let spaceships = character.map_or(&[][..], |it| &it.spaceships);
+    lines.extend(spaceships.iter().take(MOST_LISTED).map(|species| {
+        format!("{}, {}", species_title(species), describe_speed(species).unwrap_or_default())
+    }));
+    lines.extend(
+        (spaceships.len() > MOST_LISTED)
+            .then(|| format!("and {} more", spaceships.len() - MOST_LISTED)),
+    );
+    lines.join("\n")
 }

@@ -2,7 +2,7 @@
 
 use egui::{Align, Id, Key, Layout, TextEdit, TextureHandle, TextureOptions, Ui};
 
-use super::gallery::{Card, cards, widen};
+use super::cards::{Card, cards, widen};
 use super::parts::{answer_id, close_button, heading};
 use crate::app::model::action::Action;
 use crate::app::model::editing::EditAction;
@@ -59,6 +59,8 @@ pub fn show(ui: &mut Ui, state: &State) -> Option<Action> {
     let entries = found.iter().zip(&textures).map(|(entry, texture)| Card {
         title: entry.name,
         description: entry.description,
+        footnote: None,
+        is_picked: false,
         tooltip: format!(
             "{} ({}). Click it, and then click the world\n{}",
             entry.name, entry.kind, entry.description

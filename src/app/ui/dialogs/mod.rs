@@ -1,10 +1,13 @@
 //! Questions and the help, shown over everything else.
 
+mod atlas;
 mod benchmark;
+mod cards;
 mod gallery;
 mod library;
 mod parts;
 mod record;
+mod sweep;
 
 use std::path::Path;
 
@@ -41,6 +44,8 @@ pub fn show(ui: &Ui, state: &State, actions: &mut Vec<Action>) {
                 Dialog::Help => help(ui),
                 Dialog::Benchmark => benchmark::show(ui, &state.benchmark, actions),
                 Dialog::Gallery => gallery::show(ui, state, actions),
+                Dialog::Sweep => sweep::show(ui, state, actions),
+                Dialog::Atlas => atlas::show(ui, state, actions),
                 Dialog::Library => library::show(ui, state),
                 Dialog::Record => record::show(ui, state, actions),
                 Dialog::UnsavedDrawing => unsaved_drawing(ui),

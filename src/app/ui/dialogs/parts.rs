@@ -5,6 +5,7 @@ use egui::{Button, Id, Key, RichText, TextEdit, Ui};
 use crate::app::controller::Tone;
 use crate::app::model::action::Action;
 use crate::app::ui::theme;
+use crate::sim::class::Class;
 
 pub fn heading(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text).heading().color(theme::BRIGHT));
@@ -56,4 +57,17 @@ pub fn ask(
         close_button(ui, "Cancel").or(action.filter(|_| clicked || entered))
     });
     buttons.inner
+}
+
+/// A tooltip for a class of rules, or for them all.
+pub fn meaning_of(class: Option<Class>) -> &'static str {
+    match class {
+        None => "Whatever their soups do",
+        Some(Class::Dies) => "Most soups die out",
+        Some(Class::Settles) => "Most soups come to rest, or nearly",
+        Some(Class::Chaotic) => {
+            "Most soups stay restless, but a sparse one does not fill the world"
+        }
+        Some(Class::Explodes) => "A sparse soup grows to more than twice its density",
+    }
 }

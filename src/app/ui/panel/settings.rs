@@ -6,10 +6,9 @@ use egui::{
 };
 
 use super::rule_editor;
-use crate::app::controller::{Change, Look};
+use crate::app::controller::{Change, Look, Sharing};
 use crate::app::engines::EngineKind;
-use crate::app::model::action::Action;
-use crate::app::model::gallery::Collection;
+use crate::app::model::action::{Action, RulesAction};
 use crate::app::model::preferences::Section;
 use crate::app::model::state::{Dialog, State};
 use crate::app::ui::theme;
@@ -125,10 +124,22 @@ fn rule(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
                 .response
                 .on_hover_text("Start over with another rule beside this one, from the same start");
             let gallery = ui.add_sized(vec2(width, 24.0), Button::new("Gallery…"));
-            if gallery.on_hover_text("See rules running, and pick one to compare").clicked() {
-                actions.push(Action::ShowGallery(Collection::Named));
+            if gallery.on_hover_text("See rules running, and pick some to compare").clicked() {
+                actions.push(Action::Rules(RulesAction::ShowGallery(state.gallery.collection)));
             }
         });
+    });
+    row(ui, "", |ui, _| {
+        let sweep = Action::Rules(RulesAction::ShowCurves(state.curves.question.settings));
+        let atlas = Action::Rules(RulesAction::ShowAtlas(state.atlas.colouring));
+        buttons(
+            ui,
+            actions,
+            [
+                offer("Sweep…", "Plot what the panes' rules make of every starting density", sweep),
+                offer("Atlas…", "See all 262,144 Life-like rules as one map", atlas),
+            ],
+        );
     });
 }
 
@@ -147,6 +158,17 @@ fn world(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         actions.extend(choose(ui, "Edges", spec.edges, edges).map(Action::SetEdges));
     }
     soup(ui, state.soup, actions);
+    if state.panes().len() > 1 {
+        let sharings = [
+            choice(
+                Sharing::AllPanes,
+                "Every pane",
+                "A new seed goes to every pane, and a new density to those that had this one",
+            ),
+            choice(Sharing::OnePane, "This pane", "Give this pane a density and a seed of its own"),
+        ];
+        actions.extend(choose(ui, "Set for", state.sharing, sharings).map(Action::ShareSoup));
+    }
     buttons(
         ui,
         actions,

@@ -8,7 +8,7 @@ use egui::{
     StrokeKind, Ui, UiBuilder, Vec2, WidgetInfo, WidgetText, vec2,
 };
 
-use egui_plot::Plot;
+use egui_plot::{GridInput, GridMark, Plot};
 
 use super::theme;
 use crate::app::model::action::Action;
@@ -204,4 +204,30 @@ pub const CARD_MARGIN: f32 = 10.0;
 pub fn card(id: egui::Id, within: Rect, anchor: egui::Align2) -> egui::Area {
     let place = anchor.pos_in_rect(&within.shrink(CARD_MARGIN));
     egui::Area::new(id).pivot(anchor).fixed_pos(place).fade_in(false).order(egui::Order::Middle)
+}
+
+/// At most about `count` marks, at round multiples of `finest`.
+pub fn round_marks(input: GridInput, count: f64, finest: f64) -> Vec<GridMark> {
+    let (low, high) = input.bounds;
+    let steps =
+        (0..19).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| finest * digit * 10f64.powi(power)));
+    let step = steps.into_iter().find(|step| step * count >= high - low).unwrap_or(high);
+    let values = (0..=count as u32 + 1)
+        .map(|index| ((low.max(0.0) / step).ceil() + f64::from(index)) * step);
+    // A step this large is what makes the plot draw a mark at full strength.
+    values
+        .filter(|&value| value <= high)
+        .map(|value| GridMark { value, step_size: high - low })
+        .collect()
+}
+
+/// A row of squares, for a legend.
+pub fn ramp(ui: &mut Ui, colours: impl ExactSizeIterator<Item = Color32>) {
+    let (rect, _) = ui.allocate_exact_size(vec2(12.0 * colours.len() as f32, 12.0), Sense::hover());
+    for (index, colour) in colours.enumerate() {
+        let square =
+            Rect::from_min_size(rect.min + vec2(12.0 * index as f32, 0.0), vec2(12.0, 12.0));
+        ui.painter().rect_filled(square, 0, colour);
+    }
+    ui.painter().rect_stroke(rect, 2, Stroke::new(1.0, theme::MUTED), StrokeKind::Inside);
 }

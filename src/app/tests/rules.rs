@@ -1,0 +1,129 @@
+//! The gallery, the Sweep view, the atlas, and soups that differ between panes.
+
+use super::*;
+use crate::app::model::atlas::{place_of, rule_at};
+use crate::app::model::curves::Settings;
+use crate::app::model::gallery::Collection;
+use crate::sim::class::Class;
+use crate::sim::sweep::{LifeLikeIndex, Quantity};
+
+#[test]
+fn the_gallery_stays_open_for_several_picks_and_remembers_its_tab() {
+    let mut window = Window::new(128);
+    window.click("Gallery…");
+    assert!(window.state().gallery.entries.len() >= 30);
+    window.pick("HighLife");
+    window.pick("Day & Night");
+    window.until("they are panes", |shown| shown.panes.len() == 3);
+    assert_eq!(window.shown().panes[2].start.as_soup().unwrap().density.share(), 0.5);
+
+    window.pick("One toggle away");
+    assert!(window.state().gallery.entries.iter().all(|entry| entry.preview.texture.is_some()));
+    window.pick("B367/S34678");
+    window.until("it is a fourth", |shown| shown.panes.len() == 4);
+    assert_eq!(window.shown().panes[3].population, window.shown().panes[2].population);
+    window.click("Close");
+    assert!(window.state().gallery.entries.is_empty());
+    window.click("Gallery…");
+    assert_eq!(window.state().gallery.collection, Collection::OneToggleAway);
+}
+
+#[test]
+fn the_gallery_says_what_each_rule_does_and_filters_by_it() {
+    let mut window = Window::new(64);
+    window.click("Gallery…");
+    window.wait("the first rules are measured", |harness| {
+        harness.state().state.gallery.unmeasured().all(|entry| entry.title != "Maze")
+    });
+    let gallery = &window.state().gallery;
+    let character = |title| {
+        gallery.character_of(gallery.entries.iter().find(|it| it.title == title).unwrap()).unwrap()
+    };
+    let classes = ["Conway's Life", "Seeds", "Maze"].map(|title| character(title).class);
+    assert_eq!(classes, [Class::Settles, Class::Explodes, Class::Explodes]);
+    assert_eq!(character("Conway's Life").spaceships[0].name, Some("glider"));
+    assert!(character("Maze").spaceships.is_empty());
+
+    window.click("Explodes");
+    let titles = |window: &Window| {
+        Vec::from_iter(window.state().gallery.filtered().map(|it| it.title.clone()))
+    };
+    assert!(
+        titles(&window).contains(&"Maze".to_owned())
+            && !titles(&window).contains(&"HighLife".to_owned())
+    );
+    window.click("With spaceships");
+    assert!(!titles(&window).contains(&"Maze".to_owned()));
+}
+
+#[test]
+fn a_world_of_the_sweep_opens_as_it_ended() {
+    let mut window = Window::new(64);
+    window.apply(Action::AddPane(rule("day-and-night"), None));
+    window.settle();
+    let settings = Settings { quantity: Quantity::Lifespan, side: 16, generations: 100, seeds: 8 };
+    window.apply(Action::Rules(RulesAction::ShowCurves(settings)));
+    window.wait("the sweep is done", |harness| harness.state().state.curves.progress() == 1.0);
+    let curves = &window.state().curves;
+    assert!(
+        curves.columns(1).len() == 39 && curves.columns(1).iter().all(|it| it.spread.count() == 8)
+    );
+    let row =
+        *curves.rows[1].iter().max_by_key(|row| (row.stable.is_some(), row.generation)).unwrap();
+    window.apply(Action::Rules(RulesAction::CopySweepCommand));
+    assert_eq!(
+        window.clipboard(),
+        "cellscope sweep --rule B3/S23 --rule B3678/S34678 --edges torus --size 16 \
+         --density 0.025..0.975:0.025 --seed 1..8 --until-stable --max-steps 100"
+    );
+
+    window.apply(Action::Show(None));
+    window.apply(Action::Rules(RulesAction::OpenWorld { pane: 1, row: row.into() }));
+    window.settle();
+    let Shown { generation, panes, .. } = window.shown();
+    assert!(row.generation > 10);
+    assert_eq!(
+        (generation, panes[1].spec, panes[1].population),
+        (row.generation, row.spec, row.population)
+    );
+}
+
+#[test]
+fn the_atlas_fills_in_and_a_click_adds_the_rule_under_the_pointer() {
+    let life = LifeLikeIndex::of(Rule::LIFE).unwrap();
+    assert_eq!(
+        (place_of(life), rule_at(place_of(life))),
+        (Cell { x: 0b0_0110_0000, y: 0b0_0010_0000 }, life)
+    );
+    let mut window = Window::new(64);
+    window.click("Atlas…");
+    window.wait("the first rules are measured", |harness| harness.state().state.atlas.done > 0);
+    let barren = window.state().atlas.outcomes_of(LifeLikeIndex::at(0)).unwrap();
+    assert_eq!(barren.class(), Some(Class::Dies));
+
+    window.0.get_by_label("Map of rules").hover();
+    window.0.run_steps(3);
+    window.click("Map of rules");
+    window.until("it is a pane", |shown| shown.panes.len() == 2);
+    let added = window.shown().panes[1].spec.rule;
+    let Cell { x, y } = place_of(LifeLikeIndex::of(added).unwrap());
+    assert!(x.abs_diff(256) <= 1 && y.abs_diff(256) <= 1);
+    assert_eq!(window.state().atlas.preview.as_ref().unwrap().rule(), added);
+}
+
+#[test]
+fn a_pane_can_have_a_density_and_a_seed_of_its_own() {
+    let mut window = Window::new(64);
+    window.apply(Action::AddPane(Rule::LIFE, None));
+    window.settle();
+    window.0.get_by_label("This pane").click_accesskit();
+    window.0.run_steps(2);
+    window.apply(Action::SetSeed(7));
+    window.settle();
+    window.apply(Action::SetDensity(Density::new(0.6).unwrap()));
+    window.settle();
+    let soups = Vec::from_iter(window.shown().panes.iter().filter_map(|pane| pane.start.as_soup()));
+    assert_eq!(soups, [crate::testing::soup(42, 0.2), crate::testing::soup(7, 0.6)]);
+    window.until_it_says("seed 7");
+    assert!(window.contents() == window.replayed());
+}

@@ -1,0 +1,126 @@
+//! The cards that the gallery of rules and the lists of patterns are made of.
+
+use egui::text::LayoutJob;
+use egui::{
+    Align, Color32, Label, Layout, Rect, Role, ScrollArea, Sense, StrokeKind, TextureHandle, Ui,
+    Vec2, WidgetInfo, pos2, vec2,
+};
+
+use crate::app::model::gallery::THUMBNAIL;
+use crate::app::ui::theme;
+use crate::app::ui::widgets::strip;
+
+const PICTURE: Vec2 = vec2(2.0 * THUMBNAIL.width as f32, 2.0 * THUMBNAIL.height as f32);
+const CARD: Vec2 = vec2(PICTURE.x + 12.0, PICTURE.y + 68.0);
+const FOOTNOTE: f32 = 17.0;
+const GAP: f32 = 6.0;
+
+pub struct Card<'a> {
+    pub title: &'a str,
+    pub description: &'a str,
+    /// A line of its own, below the description.
+    pub footnote: Option<LayoutJob>,
+    /// Whether it has been picked already.
+    pub is_picked: bool,
+    pub tooltip: String,
+    pub texture: Option<&'a TextureHandle>,
+}
+
+/// Makes the dialog as wide as a whole number of cards.
+pub fn widen(ui: &mut Ui) {
+    let columns = ((ui.content_rect().width() - 90.0) / (CARD.x + GAP)).floor().clamp(1.0, 6.0);
+    ui.set_width(columns * (CARD.x + GAP) + 12.0);
+}
+
+/// Returns the place of the one that is clicked.
+pub fn cards<'a>(
+    ui: &mut Ui,
+    background: Color32,
+    cards: impl Iterator<Item = Card<'a>>,
+) -> Option<usize> {
+    let height = (ui.content_rect().height() - 190.0).clamp(120.0, 720.0);
+    let area =
+        ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink(false);
+    let shown = area.show(ui, |ui| {
+        ui.spacing_mut().item_spacing = Vec2::splat(GAP);
+        let wrapped = ui.horizontal_wrapped(|ui| {
+            cards
+                .enumerate()
+                .filter(|(_, entry)| card(ui, background, entry))
+                .fold(None, |_, (index, _)| Some(index))
+        });
+        wrapped.inner
+    });
+    shown.inner
+}
+
+fn card(ui: &mut Ui, background: Color32, card: &Card<'_>) -> bool {
+    let (rect, response) = ui.allocate_exact_size(
+        CARD + vec2(0.0, if card.footnote.is_some() { FOOTNOTE } else { 0.0 }),
+        Sense::click(),
+    );
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, card.title));
+    if response.gained_focus() {
+        response.scroll_to_me(None);
+    }
+    if ui.is_rect_visible(rect) {
+        let look = ui.style().interact(&response);
+        ui.painter().rect(
+            rect,
+            6,
+            if card.is_picked { theme::ACCENT.gamma_multiply(0.6) } else { look.weak_bg_fill },
+            look.bg_stroke,
+            StrokeKind::Inside,
+        );
+        let frame = Rect::from_min_size((rect.min + Vec2::splat(6.0)).round(), PICTURE);
+        ui.painter().rect_filled(frame, 0, background);
+        if let Some(texture) = card.texture {
+            let scale = (PICTURE / texture.resolution_vec2()).min_elem();
+            let scale = if scale >= 3.0 {
+                (0.8 * scale).floor().min(12.0)
+            } else if scale >= 1.0 {
+                scale.floor()
+            } else {
+                scale
+            };
+            let size = scale * texture.resolution_vec2();
+            let place = Rect::from_min_size((frame.center() - size / 2.0).round(), size);
+            ui.painter().image(
+                texture.id(),
+                place,
+                Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
+                Color32::WHITE,
+            );
+        }
+        let words =
+            Rect::from_min_max(frame.left_bottom() + vec2(2.0, 5.0), rect.max - Vec2::splat(6.0));
+        let painter = ui.painter_at(words);
+        let title = egui::WidgetText::from(card.title).into_galley(
+            ui,
+            Some(egui::TextWrapMode::Truncate),
+            words.width(),
+            egui::TextStyle::Body,
+        );
+        painter.galley(words.min, title, theme::BRIGHT);
+        let below = words.with_min_y(words.top() + 19.0);
+        let mut job = LayoutJob::simple(
+            card.description.to_owned(),
+            egui::TextStyle::Small.resolve(ui.style()),
+            theme::MUTED,
+            below.width(),
+        );
+        job.wrap.max_rows = 2;
+        let description = painter.layout_job(job);
+        strip(ui, below, Layout::top_down(Align::Min))
+            .add(Label::new(description).sense(Sense::empty()));
+        if let Some(footnote) = &card.footnote {
+            strip(
+                ui,
+                words.with_min_y(words.bottom() - FOOTNOTE + 3.0),
+                Layout::top_down(Align::Min),
+            )
+            .add(Label::new(footnote.clone()).truncate().sense(Sense::empty()));
+        }
+    }
+    response.on_hover_text(&card.tooltip).clicked()
+}

@@ -1,0 +1,123 @@
+//! Sorts rules by what their soups do.
+
+use std::fmt;
+
+use super::sweep::{Length, List, Quantity, Row, Sweep};
+use crate::rule::Rule;
+use crate::world::{Density, Size};
+
+/// The density of the soups that show whether a rule explodes.
+const SPARSE: f64 = 0.06;
+/// A sparse soup has exploded if it ends this many times as dense.
+const EXPLOSIVE_GROWTH: f32 = 2.0;
+/// A soup that has not repeated is restless if more than this share of its cells still change.
+const RESTLESS_ACTIVITY: f64 = 0.04;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    Dies,
+    Settles,
+    Chaotic,
+    Explodes,
+}
+
+impl Class {
+    pub const ALL: [Self; 4] = [Self::Dies, Self::Settles, Self::Chaotic, Self::Explodes];
+}
+
+impl fmt::Display for Class {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Dies => "Dies",
+            Self::Settles => "Settles",
+            Self::Chaotic => "Chaotic",
+            Self::Explodes => "Explodes",
+        })
+    }
+}
+
+/// The soups by which rules are judged: for each seed, a sparse one and a dense one.
+#[derive(Clone, Copy, Debug)]
+pub struct Trial {
+    pub side: u32,
+    pub generations: u64,
+    pub dense: Density,
+}
+
+impl Trial {
+    /// Each rule's dense soups come first, and then as many sparse ones.
+    pub fn sweep(self, rules: List<Rule>, seeds: List<u64>) -> Sweep {
+        Sweep {
+            rules,
+            sizes: List::one(Size::new(self.side, self.side)),
+            densities: Some([self.dense].into_iter().chain(Density::new(SPARSE)).collect()),
+            seeds,
+            edges: None,
+            length: Length::UntilStable { max_steps: self.generations },
+        }
+    }
+}
+
+/// What one rule's soups came to. There is one for every Life-like rule, so it is kept small.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Outcomes {
+    /// The numbers of dense soups: all, those that died out and those that stayed restless.
+    soups: u16,
+    empty: u16,
+    restless: u16,
+    /// Sums over the dense soups.
+    density: f32,
+    activity: f32,
+    /// The sum of the sparse soups' final densities.
+    sparse_density: f32,
+}
+
+impl Outcomes {
+    /// `rows` are one rule's, from a [`Trial::sweep`].
+    pub fn of(rows: &[Row]) -> Self {
+        let (dense, sparse) = rows.split_at(rows.len() / 2);
+        let sum =
+            |rows: &[Row], quantity: Quantity| rows.iter().map(|row| quantity.of(row) as f32).sum();
+        let is_restless =
+            |row: &&Row| row.stable.is_none() && Quantity::Activity.of(row) > RESTLESS_ACTIVITY;
+        Self {
+            soups: dense.len() as u16,
+            empty: dense.iter().filter(|row| row.population == 0 && row.changed == 0).count()
+                as u16,
+            restless: dense.iter().filter(is_restless).count() as u16,
+            density: sum(dense, Quantity::Density),
+            activity: sum(dense, Quantity::Activity),
+            sparse_density: sum(sparse, Quantity::Density),
+        }
+    }
+
+    pub fn add(&mut self, more: Self) {
+        self.soups += more.soups;
+        self.empty += more.empty;
+        self.restless += more.restless;
+        self.density += more.density;
+        self.activity += more.activity;
+        self.sparse_density += more.sparse_density;
+    }
+
+    /// The mean share of cells that are alive at the end of a dense soup.
+    pub fn density(self) -> f32 {
+        self.density / f32::from(self.soups)
+    }
+
+    /// The mean share of cells that change in its last generation.
+    pub fn activity(self) -> f32 {
+        self.activity / f32::from(self.soups)
+    }
+
+    /// `None` until a soup has been run.
+    pub fn class(self) -> Option<Class> {
+        let growth = self.sparse_density / f32::from(self.soups) / SPARSE as f32;
+        (self.soups > 0).then_some(match () {
+            () if growth > EXPLOSIVE_GROWTH => Class::Explodes,
+            () if 2 * self.restless > self.soups => Class::Chaotic,
+            () if 2 * self.empty > self.soups => Class::Dies,
+            () => Class::Settles,
+        })
+    }
+}
