@@ -13,6 +13,8 @@ use crate::world::Clip;
 
 pub enum OpenedFile {
     Plain(File),
+    /// Its patterns are browsed.
+    Folder(PathBuf),
     /// Only the user knows which is meant.
     CellsOrSeats {
         as_cells: File,
@@ -22,6 +24,9 @@ pub enum OpenedFile {
 
 impl OpenedFile {
     pub fn read(path: &Path, rule: Option<Rule>) -> Result<Self, ReadError> {
+        if path.is_dir() {
+            return Ok(Self::Folder(path.to_owned()));
+        }
         let source = if path == Path::new("-") {
             Source::StandardInput
         } else {
@@ -48,11 +53,11 @@ impl FileTask {
     /// A name for a file that is to be written, and the extensions that it may have.
     pub fn suggestion(self) -> Option<(String, Vec<&'static str>)> {
         let (stem, extensions) = match self {
-            Self::Open => return None,
+            Self::Open | Self::OpenFolder => return None,
             Self::Save => {
                 ("untitled", [&Format::ALL.map(Format::extension)[..], &["png"]].concat())
             }
-            Self::SaveSelection => ("selection", vec!["rle", "cells", "txt"]),
+            Self::SaveSelection => ("selection", vec!["rle", "cells", "txt", "npy"]),
             Self::ExportCensus => ("census", vec!["csv"]),
             Self::Record(container) => ("cellscope", vec![container.extension()]),
             Self::SaveChart => ("benchmark", vec!["png", "svg"]),
@@ -98,6 +103,10 @@ impl Files {
         };
         // macOS wants the dialog made on this thread, though it may be awaited on another.
         let dialog = rfd::AsyncFileDialog::new();
+        if task == FileTask::OpenFolder {
+            let chosen = dialog.pick_folder();
+            return self.in_background(move || outcome(pollster::block_on(chosen)));
+        }
         let Some((name, extensions)) = task.suggestion() else {
             let chosen = dialog.pick_file();
             return self.in_background(move || outcome(pollster::block_on(chosen)));

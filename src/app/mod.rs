@@ -3,6 +3,7 @@
 
 mod background;
 mod benchmark;
+mod browsing;
 mod controller;
 mod engines;
 mod explorer;

@@ -98,7 +98,16 @@ impl Explorer {
             }
             Action::ShareSoup(sharing) => state.sharing = sharing,
             Action::ChooseFile(task) => self.files.choose(task),
-            Action::UseFile(FileTask::Open, path) => self.files.read(path),
+            Action::UseFile(FileTask::Open | FileTask::OpenFolder, path) => {
+                state.browser.current = Some(path.clone());
+                self.files.read(path);
+            }
+            Action::Browse if state.browser.folder.is_none() => {
+                self.files.choose(FileTask::OpenFolder)
+            }
+            Action::Browse => self.apply(Action::Show(Some(Dialog::Browser))),
+            Action::SearchFolder(query) => state.browser.search(query),
+            Action::OpenNeighbour(onward) => self.open_neighbour(onward),
             Action::UseFile(FileTask::Save, path) => self.save(path),
             Action::UseFile(FileTask::SaveSelection, path) => self.save_selection(path),
             Action::UseFile(FileTask::ExportCensus, path) => self.export_census(&path),

@@ -1,6 +1,7 @@
 //! The application without its window: it lays out frames, and keeps the state up to date.
 
 mod apply;
+mod browsing;
 mod census;
 mod recording;
 mod rules;
@@ -10,9 +11,10 @@ use std::time::Duration;
 
 use super::background::Background;
 use super::benchmark::BenchmarkStatus;
+use super::browsing::Browsed;
 use super::controller::{
-    Change, Command, Event, Mailbox, Note, PinnedCourse, Pointing, Recipe, Recoverable, Shown,
-    Source, Status, Tile, Tone, ViewSettings, Wake, Worker,
+    Change, Command, Event, File, Mailbox, Note, PinnedCourse, Pointing, Recipe, Recoverable,
+    Shown, Source, Status, Tile, Tone, ViewSettings, Wake, Worker,
 };
 use super::engines::Engines;
 use super::files::{FileEvent, Files, OpenedFile};
@@ -36,6 +38,7 @@ pub struct Explorer {
     benchmark: Option<Background<BenchmarkStatus>>,
     /// What the open dialog is waiting for.
     measuring: Option<Background<Measured>>,
+    browsing: Option<Background<Browsed>>,
     mailbox: Arc<Mailbox>,
     worker: Worker,
     files: Files,
@@ -88,6 +91,7 @@ impl Explorer {
             engines,
             benchmark: None,
             measuring: None,
+            browsing: None,
             wake,
             copied: None,
             pixels_per_point: 1.0,
@@ -102,6 +106,13 @@ impl Explorer {
             store: Store::open(None),
         };
         match file {
+            Some(OpenedFile::Folder(folder)) => {
+                explorer.apply(Action::Change(Change::Load(Recipe {
+                    file: Some(File::blank()),
+                    panes,
+                })));
+                explorer.open_folder(folder);
+            }
             Some(file) => explorer.open(file, panes),
             None => {
                 explorer.apply(Action::Change(Change::Load(first)));
@@ -238,6 +249,7 @@ impl Explorer {
             self.state.benchmark = latest;
         }
         self.take_measurements();
+        self.take_browsed();
         if self.is_waiting_to_close() && self.state.status.unwritten.is_empty() {
             self.state.is_closing = !self.state.status.has_unsaved_drawing;
             self.state.dialog = (!self.state.is_closing).then_some(Dialog::UnsavedDrawing);
@@ -318,6 +330,8 @@ impl Explorer {
             FileEvent::NoSystemDialog(task) => {
                 self.apply(Action::Show(Some(Dialog::TypePath(task))))
             }
+            // Files are read side by side, so an earlier one may be ready later.
+            FileEvent::Read(path, _) if self.state.browser.current.as_ref() != Some(&path) => {}
             FileEvent::Read(_, Ok(file)) => {
                 // The first pane takes the file's rule, and a comparison keeps its others.
                 let others = self.state.panes().iter().skip(1).map(|pane| Some(pane.spec.rule));
@@ -341,6 +355,7 @@ impl Explorer {
         let recipe = |file| Recipe { file: Some(file), panes: panes.clone() };
         self.apply(match file {
             OpenedFile::Plain(file) => Action::Change(Change::Load(recipe(file))),
+            OpenedFile::Folder(folder) => return self.open_folder(folder),
             OpenedFile::CellsOrSeats { as_cells, as_seats } => {
                 let (as_cells, as_seats) = (recipe(as_cells), recipe(as_seats));
                 Action::Show(Some(Dialog::CellsOrSeats { as_cells, as_seats }))

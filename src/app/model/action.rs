@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::atlas::Colouring;
-use super::census::CensusAction;
+use super::census::{CensusAction, Onward};
 use super::curves;
 use super::editing::EditAction;
 use super::gallery::{Collection, Filter};
@@ -54,6 +54,10 @@ pub enum Action {
     Rules(RulesAction),
     /// Whether a new density or seed goes to every pane, or only to the one that has the focus.
     ShareSoup(Sharing),
+    /// Shows the folder that is being browsed, or asks for one.
+    Browse,
+    SearchFolder(String),
+    OpenNeighbour(Onward),
     ChooseFile(FileTask),
     UseFile(FileTask, PathBuf),
     CopyAsCommand,

@@ -2,6 +2,7 @@
 
 pub mod action;
 pub mod atlas;
+pub mod browser;
 pub mod census;
 pub mod command_line;
 pub mod curves;

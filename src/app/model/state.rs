@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::atlas::Atlas;
+use super::browser::Browser;
 use super::census::CensusView;
 use super::curves::Curves;
 use super::editing::Editing;
@@ -21,6 +22,7 @@ use crate::world::{Density, Soup};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileTask {
     Open,
+    OpenFolder,
     Save,
     SaveSelection,
     ExportCensus,
@@ -38,6 +40,7 @@ pub enum Dialog {
     Sweep,
     Atlas,
     Library,
+    Browser,
     Record,
     UnsavedDrawing,
     /// The window closes once its files are written, unless this is dismissed.
@@ -70,6 +73,7 @@ pub struct State {
     pub gallery: Gallery,
     pub curves: Curves,
     pub atlas: Atlas,
+    pub browser: Browser,
     pub recording: RecordSettings,
     /// Why the chosen kind of video cannot be made here.
     pub recording_obstacle: Option<String>,
@@ -101,6 +105,7 @@ impl State {
             gallery: Gallery::default(),
             curves: Curves::default(),
             atlas: Atlas::default(),
+            browser: Browser::default(),
             recording: RecordSettings::default(),
             recording_obstacle: None,
             preferences,

@@ -1,5 +1,6 @@
 //! Drives the panels by their labels, with a real world behind them.
 
+mod browsing;
 mod census;
 mod comparing;
 mod editing;

@@ -124,6 +124,20 @@ pub const BINDINGS: &[Binding] = &[
         },
     ),
     key("P", "The library of patterns", &[Key::P], |_, _| Action::Show(Some(Dialog::Library))),
+    key("B", "Browse a folder of patterns", &[Key::B], |_, _| Action::Browse),
+    key(
+        "Page Down  Up",
+        "The folder's next or previous pattern",
+        &[Key::PageDown, Key::PageUp],
+        |press, _| {
+            Action::OpenNeighbour(if press.key == Key::PageDown {
+                Onward::Next
+            } else {
+                Onward::Previous
+            })
+        },
+    )
+    .repeating(),
     key("I", "Use the tool, or place, mid-view", &[Key::I], |_, state| {
         Action::Edit(in_the_middle(state))
     }),

@@ -37,6 +37,8 @@ fn files(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         let before = actions.len();
         choose("Open…", "Open a pattern, a seat layout or a saved world (Ctrl+O)", FileTask::Open)
             .show(ui, actions);
+        offer("Browse a folder…", "See a folder's patterns, and search them (B)", Action::Browse)
+            .show(ui, actions);
         choose("Save…", "Save the world as it is now (Ctrl+S)", FileTask::Save).show(ui, actions);
         offer(
             "Copy as command",

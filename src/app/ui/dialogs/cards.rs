@@ -7,58 +7,64 @@ use egui::{
 };
 
 use crate::app::model::gallery::THUMBNAIL;
+use crate::app::model::thumbnail::colour32;
 use crate::app::ui::theme;
 use crate::app::ui::widgets::strip;
+use crate::view::Palette;
 
 const PICTURE: Vec2 = vec2(2.0 * THUMBNAIL.width as f32, 2.0 * THUMBNAIL.height as f32);
-const CARD: Vec2 = vec2(PICTURE.x + 12.0, PICTURE.y + 68.0);
+const CARD: Vec2 = vec2(PICTURE.x + 12.0, PICTURE.y + 68.0 + FOOTNOTE);
 const FOOTNOTE: f32 = 17.0;
 const GAP: f32 = 6.0;
 
 pub struct Card<'a> {
     pub title: &'a str,
-    pub description: &'a str,
+    pub description: String,
     /// A line of its own, below the description.
-    pub footnote: Option<LayoutJob>,
+    pub footnote: LayoutJob,
     /// Whether it has been picked already.
     pub is_picked: bool,
     pub tooltip: String,
-    pub texture: Option<&'a TextureHandle>,
+    pub texture: Option<TextureHandle>,
+}
+
+fn columns(ui: &Ui) -> usize {
+    (((ui.content_rect().width() - 90.0) / (CARD.x + GAP)) as usize).clamp(1, 6)
 }
 
 /// Makes the dialog as wide as a whole number of cards.
 pub fn widen(ui: &mut Ui) {
-    let columns = ((ui.content_rect().width() - 90.0) / (CARD.x + GAP)).floor().clamp(1.0, 6.0);
-    ui.set_width(columns * (CARD.x + GAP) + 12.0);
+    ui.set_width(columns(ui) as f32 * (CARD.x + GAP) + 12.0);
 }
 
-/// Returns the place of the one that is clicked.
-pub fn cards<'a>(
+/// Shows a card for each item, and returns the one that is clicked. Only those in sight are made.
+pub fn cards<'a, T: Copy>(
     ui: &mut Ui,
-    background: Color32,
-    cards: impl Iterator<Item = Card<'a>>,
-) -> Option<usize> {
-    let height = (ui.content_rect().height() - 190.0).clamp(120.0, 720.0);
+    palette: &Palette,
+    items: &[T],
+    card_of: impl Fn(&Ui, T) -> Card<'a>,
+) -> Option<T> {
+    let (height, columns) = ((ui.content_rect().height() - 190.0).clamp(120.0, 720.0), columns(ui));
     let area =
         ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink(false);
-    let shown = area.show(ui, |ui| {
-        ui.spacing_mut().item_spacing = Vec2::splat(GAP);
-        let wrapped = ui.horizontal_wrapped(|ui| {
-            cards
-                .enumerate()
-                .filter(|(_, entry)| card(ui, background, entry))
-                .fold(None, |_, (index, _)| Some(index))
-        });
-        wrapped.inner
+    let mut picked = None;
+    ui.spacing_mut().item_spacing = Vec2::splat(GAP);
+    area.show_rows(ui, CARD.y, items.len().div_ceil(columns), |ui, rows| {
+        for row in items.chunks(columns).take(rows.end).skip(rows.start) {
+            ui.horizontal(|ui| {
+                for &item in row {
+                    if card(ui, colour32(palette.dead), &card_of(ui, item)) {
+                        picked = Some(item);
+                    }
+                }
+            });
+        }
     });
-    shown.inner
+    picked
 }
 
 fn card(ui: &mut Ui, background: Color32, card: &Card<'_>) -> bool {
-    let (rect, response) = ui.allocate_exact_size(
-        CARD + vec2(0.0, if card.footnote.is_some() { FOOTNOTE } else { 0.0 }),
-        Sense::click(),
-    );
+    let (rect, response) = ui.allocate_exact_size(CARD, Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, card.title));
     if response.gained_focus() {
         response.scroll_to_me(None);
@@ -74,7 +80,7 @@ fn card(ui: &mut Ui, background: Color32, card: &Card<'_>) -> bool {
         );
         let frame = Rect::from_min_size((rect.min + Vec2::splat(6.0)).round(), PICTURE);
         ui.painter().rect_filled(frame, 0, background);
-        if let Some(texture) = card.texture {
+        if let Some(texture) = &card.texture {
             let scale = (PICTURE / texture.resolution_vec2()).min_elem();
             let scale = if scale >= 3.0 {
                 (0.8 * scale).floor().min(12.0)
@@ -104,7 +110,7 @@ fn card(ui: &mut Ui, background: Color32, card: &Card<'_>) -> bool {
         painter.galley(words.min, title, theme::BRIGHT);
         let below = words.with_min_y(words.top() + 19.0);
         let mut job = LayoutJob::simple(
-            card.description.to_owned(),
+            card.description.clone(),
             egui::TextStyle::Small.resolve(ui.style()),
             theme::MUTED,
             below.width(),
@@ -113,14 +119,17 @@ fn card(ui: &mut Ui, background: Color32, card: &Card<'_>) -> bool {
         let description = painter.layout_job(job);
         strip(ui, below, Layout::top_down(Align::Min))
             .add(Label::new(description).sense(Sense::empty()));
-        if let Some(footnote) = &card.footnote {
-            strip(
-                ui,
-                words.with_min_y(words.bottom() - FOOTNOTE + 3.0),
-                Layout::top_down(Align::Min),
-            )
-            .add(Label::new(footnote.clone()).truncate().sense(Sense::empty()));
-        }
+        strip(ui, words.with_min_y(words.bottom() - FOOTNOTE + 3.0), Layout::top_down(Align::Min))
+            .add(Label::new(card.footnote.clone()).truncate().sense(Sense::empty()));
     }
     response.on_hover_text(&card.tooltip).clicked()
+}
+
+/// A footnote in the usual colour.
+pub fn plain_footnote(ui: &Ui, text: String) -> LayoutJob {
+    LayoutJob::simple_singleline(
+        text,
+        egui::TextStyle::Small.resolve(ui.style()),
+        ui.visuals().text_color(),
+    )
 }

@@ -9,7 +9,6 @@ use crate::app::model::action::{Action, RulesAction};
 use crate::app::model::atlas::colour_of;
 use crate::app::model::gallery::{Character, Collection, Entry, Filter};
 use crate::app::model::state::State;
-use crate::app::model::thumbnail::colour32;
 use crate::app::ui::theme;
 use crate::app::ui::widgets::offer;
 use crate::app::wording::{describe_speed, species_title};
@@ -53,18 +52,17 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) -> Option<Act
 
     let entries: Vec<&Entry> = gallery.filtered().collect();
     let font = TextStyle::Small.resolve(ui.style());
-    let shown = entries.iter().map(|&entry| Card {
+    let picked = cards(ui, state.preferences.palette(), &entries, |_, entry| Card {
         title: &entry.title,
-        description: &entry.description,
-        footnote: Some(footnote(gallery.character_of(entry), &font)),
+        description: entry.description.clone(),
+        footnote: footnote(gallery.character_of(entry), &font),
         is_picked: state.panes().iter().any(|pane| pane.spec.rule == entry.rule),
         tooltip: tooltip(entry, gallery.character_of(entry)),
-        texture: entry.preview.texture.as_ref(),
+        texture: entry.preview.texture.clone(),
     });
-    let picked = cards(ui, colour32(state.preferences.palette().dead), shown).filter(|_| has_room);
     let add =
         |entry: &Entry| Action::AddPane(entry.rule, entry.suited_density.filter(|_| !keeps_soup));
-    actions.extend(picked.map(|index| add(entries[index])));
+    actions.extend(picked.filter(|_| has_room).map(add));
     top.inner
 }
 

@@ -1,13 +1,13 @@
 //! The library of patterns.
 
-use egui::{Align, Id, Key, Layout, TextEdit, TextureHandle, TextureOptions, Ui};
+use egui::{Align, Id, Layout, TextureHandle, TextureOptions, Ui};
 
-use super::cards::{Card, cards, widen};
-use super::parts::{answer_id, close_button, heading};
+use super::cards::{Card, cards, plain_footnote, widen};
+use super::parts::{answer_id, close_button, heading, search_field};
 use crate::app::model::action::Action;
 use crate::app::model::editing::EditAction;
 use crate::app::model::state::State;
-use crate::app::model::thumbnail::{colour32, image_of};
+use crate::app::model::thumbnail::image_of;
 use crate::app::ui::theme;
 use crate::library::{self, Entry};
 use crate::rule::Rule;
@@ -21,19 +21,7 @@ pub fn show(ui: &mut Ui, state: &State) -> Option<Action> {
     let top = ui.horizontal(|ui| {
         heading(ui, "Patterns");
         ui.add_space(10.0);
-        let label = ui.label(theme::muted("Search"));
-        let field = TextEdit::singleline(&mut query)
-            .margin(egui::vec2(6.0, 4.0))
-            .desired_width(200.0)
-            .hint_text("gun, period 3, spaceship…");
-        let field = ui
-            .add(field)
-            .labelled_by(label.id)
-            .on_hover_text("Enter picks the first that is found");
-        let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-        if ui.memory(|memory| memory.focused().is_none()) {
-            field.request_focus();
-        }
+        let is_entered = search_field(ui, &mut query, "gun, period 3, spaceship…");
         (
             is_entered,
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| close_button(ui, "Close"))
@@ -54,22 +42,15 @@ pub fn show(ui: &mut Ui, state: &State) -> Option<Action> {
             state.rule().title()
         )));
     }
-    let textures: Vec<TextureHandle> =
-        found.iter().map(|entry| texture_of(ui, entry, palette)).collect();
-    let entries = found.iter().zip(&textures).map(|(entry, texture)| Card {
+    let picked = cards(ui, palette, &found, |ui, entry| Card {
         title: entry.name,
-        description: entry.description,
-        footnote: None,
+        description: entry.description.to_owned(),
+        footnote: plain_footnote(ui, entry.kind.to_string()),
         is_picked: false,
-        tooltip: format!(
-            "{} ({}). Click it, and then click the world\n{}",
-            entry.name, entry.kind, entry.description
-        ),
-        texture: Some(texture),
+        tooltip: format!("{}\nClick it, and then click the world", entry.description),
+        texture: Some(texture_of(ui, entry, palette)),
     });
-    let picked = cards(ui, colour32(palette.dead), entries)
-        .or(is_entered.then_some(0))
-        .and_then(|index| found.get(index));
+    let picked = picked.or(found.first().copied().filter(|_| is_entered));
     picked.map(|entry| Action::Edit(EditAction::Hold(entry.clip().into()))).or(closed)
 }
 

@@ -2,6 +2,7 @@
 
 mod atlas;
 mod benchmark;
+mod browser;
 mod cards;
 mod gallery;
 mod library;
@@ -31,7 +32,7 @@ const GESTURES: [[&str; 2]; 5] = [
     ["Tab", "Go through the controls"],
     ["Drag, two fingers", "Pan; the right button with any tool"],
     ["Wheel, pinch", "Zoom about the pointer"],
-    ["Drop a file", "Open it"],
+    ["Drop a file or folder", "Open it, or browse it"],
 ];
 
 pub fn show(ui: &Ui, state: &State, actions: &mut Vec<Action>) {
@@ -47,6 +48,7 @@ pub fn show(ui: &Ui, state: &State, actions: &mut Vec<Action>) {
                 Dialog::Sweep => sweep::show(ui, state, actions),
                 Dialog::Atlas => atlas::show(ui, state, actions),
                 Dialog::Library => library::show(ui, state),
+                Dialog::Browser => browser::show(ui, state, actions),
                 Dialog::Record => record::show(ui, state, actions),
                 Dialog::UnsavedDrawing => unsaved_drawing(ui),
                 Dialog::Closing => closing(ui, state),
@@ -99,6 +101,7 @@ fn help(ui: &mut Ui) -> Option<Action> {
 fn type_path(ui: &mut Ui, task: FileTask, state: &State) -> Option<Action> {
     let (title, verb) = match task {
         FileTask::Open => ("Open a file", "Open"),
+        FileTask::OpenFolder => ("Browse a folder", "Browse"),
         FileTask::Save => ("Save the world", "Save"),
         FileTask::SaveSelection => ("Save the selection", "Save"),
         FileTask::ExportCensus => ("Export the census", "Save"),
@@ -132,12 +135,15 @@ fn type_path(ui: &mut Ui, task: FileTask, state: &State) -> Option<Action> {
             (FileTask::Save | FileTask::SaveSelection, Some(pane)) => Format::of(path)
                 .and_then(|format| format.admit(pane.spec))
                 .map_err(|error| error.to_string())?,
-            (FileTask::Open, _) if !path.is_file() => {
+            (FileTask::OpenFolder, _) if !path.is_dir() => {
+                return Err("there is no such folder".to_owned());
+            }
+            (FileTask::Open, _) if !path.exists() => {
                 return Err("there is no such file".to_owned());
             }
             _ => {}
         }
-        Ok(if task != FileTask::Open && path.exists() {
+        Ok(if task.suggestion().is_some() && path.exists() {
             Action::Show(Some(Dialog::Replace(task, path.to_owned())))
         } else {
             Action::UseFile(task, path.to_owned())

@@ -71,3 +71,19 @@ pub fn meaning_of(class: Option<Class>) -> &'static str {
         Some(Class::Explodes) => "A sparse soup grows to more than twice its density",
     }
 }
+
+/// A field that keeps the focus. Returns whether Enter was pressed in it.
+pub fn search_field(ui: &mut Ui, query: &mut String, hint: &str) -> bool {
+    let label = ui.label(theme::muted("Search"));
+    let field = TextEdit::singleline(query)
+        .margin(egui::vec2(6.0, 4.0))
+        .desired_width(200.0)
+        .hint_text(hint);
+    let field =
+        ui.add(field).labelled_by(label.id).on_hover_text("Enter picks the first that is found");
+    let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+    if ui.memory(|memory| memory.focused().is_none()) {
+        field.request_focus();
+    }
+    is_entered
+}

@@ -4,7 +4,7 @@ mod rule_editor;
 mod settings;
 
 use egui::{
-    Align, Frame, Layout, Margin, Panel, ProgressBar, RichText, ScrollArea, Slider, Ui, vec2,
+    Align, Frame, Label, Layout, Margin, Panel, ProgressBar, RichText, ScrollArea, Slider, Ui, vec2,
 };
 
 use super::theme;
@@ -13,6 +13,7 @@ use crate::app::controller::{Change, Speed};
 use crate::app::model::action::Action;
 use crate::app::model::state::{Dialog, State};
 use crate::app::wording::pane_letter;
+use crate::format::Credits;
 use crate::words;
 
 const WIDTH: f32 = 296.0;
@@ -35,6 +36,7 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         transport(ui, state, actions);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             figures(ui, state);
+            state.focused().into_iter().for_each(|pane| credits(ui, pane.start.credits()));
             jobs(ui, state, actions);
             settings::show(ui, state, actions);
         });
@@ -104,6 +106,31 @@ fn figures(ui: &mut Ui, state: &State) {
                 });
             }
         });
+}
+
+/// What the file says of itself. It is only ever shown as plain text.
+fn credits(ui: &mut Ui, credits: &Credits) {
+    const MOST_HEIGHT: f32 = 92.0;
+    let Credits { name, author, comments } = credits;
+    if credits.is_empty() {
+        return;
+    }
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        name.iter().for_each(|name| {
+            _ = ui.add(Label::new(RichText::new(name).color(theme::BRIGHT)).truncate())
+        });
+        author.iter().for_each(|author| _ = ui.add(Label::new(author).truncate()));
+        if !comments.is_empty() {
+            ScrollArea::vertical()
+                .id_salt(("comments", name))
+                .max_height(MOST_HEIGHT)
+                .auto_shrink([false, true])
+                .show(ui, |ui| {
+                    ui.add(Label::new(theme::muted(comments.join("\n")).small()).selectable(true));
+                });
+        }
+    });
 }
 
 fn jobs(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
