@@ -9,6 +9,7 @@ struct Scene {
     alive: vec4<f32>,
     seat: vec4<f32>,
     trail: vec4<f32>,
+    // Transparent on the plane, where all that lies past the extent is dead cells.
     outside: vec4<f32>,
     line: vec4<f32>,
     awake: vec4<f32>,
@@ -157,7 +158,13 @@ fn paint(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
     let pixel = floor(position.xy - scene.viewport_corner);
     let place = picture_from_pixel(pixel);
     let into_cell = fract(place + 0.5 * scene.blocks_per_pixel);
+//# if torus
     let block = mean_block(place);
+//# else
+    let is_outside = any(pixel + 1.0 <= scene.origin) || any(pixel >= scene.end);
+    let empty = vec4(0.0, {{ 1 if style == "neighbours" else 0 }}.0, 0.0, 0.0);
+    let block = select(mean_block(place), empty, is_outside);
+//# endif
     var colour = colour_of(block, into_cell);
 //# if tints_awake
     colour = mix(colour, scene.awake.rgb, 0.3 * block.w);
@@ -172,7 +179,7 @@ fn paint(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
     let on_seam = (from_seam >= vec2(0.0)) & (from_seam < vec2(1.0)) & (scene.extent > vec2(8.0));
     colour = mix(colour, scene.trail.rgb, select(0.0, 0.5, any(on_seam)));
 //# else
-    colour = select(colour, scene.outside.rgb, any(pixel + 1.0 <= scene.origin) || any(pixel >= scene.end));
+    colour = select(colour, scene.outside.rgb, is_outside && scene.outside.a > 0.0);
 //# endif
     return vec4(colour, 1.0);
 }

@@ -27,8 +27,8 @@ pub struct WorldArguments {
     /// Width and height, or one number for both [default: to suit the file, else 4096]
     #[arg(long, value_name = "WxH", allow_negative_numbers = true, help_heading = "World")]
     pub size: Option<Size>,
-    /// Whether the edges wrap round [default: bounded for seat rules, else torus]
-    #[arg(long, value_name = "torus|bounded", help_heading = "World")]
+    /// Whether the edges wrap round, are walls, or do not exist [default: bounded for seat rules, else torus]
+    #[arg(long, value_name = "torus|bounded|plane", help_heading = "World")]
     pub edges: Option<Edges>,
     /// The share of a soup's cells that are set: 0 to 1, or 20% [default: 0.2; 0.7 for seat rules]
     #[arg(

@@ -7,7 +7,7 @@ use super::job::{CheckedRun, Outcome};
 use super::report::{AgainstFirst, Divergence, Report};
 use super::statistics::{self, Destination};
 use super::{Status, warn};
-use crate::app::wording::{coverage, describe_stability, pane_letter, why_nothing_lives};
+use crate::app::wording::{coverage, pane_letter, why_nothing_lives};
 use crate::engine::Backend;
 use crate::sim::{self, Comparison, SimError, Start};
 use crate::words;
@@ -31,10 +31,15 @@ pub fn run(jobs: &[CheckedRun<'_>], backend: &Backend) -> anyhow::Result<Status>
         }
         let outcome: &Outcome<'_> = outcomes.push_mut(job.run(backend, &mut simulation)?);
         // An interrupted pane is at no generation in particular.
-        let differing_cells = match &first {
+        let differing_cells = match &mut first {
             None => Some(0),
-            Some(_) if outcome.status == Status::Interrupted => None,
-            Some(first) => Some(simulation.differing_cells(first)?),
+            Some(_) if matches!(outcome.status, Status::Interrupted | Status::Failed) => None,
+            Some(first) => {
+                if spec.is_on_plane() {
+                    sim::make_room(&mut [first, &mut simulation], None)?;
+                }
+                Some(simulation.differing_cells(first)?)
+            }
         };
         let parted = first.is_none().then_some(Divergence::NotSeen);
         standings.push(AgainstFirst { differing_cells, parted });
@@ -51,7 +56,7 @@ pub fn run(jobs: &[CheckedRun<'_>], backend: &Backend) -> anyhow::Result<Status>
     });
     let mut is_interrupted = outcomes.iter().any(|outcome| outcome.status == Status::Interrupted);
     for index in 1..jobs.len() {
-        if is_interrupted {
+        if is_interrupted || saved.is_err() {
             break;
         }
         let last = last_chance([&outcomes[0].report, &outcomes[index].report]);
@@ -133,9 +138,7 @@ fn table(outcomes: &[Outcome<'_>], standings: &[AgainstFirst]) -> String {
             )
         }),
         column("time", &|_, report| Some(words::duration(report.seconds))),
-        column("stable", &|_, report| {
-            Some(describe_stability(report.stable, report.searched?, |number| number.to_string()))
-        }),
+        column("stable", &|_, report| report.stability()),
         column("reference agrees on", &|_, report| Some(coverage(report.check?))),
     ];
     let columns: Vec<Vec<String>> = columns.into_iter().flatten().collect();

@@ -56,6 +56,8 @@ pub struct Monitor<'a> {
     next_redraw: Instant,
     statistics: Option<Statistics>,
     checkpoints: Option<Checkpoints<'a>>,
+    /// When the cells could first reach the edge of a torus that nobody asked for.
+    next_look_at_edges: Option<u64>,
 }
 
 impl<'a> Monitor<'a> {
@@ -80,7 +82,28 @@ impl<'a> Monitor<'a> {
             next_redraw: Instant::now() + Self::FIRST_REDRAW,
             statistics,
             checkpoints,
+            next_look_at_edges: None,
         }
+    }
+
+    /// Warns if the cells touch the world's edge, and otherwise looks again as soon as they could.
+    pub fn watch_edges(&mut self, simulation: &mut Simulation) -> sim::Result<()> {
+        let (spec, generation) = (simulation.spec(), simulation.generation());
+        let margin =
+            simulation.live_bounds()?.and_then(|cells| cells.margin_in(simulation.extent()));
+        self.next_look_at_edges = margin
+            .filter(|&margin| margin > 0)
+            .map(|margin| generation + sim::whole_passes(margin.div_ceil(spec.rule.range())));
+        if margin == Some(0) {
+            self.bar.suspend(|| {
+                warn(format_args!(
+                    "under {} the pattern reached the edge of its {} torus in generation {generation}, \
+                     and may meet itself; --edges plane gives it unbounded room",
+                    spec.rule, spec.size
+                ))
+            });
+        }
+        Ok(())
     }
 
     pub fn saving_time(&self) -> Duration {
@@ -111,6 +134,9 @@ impl Watcher for Monitor<'_> {
         if let Some(statistics) = &mut self.statistics {
             statistics.observe(simulation)?;
         }
+        if self.next_look_at_edges == Some(simulation.generation()) {
+            self.watch_edges(simulation)?;
+        }
         Interruptible.on_progress(simulation, activity)?;
         if Instant::now() >= self.next_redraw {
             self.redraw(simulation, activity);
@@ -129,6 +155,7 @@ impl Watcher for Monitor<'_> {
     }
 
     fn next_stop(&self) -> Option<u64> {
-        self.statistics.as_ref()?.next_due()
+        let next_row = self.statistics.as_ref().and_then(Statistics::next_due);
+        next_row.into_iter().chain(self.next_look_at_edges).min()
     }
 }

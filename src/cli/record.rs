@@ -59,7 +59,7 @@ pub struct RecordArguments {
     #[arg(long, value_name = "WxH", help_heading = "Picture")]
     resolution: Option<Size>,
     /// The cells to show, from the world's top left [default: all, or around a pattern whose world has no given size]
-    #[arg(long, value_name = "X,Y,W,H", value_parser = region, allow_hyphen_values = true, help_heading = "Picture")]
+    #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true, help_heading = "Picture")]
     region: Option<Region>,
 
     /// What simulates the world; an adapter draws it in any case
@@ -73,17 +73,6 @@ pub struct RecordArguments {
 fn palette_help() -> String {
     let names: Vec<_> = PALETTES.iter().map(|palette| palette.name).collect();
     format!("The colours: {}", names.join(", "))
-}
-
-fn region(text: &str) -> Result<Region, &'static str> {
-    let numbers: Result<Vec<u32>, _> =
-        text.split(',').map(|number| number.trim().parse()).collect();
-    match numbers.as_deref() {
-        Ok(&[x, y, width @ 1..=u32::MAX, height @ 1..=u32::MAX]) => {
-            Ok(Region { x, y, size: Size::new(width, height) })
-        }
-        _ => Err("a region is its left, top, width and height in cells, as in 0,0,200,100"),
-    }
 }
 
 impl RecordArguments {

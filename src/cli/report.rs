@@ -8,7 +8,7 @@ use crate::app::wording::{coverage, describe_stability};
 use crate::engine::Backend;
 use crate::sim::{CheckReport, Stable};
 use crate::words;
-use crate::world::{Edges, Fingerprint, Spec};
+use crate::world::{Edges, Fingerprint, Offset, Spec};
 
 pub struct Report<'a> {
     pub spec: Spec,
@@ -18,6 +18,8 @@ pub struct Report<'a> {
     pub population: u64,
     pub fingerprint: Fingerprint,
     pub stable: Option<Stable>,
+    /// How far the cells move in each period, on the plane.
+    pub displacement: Option<Offset>,
     /// The bound on a finished search for a repeat.
     pub searched: Option<u64>,
     pub check: Option<CheckReport>,
@@ -37,12 +39,21 @@ pub struct Json<'a> {
     generation: u64,
     population: u64,
     fingerprint: String,
-    stable: Option<Stable>,
+    stable: Option<StableJson>,
     check: Option<CheckReport>,
     seconds: f64,
     /// Only in a comparison.
     #[serde(flatten)]
     pub against_first: Option<AgainstFirst>,
+}
+
+#[derive(Serialize)]
+struct StableJson {
+    #[serde(flatten)]
+    stable: Stable,
+    /// The larger distance and then the smaller, as a census gives a spaceship's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    displacement: Option<[u64; 2]>,
 }
 
 /// How a pane of a comparison stands to the first. What an interruption left unknown is absent.
@@ -83,7 +94,10 @@ impl Report<'_> {
             generation: self.generation,
             population: self.population,
             fingerprint: self.fingerprint.to_string(),
-            stable: self.stable,
+            stable: self.stable.map(|stable| {
+                let distances = self.displacement.map(|by| [by.x, by.y].map(i64::unsigned_abs));
+                StableJson { stable, displacement: distances.map(|[x, y]| [x.max(y), x.min(y)]) }
+            }),
             check: self.check,
             seconds: self.seconds.as_secs_f64(),
             against_first: None,
@@ -95,12 +109,28 @@ impl Report<'_> {
         format!("{}{}", self.backend, hardware.unwrap_or_default())
     }
 
+    /// The verdict of a finished search for a repeat.
+    pub fn stability(&self) -> Option<String> {
+        let verdict = describe_stability(self.stable, self.searched?, |number| number.to_string());
+        Some(match (self.stable, self.displacement.filter(|&by| by != Offset::default())) {
+            (Some(Stable { generation, period }), Some(Offset { x, y })) => {
+                format!(
+                    "repeats from generation {generation} with period {period}, moved by {x},{y}"
+                )
+            }
+            _ => verdict,
+        })
+    }
+
     pub fn text(&self) -> String {
         let spec = self.spec;
         let counted = if spec.rule.is_seats() { " occupied seats" } else { "" };
         let updates = spec.size.area() as f64 * (self.generation - self.first_generation) as f64;
-        // A search runs more generations than it reports, so it has no meaningful rate.
-        let has_rate = updates > 0.0 && self.stable.is_none() && !self.seconds.is_zero();
+        // A search runs more generations than it reports, and the plane has no one size.
+        let has_rate = updates > 0.0
+            && !spec.is_on_plane()
+            && self.stable.is_none()
+            && !self.seconds.is_zero();
         let rate = if has_rate {
             format!(", {}", words::cell_rate(updates / self.seconds.as_secs_f64()))
         } else {
@@ -110,12 +140,7 @@ impl Report<'_> {
             ("rule", Some(spec.rule.to_string())),
             ("world", Some(format!("{}, {}", spec.size, spec.edges))),
             ("engine", Some(self.engine())),
-            (
-                "stable",
-                self.searched.map(|bound| {
-                    describe_stability(self.stable, bound, |number| number.to_string())
-                }),
-            ),
+            ("stable", self.stability()),
             ("generation", Some(self.generation.to_string())),
             ("population", Some(format!("{}{counted}", self.population))),
             ("fingerprint", Some(self.fingerprint.to_string())),

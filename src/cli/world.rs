@@ -8,6 +8,7 @@ use super::arguments::WorldArguments;
 use super::{UsageError, warn};
 use crate::format;
 use crate::sim::{MOST_PANES, SimError, Start, WorldOptions};
+use crate::world::{Edges, Size, Spec};
 
 /// How often a command goes back to its start.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,6 +47,14 @@ impl WorldArguments {
     /// One for each pane.
     pub(super) fn starts(&self, loads: Loads) -> anyhow::Result<Vec<Start>> {
         let panes = self.pane_options()?.into_iter();
+        if self.edges == Some(Edges::Plane) {
+            for rule in self.rule.iter().chain(&self.compare).copied() {
+                let spec =
+                    Spec { rule, size: Size::default(), edges: Edges::Plane, has_floor: false };
+                spec.check_plane()
+                    .map_err(|error| UsageError(format!("--edges plane: {error}")))?;
+            }
+        }
         let Some(path) = &self.file else { return Ok(panes.map(Start::soup).collect()) };
         let document = format::open(path, self.rule)
             .and_then(

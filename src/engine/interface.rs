@@ -6,7 +6,7 @@ use super::sleep::Moment;
 use super::textures::plane::Plane;
 use super::{Measure, Result, Skipping, Tally};
 use crate::rule::Rule;
-use crate::world::{Bitmap, Blocks, Cell, Edges, Layer, Region, Soup, Spec};
+use crate::world::{Bitmap, Blocks, Cell, Edges, Layer, Region, Size, Soup, Spec};
 
 /// A new engine's layers are all clear. Between calls it always shows one whole generation.
 pub trait Engine: Cells + Stepping + Queries + Send {}
@@ -25,6 +25,18 @@ pub trait Cells {
     /// Replaces whole rows, from row `top` down. By the next pass, every cell must be in one of
     /// the rule's states, and dead if it is floor.
     fn write_rows(&mut self, layer: Layer, top: u32, rows: &Bitmap) -> Result<()>;
+
+    /// As [`Self::write_rows`], for the cells that `patch` covers when its top left is at `corner`.
+    fn write_patch(&mut self, layer: Layer, corner: Cell, patch: &Bitmap) -> Result<()> {
+        for strip in Size::new(self.spec().size.width, patch.size().height).strips() {
+            let top = corner.y + strip.y;
+            let mut rows = self.read(layer, Region { y: top, ..strip })?;
+            let size = Size::new(patch.size().width, strip.size.height);
+            rows.write_patch(Cell { y: 0, ..corner }, &patch.crop(Region { size, ..strip }));
+            self.write_rows(layer, top, &rows)?;
+        }
+        Ok(())
+    }
 
     fn read(&mut self, layer: Layer, region: Region) -> Result<Bitmap>;
 

@@ -63,6 +63,13 @@ pub enum Body {
 }
 
 impl Document {
+    /// Whether this is a pattern that names no size or grid, and so is meant for the plane.
+    pub fn is_unbounded_pattern(&self) -> bool {
+        matches!(&self.body, Body::Pattern(pattern) if !pattern.artwork.has_floor())
+            && self.size.is_none()
+            && self.edges.is_none()
+    }
+
     /// The same, but no longer dependent on its file, which may then be changed or removed.
     pub fn detached(mut self) -> Result<Self, ReadError> {
         if let Body::Snapshot(snapshot) = &mut self.body {

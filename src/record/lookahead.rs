@@ -4,7 +4,7 @@
 use super::{Framing, Length, Plan, RecordError, Stage};
 use crate::format::MAX_GENERATION;
 use crate::sim::{self, Comparison, Stable, Watcher};
-use crate::world::{Region, Size, WorldReader};
+use crate::world::{Area, Edges, PlaneError};
 
 /// The generations that get a frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,37 +66,37 @@ pub fn schedule<W: Watcher>(
     Ok((Schedule::new(first, plan.every, last)?, verdicts))
 }
 
-pub fn region(
+pub fn area(
     comparison: &mut Comparison,
     framing: Framing,
     schedule: Schedule,
     watcher: &mut dyn Watcher,
-) -> sim::Result<Region> {
+) -> sim::Result<Area> {
     /// Life moves little between so many looks, and the margin covers that.
     const LOOKS: u32 = 16;
-    let world = comparison.panes()[0].simulation.spec().size;
+    let first = &comparison.panes()[0].simulation;
+    let (spec, world) = (first.spec(), first.extent());
     match framing {
-        Framing::World => return Ok(world.region()),
-        Framing::Region(region) => return Ok(region),
-        Framing::Life => {}
+        Framing::World if !spec.is_on_plane() => return Ok(world),
+        Framing::Region(region) => return Ok(Area::from(region).moved(world.corner)),
+        Framing::World | Framing::Life => {}
     }
     let (before, mut found) = (comparison.scenario(), None);
     let stride = schedule.frames.div_ceil(LOOKS) as usize;
     for frame in (0..schedule.frames).step_by(stride).chain([schedule.frames - 1]) {
         comparison.go_to(schedule.generation(frame), watcher)?;
         for pane in comparison.panes_mut() {
-            let bounds = pane.simulation.reader(watcher).live_bounds()?;
-            found = bounds.into_iter().chain(found).reduce(Region::union);
+            if let Some(bounds) = pane.simulation.live_bounds()? {
+                found = Some(bounds.joined(found.unwrap_or(bounds)).ok_or(PlaneError::TooWide)?);
+            }
         }
     }
     comparison.restore(&before)?;
-    Ok(found.map_or(world.region(), |life| with_margin(life, world)))
-}
-
-fn with_margin(life: Region, world: Size) -> Region {
-    let margin = 3 + life.size.width.max(life.size.height) / 10;
-    let (x, y) = (life.x.saturating_sub(margin), life.y.saturating_sub(margin));
-    let right = (life.right() + margin).min(world.width);
-    let bottom = (life.bottom() + margin).min(world.height);
-    Region { x, y, size: Size::new(right - x, bottom - y) }
+    let Some(life) = found else { return Ok(world) };
+    if !spec.largest_size().holds(life.size) && spec.is_on_plane() {
+        return Err(PlaneError::TooWide.into());
+    }
+    let roomy = life.grown(3 + life.size.width.max(life.size.height) / 10);
+    let inside = roomy.pieces(world.size, Edges::Bounded).pop().filter(|_| !spec.is_on_plane());
+    Ok(inside.map_or(roomy, |piece| piece.in_world.into()))
 }

@@ -83,14 +83,14 @@ pub fn record<W: Watcher>(
     comparison.go_to(comparison.generation(), watcher)?;
     let (schedule, verdicts) = lookahead::schedule(comparison, plan, watcher, &mut progress)?;
     let schedule = if container == Container::Png { schedule.last_frame_only() } else { schedule };
-    let region = lookahead::region(comparison, plan.framing, schedule, watcher)?;
+    let area = lookahead::area(comparison, plan.framing, schedule, watcher)?;
 
     let title = plan.title.trim();
     let subject =
-        Subject { cells: region.size, panes: specs.len() as u32, has_title: !title.is_empty() };
+        Subject { cells: area.size, panes: specs.len() as u32, has_title: !title.is_empty() };
     let layout = Layout::new(subject, plan.resolution);
     let video = VideoSpec { size: layout.size, frames: schedule.frames, fps: plan.fps };
-    let mut renderer = FrameRenderer::new(gpu, layout, region, plan.palette)?;
+    let mut renderer = FrameRenderer::new(gpu, layout, area, plan.palette)?;
     format::replace(&plan.output, |out| {
         let mut encoder = container.encoder(video, comparison.panes()[0].start().credits(), out)?;
         for done in 0..video.frames {
@@ -140,8 +140,8 @@ pub fn write_picture(
     palette: &'static Palette,
     out: &mut dyn io::Write,
 ) -> Result<(), SimError> {
-    let size = world.spec().size;
-    let mut renderer = FrameRenderer::new(gpu, Layout::bare(size), size.region(), palette)?;
+    let area = world.extent();
+    let mut renderer = FrameRenderer::new(gpu, Layout::bare(area.size), area, palette)?;
     let scene = renderer.scene(0, world)?;
     let frame = renderer.render(&[scene], None)?;
     let video = VideoSpec { size: frame.size, frames: 1, fps: 1 };

@@ -35,8 +35,10 @@ pub enum Length {
 /// The part of the world that is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Framing {
+    /// On the plane, which cannot be shown whole, this is [`Self::Life`].
     World,
-    /// It starts inside the world, and may run on over the edges of a torus.
+    /// It starts inside the world, and may run on over the edges of a torus. On the plane it is
+    /// counted from the extent at which the recording starts, and may go anywhere.
     Region(Region),
     /// Wherever there is life during the recording, which takes a lookahead to find.
     Life,
@@ -86,6 +88,7 @@ impl Plan {
 fn lies_in(region: Region, world: Spec) -> bool {
     let covered = match world.edges {
         Edges::Torus => Size::new(region.x.saturating_add(1), region.y.saturating_add(1)),
+        Edges::Plane => return region.size.area() > 0 && world.largest_size().holds(region.size),
         Edges::Bounded => Size::new(
             region.x.saturating_add(region.size.width),
             region.y.saturating_add(region.size.height),

@@ -9,14 +9,14 @@ use super::lettering::{Inks, Lettering, Wording};
 use crate::device::{Gpu, GpuError, extent};
 use crate::sim::{self, Simulation};
 use crate::view::{Camera, Painter, Palette, PictureBuilder, Point, Scene};
-use crate::world::{Edges, Region, Size};
+use crate::world::{Area, Edges, Size};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
 pub struct FrameRenderer {
     gpu: Arc<Gpu>,
     layout: Layout,
-    region: Region,
+    area: Area,
     palette: &'static Palette,
     target: wgpu::TextureView,
     builder: PictureBuilder,
@@ -26,11 +26,11 @@ pub struct FrameRenderer {
 }
 
 impl FrameRenderer {
-    /// Each pane of `layout` will show `region` of its world.
+    /// Each pane of `layout` will show `area` of its world.
     pub fn new(
         gpu: &Arc<Gpu>,
         layout: Layout,
-        region: Region,
+        area: Area,
         palette: &'static Palette,
     ) -> Result<Self, GpuError> {
         let descriptor = wgpu::TextureDescriptor {
@@ -57,7 +57,7 @@ impl FrameRenderer {
         Ok(Self {
             gpu: gpu.clone(),
             layout,
-            region,
+            area,
             palette,
             target,
             builder,
@@ -71,11 +71,11 @@ impl FrameRenderer {
     pub fn scene(&mut self, index: usize, world: &mut Simulation) -> sim::Result<Scene> {
         let (spec, view) = (world.spec(), self.layout.views[index]);
         // A torus's seam is marked, which is only wanted where it runs through the picture.
-        let is_inside = self.region.union(spec.size.region()) == spec.size.region();
-        let edges = if is_inside { Edges::Bounded } else { spec.edges };
+        let is_inside = self.area.margin_in(world.extent()).is_some();
+        let edges = if is_inside && spec.edges.repeats() { Edges::Bounded } else { spec.edges };
         let mut camera = Camera::new(spec.size, edges, view.size);
         camera.set_zoom(self.layout.pixels_per_cell);
-        camera.look_at(Point::centre_of(self.region));
+        camera.look_at(Point::centre_of(self.area.moved(-world.origin())));
         let picture = self.builder.build(world, camera.visible_blocks(), Default::default())?;
         Ok(Scene {
             corner: view.corner(),

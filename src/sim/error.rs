@@ -5,7 +5,7 @@ use std::io;
 use crate::device::GpuError;
 use crate::engine::EngineError;
 use crate::format::ReadError;
-use crate::world::{Cell, DoesNotFit, Size};
+use crate::world::{Cell, DoesNotFit, PlaneError, Size};
 
 #[derive(Debug, thiserror::Error)]
 pub enum SimError {
@@ -19,6 +19,10 @@ pub enum SimError {
     DoesNotFit(#[from] DoesNotFit),
     #[error(transparent)]
     Mismatch(#[from] Mismatch),
+    #[error(transparent)]
+    Plane(#[from] PlaneError),
+    #[error("the plane cannot grow past generation {generation}: {cause}")]
+    PlaneFull { generation: u64, cause: String },
     #[error("generation {0} seemed to repeat, but its cells did not; the engine may be faulty")]
     Unconfirmed(u64),
     #[error("there can be at most {0} panes; remove one first")]

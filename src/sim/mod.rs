@@ -1,12 +1,18 @@
 //! What drives any engine: starting a world, editing it, comparing it, going back and analysing it.
 
 mod analysis;
+mod checkpoint;
 pub mod class;
 mod compare;
 mod edit;
 mod error;
+mod extent;
 mod history;
+mod occupancy;
+mod reader;
 mod row_buffer;
+mod running;
+mod shape;
 mod simulation;
 mod start;
 pub mod sweep;
@@ -19,10 +25,13 @@ pub use analysis::census;
 pub use analysis::check::{CheckMode, CheckReport};
 pub use analysis::crowding::can_count_neighbours;
 pub use analysis::probe::{Finding, Probe};
-pub use analysis::stable::{DEFAULT_MAX_STEPS, Stable};
+pub use analysis::stable::{DEFAULT_MAX_STEPS, Recurrence, Stable};
 pub use compare::{Comparison, MOST_PANES, Scenario, Search, Settling};
+#[allow(unused_imports)]
+pub use edit::PasteMode;
 pub use edit::{Brush, Edit};
 pub use error::{Mismatch, Result, SimError};
+pub use extent::{make_room, whole_passes};
 pub use history::keyframes::{HISTORY_BYTES, Keyframes};
 pub use history::pane::{Pane, PaneId};
 pub use history::script::Intervention;

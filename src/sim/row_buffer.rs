@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::world::{Bitmap, Cell, Layer, Size, Spec};
+use crate::world::{Bitmap, Cell, Layer, Region, Size, Spec};
 
 #[derive(Clone)]
 pub(super) struct RowBuffer {
@@ -30,7 +30,7 @@ impl RowBuffer {
         word: impl Fn(Layer, usize) -> Option<u32>,
     ) {
         for (layer, bitmap) in &mut self.layers {
-            merge(bitmap.row_mut(y - self.rows.start), columns.clone(), |at| word(*layer, at));
+            bitmap.merge(y - self.rows.start, columns.clone(), |at| word(*layer, at));
         }
     }
 
@@ -42,6 +42,16 @@ impl RowBuffer {
     /// Kills some cells of a row, and leaves the floor as it is.
     pub fn empty(&mut self, y: u32, columns: Range<u32>) {
         self.merge(y, columns, |layer, _| (layer != Layer::Seats).then_some(0));
+    }
+
+    pub fn empty_region(&mut self, region: Region) {
+        (region.y..region.bottom()).for_each(|y| self.empty(y, region.x..region.right()));
+    }
+
+    /// 32 cells of row `y` of the world, if there is such a layer.
+    pub fn word(&self, layer: Layer, y: u32, index: usize) -> Option<u32> {
+        let (_, bitmap) = self.layers.iter().find(|(own, _)| *own == layer)?;
+        Some(bitmap.row(y - self.rows.start)[index])
     }
 
     pub fn state(&self, cell: Cell) -> u8 {
@@ -87,14 +97,5 @@ impl RowBuffer {
             };
             self.layers.push((layer, bitmap));
         }
-    }
-}
-
-pub(super) fn merge(row: &mut [u32], columns: Range<u32>, word: impl Fn(usize) -> Option<u32>) {
-    let before = |x: u32, index: u32| !(!0u32).unbounded_shl(x.saturating_sub(32 * index));
-    for index in columns.start / 32..columns.end.div_ceil(32) {
-        let Some(word) = word(index as usize) else { return };
-        let mask = before(columns.end, index) & !before(columns.start, index);
-        row[index as usize] = row[index as usize] & !mask | word & mask;
     }
 }

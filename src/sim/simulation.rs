@@ -4,12 +4,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::row_buffer::RowBuffer;
-use super::{Result, SimError, Start};
-use crate::device::GpuError;
-use crate::engine::{Backend, Engine, EngineError, Measure, Skipping, Tally};
-use crate::format::{Credits, Saveable};
+use super::{Result, Start};
+use crate::engine::{Backend, Engine, Measure, Skipping, Tally};
+use crate::format::Credits;
 use crate::rule::Rule;
-use crate::world::{Bitmap, Blocks, Edges, Layer, Region, Size, Spec, WorldReader};
+use crate::world::{Bitmap, Blocks, Edges, Layer, Offset, Region, Size, Spec};
 
 /// What a simulation is busy with.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -67,7 +66,10 @@ pub struct Simulation {
     pub(super) backend: Backend,
     pub(super) engine: Box<dyn Engine>,
     pub(super) generation: u64,
-    credits: Arc<Credits>,
+    pub(super) origin: Offset,
+    /// On the plane, the generation at which the cells must be looked at again, lest they reach an edge.
+    pub(super) safe_until: u64,
+    pub(super) credits: Arc<Credits>,
     skipping: Skipping,
     pub(super) checker: Option<Box<dyn PassCheck>>,
 }
@@ -79,11 +81,14 @@ impl Simulation {
 
     /// Uses a new `engine` that belongs to `backend`.
     pub fn on(backend: &Backend, mut engine: Box<dyn Engine>, start: &Start) -> Result<Self> {
+        start.spec.check_plane()?;
         start.write_into(&mut *engine)?;
         Ok(Self {
             backend: backend.clone(),
             engine,
             generation: start.generation,
+            origin: start.origin(),
+            safe_until: 0,
             credits: start.credits.clone(),
             skipping: Skipping::On,
             checker: None,
@@ -93,29 +98,31 @@ impl Simulation {
     /// Becomes another world, in the memory that it already has if that suits.
     pub fn replace(&mut self, start: &Start) -> Result<()> {
         let (old, new) = (self.spec(), start.spec);
+        new.check_plane()?;
         if (old.size, old.has_floor, old.rule.states())
             != (new.size, new.has_floor, new.rule.states())
         {
-            let mut fresh = self.blank(&self.backend, new)?;
-            start.write_into(&mut *fresh.engine)?;
-            *self = Self { generation: start.generation, credits: start.credits.clone(), ..fresh };
-            return Ok(());
+            let mut engine = self.new_engine(&self.backend, new)?;
+            start.write_into(&mut *engine)?;
+            self.engine = engine;
+        } else {
+            self.engine.set_rule_and_edges(new.rule, new.edges);
+            start.overwrite(&mut *self.engine)?;
         }
-        self.set_rule_and_edges(new.rule, new.edges)?;
         (self.generation, self.credits) = (start.generation, start.credits.clone());
-        start.overwrite(&mut *self.engine)
+        (self.origin, self.safe_until, self.checker) = (start.origin(), 0, None);
+        Ok(())
+    }
+
+    pub(super) fn new_engine(&self, backend: &Backend, spec: Spec) -> Result<Box<dyn Engine>> {
+        let mut engine = backend.create(spec)?;
+        engine.set_skipping(self.skipping);
+        Ok(engine)
     }
 
     fn blank(&self, backend: &Backend, spec: Spec) -> Result<Self> {
-        let mut engine = backend.create(spec)?;
-        engine.set_skipping(self.skipping);
-        Ok(Self {
-            backend: backend.clone(),
-            engine,
-            credits: self.credits.clone(),
-            checker: None,
-            ..*self
-        })
+        let (engine, credits) = (self.new_engine(backend, spec)?, self.credits.clone());
+        Ok(Self { backend: backend.clone(), engine, credits, checker: None, ..*self })
     }
 
     /// The same cells in a world of the same size, as far as it has states for them.
@@ -143,24 +150,6 @@ impl Simulation {
         Ok(())
     }
 
-    /// Puts the world back as it is now after `work`, if there is memory for a copy of it.
-    pub fn with_restore<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let mut saved =
-            match self.backend.admit_copy(self.spec()).and_then(|()| self.engine.save(None)) {
-                Err(
-                    EngineError::NoRoomForCopy { .. }
-                    | EngineError::OutOfMemory
-                    | EngineError::Gpu(GpuError::OutOfMemory),
-                ) => return work(self),
-                saved => saved?,
-            };
-        let generation = self.generation;
-        let outcome = work(self);
-        self.engine.restore(&mut saved)?;
-        self.generation = generation;
-        outcome
-    }
-
     pub fn spec(&self) -> Spec {
         self.engine.spec()
     }
@@ -183,11 +172,18 @@ impl Simulation {
 
     /// Keeps the cells, except those in a state that the rule lacks. Any check ends here.
     pub fn set_rule_and_edges(&mut self, rule: Rule, edges: Edges) -> Result<()> {
-        self.checker = None;
+        let spec = Spec { rule, edges, ..self.spec() };
+        spec.check_plane()?;
+        let is_crossing = spec.is_on_plane() != self.spec().is_on_plane();
+        (self.checker, self.safe_until) = (None, 0);
         if rule.states() != self.spec().rule.states() {
-            return self.convert(Spec { rule, edges, ..self.spec() });
+            self.convert(spec)?;
+        } else {
+            self.engine.set_rule_and_edges(rule, edges);
         }
-        self.engine.set_rule_and_edges(rule, edges);
+        if is_crossing {
+            self.origin = edges.origin_of(spec.size);
+        }
         Ok(())
     }
 
@@ -227,85 +223,10 @@ impl Simulation {
     }
 
     pub(super) fn put_rows(&mut self, buffer: &RowBuffer) -> Result<()> {
+        self.safe_until = 0;
         for (layer, bitmap) in &buffer.layers {
             self.engine.write_rows(*layer, buffer.rows.start, bitmap)?;
         }
         Ok(())
-    }
-
-    /// The world as files and fingerprints take it.
-    pub fn reader<'a>(
-        &'a mut self,
-        watcher: &'a mut dyn Watcher,
-    ) -> impl Saveable<Error = SimError> {
-        Reader { simulation: self, watcher }
-    }
-
-    /// One slice of work towards `limit` more generations, which may finish none.
-    pub fn advance_briefly(&mut self, limit: u64) -> Result<()> {
-        self.generation += self.engine.advance(limit)?;
-        Ok(())
-    }
-
-    pub fn advance_to(&mut self, generation: u64, watcher: &mut dyn Watcher) -> Result<()> {
-        self.advance_as(Activity::Advancing, generation, watcher)?;
-        self.finish()
-    }
-
-    /// Waits for the slices that a device still has queued, and fails if any did not run.
-    pub fn finish(&mut self) -> Result<()> {
-        Ok(self.engine.finish()?)
-    }
-
-    pub(super) fn advance_as(
-        &mut self,
-        activity: Activity,
-        generation: u64,
-        watcher: &mut dyn Watcher,
-    ) -> Result<()> {
-        while self.generation < generation {
-            let stop = watcher.next_stop().filter(|&stop| stop > self.generation);
-            let limit = stop.map_or(generation, |stop| stop.min(generation)) - self.generation;
-            if let Some(mut checker) = self.checker.take() {
-                let checked = checker.pass(self, limit, &mut |simulation, reference| {
-                    watcher.on_progress(simulation, reference.map_or(activity, Activity::Checking))
-                });
-                self.checker = Some(checker);
-                checked?;
-            } else {
-                self.advance_briefly(limit)?;
-            }
-            watcher.on_progress(self, activity)?;
-        }
-        Ok(())
-    }
-}
-
-struct Reader<'a> {
-    simulation: &'a mut Simulation,
-    watcher: &'a mut dyn Watcher,
-}
-
-impl Saveable for Reader<'_> {
-    fn generation(&self) -> u64 {
-        self.simulation.generation
-    }
-
-    fn credits(&self) -> Arc<Credits> {
-        self.simulation.credits.clone()
-    }
-}
-
-impl WorldReader for Reader<'_> {
-    type Error = SimError;
-
-    fn spec(&self) -> Spec {
-        self.simulation.spec()
-    }
-
-    fn read(&mut self, layer: Layer, region: Region) -> Result<Bitmap> {
-        let share = region.y as f32 / self.spec().size.height as f32;
-        self.watcher.on_progress(self.simulation, Activity::BeingRead(share))?;
-        self.simulation.read(layer, region)
     }
 }

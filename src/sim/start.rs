@@ -34,6 +34,10 @@ pub struct Start {
     pub spec: Spec,
     pub generation: u64,
     contents: Contents,
+    /// The place of the top left cell.
+    origin: Offset,
+    /// Whether this is a pattern for which neither its file nor the options named a size or edges.
+    has_default_world: bool,
     pub(super) credits: Arc<Credits>,
     /// False once the rule may lack some of the contents' states.
     keeps_dying: bool,
@@ -72,6 +76,8 @@ impl Start {
             spec,
             generation: 0,
             contents: Contents::Soup(soup),
+            origin: spec.edges.origin_of(spec.size),
+            has_default_world: false,
             credits: Arc::default(),
             keeps_dying: true,
         }
@@ -80,7 +86,8 @@ impl Start {
     pub fn from_document(document: &Document, options: WorldOptions) -> Result<Self> {
         let rule = options.rule.or(document.rule).unwrap_or(Rule::LIFE);
         let edges = options.edges.or(document.edges).unwrap_or(default_edges(rule));
-        let size = options.size.or(document.size);
+        // The plane takes whatever extent the cells need.
+        let size = options.size.filter(|_| edges != Edges::Plane).or(document.size);
         document.body.admit(rule)?;
         let (size, has_floor, contents) = match document.body.clone() {
             Body::Snapshot(snapshot) => match size.filter(|&size| size != snapshot.spec.size) {
@@ -100,8 +107,22 @@ impl Start {
                 )
             }
         };
+        let spec = Spec { rule, size, edges, has_floor };
+        spec.check_plane()?;
+        let origin = match &contents {
+            Contents::Snapshot(snapshot) if snapshot.spec.is_on_plane() => Some(snapshot.origin),
+            Contents::Pattern { pattern, offset } => {
+                let position = pattern.outline.position.filter(|it| it.is_within_reach());
+                position.map(|position| position - *offset)
+            }
+            _ => None,
+        };
         Ok(Self {
-            spec: Spec { rule, size, edges, has_floor },
+            spec,
+            origin: origin.filter(|_| spec.is_on_plane()).unwrap_or(edges.origin_of(size)),
+            has_default_world: document.is_unbounded_pattern()
+                && options.size.is_none()
+                && options.edges.is_none(),
             generation: document.generation,
             contents,
             credits: document.credits.clone().into(),
@@ -112,7 +133,38 @@ impl Start {
     /// The same cells under another rule or other edges. With fewer states, dying cells are dead.
     pub fn with_rule_and_edges(self, rule: Rule, edges: Edges) -> Self {
         let keeps_dying = self.keeps_dying && rule.states() >= self.spec.rule.states();
-        Self { spec: Spec { rule, edges, ..self.spec }, keeps_dying, ..self }
+        let spec = Spec { rule, edges, ..self.spec };
+        let stays = spec.is_on_plane() == self.spec.is_on_plane();
+        let origin = if stays { self.origin } else { edges.origin_of(spec.size) };
+        Self { spec, origin, keeps_dying, ..self }
+    }
+
+    /// The same contents in the middle of a world that is at least as large. A soup fills it.
+    pub(super) fn enlarged(self, size: Size) -> Self {
+        let shift = size.centre() - self.spec.size.centre();
+        let contents = match self.contents {
+            same if size == self.spec.size => same,
+            Contents::Soup(soup) => Contents::Soup(soup),
+            Contents::Pattern { pattern, offset } => {
+                Contents::Pattern { pattern, offset: offset + shift }
+            }
+            Contents::Snapshot(snapshot) => Contents::Moved { snapshot, offset: shift },
+            Contents::Moved { snapshot, offset } => {
+                Contents::Moved { snapshot, offset: offset + shift }
+            }
+        };
+        let origin = if self.spec.is_on_plane() { self.origin - shift } else { self.origin };
+        Self { spec: Spec { size, ..self.spec }, contents, origin, ..self }
+    }
+
+    /// The place of the top left cell, which is 0,0 unless the world is on the plane.
+    pub fn origin(&self) -> Offset {
+        self.origin
+    }
+
+    /// Whether this is a pattern on a torus that nobody asked for, and that could be on the plane.
+    pub fn is_on_default_torus(&self) -> bool {
+        self.has_default_world && Spec { edges: Edges::Plane, ..self.spec }.check_plane().is_ok()
     }
 
     /// Whether this is a pattern in the spacious world that it gets when no size is given.
@@ -147,7 +199,7 @@ impl Start {
         }
     }
 
-    /// Where a pattern's cells, or a layout's seats, lie in the world.
+    /// Where a pattern's cells, or a layout's seats, lie, counted from the top left cell.
     pub fn pattern_bounds(&self) -> Option<Region> {
         let Contents::Pattern { pattern, offset } = &self.contents else { return None };
         let bounds = pattern.outline.content?;
@@ -227,6 +279,8 @@ impl From<Snapshot> for Start {
         Self {
             spec: snapshot.spec,
             generation: snapshot.generation,
+            origin: snapshot.origin,
+            has_default_world: false,
             credits: snapshot.credits.clone(),
             contents: Contents::Snapshot(snapshot),
             keeps_dying: true,

@@ -1,6 +1,6 @@
 //! Which part of the world is on screen. Pixels are physical ones, from the viewport's top left.
 
-use crate::world::{Blocks, Cell, Edges, Offset, Region, Size};
+use crate::world::{Area, Blocks, Cell, Edges, Offset, Size};
 
 /// A place or a displacement, in cells or in pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -10,18 +10,20 @@ pub struct Point {
 }
 
 impl Point {
-    pub fn centre_of(region: Region) -> Self {
-        let middle = |start: u32, length: u32| f64::from(start) + f64::from(length) / 2.0;
-        Self { x: middle(region.x, region.size.width), y: middle(region.y, region.size.height) }
+    pub fn centre_of(area: impl Into<Area>) -> Self {
+        let Area { corner, size } = area.into();
+        let middle = |start: i64, length: u32| start as f64 + f64::from(length) / 2.0;
+        Self { x: middle(corner.x, size.width), y: middle(corner.y, size.height) }
     }
 }
 
+/// On the plane, places are counted from the top left of the extent, and may lie outside it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
     world: Size,
     edges: Edges,
     viewport: Size,
-    /// The place in the middle of the viewport, which always lies within the world.
+    /// The place in the middle of the viewport, which lies within any world but the plane.
     centre: Point,
     pixels_per_cell: f64,
     /// A camera that was fitted to the world stays so, whatever its viewport, until it is moved.
@@ -66,7 +68,7 @@ impl Camera {
 
     /// The cell's place that is in the middle of the viewport.
     pub fn middle(&self) -> Offset {
-        Offset { x: self.centre.x as i64, y: self.centre.y as i64 }
+        Offset { x: self.centre.x.floor() as i64, y: self.centre.y.floor() as i64 }
     }
 
     pub fn pixels_per_cell(&self) -> f64 {
@@ -85,11 +87,20 @@ impl Camera {
         Self { edges, ..self }
     }
 
+    /// The same view of the plane, after its extent has gone from one area to another.
+    #[allow(dead_code)]
+    pub fn with_extent(self, from: Area, to: Area) -> Self {
+        let Offset { x, y } = from.corner - to.corner;
+        let centre = Point { x: self.centre.x + x as f64, y: self.centre.y + y as f64 };
+        Self { world: to.size, centre, is_fitted: false, ..self }
+    }
+
     pub fn look_at(&mut self, place: Point) {
         self.is_fitted = false;
         let along = |at: f64, length: u32| match self.edges {
             Edges::Torus => at.rem_euclid(length.into()),
             Edges::Bounded => at.clamp(0.0, length.into()),
+            Edges::Plane => at,
         };
         self.centre =
             Point { x: along(place.x, self.world.width), y: along(place.y, self.world.height) };
@@ -106,7 +117,10 @@ impl Camera {
 
     pub fn set_zoom(&mut self, pixels_per_cell: f64) {
         self.is_fitted = false;
-        let farthest = (self.zoom_to_fit(self.world) / 2.0).min(1.0);
+        let is_endless = self.edges == Edges::Plane;
+        let widest =
+            if is_endless { Size::new(Size::MAX_SIDE, Size::MAX_SIDE) } else { self.world };
+        let farthest = (self.zoom_to_fit(widest) / 2.0).min(1.0);
         self.pixels_per_cell = pixels_per_cell.clamp(farthest, Self::CLOSEST);
     }
 
@@ -121,12 +135,13 @@ impl Camera {
         });
     }
 
-    pub fn fit(&mut self, region: Region) {
-        let zoom = self.zoom_to_fit(region.size);
+    pub fn fit(&mut self, area: impl Into<Area>) {
+        let area = area.into();
+        let zoom = self.zoom_to_fit(area.size);
         // Whole pixels keep a small world's cells crisp and equal.
         self.set_zoom(if zoom >= 4.0 { zoom.floor() } else { zoom });
-        self.look_at(Point::centre_of(region));
-        self.is_fitted = region == self.world.region();
+        self.look_at(Point::centre_of(area));
+        self.is_fitted = area == self.world.region().into() && self.edges != Edges::Plane;
     }
 
     fn zoom_to_fit(&self, size: Size) -> f64 {
@@ -195,7 +210,7 @@ impl Camera {
             let all = length.div_ceil(1 << level);
             let block = |at: i64| (at >> level) as u32;
             match self.edges {
-                Edges::Bounded => {
+                Edges::Bounded | Edges::Plane => {
                     block(near.clamp(0, cells - 1))..block(far.clamp(0, cells - 1)) + 1
                 }
                 Edges::Torus => {

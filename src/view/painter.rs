@@ -246,10 +246,16 @@ fn colours(spec: Spec, lens: Lens, palette: &Palette) -> [[f32; 4]; 13] {
         }
     };
     let Palette { dead, trail, outside, grid, awake, .. } = *palette;
-    [dead, halfway, alive, seat, trail, outside, grid, awake, a, b, c, d, e].map(|colour| {
-        let [red, green, blue] = colour.rgb().map(|channel| f32::from(channel) / 255.0);
-        [red, green, blue, 1.0]
-    })
+    const OUTSIDE: usize = 5;
+    let mut colours =
+        [dead, halfway, alive, seat, trail, outside, grid, awake, a, b, c, d, e].map(|colour| {
+            let [red, green, blue] = colour.rgb().map(|channel| f32::from(channel) / 255.0);
+            [red, green, blue, 1.0]
+        });
+    if spec.is_on_plane() {
+        colours[OUTSIDE] = [0.0; 4];
+    }
+    colours
 }
 
 fn uniforms(scene: &Scene, picture: &Picture, axes: [Axis; 2]) -> Uniforms {

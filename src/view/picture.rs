@@ -9,7 +9,7 @@ use crate::device::Resource::{Destination, Input, Output, Source};
 use crate::device::{Gpu, GpuError, Op, Pace, Shader};
 use crate::engine::{Cpu, Measure, Tally};
 use crate::sim::{self, Simulation};
-use crate::world::{Blocks, Size};
+use crate::world::{Area, Blocks, Size};
 
 /// Blocks that one invocation works on.
 const RUN: u32 = 64;
@@ -43,6 +43,8 @@ pub struct PictureOptions<'a> {
 pub struct Picture {
     pub blocks: Blocks,
     pub generation: u64,
+    /// What the world held, which is what the blocks are counted in.
+    pub extent: Area,
     pub lens: Lens,
     pub has_trails: bool,
     pub tints_awake: bool,
@@ -153,8 +155,9 @@ impl PictureBuilder {
             shares[2] = shares[0].replace(self.share(counts, spec.rule.neighbourhood().size())?);
         }
         let previous = options.trails_from.filter(|previous| {
-            (previous.blocks.level, previous.lens, lens, dying_states)
-                == (blocks.level, Lens::Cells, Lens::Cells, 0)
+            previous.extent == simulation.extent()
+                && (previous.blocks.level, previous.lens, lens, dying_states)
+                    == (blocks.level, Lens::Cells, Lens::Cells, 0)
         });
         self.combine(simulation, blocks, lens, shares, previous)
     }
@@ -220,6 +223,7 @@ impl PictureBuilder {
         Ok(Picture {
             blocks,
             generation,
+            extent: simulation.extent(),
             lens,
             has_trails: previous.is_some(),
             tints_awake: shares[3].is_some(),

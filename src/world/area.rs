@@ -38,9 +38,31 @@ impl Area {
         Offset { x: self.corner.x + half.x, y: self.corner.y + half.y }
     }
 
+    /// The place just past the bottom right cell.
+    pub fn end(self) -> Offset {
+        self.corner + Offset { x: self.size.width.into(), y: self.size.height.into() }
+    }
+
+    /// The smallest area that covers both, unless a side of it would be too long to count.
+    pub fn joined(self, other: Self) -> Option<Self> {
+        let corner = self.corner.min(other.corner);
+        let end = self.end().max(other.end());
+        let side = |from: i64, to: i64| to.abs_diff(from).try_into().ok();
+        Some(Self { corner, size: Size::new(side(corner.x, end.x)?, side(corner.y, end.y)?) })
+    }
+
+    /// The fewest cells between this area and a side of `outer`, or `None` if it sticks out.
+    pub fn margin_in(self, outer: Self) -> Option<u32> {
+        let margins = (self.corner - outer.corner).min(outer.end() - self.end());
+        margins.x.min(margins.y).try_into().ok()
+    }
+
     /// Turned about its centre, and then moved as far as it must be to stay in a bounded world.
     pub fn turned(self, turn: Turn, world: Spec) -> Self {
         let Self { corner, size } = Self::centred_on(self.centre(), turn.size_of(self.size));
+        if world.is_on_plane() {
+            return Self { corner, size };
+        }
         let room = |world: u32, own: u32| world.saturating_sub(own) + 1;
         let corners =
             Size::new(room(world.size.width, size.width), room(world.size.height, size.height));
@@ -53,7 +75,7 @@ impl Area {
             let (length, side) = (i64::from(length), i64::from(side));
             let (start, length, laps) = match edges {
                 Edges::Torus => (start.rem_euclid(side), length.min(side), 2),
-                Edges::Bounded => (start, length, 1),
+                Edges::Bounded | Edges::Plane => (start, length, 1),
             };
             (0..laps).filter_map(move |lap| {
                 let start = start - lap * side;

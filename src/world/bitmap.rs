@@ -1,5 +1,7 @@
 //! A rectangle of cells, one bit each.
 
+use std::ops::Range;
+
 use super::{Cell, Region, Size};
 
 /// Cell x of a row is bit `x % 32` of word `x / 32`. Rows are padded with zeros to 128 cells,
@@ -160,6 +162,31 @@ impl Bitmap {
         self.words_mut()[start..][..rows.words().len()].copy_from_slice(rows.words());
     }
 
+    /// Replaces the cells that `patch` covers when its top left is at `corner`.
+    pub fn write_patch(&mut self, corner: Cell, patch: &Self) {
+        let (first, shift) = (corner.x as usize / 32, corner.x % 32);
+        for y in 0..patch.size.height {
+            let row = patch.row(y);
+            self.merge(corner.y + y, corner.x..corner.x + patch.size.width, |index| {
+                let at = index - first;
+                let [low, high] =
+                    [at.wrapping_sub(1), at].map(|at| row.get(at).copied().unwrap_or(0));
+                Some(high << shift | low.unbounded_shr(32 - shift))
+            });
+        }
+    }
+
+    /// Replaces a stretch of row `y` by the same stretch of `word(index)`, until that is `None`.
+    pub fn merge(&mut self, y: u32, columns: Range<u32>, word: impl Fn(usize) -> Option<u32>) {
+        let row = self.row_mut(y);
+        let before = |x: u32, index: u32| !(!0u32).unbounded_shl(x.saturating_sub(32 * index));
+        for index in columns.start / 32..columns.end.div_ceil(32) {
+            let Some(word) = word(index as usize) else { return };
+            let mask = before(columns.end, index) & !before(columns.start, index);
+            row[index as usize] = row[index as usize] & !mask | word & mask;
+        }
+    }
+
     /// The first cell, row by row, in which two bitmaps of one size differ.
     pub fn first_difference(&self, other: &Self) -> Option<Cell> {
         let at = self.words().iter().zip(other.words()).position(|(a, b)| a != b)?;
@@ -169,7 +196,7 @@ impl Bitmap {
     }
 
     /// The stretches of set cells in a row, left to right.
-    pub fn runs(&self, y: u32) -> impl Iterator<Item = std::ops::Range<u32>> {
+    pub fn runs(&self, y: u32) -> impl Iterator<Item = Range<u32>> {
         let row = self.row(y);
         let next = move |from: u32, flip: u32| {
             (from / 32..row.len() as u32).find_map(|index| {

@@ -4,21 +4,30 @@ use std::fmt;
 
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{Layer, WorldReader};
+use super::{Layer, Offset, Region, Size, WorldReader};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Fingerprint(u128);
 
 impl Fingerprint {
     pub fn of<W: WorldReader + ?Sized>(world: &mut W) -> Result<Self, W::Error> {
-        let size = world.spec().size;
-        let mut whole = Xxh3::new();
+        let (mut region, mut whole) = (world.spec().size.region(), Xxh3::new());
+        if world.spec().is_on_plane() {
+            // The extent is no part of the world, so only the box around the cells counts.
+            let bounds = world.live_bounds()?;
+            let corner = bounds.map(|bounds| world.origin() + bounds.corner().into());
+            let Offset { x, y } = corner.unwrap_or_default();
+            whole.update(&[&b"P"[..], &x.to_le_bytes(), &y.to_le_bytes()].concat());
+            region = bounds.unwrap_or(Size::new(1, 0).region());
+        }
+        let size = region.size;
         whole.update(&size.width.to_le_bytes());
         whole.update(&size.height.to_le_bytes());
         for &layer in world.spec().layers() {
             let (mut rows, mut set_cells) = (Xxh3::new(), 0);
             for strip in size.strips() {
-                let bitmap = world.read(layer, strip)?;
+                let bitmap =
+                    world.read(layer, Region { x: region.x, y: region.y + strip.y, ..strip })?;
                 (0..strip.size.height).for_each(|y| rows.update(bitmap.row_bytes(y)));
                 set_cells += if layer == Layer::Cells { 0 } else { bitmap.count() };
             }

@@ -8,6 +8,7 @@ mod copies;
 mod fingerprint;
 mod geometry;
 mod pattern;
+mod plane;
 mod soup;
 mod sparse;
 mod topology;
@@ -19,6 +20,7 @@ pub use clip::{Clip, Turn};
 pub use fingerprint::Fingerprint;
 pub use geometry::{Cell, Offset, Region, Size};
 pub use pattern::{Artwork, DoesNotFit, Outline, Pattern};
+pub use plane::PlaneError;
 pub use soup::{Density, Soup};
 pub use sparse::{Run, SparseCells, SparseLayers, set_bits};
 pub use topology::{Axis, Boundary, Edges, Topology};
@@ -124,6 +126,11 @@ pub trait WorldReader {
     type Error;
 
     fn spec(&self) -> Spec;
+
+    /// The place of the top left cell, which is 0,0 unless the world is on the plane.
+    fn origin(&self) -> Offset {
+        Offset::default()
+    }
 
     /// The seats of a world without a floor read as all set.
     fn read(&mut self, layer: Layer, region: Region) -> Result<Bitmap, Self::Error>;

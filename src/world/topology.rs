@@ -17,6 +17,8 @@ pub enum Edges {
     Torus,
     /// Outside is always dead.
     Bounded,
+    /// There is no edge. An engine holds a bounded extent, which its simulation keeps ahead of the cells.
+    Plane,
 }
 
 impl Edges {
@@ -24,14 +26,14 @@ impl Edges {
     pub fn repeats(self) -> bool {
         match self {
             Self::Torus => true,
-            Self::Bounded => false,
+            Self::Bounded | Self::Plane => false,
         }
     }
 
     pub fn around(self, size: Size) -> Topology {
         let boundary = match self {
             Self::Torus => Boundary::Wrap,
-            Self::Bounded => Boundary::Dead,
+            Self::Bounded | Self::Plane => Boundary::Dead,
         };
         let [across, down] = [size.width, size.height].map(|length| Axis { length, boundary });
         Topology { across, down }
@@ -45,7 +47,8 @@ impl FromStr for Edges {
         match text.to_ascii_lowercase().as_str() {
             "torus" => Ok(Self::Torus),
             "bounded" => Ok(Self::Bounded),
-            _ => Err("edges are torus or bounded"),
+            "plane" => Ok(Self::Plane),
+            _ => Err("edges are plane, torus or bounded"),
         }
     }
 }
@@ -55,6 +58,7 @@ impl fmt::Display for Edges {
         f.write_str(match self {
             Self::Torus => "torus",
             Self::Bounded => "bounded",
+            Self::Plane => "plane",
         })
     }
 }

@@ -270,3 +270,26 @@ fn an_allocation_that_fails_is_caught() {
             .assert_refused(1, &["memory"]);
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_plane_that_outgrows_memory_stops_at_a_whole_generation_and_saves() {
+    // Two gliders fly apart, so the box around them outgrows the limit while little is alive.
+    let folder = Folder::new();
+    folder.write("apart.rle", "3o$o$bo20000$20000bo$20001bo$19999b3o!");
+    let run = "run apart.rle --edges plane --engine cpu --threads 1 --json";
+    let limited = format!("ulimit -v 600000; exec \"$0\" {run} --steps 1000000 --output end.rle");
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", &limited, env!("CARGO_BIN_EXE_cellscope")]).current_dir(&folder.0);
+    let stopped = Outcome::from(shell.output().unwrap());
+    let (report, message) = (stopped.json(), &stopped.stderr);
+    let cause = format!("cannot grow past generation {}: ", report["generation"]);
+    assert!(
+        stopped.status == Some(1) && message.contains(&cause) && message.contains("memory"),
+        "{message}"
+    );
+    let whole =
+        folder.cellscope(&format!("{run} --steps {} --output whole.rle", report["generation"]));
+    assert_eq!(whole.json()["fingerprint"], report["fingerprint"]);
+    assert_eq!(folder.read("end.rle"), folder.read("whole.rle"));
+}

@@ -242,3 +242,14 @@ fn ctrl_c_or_a_failing_ffmpeg_leaves_the_old_file_and_nothing_else() {
     assert_eq!((folder.read("a.mp4").as_str(), file_names(&folder).len()), ("old", 1));
     assert!(file_names(&scratch).is_empty());
 }
+
+#[test]
+fn a_recording_on_the_plane_is_that_of_a_world_whose_edges_are_never_reached() {
+    let folder = Folder::with("inputs/glider.cells");
+    let [plane, torus] = ["plane", "torus"].map(|edges| {
+        let options = format!("--edges {edges} --frames 4 --every 400 --palette paper");
+        record(&folder, &format!("glider.cells {options} --output {edges}.apng"), "");
+        Video::open(&folder, &format!("{edges}.apng")).frames
+    });
+    assert!(plane == torus && plane[0] != plane[3]);
+}

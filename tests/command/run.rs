@@ -232,3 +232,47 @@ fn a_comparison_is_a_table_with_a_verdict_for_each_pane() {
         .cellscope(&format!("run --steps 1 {}", "--compare life ".repeat(9)))
         .assert_refused(2, &["at most 8"]);
 }
+
+#[test]
+fn the_plane_is_the_same_on_every_engine_and_under_each_check() {
+    let folder = Folder::with("inputs/r-pentomino.rle");
+    let run =
+        |options: &str| folder.run(&format!("r-pentomino.rle --edges plane --steps 250 {options}"));
+    let expected = run("--engine reference");
+    for options in ["--engine gpu --check", "--engine cpu --check=sample"] {
+        let found = run(options);
+        for key in ["edges", "width", "height", "population", "fingerprint"] {
+            assert_eq!(found[key], expected[key], "{options}: {key}");
+        }
+    }
+}
+
+#[test]
+fn a_run_on_the_plane_resumes_compares_and_finds_a_displacement() {
+    let folder = Folder::with("inputs/gosper-gun.rle");
+    let whole = folder.run("gosper-gun.rle --edges plane --steps 3000 --compare highlife");
+    folder.run("gosper-gun.rle --edges plane --steps 1234 --checkpoint half.world");
+    assert_eq!(
+        folder.run("half.world --to-generation 3000")["fingerprint"],
+        whole[0]["fingerprint"]
+    );
+    let large = folder.run("gosper-gun.rle --size 2000 --steps 3000 --compare highlife");
+    for key in ["population", "differing_cells", "parted"] {
+        assert_eq!(whole[1][key], large[1][key], "{key}");
+    }
+    let ship = folder.run("xq4_6frc --edges plane --until-stable");
+    assert_eq!(ship["stable"], json!({"generation": 0, "period": 4, "displacement": [2, 0]}));
+}
+
+#[test]
+fn only_a_torus_that_nobody_asked_for_brings_a_warning_at_its_edge() {
+    let folder = Folder::with("inputs/glider.cells");
+    let warning = |options: &str| folder.cellscope(&format!("run glider.cells {options}")).stderr;
+    for options in ["--steps 3000", "--until-stable"] {
+        let warning = warning(options);
+        assert!(warning.lines().count() == 1 && warning.contains("--edges plane"), "{warning}");
+    }
+    for options in ["--steps 2000", "--steps 3000 --edges torus", "--steps 3000 --size 1152"] {
+        assert_eq!(warning(options), "", "{options}");
+    }
+}

@@ -17,7 +17,7 @@ use super::{Status, UsageError, cannot_write, print, tell};
 use crate::device::Gpu;
 use crate::engine::{Backend, Skipping};
 use crate::format::{self, Format, MAX_GENERATION, Target};
-use crate::sim::{CheckMode, SimError, Simulation, Start, Unwatched};
+use crate::sim::{CheckMode, Recurrence, SimError, Simulation, Start, Unwatched};
 use crate::world::Fingerprint;
 
 /// A run whose arguments and destinations have been found in order.
@@ -35,6 +35,7 @@ pub struct CheckedRun<'a> {
 pub struct Outcome<'a> {
     pub report: Report<'a>,
     pub status: Status,
+    /// An error if something was not saved, or if the run stopped for lack of memory.
     pub saved: anyhow::Result<()>,
 }
 
@@ -131,10 +132,13 @@ impl<'a> CheckedRun<'a> {
             .as_ref()
             .map(|target| Checkpoints::new(target, arguments.checkpoint_every));
         let mut monitor = Monitor::new(start.generation..last_generation, statistics, checkpoints);
+        if start.is_on_default_torus() {
+            monitor.watch_edges(simulation)?;
+        };
 
         let (began, compiled_before) = (Instant::now(), backend.compile_time());
         let outcome = if arguments.until_stable {
-            simulation.run_until_stable(last_generation - start.generation, &mut monitor)
+            simulation.run_until_recurrence(last_generation - start.generation, &mut monitor)
         } else {
             simulation.advance_to(last_generation, &mut monitor).map(|()| None)
         };
@@ -142,31 +146,38 @@ impl<'a> CheckedRun<'a> {
             .elapsed()
             .saturating_sub(backend.compile_time() - compiled_before + monitor.saving_time());
         let mut statistics = Ok(monitor.finish());
-        let (stable, status) = match outcome {
+        let mut ending = Ok(());
+        let (found, status) = match outcome {
             Ok(None) if arguments.until_stable => (None, Status::NotStable),
-            Ok(stable) => (stable, Status::Done),
+            Ok(found) => (found, Status::Done),
             Err(SimError::Cancelled) => (None, Status::Interrupted),
             Err(error @ SimError::Io(_)) => {
                 statistics = Err(error);
                 (None, Status::Interrupted)
+            }
+            Err(error @ SimError::PlaneFull { .. }) => {
+                ending = Err(error.into());
+                (None, Status::Failed)
             }
             Err(error) => return Err(error.into()),
         };
 
         let finished = statistics.and_then(|it| it.map_or(Ok(()), |it| it.finish(simulation)));
         let finished = finished.with_context(|| self.cannot_write_statistics());
-        let saved = self.save(simulation, finished, painting_gpu.as_ref());
+        let saved = self.save(simulation, finished, painting_gpu.as_ref()).and(ending);
         let fingerprint = Fingerprint::of(&mut simulation.reader(&mut Unwatched))?;
         let report = Report {
-            spec: start.spec,
+            spec: simulation.spec(),
             backend,
             first_generation: start.generation,
             generation: simulation.generation(),
             population: simulation.population()?,
             fingerprint,
-            stable,
-            searched: (arguments.until_stable && status != Status::Interrupted)
-                .then_some(arguments.max_steps),
+            stable: found.map(|Recurrence { stable, .. }| stable),
+            displacement: found.and_then(|found| found.displacement),
+            searched: (arguments.until_stable
+                && matches!(status, Status::Done | Status::NotStable))
+            .then_some(arguments.max_steps),
             check: simulation.end_check(),
             seconds,
         };

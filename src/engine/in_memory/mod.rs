@@ -85,6 +85,15 @@ impl<S: Algorithm> InMemory<S> {
         layers.len() == self.world.now.state.len() && layers[0].size() == self.world.spec.size
     }
 
+    /// Gives a layer of which `region` is about to be changed.
+    fn edit(&mut self, layer: Layer, region: Region) -> &mut Bitmap {
+        let World { now, tracker, stamps, .. } = &mut self.world;
+        self.algorithm.forget(layer);
+        stamps.mark_dirty(region, tracker.stamp());
+        tracker.edited();
+        &mut now[layer]
+    }
+
     fn total(&mut self, total: Total) -> u64 {
         let World { spec, now, tracker, stamps, .. } = &self.world;
         let work_out = |part| match total {
@@ -156,11 +165,12 @@ impl<S: Algorithm> Cells for InMemory<S> {
     }
 
     fn write_rows(&mut self, layer: Layer, top: u32, rows: &Bitmap) -> Result<()> {
-        let World { now, tracker, stamps, .. } = &mut self.world;
-        self.algorithm.forget(layer);
-        now[layer].write_rows(top, rows);
-        stamps.mark_dirty(Region { x: 0, y: top, size: rows.size() }, tracker.stamp());
-        tracker.edited();
+        self.edit(layer, Region { x: 0, y: top, size: rows.size() }).write_rows(top, rows);
+        Ok(())
+    }
+
+    fn write_patch(&mut self, layer: Layer, corner: Cell, patch: &Bitmap) -> Result<()> {
+        self.edit(layer, Region::at(corner, patch.size())).write_patch(corner, patch);
         Ok(())
     }
 

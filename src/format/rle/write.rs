@@ -5,26 +5,30 @@ use std::io::{self, Write};
 use super::LETTERS;
 use crate::format::Saveable;
 use crate::format::credits::Part;
-use crate::world::{Bitmap, Cell, Edges, Layer, Region, Size, Spec};
+use crate::world::{Bitmap, Cell, Edges, Layer, Offset, Region, Size, Spec};
 
 pub fn write<W: Saveable>(world: &mut W, out: &mut dyn Write) -> Result<(), W::Error> {
     let Spec { rule, size, edges, .. } = world.spec();
-    let centre = size.centre();
     let bounds = world.live_bounds()?.unwrap_or(Region {
         x: size.width / 2,
         y: size.height / 2,
         size: Size::default(),
     });
-    let (left, top) = (i64::from(bounds.x) - centre.x, i64::from(bounds.y) - centre.y);
+    let corner = if edges == Edges::Plane { world.origin() } else { -size.centre() };
+    let Offset { x: left, y: top } = corner + bounds.corner().into();
     writeln!(out, "#CXRLE Pos={left},{top} Gen={}", world.generation())?;
     world.credits().write(out, |part| match part {
         Part::Name => "#N ",
         Part::Author => "#O ",
         Part::Comment => "#C ",
     })?;
-    let grid = if edges == Edges::Torus { 'T' } else { 'P' };
+    let grid = match edges {
+        Edges::Torus => format!(":T{},{}", size.width, size.height),
+        Edges::Bounded => format!(":P{},{}", size.width, size.height),
+        Edges::Plane => String::new(),
+    };
     let Size { width, height } = bounds.size;
-    writeln!(out, "x = {width}, y = {height}, rule = {rule}:{grid}{},{}", size.width, size.height)?;
+    writeln!(out, "x = {width}, y = {height}, rule = {rule}{grid}")?;
     write_body(world, bounds, out)
 }
 

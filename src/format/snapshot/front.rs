@@ -6,13 +6,15 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::format::{Credits, MAX_GENERATION, ReadError};
-use crate::world::{Size, Spec};
+use crate::world::{Offset, Size, Spec};
 
 /// The high bit and the line ends show up a transfer that treated the file as text.
 const SIGNATURE: &[u8; 8] = b"\x89CSW\r\n\x1a\n";
 const NEWEST_VERSION: u32 = 3;
 /// From this version on, later releases may name rules and edges that this one does not know.
 const OPEN_VERSION: u32 = 3;
+/// A world may have moved on from the farthest place at which a pattern can start.
+const FARTHEST_ORIGIN: u64 = 1 << 61;
 
 fn longest_header(version: u32) -> u32 {
     if version < OPEN_VERSION { 1 << 16 } else { 1 << 24 }
@@ -31,6 +33,9 @@ struct Header {
     edges: String,
     generation: u64,
     floor: bool,
+    /// Only on the plane.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    origin: Option<[i64; 2]>,
     #[serde(default, skip_serializing_if = "Credits::is_empty")]
     credits: Credits,
 }
@@ -38,13 +43,14 @@ struct Header {
 pub struct Front {
     pub spec: Spec,
     pub generation: u64,
+    pub origin: Offset,
     pub credits: Credits,
 }
 
 impl Front {
     /// The oldest version that can hold the world, so that older releases open what they can run.
     fn version(&self) -> u32 {
-        if !self.credits.is_empty() {
+        if self.spec.is_on_plane() || !self.credits.is_empty() {
             3
         } else if self.spec.rule.states() > 2 {
             2
@@ -90,9 +96,18 @@ impl Front {
                 .map_err(|_| unknown(format!("its edges are {:?}", header.edges)))?,
             has_floor: header.floor,
         };
-        let front = Self { spec, generation: header.generation, credits: header.credits.cleaned() };
+        spec.check_plane().map_err(damaged)?;
+        let [x, y] = header.origin.filter(|_| spec.is_on_plane()).unwrap_or_default();
+        let front = Self {
+            spec,
+            generation: header.generation,
+            origin: Offset { x, y },
+            credits: header.credits.cleaned(),
+        };
         if front.generation > MAX_GENERATION {
             return Err(damaged("its generation is out of range"));
+        } else if x.unsigned_abs().max(y.unsigned_abs()) > FARTHEST_ORIGIN {
+            return Err(damaged("its origin is out of range"));
         } else if version < front.version() {
             return Err(damaged("its version cannot hold what its header describes"));
         }
@@ -100,7 +115,7 @@ impl Front {
     }
 
     pub fn write(self, out: &mut dyn Write) -> io::Result<()> {
-        let (version, Self { spec, generation, credits }) = (self.version(), self);
+        let (version, Self { spec, generation, origin, credits }) = (self.version(), self);
         let json = serde_json::to_vec(&Header {
             rule: spec.rule.to_string(),
             width: spec.size.width.into(),
@@ -108,6 +123,7 @@ impl Front {
             edges: spec.edges.to_string(),
             generation,
             floor: spec.has_floor,
+            origin: spec.is_on_plane().then_some([origin.x, origin.y]),
             credits,
         })?;
         let bytes =

@@ -15,7 +15,7 @@ use front::{Front, classify};
 
 use super::{Body, Credits, Document, ReadError, Saveable};
 use crate::rule::Rule;
-use crate::world::{Bitmap, Layer, Outline, Region, Spec};
+use crate::world::{Bitmap, Layer, Offset, Outline, Region, Spec};
 
 /// An open snapshot, whose cells are streamed each time they are needed. It stays readable when
 /// its path is given to a newer file.
@@ -26,6 +26,7 @@ pub struct Snapshot {
     body_start: u64,
     pub spec: Spec,
     pub generation: u64,
+    pub origin: Offset,
     pub credits: Arc<Credits>,
 }
 
@@ -140,13 +141,15 @@ impl Snapshot {
     }
 
     fn open(store: Store, bytes: u64) -> Result<Self, ReadError> {
-        let (Front { spec, generation, credits }, body_start) = store.read_from(0, Front::read)?;
+        let (Front { spec, generation, origin, credits }, body_start) =
+            store.read_from(0, Front::read)?;
         Ok(Self {
             store: store.into(),
             bytes,
             body_start,
             spec,
             generation,
+            origin,
             credits: credits.into(),
         })
     }
@@ -289,7 +292,7 @@ fn write_with<W: Saveable>(
     out: &mut dyn Write,
 ) -> Result<(), W::Error> {
     let spec = world.spec();
-    Front { spec, generation: world.generation(), credits }.write(out)?;
+    Front { spec, generation: world.generation(), origin: world.origin(), credits }.write(out)?;
     // Higher levels gain next to nothing on cells, and would make checkpoints slow.
     let mut body = zstd::Encoder::new(out, 1)?;
     body.include_checksum(true)?;

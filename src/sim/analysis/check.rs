@@ -5,9 +5,10 @@ use serde::Serialize;
 use super::excerpt::Excerpt;
 use super::sample;
 use crate::engine::{Backend, Engine};
+use crate::sim::occupancy::Occupancy;
 use crate::sim::simulation::{OnProgress, PassCheck};
 use crate::sim::{Mismatch, Result, Simulation, Start};
-use crate::world::Layer;
+use crate::world::{Layer, Offset};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -35,6 +36,7 @@ struct Checker {
 /// The reference's own copy of the world.
 struct Mirror {
     engine: Box<dyn Engine>,
+    origin: Offset,
     /// The generation that it holds, unless it was stopped part-way.
     generation: Option<u64>,
 }
@@ -56,7 +58,8 @@ impl Simulation {
                 compare(self, &mut *engine, &[Layer::Seats])?.map_or(Ok(()), Err)?;
             }
             compare(self, &mut *engine, self.spec().state_layers())?.map_or(Ok(()), Err)?;
-            mirror = Some(Mirror { engine, generation: Some(self.generation) });
+            mirror =
+                Some(Mirror { engine, origin: self.origin(), generation: Some(self.generation) });
         }
         self.checker = Some(Box::new(Checker { mirror, passes: 0, cells_compared: 0 }));
         Ok(())
@@ -67,7 +70,7 @@ impl Simulation {
             None => CheckReport { mode: CheckMode::Full, share: 1.0 },
             Some(cells) => CheckReport {
                 mode: CheckMode::Sample,
-                share: cells / self.spec().size.area() as f64,
+                share: (cells / self.spec().size.area() as f64).min(1.0),
             },
         })
     }
@@ -120,6 +123,7 @@ impl Mirror {
         on_progress: &mut OnProgress<'_>,
     ) -> Result<()> {
         let before = simulation.generation;
+        self.follow_extent(simulation)?;
         if self.generation.take() != Some(before) {
             copy(&mut *simulation.engine, &mut *self.engine)?;
         }
@@ -137,6 +141,18 @@ impl Mirror {
             self.run_both(simulation, shorter, on_progress)?.map_or(Ok(()), Err)?;
         }
         Err(mismatch.into())
+    }
+
+    /// Moves the reference's own cells when the plane's extent has moved, so that too is checked.
+    fn follow_extent(&mut self, simulation: &Simulation) -> Result<()> {
+        if (self.engine.spec(), self.origin) != (simulation.spec(), simulation.origin()) {
+            Backend::Reference.admit(simulation.spec(), 1)?;
+            let mut moved = Backend::Reference.create(simulation.spec())?;
+            let occupancy = Occupancy::of(&mut *self.engine, &Backend::Reference)?;
+            occupancy.copy(&mut *self.engine, &mut *moved, self.origin - simulation.origin())?;
+            (self.engine, self.origin) = (moved, simulation.origin());
+        }
+        Ok(())
     }
 
     fn rewind(

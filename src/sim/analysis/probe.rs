@@ -70,7 +70,7 @@ impl Surroundings {
         let side = |world: u32| (2 * reach + 1).min(most(world));
         let size = Size::new(side(spec.size.width), side(spec.size.height));
         let area = Area::centred_on(cell.into(), size);
-        Ok(Self { spec, area, clip: simulation.clip(area)? })
+        Ok(Self { spec, area, clip: simulation.clip_of_extent(area)? })
     }
 
     /// Where a place of the world is in the clip.
@@ -78,7 +78,7 @@ impl Surroundings {
         let within = Offset { x: place.x - self.area.corner.x, y: place.y - self.area.corner.y };
         let wrapped = match self.spec.edges {
             Edges::Torus => Edges::Torus.around(self.spec.size).resolve(within)?.into(),
-            Edges::Bounded => within,
+            Edges::Bounded | Edges::Plane => within,
         };
         Edges::Bounded.around(self.area.size).resolve(wrapped)
     }
@@ -90,7 +90,11 @@ impl Surroundings {
             distance += 1;
             match self.find(place) {
                 _ if self.spec.topology().resolve(place).is_none() => {
-                    break Finding::Nothing;
+                    break if self.spec.is_on_plane() {
+                        Finding::NotAlive
+                    } else {
+                        Finding::Nothing
+                    };
                 }
                 None => break Finding::Unknown,
                 Some(at) if self.spec.looks_across_floor() && !self.clip.is_seat(at) => {}

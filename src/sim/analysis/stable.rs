@@ -1,7 +1,8 @@
 //! Finds the first generation whose state comes back, and its period.
 //!
 //! Digests that differ prove that states differ, which shows that neither number can be smaller.
-//! Digests that agree only suggest a repeat, so the answer is confirmed cell by cell.
+//! Digests that agree only suggest a repeat, so the answer is confirmed cell by cell. On the plane,
+//! states that differ only in where they lie count as one.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -9,8 +10,11 @@ use std::ops::Range;
 use serde::Serialize;
 
 use super::schedule::{self, Opening};
-use crate::engine::{Coverage, Saved, state_bytes};
+use crate::engine::{Coverage, state_bytes};
+use crate::sim::checkpoint::Checkpoint;
+use crate::sim::shape::Shape;
 use crate::sim::{Activity, Result, SimError, Simulation, Watcher};
+use crate::world::Offset;
 
 pub const DEFAULT_MAX_STEPS: u64 = 1_000_000;
 
@@ -30,6 +34,14 @@ pub struct Stable {
     pub period: u64,
 }
 
+/// A repeat, and how far the cells move in each period.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Recurrence {
+    pub stable: Stable,
+    /// Only on the plane.
+    pub displacement: Option<Offset>,
+}
+
 impl Simulation {
     /// Leaves the world at the stable generation or, if no repeat is seen, `max_steps` on.
     pub fn run_until_stable(
@@ -37,28 +49,18 @@ impl Simulation {
         max_steps: u64,
         watcher: &mut dyn Watcher,
     ) -> Result<Option<Stable>> {
+        Ok(self.run_until_recurrence(max_steps, watcher)?.map(|found| found.stable))
+    }
+
+    /// As [`Self::run_until_stable`], with the displacement.
+    pub fn run_until_recurrence(
+        &mut self,
+        max_steps: u64,
+        watcher: &mut dyn Watcher,
+    ) -> Result<Option<Recurrence>> {
         self.backend.admit_copy(self.spec())?;
         let base = Some(Checkpoint::of(self, None)?);
         Search { simulation: self, watcher, base, spare: None, samples: Vec::new() }.run(max_steps)
-    }
-}
-
-/// A generation to replay from.
-struct Checkpoint {
-    generation: u64,
-    saved: Saved,
-}
-
-impl Checkpoint {
-    fn of(simulation: &mut Simulation, unwanted: Option<Self>) -> Result<Self> {
-        let saved = simulation.engine.save(unwanted.map(|copy| copy.saved))?;
-        Ok(Self { generation: simulation.generation, saved })
-    }
-
-    fn restore(&mut self, simulation: &mut Simulation) -> Result<()> {
-        simulation.engine.restore(&mut self.saved)?;
-        simulation.generation = self.generation;
-        Ok(())
     }
 }
 
@@ -79,14 +81,13 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn run(&mut self, max_steps: u64) -> Result<Option<Stable>> {
+    fn run(&mut self, max_steps: u64) -> Result<Option<Recurrence>> {
         let start = self.simulation.generation;
         let spec = self.simulation.spec();
-        let keeps_spare = state_bytes(spec).0 <= SPARE_COPY_BYTES;
         let is_busy = spec.size.area() >= BUSY_CELLS
             && (spec.rule.is_seats() || self.simulation.population()? >= BUSY_CELLS);
         let (opening, mut coverage) = if is_busy {
-            (Opening::Brisk, Coverage::Part)
+            (Opening::Brisk, if spec.is_on_plane() { Coverage::Whole } else { Coverage::Part })
         } else {
             (Opening::Thorough, Coverage::Whole)
         };
@@ -106,6 +107,7 @@ impl Search<'_> {
                     first_seen = HashMap::from([(self.sample(coverage)?, generation)]);
                 }
             }
+            let keeps_spare = state_bytes(self.simulation.spec()).0 <= SPARE_COPY_BYTES;
             if keeps_spare && steps >= next_spare && self.simulation.generation == generation {
                 self.spare = Some(Checkpoint::of(self.simulation, self.spare.take())?);
                 next_spare = if is_busy { 2 * steps } else { steps + steps / 4 };
@@ -117,7 +119,7 @@ impl Search<'_> {
     }
 
     fn sample(&mut self, coverage: Coverage) -> Result<u64> {
-        let digest = self.simulation.engine.digest(SEARCH_SALT, coverage)?;
+        let digest = self.digest(SEARCH_SALT, coverage)?;
         self.samples.push(Sample { generation: self.simulation.generation, coverage, digest });
         Ok(digest)
     }
@@ -134,7 +136,14 @@ impl Search<'_> {
 
     fn digest_at(&mut self, generation: u64) -> Result<u64> {
         self.go_to(generation, Activity::Replaying)?;
-        Ok(self.simulation.engine.digest(NARROWING_SALT, Coverage::Whole)?)
+        self.digest(NARROWING_SALT, Coverage::Whole)
+    }
+
+    fn digest(&mut self, salt: u32, coverage: Coverage) -> Result<u64> {
+        if self.simulation.spec().is_on_plane() {
+            return Shape::digest(self.simulation, salt);
+        }
+        Ok(self.simulation.engine.digest(salt, coverage)?)
     }
 
     /// The current state's period, if it does come back after `distance`.
@@ -150,7 +159,7 @@ impl Search<'_> {
     }
 
     /// Bisects for the first generation that has `period`, from the start of the search to one that does.
-    fn narrow(&mut self, period: u64, generations: Range<u64>) -> Result<Stable> {
+    fn narrow(&mut self, period: u64, generations: Range<u64>) -> Result<Recurrence> {
         let (mut earliest, mut latest) = (generations.start, generations.end);
         let mut latest_in_phase = HashMap::new();
         for sample in self.samples.iter().rev() {
@@ -178,11 +187,18 @@ impl Search<'_> {
 
         self.go_to(earliest + period, Activity::Replaying)?;
         let base = self.base.as_mut().expect("it was kept above");
-        if self.simulation.engine.differing_cells(base.saved.state())? > 0 {
-            return Err(SimError::Unconfirmed(earliest));
+        let (stable, unconfirmed) =
+            (Stable { generation: earliest, period }, SimError::Unconfirmed(earliest));
+        if self.simulation.spec().is_on_plane() {
+            let later = Shape::of(self.simulation)?;
+            base.restore(self.simulation)?;
+            let displacement = later.displacement_from(&Shape::of(self.simulation)?);
+            return Ok(Recurrence { stable, displacement: Some(displacement.ok_or(unconfirmed)?) });
+        } else if self.simulation.engine.differing_cells(base.saved.state())? > 0 {
+            return Err(unconfirmed);
         }
         base.restore(self.simulation)?;
-        Ok(Stable { generation: earliest, period })
+        Ok(Recurrence { stable, displacement: None })
     }
 
     fn keep(&mut self, generation: u64) -> Result<()> {

@@ -166,6 +166,9 @@ impl Pane {
             Intervention::RuleAndEdges(rule, edges) => {
                 self.simulation.set_rule_and_edges(rule, edges).map(|()| None)?
             }
+            Intervention::Reframe { kept, edges } => {
+                self.simulation.reframe(kept, edges).map(|()| None)?
+            }
         };
         match reversal {
             Some(reversal) => self.reversals.push((self.epoch, reversal)),
@@ -263,13 +266,16 @@ fn joined(
     next: &Intervention,
     generation: u64,
 ) -> Option<Intervention> {
-    use crate::sim::Edit::Draw;
+    use crate::sim::Edit::DrawAt;
     const LONGEST: usize = 4096;
-    match (&*last.change, next) {
-        (Intervention::Edit(Draw(brush, cells)), Intervention::Edit(Draw(same, more)))
-            if brush == same && last.generation == generation && cells.len() < LONGEST =>
+    let (Intervention::Edit(last_edit), Intervention::Edit(next)) = (&*last.change, next) else {
+        return None;
+    };
+    match [last_edit, next].map(|edit| edit.moved(Default::default())) {
+        [DrawAt(brush, places), DrawAt(same, more)]
+            if brush == same && last.generation == generation && places.len() < LONGEST =>
         {
-            Some(Intervention::Edit(Draw(*brush, [&cells[..], more].concat())))
+            Some(Intervention::Edit(DrawAt(brush, [places, more].concat())))
         }
         _ => None,
     }

@@ -5,12 +5,18 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::rule::Rule;
 use crate::sim::{Edit, Start};
-use crate::world::Edges;
+use crate::world::{Area, Edges, Offset};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Intervention {
     Edit(Edit),
     RuleAndEdges(Rule, Edges),
+    /// Goes onto the plane or leaves it, with `kept` as the whole world. A comparison makes these
+    /// from changes of edges, because a replay need not have the extent that the world had.
+    Reframe {
+        kept: Area,
+        edges: Edges,
+    },
 }
 
 /// Stands for a start and the changes made to it so far. Worlds of one epoch and one generation
@@ -72,14 +78,14 @@ impl Script {
 
     /// The rule and the edges that hold in `generation`.
     pub fn rule_and_edges_at(&self, generation: u64) -> (Rule, Edges) {
-        let latest =
-            self.events[..self.events_until(generation)].iter().rev().find_map(
-                |event| match *event.change {
-                    Intervention::RuleAndEdges(rule, edges) => Some((rule, edges)),
-                    Intervention::Edit(_) => None,
-                },
-            );
-        latest.unwrap_or((self.start.spec.rule, self.start.spec.edges))
+        let first = (self.start.spec.rule, self.start.spec.edges);
+        self.events[..self.events_until(generation)].iter().fold(first, |(rule, edges), event| {
+            match *event.change {
+                Intervention::RuleAndEdges(rule, edges) => (rule, edges),
+                Intervention::Reframe { edges, .. } => (rule, edges),
+                Intervention::Edit(_) => (rule, edges),
+            }
+        })
     }
 
     pub fn push(&mut self, generation: u64, change: Arc<Intervention>) {
@@ -88,17 +94,51 @@ impl Script {
 
     /// Another start, with the edits that were made before this one first ran.
     pub fn transplanted(&self, start: Start) -> Self {
+        self.transplanted_by(start, Offset::default())
+    }
+
+    /// The same, where the places of this script's start lie `shift` further on in the new one.
+    fn transplanted_by(&self, start: Start, mut shift: Offset) -> Self {
         let mut script = Self::new(start);
         for event in &self.events[..self.events_until(self.start.generation)] {
-            if matches!(*event.change, Intervention::Edit(_)) {
-                script.push(script.start.generation, event.change.clone());
+            match *event.change {
+                Intervention::Edit(ref edit) => {
+                    script.push(
+                        script.start.generation,
+                        Intervention::Edit(edit.moved(shift)).into(),
+                    );
+                }
+                Intervention::Reframe { kept, edges } => {
+                    shift = shift + kept.corner - edges.origin_of(kept.size)
+                }
+                Intervention::RuleAndEdges(..) => {}
             }
         }
         script
     }
 
-    /// The same cells under another rule or other edges from the very start, with nothing done to them later.
-    pub fn restarted(&self, rule: Rule, edges: Edges) -> Self {
+    /// The same cells from the very start, in a world that is as the script's is in `generation`,
+    /// and with nothing done to them later.
+    pub fn restarted_as_in(&self, generation: u64) -> Self {
+        let (rule, edges) = self.rule_and_edges_at(generation);
+        let reframed =
+            self.events[..self.events_until(generation)].iter().rev().find_map(|event| {
+                if let Intervention::Reframe { kept, .. } = *event.change {
+                    Some(kept.size)
+                } else {
+                    None
+                }
+            });
+        let Some(size) = reframed else { return self.restarted(rule, edges) };
+        let (old, is_on_plane) = (&self.start, edges == Edges::Plane);
+        let start = old.clone().with_rule_and_edges(rule, edges);
+        let start = if is_on_plane { start } else { start.enlarged(size) };
+        let centre = |start: &Start| start.origin() + start.spec.size.centre();
+        let shift = centre(&start) - centre(old);
+        self.transplanted_by(start, shift)
+    }
+
+    fn restarted(&self, rule: Rule, edges: Edges) -> Self {
         let (mut script, first) = (self.clone(), self.start.generation);
         script.events.truncate(self.events_until(first));
         if script.rule_and_edges_at(first) != (rule, edges) {

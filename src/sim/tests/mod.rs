@@ -1,6 +1,8 @@
 //! Edits, comparisons and time travel, against models that visit one cell at a time.
 
-use std::collections::HashMap;
+mod edits;
+mod plane;
+
 use std::sync::Arc;
 
 use proptest::prelude::*;
@@ -10,7 +12,9 @@ use crate::device::Urgency;
 use crate::engine::{Backend, Cpu, SimdLevel};
 use crate::rule::Rule;
 use crate::testing::{any_edges, gpu, rule, seeded, soup};
-use crate::world::{Area, Blocks, Cell, Clip, Density, Edges, Layer, Offset, Size, Spec, Turn};
+use crate::world::{
+    Area, Blocks, Cell, Clip, Density, Edges, Layer, Offset, Region, Size, Spec, Turn,
+};
 
 fn cpu() -> Cpu {
     Cpu::new(SimdLevel::best(), Some(1), Urgency::Batch)
@@ -34,68 +38,19 @@ fn whole(simulation: &mut Simulation) -> Clip {
     simulation.clip(simulation.spec().size.region().into()).unwrap()
 }
 
+fn bounds_by_reading(simulation: &mut Simulation, area: Area) -> Option<Area> {
+    let clip = simulation.clip(area).unwrap();
+    let layers = simulation.spec().state_layers().iter();
+    let bounds = layers.filter_map(|&layer| clip.layer(layer)?.bounds()).reduce(Region::union);
+    bounds.map(|bounds| Area::from(bounds).moved(area.corner))
+}
+
 fn all_cells(comparison: &mut Comparison) -> Vec<Clip> {
     comparison.panes_mut().iter_mut().map(|pane| whole(&mut pane.simulation)).collect()
 }
 
 fn arrive(comparison: &mut Comparison) {
     comparison.go_to(comparison.generation(), &mut Unwatched).unwrap();
-}
-
-/// Each cell's state, or `None` for floor.
-type Model = HashMap<Cell, Option<u8>>;
-
-fn model_of(clip: &Clip) -> Model {
-    let entry = |cell| (cell, clip.is_seat(cell).then(|| clip.state(cell)));
-    clip.size().region().cells().map(entry).collect()
-}
-
-fn edit_model(model: &mut Model, spec: Spec, edit: &Edit) {
-    let cells_of = |area: Area| {
-        area.size.region().cells().filter_map(move |at| {
-            let place =
-                Offset { x: area.corner.x + i64::from(at.x), y: area.corner.y + i64::from(at.y) };
-            Some((at, spec.topology().resolve(place)?))
-        })
-    };
-    match *edit {
-        Edit::Draw(brush, ref cells) => {
-            for &cell in cells {
-                let drawn = match brush {
-                    Brush::Alive => Some(1),
-                    Brush::EmptySeat => Some(0),
-                    Brush::Dead => model[&cell].map(|_| 0),
-                    Brush::Floor => None,
-                };
-                model.insert(cell, drawn);
-            }
-        }
-        Edit::Flip(cell) => _ = model.insert(cell, Some((model[&cell].unwrap_or(0) == 0).into())),
-        Edit::Clear(area) => {
-            let cells = cells_of(area).map(|(_, cell)| cell).collect();
-            edit_model(model, spec, &Edit::Draw(Brush::Dead, cells));
-        }
-        Edit::Fill(area, soup) => {
-            let random = soup.rows(spec.size.region());
-            for (_, cell) in cells_of(area) {
-                let filled = match spec.has_floor && spec.rule.is_seats() {
-                    true => random.get(cell).then_some(0),
-                    false => model[&cell].map(|_| random.get(cell).into()),
-                };
-                model.insert(cell, filled);
-            }
-        }
-        Edit::Paste(ref clip, corner) => {
-            for (at, cell) in cells_of(Area { corner, size: clip.size() }) {
-                let state = clip.state(at);
-                if state > 0 || clip.layer(Layer::Seats).is_some() {
-                    let state = if u32::from(state) < spec.rule.states() { state } else { 0 };
-                    model.insert(cell, clip.is_seat(at).then_some(state));
-                }
-            }
-        }
-        Edit::Turn(..) => unreachable!("turning has a test of its own"),
-    }
 }
 
 fn any_edit(world: Size) -> impl Strategy<Value = Edit> {
@@ -110,20 +65,25 @@ fn any_edit(world: Size) -> impl Strategy<Value = Edit> {
     };
     let brush =
         prop::sample::select(vec![Brush::Alive, Brush::Dead, Brush::EmptySeat, Brush::Floor]);
-    let paste =
-        (area(), prop::sample::select(vec!["life", "seats", "/2/7"])).prop_map(|(area, text)| {
+    let mode =
+        prop::sample::select(vec![PasteMode::Or, PasteMode::Copy, PasteMode::Xor, PasteMode::And]);
+    let paste = (area(), prop::sample::select(vec!["life", "seats", "/2/7"]), mode).prop_map(
+        |(area, text, mode)| {
             let mut source =
                 Simulation::new(&Backend::Reference, &soup_under(text, area.size, Edges::Torus))
                     .unwrap();
             source.advance_to(4, &mut Unwatched).unwrap();
-            Edit::Paste(Arc::new(whole(&mut source)), area.corner)
-        });
+            Edit::PasteAs(Arc::new(whole(&mut source)), area.corner, mode)
+        },
+    );
     prop_oneof![
         (brush, prop::collection::vec(cell(), 0..9))
             .prop_map(|(brush, cells)| Edit::Draw(brush, cells)),
         cell().prop_map(Edit::Flip),
         area().prop_map(Edit::Clear),
         (area(), any::<u64>()).prop_map(|(area, seed)| Edit::Fill(area, soup(seed, 0.5))),
+        area().prop_map(Edit::ClearOutside),
+        area().prop_map(Edit::Advance),
         paste,
     ]
 }
@@ -144,21 +104,6 @@ fn any_small_world() -> impl Strategy<Value = Start> {
 
 proptest! {
     #![proptest_config(seeded(120))]
-
-    #[test]
-    fn edits_do_what_they_say_across_the_edges(
-        start in any_small_world(),
-        edits in prop::collection::vec(any_edit(SMALL), 1..4),
-    ) {
-        let mut simulation = Simulation::new(&Backend::Cpu(cpu()), &start).unwrap();
-        simulation.advance_to(3, &mut Unwatched).unwrap();
-        let mut model = model_of(&whole(&mut simulation));
-        for edit in edits {
-            edit_model(&mut model, simulation.spec(), &edit);
-            simulation.edit(&edit).unwrap();
-            prop_assert!(model_of(&whole(&mut simulation)) == model, "{:?}", edit);
-        }
-    }
 
     #[test]
     fn a_probe_and_the_heat_map_agree_with_the_next_generation(
@@ -333,7 +278,7 @@ fn a_flipped_cell_parts_a_twin_there_and_then() {
 #[test]
 fn each_pane_gets_its_own_verdict_and_its_own_trace() {
     let starts = from_file(
-        include_str!("../../inputs/seats-example.txt"),
+        include_str!("../../../inputs/seats-example.txt"),
         &["seats", "seats-visible", "life"],
     );
     let mut comparison = Comparison::new(&Backend::Cpu(cpu()), &starts).unwrap();

@@ -1,0 +1,284 @@
+//! Keeps the panes in lockstep, on the way to any of their generations.
+
+use super::divergences::Divergences;
+use super::scenario::Scenario;
+use crate::engine::Backend;
+use crate::sim::extent::make_room;
+use crate::sim::history::keyframes::Keyframes;
+use crate::sim::{Activity, Pane, PaneId, Result, SimError, Simulation, Start, Watcher};
+use crate::world::PlaneError;
+
+pub const MOST_PANES: usize = 9;
+
+pub struct Comparison {
+    backend: Backend,
+    pub(super) panes: Vec<Pane>,
+    /// The generation that every pane is at, or on its way to.
+    pub(super) sync_generation: u64,
+    /// A later generation that the panes must go on to, in order to show what was asked for.
+    destination: u64,
+    pub(super) furthest: u64,
+    pub(super) divergences: Divergences,
+    pub(super) keyframes: Keyframes,
+    /// The generation that is to go into the traces.
+    reading_due: Option<u64>,
+}
+
+impl Comparison {
+    /// With no history: going back replays from the start.
+    pub fn new(backend: &Backend, starts: &[Start]) -> Result<Self> {
+        Self::resume(backend, &Scenario::new(starts.iter().cloned()), Keyframes::default())
+    }
+
+    /// Heads for the scenario's generation, as [`Self::restore`] does.
+    pub fn resume(backend: &Backend, scenario: &Scenario, keyframes: Keyframes) -> Result<Self> {
+        let mut comparison = Self {
+            backend: backend.clone(),
+            panes: Vec::new(),
+            sync_generation: 0,
+            destination: 0,
+            furthest: 0,
+            divergences: Divergences::default(),
+            keyframes,
+            reading_due: None,
+        };
+        comparison.restore(scenario)?;
+        Ok(comparison)
+    }
+
+    pub fn scenario(&self) -> Scenario {
+        Scenario {
+            ids: self.panes.iter().map(|pane| pane.id).collect(),
+            scripts: self.panes.iter().map(|pane| pane.script.clone()).collect(),
+            traces: self.panes.iter().map(|pane| pane.trace.clone()).collect(),
+            divergences: self.divergences.clone(),
+            // A search that was cut short may have taken every pane further.
+            generation: self.generation().max(self.slowest_generation()),
+            furthest: self.furthest,
+        }
+    }
+
+    /// Loads the latest known states on the way to the scenario's generation; advancing gets them
+    /// there. Worlds that need new memory are made first, so a lack of it changes nothing.
+    pub fn restore(&mut self, scenario: &Scenario) -> Result<()> {
+        let sync_generation = scenario.sync_generation();
+        let first = scenario.scripts[0].start.spec;
+        if scenario
+            .scripts
+            .iter()
+            .any(|script| script.start.spec.is_on_plane() != first.is_on_plane())
+        {
+            return Err(PlaneError::MixedPanes.into());
+        }
+        let reusable =
+            if self.panes.first().is_some_and(|pane| pane.start().spec.size == first.size) {
+                self.panes.len().min(scenario.scripts.len())
+            } else {
+                0
+            };
+        let (followed, added) = scenario.scripts.split_at(reusable);
+        let made = added.iter().map(|script| {
+            Pane::new(&self.backend, script.clone(), sync_generation, &self.keyframes)
+        });
+        let made = made.collect::<Result<Vec<_>>>()?;
+        for (pane, script) in self.panes.iter_mut().zip(followed) {
+            pane.follow(script.clone(), sync_generation, &self.keyframes)?;
+        }
+        self.panes.splice(reusable.., made);
+        for ((pane, trace), &id) in self.panes.iter_mut().zip(&scenario.traces).zip(&scenario.ids) {
+            (pane.id, pane.trace) = (id, trace.clone());
+        }
+        (self.sync_generation, self.destination) = (sync_generation, scenario.generation);
+        self.furthest = scenario.furthest;
+        (self.divergences, self.reading_due) = (scenario.divergences.clone(), None);
+        self.synchronise()
+    }
+
+    /// As [`Self::restore`], for another generation of the same scenario.
+    pub fn seek(&mut self, generation: u64) -> Result<()> {
+        let generation = generation.max(self.first_generation());
+        self.restore(&Scenario { generation, ..self.scenario() })
+    }
+
+    pub fn panes(&self) -> &[Pane] {
+        &self.panes
+    }
+
+    pub fn index_of(&self, id: PaneId) -> Result<usize> {
+        self.panes.iter().position(|pane| pane.id == id).ok_or(SimError::NoSuchPane)
+    }
+
+    /// A scenario whose panes take over the ids of these, in order.
+    pub fn succeeded_by(&self, mut scenario: Scenario) -> Scenario {
+        scenario.ids.iter_mut().zip(&self.panes).for_each(|(id, pane)| *id = pane.id);
+        scenario
+    }
+
+    /// For reading. Only the comparison may advance or change its panes.
+    pub fn panes_mut(&mut self) -> &mut [Pane] {
+        &mut self.panes
+    }
+
+    /// Two different panes' worlds.
+    pub fn pair(&mut self, a: usize, b: usize) -> Option<[&mut Simulation; 2]> {
+        Some(self.panes.get_disjoint_mut([a, b]).ok()?.map(|pane| &mut pane.simulation))
+    }
+
+    pub fn keyframes(&self) -> &Keyframes {
+        &self.keyframes
+    }
+
+    pub fn first_generation(&self) -> u64 {
+        self.panes[0].script.start.generation
+    }
+
+    /// The generation that every pane is at, or on its way to.
+    pub fn generation(&self) -> u64 {
+        self.sync_generation.max(self.destination)
+    }
+
+    /// The generation of the pane that is furthest behind.
+    pub fn slowest_generation(&self) -> u64 {
+        self.panes
+            .iter()
+            .map(|pane| pane.simulation.generation)
+            .min()
+            .unwrap_or(self.sync_generation)
+    }
+
+    /// The latest generation that has been reached, since the last change.
+    pub fn furthest_generation(&self) -> u64 {
+        self.furthest
+    }
+
+    /// Whether every pane is at [`Self::generation`].
+    pub fn has_arrived(&self) -> bool {
+        self.slowest_generation() == self.generation()
+    }
+
+    fn is_aligned(&self) -> bool {
+        self.slowest_generation() == self.sync_generation
+    }
+
+    /// The generations at which something was done, in any pane.
+    pub fn event_generations(&self) -> Vec<u64> {
+        let events = self.panes.iter().flat_map(|pane| &pane.script.events);
+        let distinct: std::collections::BTreeSet<_> =
+            events.map(|event| event.generation).collect();
+        distinct.into_iter().collect()
+    }
+
+    /// The first generation in which two panes differ, if they have yet.
+    pub fn divergence(&self, a: usize, b: usize) -> Option<u64> {
+        self.divergences.generation(a, b)
+    }
+
+    pub fn differing_cells(&mut self, a: usize, b: usize) -> Result<u64> {
+        self.pair(a, b).map_or(Ok(0), |[first, second]| first.differing_cells(second))
+    }
+
+    /// Makes the panes stop together as soon as they can, short of where they were heading.
+    pub fn stop_short(&mut self) -> Result<()> {
+        let generations = self.panes.iter().map(|pane| pane.simulation.generation);
+        self.sync_generation = generations.max().unwrap_or(self.sync_generation);
+        self.destination = self.sync_generation;
+        self.reading_due = self.reading_due.filter(|&due| due == self.sync_generation);
+        self.synchronise()
+    }
+
+    /// Has the next generation go into the traces. That costs a pass of its own.
+    pub fn ask_for_reading(&mut self) -> Result<()> {
+        if self.is_aligned() {
+            for pane in self.panes.iter_mut().filter(|pane| pane.trace.readings().is_empty()) {
+                pane.take_reading(None)?;
+            }
+            self.reading_due = Some(self.sync_generation + 1);
+        }
+        Ok(())
+    }
+
+    pub fn awaits_reading(&self) -> bool {
+        self.reading_due.is_some()
+    }
+
+    /// One slice of work on one pane, towards `goal` or else towards the other panes.
+    pub fn advance_briefly(&mut self, goal: u64, watcher: &mut dyn Watcher) -> Result<()> {
+        let goal = goal.max(self.destination);
+        let behind =
+            self.panes.iter().position(|pane| pane.simulation.generation < self.sync_generation);
+        let (index, goal) = match behind {
+            Some(index) => (index, self.sync_generation),
+            None if goal <= self.sync_generation => return Ok(()),
+            None => {
+                if self.panes.iter().any(|pane| pane.simulation.needs_room()) {
+                    self.share_extent()?;
+                }
+                let safe = self.panes.iter().map(|pane| pane.simulation.last_safe_generation());
+                let goal = safe.fold(goal, u64::min);
+                // The slowest pane sets each stride, so that none takes long to follow.
+                let cost = |&index: &usize| self.panes[index].seconds_a_generation;
+                let slowest = (0..self.panes.len()).max_by(|a, b| cost(a).total_cmp(&cost(b)));
+                let stops = [self.next_comparison(), self.reading_due];
+                let stop = stops.into_iter().flatten().fold(goal, u64::min);
+                (slowest.unwrap_or(0), stop.max(self.sync_generation + 1))
+            }
+        };
+        let pane = &mut self.panes[index];
+        pane.advance_briefly(goal, self.reading_due == Some(goal))?;
+        self.sync_generation = self.sync_generation.max(pane.simulation.generation);
+        self.synchronise()?;
+        // Once no pair needs comparing, the rest of a long way may be covered by keyframes.
+        if self.is_aligned() && !self.has_arrived() && self.next_comparison().is_none() {
+            self.seek(self.destination)?;
+        }
+        let pane = &mut self.panes[index];
+        let mark = pane.mark();
+        self.keyframes.keep_if_due(&mut pane.simulation, mark, &mut pane.keyframe_timer, watcher)
+    }
+
+    /// Gives panes on the plane one extent, with room for the cells of all.
+    fn share_extent(&mut self) -> Result<()> {
+        make_room(&mut Vec::from_iter(self.panes.iter_mut().map(|pane| &mut pane.simulation)), None)
+    }
+
+    fn next_comparison(&self) -> Option<u64> {
+        self.divergences.next_look(&self.panes.iter().map(|pane| &pane.script).collect::<Vec<_>>())
+    }
+
+    /// Does what is due once all panes are at one generation.
+    pub(super) fn synchronise(&mut self) -> Result<()> {
+        if self.is_aligned() {
+            self.furthest = self.furthest.max(self.sync_generation);
+            self.reading_due = self.reading_due.filter(|&due| due > self.sync_generation);
+            let extent = self.panes[0].simulation.extent();
+            let has_strayed = |pane: &Pane| pane.simulation.extent() != extent;
+            if self.panes[0].simulation.spec().is_on_plane() && self.panes.iter().any(has_strayed) {
+                self.share_extent()?;
+            }
+            self.divergences.look(&mut self.panes, self.sync_generation)?;
+        }
+        Ok(())
+    }
+
+    /// Goes forwards or back. The watcher sees the first pane between slices.
+    pub fn go_to(&mut self, generation: u64, watcher: &mut dyn Watcher) -> Result<()> {
+        if generation < self.generation() {
+            self.seek(generation)?;
+        }
+        while self.slowest_generation() < generation {
+            self.advance_briefly(generation, watcher)?;
+            watcher.on_progress(&mut self.panes[0].simulation, Activity::Advancing)?;
+        }
+        Ok(())
+    }
+
+    /// Goes on from the same cells on another backend. If that fails, nothing has changed.
+    pub fn move_to(&mut self, backend: &Backend) -> Result<()> {
+        let moved = self.panes.iter_mut().map(|pane| pane.simulation.copy_onto(backend));
+        for (index, simulation) in moved.collect::<Result<Vec<_>>>()?.into_iter().enumerate() {
+            self.panes[index].simulation = simulation;
+        }
+        self.backend = backend.clone();
+        Ok(())
+    }
+}

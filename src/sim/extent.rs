@@ -1,0 +1,197 @@
+//! The part of the plane that an engine holds, which moves and grows ahead of the cells.
+//!
+//! A change travels at most the rule's range in a generation. So the empty margin around the cells
+//! says how long the engine can run before its dead edges could differ from the plane.
+
+use super::occupancy::{Occupancy, bounds_in};
+use super::{Result, SimError, Simulation};
+use crate::device::GpuError;
+use crate::engine::{Engine, EngineError};
+use crate::world::{Area, Edges, Offset, PlaneError, Region, Size, Spec};
+
+/// Runs between two looks at the cells are a multiple of this long, which every engine's passes
+/// divide. A pass of an odd length would wake the oscillators that sleep.
+const STRIDE: u32 = 48;
+/// The least margin of a new extent, in generations.
+const LEAST_MARGIN: u32 = 2 * STRIDE;
+/// A new margin is one part in so many of the cells' box. The later ones are for scarce memory.
+const MARGIN_SHARES: [u32; 3] = [4, 32, u32::MAX];
+/// Sides are whole texels, so that every extent runs the same compiled kernels.
+const SIDE_STEP: u32 = 128;
+/// An extent is given up when it is this many times as large as a new one would be.
+const MOST_WASTE: u64 = 4;
+
+impl Simulation {
+    /// The place of the top left cell, which is 0,0 unless the world is on the plane.
+    pub fn origin(&self) -> Offset {
+        self.origin
+    }
+
+    /// The places that the engine holds now.
+    pub fn extent(&self) -> Area {
+        Area { corner: self.origin, size: self.spec().size }
+    }
+
+    /// The smallest area around the cells that are not dead.
+    pub fn live_bounds(&mut self) -> Result<Option<Area>> {
+        Ok(self.live_region()?.map(|region| Area::from(region).moved(self.origin)))
+    }
+
+    /// The same in the engine's own cells.
+    pub(super) fn live_region(&mut self) -> Result<Option<Region>> {
+        self.occupancy()?.bounds(&mut *self.engine)
+    }
+
+    /// The smallest part of `area` that has all its cells that are not dead.
+    #[allow(dead_code)]
+    pub fn live_bounds_within(&mut self, area: Area) -> Result<Option<Area>> {
+        let (occupancy, mut bounds) = (self.occupancy()?, None::<Area>);
+        for piece in area.moved(-self.origin).pieces(self.spec().size, self.spec().edges) {
+            if let Some(found) = bounds_in(&mut *self.engine, occupancy.patches_in(piece.in_world))?
+            {
+                let lap = area.corner + piece.in_area.into() - piece.in_world.corner().into();
+                let found = Area::from(found).moved(lap);
+                bounds = bounds.map_or(Some(found), |bounds| bounds.joined(found));
+            }
+        }
+        Ok(bounds)
+    }
+
+    pub(super) fn occupancy(&mut self) -> Result<Occupancy> {
+        Occupancy::of(&mut *self.engine, &self.backend)
+    }
+
+    /// How many of `limit` more generations can be run now. That is at least one.
+    pub(super) fn clear_the_way(&mut self, limit: u64) -> Result<u64> {
+        let generation = self.generation;
+        if self.needs_room() {
+            make_room(&mut [self], None)?;
+        }
+        Ok(limit.min(self.last_safe_generation() - generation))
+    }
+
+    pub(super) fn needs_room(&self) -> bool {
+        self.last_safe_generation() <= self.generation
+    }
+
+    /// No cell can have left the extent by this generation.
+    pub(super) fn last_safe_generation(&self) -> u64 {
+        if self.spec().is_on_plane() { self.safe_until } else { u64::MAX }
+    }
+
+    /// An engine with the cells that lie in `extent`.
+    fn engine_for(&mut self, extent: Area, edges: Edges) -> Result<Box<dyn Engine>> {
+        let mut engine =
+            self.new_engine(&self.backend, Spec { size: extent.size, edges, ..self.spec() })?;
+        self.occupancy()?.copy(&mut *self.engine, &mut *engine, self.origin - extent.corner)?;
+        engine.finish()?;
+        Ok(engine)
+    }
+
+    /// Holds just `extent` from now on. If this fails, nothing has changed.
+    pub(super) fn set_extent(&mut self, extent: Area) -> Result<()> {
+        if extent != self.extent() {
+            self.engine = self.engine_for(extent, self.spec().edges)?;
+            (self.origin, self.safe_until) = (extent.corner, 0);
+        }
+        Ok(())
+    }
+
+    /// Makes `kept` the whole world, as it goes onto the plane or leaves it.
+    pub(super) fn reframe(&mut self, kept: Area, edges: Edges) -> Result<()> {
+        Spec { edges, ..self.spec() }.check_plane()?;
+        self.set_extent(kept)?;
+        self.engine.set_rule_and_edges(self.spec().rule, edges);
+        (self.origin, self.safe_until, self.checker) = (edges.origin_of(kept.size), 0, None);
+        Ok(())
+    }
+}
+
+/// Gives worlds on the plane one extent that has room to run on, and that takes in `wanted` too.
+/// If this fails, nothing has changed.
+pub fn make_room(worlds: &mut [&mut Simulation], wanted: Option<Area>) -> Result<()> {
+    let mut cells = wanted;
+    for world in worlds.iter_mut() {
+        cells = match (cells, world.live_bounds()?) {
+            (Some(a), Some(b)) => Some(a.joined(b).ok_or(PlaneError::TooWide)?),
+            (a, b) => a.or(b),
+        };
+    }
+    let (present, generation) = (worlds[0].extent(), worlds[0].generation);
+    let is_shared = worlds.iter().all(|world| world.extent() == present);
+    let range = worlds.iter().map(|world| world.spec().rule.range()).fold(1, u32::max);
+    let around = cells.unwrap_or(Area::centred_on(present.centre(), Size::new(1, 1)));
+    let generations_in = |extent: Area| around.margin_in(extent).unwrap_or(0) / range;
+    let room = if is_shared { generations_in(present) } else { 0 };
+    let choices = MARGIN_SHARES.map(|share| extent_around(around, share, range));
+    let is_wasteful = cells.is_some()
+        && choices[0].is_some_and(|it| present.size.area() > MOST_WASTE * it.size.area());
+    if room < STRIDE || is_wasteful {
+        let mut outcome = Err(PlaneError::TooWide.into());
+        for extent in
+            choices.into_iter().flatten().filter(|&it| is_wasteful || generations_in(it) > room)
+        {
+            outcome = move_together(worlds, extent);
+            if !outcome.as_ref().is_err_and(is_lack_of_room) {
+                break;
+            }
+        }
+        match outcome {
+            // What is left of the present extent is used up first.
+            Err(error) if is_lack_of_room(&error) && room > 0 => {}
+            Err(error) if is_lack_of_room(&error) => {
+                return Err(SimError::PlaneFull { generation, cause: error.to_string() });
+            }
+            outcome => outcome?,
+        }
+    }
+    let run = whole_passes(generations_in(worlds[0].extent()));
+    for world in worlds {
+        // An empty plane stays empty.
+        world.safe_until = cells.map_or(u64::MAX, |_| world.generation + run);
+    }
+    Ok(())
+}
+
+/// As many of `generations` as make whole passes on every engine, or all if they are too few.
+pub fn whole_passes(generations: u32) -> u64 {
+    if generations < STRIDE { generations } else { generations / STRIDE * STRIDE }.into()
+}
+
+/// An extent with margins of one part in `share` of the cells' box, if there can be any at all.
+fn extent_around(cells: Area, share: u32, range: u32) -> Option<Area> {
+    let side = |length: u32| {
+        let margin = (length / share).max(LEAST_MARGIN * range);
+        let side = (u64::from(length) + 2 * u64::from(margin)).next_multiple_of(SIDE_STEP.into());
+        (length < Size::MAX_SIDE).then(|| side.min(Size::MAX_SIDE.into()) as u32)
+    };
+    let size = Size::new(side(cells.size.width)?, side(cells.size.height)?);
+    Some(Area::centred_on(cells.centre(), size))
+}
+
+fn move_together(worlds: &mut [&mut Simulation], extent: Area) -> Result<()> {
+    let engines = worlds.iter_mut().map(|world| {
+        (world.extent() != extent).then(|| world.engine_for(extent, Edges::Plane)).transpose()
+    });
+    let engines = engines.collect::<Result<Vec<_>>>()?;
+    for (world, engine) in worlds.iter_mut().zip(engines) {
+        if let Some(engine) = engine {
+            (world.engine, world.origin) = (engine, extent.corner);
+        }
+    }
+    Ok(())
+}
+
+fn is_lack_of_room(error: &SimError) -> bool {
+    use EngineError::{Gpu, OutOfMemory, PastTextureLimit, TooLarge};
+    matches!(
+        error,
+        SimError::Plane(PlaneError::TooWide)
+            | SimError::Engine(
+                TooLarge { .. }
+                    | PastTextureLimit { .. }
+                    | OutOfMemory
+                    | Gpu(GpuError::OutOfMemory)
+            )
+    )
+}

@@ -1,0 +1,46 @@
+//! Advances a simulation, slice by slice.
+
+use super::{Activity, Result, Simulation, Watcher};
+
+impl Simulation {
+    /// One slice of work towards `limit` more generations, which may finish none.
+    pub fn advance_briefly(&mut self, limit: u64) -> Result<()> {
+        let limit = self.clear_the_way(limit)?;
+        self.generation += self.engine.advance(limit)?;
+        Ok(())
+    }
+
+    pub fn advance_to(&mut self, generation: u64, watcher: &mut dyn Watcher) -> Result<()> {
+        self.advance_as(Activity::Advancing, generation, watcher)?;
+        self.finish()
+    }
+
+    /// Waits for the slices that a device still has queued, and fails if any did not run.
+    pub fn finish(&mut self) -> Result<()> {
+        Ok(self.engine.finish()?)
+    }
+
+    pub(super) fn advance_as(
+        &mut self,
+        activity: Activity,
+        generation: u64,
+        watcher: &mut dyn Watcher,
+    ) -> Result<()> {
+        while self.generation < generation {
+            let stop = watcher.next_stop().filter(|&stop| stop > self.generation);
+            let limit = stop.map_or(generation, |stop| stop.min(generation)) - self.generation;
+            let limit = self.clear_the_way(limit)?;
+            if let Some(mut checker) = self.checker.take() {
+                let checked = checker.pass(self, limit, &mut |simulation, reference| {
+                    watcher.on_progress(simulation, reference.map_or(activity, Activity::Checking))
+                });
+                self.checker = Some(checker);
+                checked?;
+            } else {
+                self.advance_briefly(limit)?;
+            }
+            watcher.on_progress(self, activity)?;
+        }
+        Ok(())
+    }
+}

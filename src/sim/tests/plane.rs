@@ -1,0 +1,223 @@
+//! The plane, against a bounded world whose edges are never reached.
+
+use super::*;
+use crate::format::{self, Format};
+use crate::testing::any_rule;
+use crate::world::{Fingerprint, PlaneError};
+
+const GLIDER: &str = "bo$2bo$3o!";
+const ON_PLANE: WorldOptions =
+    WorldOptions { rule: None, size: None, edges: Some(Edges::Plane), density: None, seed: None };
+
+fn on_plane(text: &str) -> Start {
+    Start::from_document(&format::read(text.as_bytes(), None).unwrap(), ON_PLANE).unwrap()
+}
+
+/// Where the cells are and what they are, whatever the extent.
+fn cells(world: &mut Simulation) -> Option<(Area, Clip)> {
+    world.live_bounds().unwrap().map(|bounds| (bounds, world.clip(bounds).unwrap()))
+}
+
+/// The same for each pane, which must all have one extent.
+fn cells_of_panes(comparison: &mut Comparison) -> Vec<Option<(Area, Clip)>> {
+    let extent = comparison.panes()[0].simulation.extent();
+    assert!(comparison.panes().iter().all(|pane| pane.simulation.extent() == extent));
+    comparison.panes_mut().iter_mut().map(|pane| cells(&mut pane.simulation)).collect()
+}
+
+/// An edit that the plane takes, as a rule outside the extent.
+fn any_far_edit() -> impl Strategy<Value = Edit> {
+    (any_edit(SMALL), -300..300i64, -300..300i64)
+        .prop_map(|(edit, x, y)| edit.moved(Offset { x, y }))
+        .prop_filter("it lays floor", |edit| match edit {
+            Edit::DrawAt(brush, _) => *brush != Brush::Floor,
+            Edit::PasteAs(clip, ..) => !clip.has_floor(),
+            _ => true,
+        })
+}
+
+fn assert_equals_a_large_world(backend: &Backend, rule: Rule, steps: &[(u64, Edit)]) {
+    let start = Start::soup(WorldOptions { rule: Some(rule), size: Some(SMALL), ..ON_PLANE });
+    let mut plane = Simulation::new(backend, &start).unwrap();
+    let size = Size::new(1500, 1500);
+    let blank = WorldOptions {
+        rule: Some(rule),
+        size: Some(size),
+        edges: Some(Edges::Bounded),
+        density: Density::new(0.0),
+        seed: None,
+    };
+    let mut large = Simulation::new(&Backend::Cpu(cpu()), &Start::soup(blank)).unwrap();
+    let soup = plane.clip(plane.extent()).unwrap();
+    large.edit(&Edit::Paste(soup.into(), plane.origin() + size.centre())).unwrap();
+    for (generations, edit) in steps {
+        for (world, shift) in [(&mut plane, Offset::default()), (&mut large, size.centre())] {
+            world.advance_to(world.generation() + generations, &mut Unwatched).unwrap();
+            world.edit(&edit.moved(shift)).unwrap();
+        }
+        let bounds = bounds_by_reading(&mut large, size.region().into());
+        let expected = bounds.map(|it| (it.moved(-size.centre()), large.clip(it).unwrap()));
+        assert!(cells(&mut plane) == expected, "{rule} on {backend}: {edit:?}");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn any_rule_and_any_edit_give_what_a_large_world_gives(
+        rule in any_rule().prop_filter("it needs edges", |rule| !rule.is_seats() && !rule.fills_empty_space()),
+        steps in prop::collection::vec((0..90u64, any_far_edit().prop_filter("a fill depends on its world", |edit| !matches!(edit, Edit::Fill(..)))), 3),
+    ) {
+        assert_equals_a_large_world(&Backend::Cpu(cpu()), rule, &steps);
+    }
+
+    #[test]
+    fn history_comes_back_across_growth_and_changes_of_edges(
+        starts_on_plane in any::<bool>(),
+        steps in prop::collection::vec((0..130u64, any_far_edit(), 0..3u8), 1..5),
+    ) {
+        let edges = if starts_on_plane { Edges::Plane } else { Edges::Torus };
+        let scenario = Scenario::new(["life", "seeds"].map(|text| soup_under(text, SMALL, edges)));
+        let mut comparison = Comparison::resume(&Backend::Cpu(cpu()), &scenario, Keyframes::within(1 << 20)).unwrap();
+        let (mut film, mut undos) = (std::collections::BTreeMap::new(), Vec::new());
+        for (generations, edit, kind) in steps {
+            comparison.panes_mut()[0].keyframe_timer.work = std::time::Duration::from_secs(1000);
+            comparison.go_to(comparison.generation() + generations, &mut Unwatched).unwrap();
+            undos.push((comparison.scenario(), cells_of_panes(&mut comparison)));
+            let other = if comparison.panes()[0].simulation.spec().is_on_plane() { Edges::Torus } else { Edges::Plane };
+            match kind {
+                0 => comparison.change([0], Intervention::RuleAndEdges(Rule::LIFE, other)),
+                _ => comparison.change([usize::from(kind - 1)], Intervention::Edit(edit)),
+            }
+            .unwrap();
+            film.insert(comparison.generation(), cells_of_panes(&mut comparison));
+        }
+        let (end, restarted) = (comparison.scenario(), comparison.restarted());
+        let spec = comparison.panes()[0].simulation.spec();
+        for (scenario, expected) in undos.iter().rev() {
+            comparison.restore(scenario).unwrap();
+            arrive(&mut comparison);
+            prop_assert!(&cells_of_panes(&mut comparison) == expected);
+        }
+        comparison.restore(&end).unwrap();
+        for (&generation, expected) in film.iter().rev().chain(&film) {
+            comparison.seek(generation).unwrap();
+            arrive(&mut comparison);
+            prop_assert!(&cells_of_panes(&mut comparison) == expected);
+        }
+        comparison.restore(&restarted).unwrap();
+        let again = comparison.panes()[1].simulation.spec();
+        prop_assert!(again.edges == spec.edges && (spec.is_on_plane() || again.size == spec.size));
+    }
+}
+
+#[test]
+fn every_engine_grows_with_cells_that_spread_at_full_speed() {
+    let far = Edit::FlipAt(Offset { x: -500, y: 333 });
+    for backend in [Backend::Gpu(gpu()), Backend::Reference] {
+        assert_equals_a_large_world(
+            &backend,
+            rule("/12/4"),
+            &[(100, far.clone()), (3, far.clone())],
+        );
+    }
+}
+
+#[test]
+fn a_ship_flies_on_in_an_extent_of_one_size() {
+    let mut world = Simulation::new(&Backend::Cpu(cpu()), &on_plane(GLIDER)).unwrap();
+    let (first, shape) = cells(&mut world).unwrap();
+    for distance in (1..=10).map(|leg| 500 * leg) {
+        world.advance_to(4 * distance as u64, &mut Unwatched).unwrap();
+        let moved = first.moved(Offset { x: distance, y: distance });
+        assert_eq!(
+            (cells(&mut world), world.spec().size),
+            (Some((moved, shape.clone())), Size::new(256, 256))
+        );
+    }
+}
+
+#[test]
+fn a_shape_that_comes_back_moved_is_stable() {
+    // The lone cell dies at once, and the diehard at generation 130.
+    for (text, generation, period, [x, y]) in [
+        (GLIDER, 0, 4, [1, 1]),
+        ("o9$9bo2bo$8bo$8bo3bo$8b4o!", 1, 4, [-2, 0]),
+        ("3o!", 0, 2, [0, 0]),
+        ("6bo$2o$bo3b3o!", 130, 1, [0, 0]),
+        ("6bo$2o$bo3b3o900$900bo$901bo$899b3o!", 130, 4, [1, 1]),
+    ] {
+        let mut world = Simulation::new(&Backend::Cpu(cpu()), &on_plane(text)).unwrap();
+        let found = world.run_until_recurrence(1000, &mut Unwatched).unwrap();
+        let (stable, displacement) = (Stable { generation, period }, Some(Offset { x, y }));
+        assert_eq!(found, Some(Recurrence { stable, displacement }), "{text}");
+        let mut plain = Simulation::new(&Backend::Cpu(cpu()), &on_plane(text)).unwrap();
+        plain.advance_to(generation, &mut Unwatched).unwrap();
+        assert_eq!(cells(&mut world), cells(&mut plain));
+    }
+}
+
+#[test]
+fn files_keep_a_far_place_and_the_fingerprint_ignores_the_extent() {
+    let start = on_plane(&format!("#CXRLE Pos=-5000000000,7\n{GLIDER}"));
+    let mut world = Simulation::new(&Backend::Cpu(cpu()), &start).unwrap();
+    world.advance_to(400, &mut Unwatched).unwrap();
+    assert_eq!(cells(&mut world).unwrap().0.corner, Offset { x: -4_999_999_900, y: 107 });
+    let fingerprint =
+        |world: &mut Simulation| Fingerprint::of(&mut world.reader(&mut Unwatched)).unwrap();
+    for format in [Format::Snapshot, Format::Rle] {
+        let mut bytes = Vec::new();
+        format.write(&mut world.reader(&mut Unwatched), &mut bytes).unwrap();
+        let start =
+            Start::from_document(&format::read(&bytes[..], None).unwrap(), ON_PLANE).unwrap();
+        let mut again = Simulation::new(&Backend::Reference, &start).unwrap();
+        assert_eq!(
+            (cells(&mut again), fingerprint(&mut again)),
+            (cells(&mut world), fingerprint(&mut world))
+        );
+        again.advance_to(404, &mut Unwatched).unwrap();
+        assert_ne!(fingerprint(&mut again), fingerprint(&mut world));
+    }
+}
+
+#[test]
+fn starting_over_keeps_a_drawing_beside_its_pattern_whatever_the_edges_became() {
+    let mut comparison =
+        Comparison::new(&Backend::Cpu(cpu()), &from_file(GLIDER, &["life"])).unwrap();
+    let shape = |comparison: &mut Comparison| cells_of_panes(comparison).remove(0).unwrap().1;
+    comparison.change([0], Intervention::Edit(Edit::Flip(Cell { x: 560, y: 570 }))).unwrap();
+    let drawn = shape(&mut comparison);
+    for edges in [Edges::Plane, Edges::Bounded] {
+        comparison.go_to(2000, &mut Unwatched).unwrap();
+        comparison.change([0], Intervention::RuleAndEdges(Rule::LIFE, edges)).unwrap();
+        comparison.restore(&comparison.restarted()).unwrap();
+        assert_eq!(
+            (shape(&mut comparison), comparison.panes()[0].simulation.spec().edges),
+            (drawn.clone(), edges)
+        );
+    }
+}
+
+#[test]
+fn what_cannot_be_on_the_plane_is_refused_and_changes_nothing() {
+    let mut comparison = Comparison::new(&Backend::Reference, &[on_plane(GLIDER)]).unwrap();
+    let (before, far) = (cells_of_panes(&mut comparison), Offset { x: 1 << 40, y: 0 });
+    for (change, expected) in [
+        (Intervention::RuleAndEdges(rule("B03/S23"), Edges::Plane), PlaneError::FillsEmptySpace),
+        (Intervention::RuleAndEdges(Rule::SEATS, Edges::Plane), PlaneError::Seats),
+        (Intervention::Edit(Edit::DrawAt(Brush::Floor, vec![far])), PlaneError::Seats),
+        (Intervention::Edit(Edit::FlipAt(far)), PlaneError::TooWide),
+    ] {
+        let error = comparison.change([0], change).unwrap_err();
+        assert_eq!(
+            (error.to_string(), cells_of_panes(&mut comparison)),
+            (expected.to_string(), before.clone())
+        );
+    }
+    let mixed = [on_plane(GLIDER), from_file(GLIDER, &["life"]).remove(0)];
+    assert!(matches!(
+        Comparison::new(&Backend::Reference, &mixed),
+        Err(SimError::Plane(PlaneError::MixedPanes))
+    ));
+}
