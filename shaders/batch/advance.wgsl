@@ -47,9 +47,20 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
 //# endfor
     }
 
+    if job.args.turns < job.args.limit {
 //# for x in range(columns)
 //# for y in range(rows)
-    starts[start_index(world, {{ x * rows + y }}u)] = cells{{ x }}_{{ y }};
+        starts[start_index(world, {{ x * rows + y }}u)] = cells{{ x }}_{{ y }};
 //# endfor
 //# endfor
+        return;
+    }
+    // The last generation has a dispatch to itself, so the one before it is still in the buffer.
+    var counts = vec2(0u);
+//# for x in range(columns)
+//# for y in range(rows)
+    counts += countOneBits(vec2(cells{{ x }}_{{ y }}) ^ vec2(0u, starts[start_index(world, {{ x * rows + y }}u)]));
+//# endfor
+//# endfor
+    outcomes[world] = Outcome(counts, 0u, 1u);
 }

@@ -9,6 +9,14 @@ struct World {
     terms: u32,
 }
 
+struct Outcome {
+    // The population, and the cells that changed.
+    counts: vec2<u32>,
+    generation: u32,
+    // This is 0 until the world is finished, and then 1 more than its period, or 1 with no repeat.
+    ending: u32,
+}
+
 struct Arguments {
     worlds: u32,
     slots: u32,
@@ -27,8 +35,9 @@ struct Arguments {
 //# include "shared/bits.wgsl"
 
 @group(1) @binding(0) var<storage, read> worlds: array<World>;
-// Each world's soup. Neighbouring worlds hold neighbouring words, so that a card reads them at once.
+// The soups, with the same word of every world side by side, so that a card reads many at once.
 @group(1) @binding(1) var<storage, read_write> starts: array<u32>;
+@group(1) @binding(2) var<storage, read_write> outcomes: array<Outcome>;
 
 fn start_index(world: u32, word: u32) -> u32 {
     return word * job.args.worlds + world;

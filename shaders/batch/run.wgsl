@@ -25,22 +25,13 @@ struct Task {
     period: u32,
 }
 
-struct Outcome {
-    // The population, and the cells that changed.
-    counts: vec2<u32>,
-    generation: u32,
-    // This is 0 until the world is finished, and then 1 more than its period, or 1 with no repeat.
-    ending: u32,
-}
-
 struct Progress {
     taken: atomic<u32>,
     finished: atomic<u32>,
 }
 
-@group(1) @binding(2) var<storage, read_write> banks: array<u32>;
-@group(1) @binding(3) var<storage, read_write> tasks: array<Task>;
-@group(1) @binding(4) var<storage, read_write> outcomes: array<Outcome>;
+@group(1) @binding(3) var<storage, read_write> banks: array<u32>;
+@group(1) @binding(4) var<storage, read_write> tasks: array<Task>;
 @group(1) @binding(5) var<storage, read_write> progress: Progress;
 // The table of the 3x3 block, for a rule that does more than count.
 @group(1) @binding(6) var<storage, read> table: array<u32>;
@@ -132,7 +123,7 @@ fn take_step() {
     task.steps++;
     let is_last = task.steps == task.most_steps;
     if task.phase != STEPS {
-        let is_equal = compare_with_copy(task.bank, spread(task.phase == MEET));
+        let is_equal = compare_with_copy(task.bank, task.phase == MEET);
         if is_equal || is_last {
             next_phase(is_equal);
         }

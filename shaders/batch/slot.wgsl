@@ -47,14 +47,14 @@ fn count_cells(bank: u32, before: u32) -> vec2<u32> {
     return counts;
 }
 
-// Whether `bank` equals the copy. The two also trade places if all bits of `trades` are set.
-fn compare_with_copy(bank: u32, trades: u32) -> bool {
+// Whether `bank` equals the copy. The two also trade places if `trades` says so.
+fn compare_with_copy(bank: u32, trades: bool) -> bool {
     var differences = 0u;
     for (var word = 0u; word < LAYERS * layer_words(); word++) {
         let now = banks[at(bank, word)];
         let copy = banks[at(COPY, word)];
         differences |= now ^ copy;
-        if trades != 0u {
+        if trades {
             banks[at(bank, word)] = copy;
             banks[at(COPY, word)] = now;
         }

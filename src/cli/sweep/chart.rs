@@ -92,7 +92,8 @@ fn draw_curves<B: DrawingBackend>(
     let places: Vec<f64> = across.numbers.clone().unwrap_or_else(in_order);
     let ends = |point: Spread| {
         let reach = band(*quantity, point);
-        [(point.mean() - reach).max(0.0), point.mean() + reach]
+        let most = if *quantity == Quantity::Lifespan { f64::MAX } else { 1.0 };
+        [point.mean() - reach, point.mean() + reach].map(|end| end.clamp(0.0, most))
     };
     let range = extent(places.iter().copied(), 0.02);
     let marks = match across.numbers {

@@ -116,7 +116,7 @@ fn run_all(
     let (began, compiled_before) = (Instant::now(), backend.compile_time());
     let is_cancelled = || {
         progress.tick();
-        is_interrupted()
+        interrupt::go_on().is_err()
     };
     let mut written = Ok(());
     let outcome = sweep.run(backend, is_cancelled, |row: Row| {
@@ -129,7 +129,7 @@ fn run_all(
     let time = began.elapsed().saturating_sub(backend.compile_time() - compiled_before);
     written?;
     let status = match outcome {
-        Err(SimError::Cancelled) if is_interrupted() => Status::Interrupted,
+        Err(SimError::Cancelled) if interrupt::go_on().is_err() => Status::Interrupted,
         Ok(()) | Err(SimError::Cancelled) => Status::Done,
         Err(error) => return Err(error.into()),
     };
@@ -165,16 +165,4 @@ fn choose_backend(
     let share = largest.size.area() as f64 / spec.size.area() as f64;
     let generations = share * worlds as f64 * sweep.length.likely_steps() as f64;
     Ok(arguments.hardware.backend(spec, generations as u64, sweep.length.seeks_repeat().into())?)
-}
-
-/// A watcher is asked about a world, so this one is shown a world of one cell.
-fn is_interrupted() -> bool {
-    use crate::sim::{Activity, Simulation, Watcher};
-    static WORLD: std::sync::LazyLock<parking_lot::Mutex<Simulation>> =
-        std::sync::LazyLock::new(|| {
-            let size = Some(crate::world::Size::new(1, 1));
-            let start = Start::soup(WorldOptions { size, ..WorldOptions::default() });
-            Simulation::new(&Backend::Reference, &start).expect("one cell fits").into()
-        });
-    interrupt::Interruptible.on_progress(&mut WORLD.lock(), Activity::Advancing).is_err()
 }

@@ -104,7 +104,7 @@ pub trait Listener {
     /// `world` is a place in the batch's list.
     fn finished(&mut self, world: usize, outcome: Outcome);
 
-    /// Is asked many times a second whether the batch should go on.
+    /// Is asked many times a second whether the batch should go on, until it says no.
     fn goes_on(&mut self) -> bool;
 }
 

@@ -81,6 +81,13 @@ fn the_largest_worlds_stay_within_the_limit_on_loops() {
 }
 
 #[test]
+fn a_long_run_in_registers_takes_several_dispatches() {
+    let (chaotic, size) = (rule("B34/S34"), Size::new(3, 40));
+    let spec = spec(chaotic, size, Edges::Torus);
+    check(&mut Batch::cramped(gpu()), spec, &[chaotic], 3, Length::Steps(1700)).unwrap();
+}
+
+#[test]
 fn only_listed_worlds_are_taken() {
     let takes = |text, side, steps| {
         Kind::of(spec(rule(text), Size::new(side, side), Edges::Torus), Length::Steps(steps))

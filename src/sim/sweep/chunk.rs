@@ -57,13 +57,18 @@ struct Rows<'a> {
 }
 
 impl Rows<'_> {
-    /// Delivers the rows that are ready, and then fails if the sweep is to stop.
-    fn flush(&mut self) -> Result<()> {
+    fn deliver_ready(&mut self) -> Result<()> {
         let ready = self.is_finished[self.delivered..].iter().take_while(|&&it| it).count();
         if ready > 0 {
             (self.deliver)(&self.rows[self.delivered..][..ready])?;
             self.delivered += ready;
         }
+        Ok(())
+    }
+
+    /// Delivers the rows that are ready, and then fails if the sweep is to stop.
+    fn flush(&mut self) -> Result<()> {
+        self.deliver_ready()?;
         let is_cut_short = self.delivered < self.rows.len() && (self.is_cancelled)();
         if is_cut_short { Err(SimError::Cancelled) } else { Ok(()) }
     }
@@ -77,7 +82,8 @@ struct Collector<'a, 'b> {
     samples: &'a mut Option<Samples>,
     /// The worlds whose repeats must go unreported, and which have yet to be run to the limit.
     unseen: Group,
-    result: Result<()>,
+    delivery: Result<()>,
+    is_cancelled: bool,
 }
 
 impl Listener for Collector<'_, '_> {
@@ -101,10 +107,9 @@ impl Listener for Collector<'_, '_> {
     }
 
     fn goes_on(&mut self) -> bool {
-        if self.result.is_ok() {
-            self.result = self.rows.flush();
-        }
-        self.result.is_ok()
+        self.delivery = self.rows.deliver_ready();
+        self.is_cancelled = (self.rows.is_cancelled)();
+        self.delivery.is_ok() && !self.is_cancelled
     }
 }
 
@@ -190,10 +195,23 @@ impl<'a> Runner<'a> {
         rows: &mut Rows<'_>,
     ) -> Result<Group> {
         let (limit, samples, unseen) = (length.limit(), &mut self.samples, Group::default());
-        let mut collector = Collector { rows, group, limit, samples, unseen, result: Ok(()) };
+        let mut collector = Collector {
+            rows,
+            group,
+            limit,
+            samples,
+            unseen,
+            delivery: Ok(()),
+            is_cancelled: false,
+        };
         if let Some(batch) = &mut self.batch {
             batch.run(kind, &group.worlds, length, &mut collector)?;
         }
-        collector.result.map(|()| collector.unseen)
+        collector.delivery?;
+        if collector.is_cancelled {
+            // A device hands over the worlds that it has finished as it stops.
+            return collector.rows.deliver_ready().and(Err(SimError::Cancelled));
+        }
+        Ok(collector.unseen)
     }
 }

@@ -9,7 +9,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::job::{Counts, Length, Listener, Outcome, Repeat, World, all_run_life};
 use super::kind::{Kind, Logic};
-use crate::device::{Cursor, Gpu, Kernel, Op, Pace, Readback, Resource, Slice};
+use crate::device::{Cursor, Gpu, GpuError, Kernel, Op, Pace, Readback, Resource, Slice};
 use crate::engine::Result;
 use crate::rule::Neighbourhood;
 
@@ -39,7 +39,7 @@ struct Arguments {
     last_age: u32,
 }
 
-/// The `Outcome` of `shaders/batch/run.wgsl`.
+/// The `Outcome` of `shaders/batch/common.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct StoredOutcome {
@@ -58,6 +58,7 @@ struct Loaded<'a> {
     arguments: Arguments,
     worlds: wgpu::Buffer,
     starts: wgpu::Buffer,
+    outcomes: wgpu::Buffer,
 }
 
 pub struct GpuBatch {
@@ -107,22 +108,22 @@ impl GpuBatch {
         length: Length,
         listener: &mut dyn Listener,
     ) -> Result<()> {
-        let mut loaded = self.load(kind, worlds, length)?;
+        let loaded = self.load(kind, worlds, length)?;
         let is_unrolled = !length.seeks_repeat()
-            && length.limit() > 1
+            && length.limit() > 0
             && (kind.layers, kind.has_floor) == (1, false)
             && matches!(kind.logic, Logic::Counts(_))
             && kind.words() <= MOST_REGISTER_WORDS
             && (worlds.len() * kind.words()) as u64 * length.limit() >= self.least_unrolled_work;
         if is_unrolled {
             let is_life = kind.logic == Logic::Counts(Neighbourhood::Moore) && all_run_life(worlds);
-            // The last generation is left to the kernel that counts what it changes.
-            let steps = std::mem::replace(&mut loaded.arguments.limit, 1) - 1;
-            if !self.advance(&loaded, is_life, steps, listener)? {
-                return Ok(());
+            match self.gpu.kernel(&shaders::advance(kind, is_life), &loaded.resources()) {
+                // FXC may refuse so long a kernel, and the other one runs any world.
+                Err(error @ GpuError::Shader { .. }) => log::debug!("{error}"),
+                kernel => return self.run_in_registers(&loaded, &kernel?, listener),
             }
         }
-        self.finish(&loaded, listener)
+        self.run_in_slots(&loaded, listener)
     }
 
     fn words(&self, label: &str, count: usize) -> Result<wgpu::Buffer> {
@@ -155,6 +156,7 @@ impl GpuBatch {
             },
             worlds: self.gpu.buffer_of("batch worlds", &packed.collect::<Vec<_>>())?,
             starts: self.words("batch soups", worlds.len() * kind.words())?,
+            outcomes: self.words("outcomes", worlds.len() * size_of::<StoredOutcome>() / 4)?,
         };
         let kernel = self.gpu.kernel(&shaders::soup(), &loaded.resources())?;
         let items = (worlds.len() * kind.columns() * kind.rows().div_ceil(4)) as u32;
@@ -163,52 +165,54 @@ impl GpuBatch {
         Ok(loaded)
     }
 
-    /// Takes every soup `steps` on where it lies. Says whether the listener let that finish.
-    fn advance(
+    /// Dispatches `advance.wgsl` up to the limit, unless the listener has had enough before that.
+    fn run_in_registers(
         &mut self,
         loaded: &Loaded<'_>,
-        is_life: bool,
-        mut steps: u32,
+        kernel: &Kernel,
         listener: &mut dyn Listener,
-    ) -> Result<bool> {
-        let kernel =
-            self.gpu.kernel(&shaders::advance(loaded.kind, is_life), &loaded.resources())?;
-        while steps > 0 {
-            let turns = steps.min((ADVANCE_WORDS / loaded.kind.words()) as u32);
+    ) -> Result<()> {
+        let mut arguments = loaded.arguments;
+        while arguments.limit > 0 {
+            let most_turns = (ADVANCE_WORDS / loaded.kind.words()) as u32;
+            arguments.turns = (arguments.limit - 1).clamp(1, most_turns);
             let (plan, mut cursor) =
-                ([loaded.dispatch(&kernel, turns, loaded.arguments.worlds)], Cursor::default());
-            loop {
+                ([loaded.dispatch(kernel, arguments, arguments.worlds)], Cursor::default());
+            let mut is_done = false;
+            while !is_done {
                 let mut slice = Slice::new(&self.gpu, &mut self.advance_pace);
-                let is_done = slice.take(&plan, &mut cursor);
+                is_done = slice.take(&plan, &mut cursor);
                 slice.submit(Readback::Nothing)?;
                 if !listener.goes_on() {
-                    return Ok(false);
-                } else if is_done {
-                    break;
+                    return Ok(());
                 }
             }
-            steps -= turns;
+            arguments.limit -= arguments.turns;
         }
-        Ok(true)
+        let outcomes = self.gpu.download_buffer(&loaded.outcomes)?;
+        let worlds = arguments.worlds as usize;
+        if tell(&outcomes, &mut vec![false; worlds], listener) < worlds {
+            Err(GpuError::not_run())?;
+        }
+        Ok(())
     }
 
     /// Dispatches `run.wgsl` until every world is finished, or the listener has had enough.
-    fn finish(&mut self, loaded: &Loaded<'_>, listener: &mut dyn Listener) -> Result<()> {
+    fn run_in_slots(&mut self, loaded: &Loaded<'_>, listener: &mut dyn Listener) -> Result<()> {
         let Loaded { kind, arguments, .. } = *loaded;
         let (worlds, slots) = (arguments.worlds as usize, arguments.slots as usize);
         let banks = banks(arguments.seeks_repeat != 0) * kind.state_words() * slots;
         let (banks, tasks) =
             (self.words("banks", banks)?, self.words("tasks", TASK_WORDS * slots)?);
-        let outcomes = self.words("outcomes", worlds * size_of::<StoredOutcome>() / 4)?;
         let progress = self.words("progress", 2)?;
         let table = self.gpu.buffer_of("table", &table_of(kind))?;
-        let written = [&banks, &tasks, &outcomes, &progress].map(Resource::Output);
+        let written = [&banks, &tasks, &progress].map(Resource::Output);
         let resources = [&loaded.resources()[..], &written, &[Resource::Input(&table)]].concat();
         let kernel = self.gpu.kernel(&shaders::run(kind), &resources)?;
         // A table is read cell by cell, and each turn has some loops of its own.
         let weight = if let Logic::Shapes(_) = kind.logic { 4 } else { 1 };
         let turns = (RUN_WORDS / (weight * kind.state_words() + 4)).max(1) as u32;
-        let plan = [loaded.dispatch(&kernel, turns, arguments.slots)];
+        let plan = [loaded.dispatch(&kernel, Arguments { turns, ..arguments }, arguments.slots)];
 
         let (mut is_told, mut told) = (vec![false; worlds], 0);
         let (mut earlier, mut last_fetch) = (None, Instant::now());
@@ -220,7 +224,7 @@ impl GpuBatch {
             let (finished, goes_on) = (self.gpu.collect(&ticket)?[1] as usize, listener.goes_on());
             let is_due = finished == worlds || !goes_on || last_fetch.elapsed() >= FETCH_EVERY;
             if finished > told && is_due {
-                told += tell(&self.gpu.download_buffer(&outcomes)?, &mut is_told, listener);
+                told += tell(&self.gpu.download_buffer(&loaded.outcomes)?, &mut is_told, listener);
                 last_fetch = Instant::now();
             }
             if !goes_on {
@@ -232,14 +236,19 @@ impl GpuBatch {
 }
 
 impl Loaded<'_> {
-    fn resources(&self) -> [Resource<'_>; 2] {
-        [Resource::Input(&self.worlds), Resource::Output(&self.starts)]
+    fn resources(&self) -> [Resource<'_>; 3] {
+        [
+            Resource::Input(&self.worlds),
+            Resource::Output(&self.starts),
+            Resource::Output(&self.outcomes),
+        ]
     }
 
-    /// Each of the `items` takes one world so many `turns` on.
-    fn dispatch(&self, kernel: &Kernel, turns: u32, items: u32) -> Op {
-        let cost = turns * self.kind.state_words() as u32;
-        Op::dispatch(kernel.clone(), &Arguments { turns, ..self.arguments }, items, cost)
+    /// Each of the `items` takes one world through the turns that `arguments` name.
+    fn dispatch(&self, kernel: &Kernel, arguments: Arguments, items: u32) -> Op {
+        // Loading and storing a word costs as much as many turns in registers.
+        let cost = (arguments.turns + 32) * self.kind.state_words() as u32;
+        Op::dispatch(kernel.clone(), &arguments, items, cost)
     }
 }
 
