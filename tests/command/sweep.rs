@@ -153,6 +153,7 @@ fn mistakes_are_refused_before_any_work() {
         ("--rules @empty.txt", 1, &["empty.txt", "no rule"]),
         ("--rules @missing.txt", 1, &["missing.txt"]),
         ("--rules @good.txt --output good.txt", 2, &["good.txt", "twice"]),
+        ("--rules life-like --edges plane", 2, &["--edges plane", "B0"]),
         ("--top 3 --by period", 2, &["--until-stable"]),
         ("--chart chart.gif", 2, &[".svg"]),
         ("--output no/rows.csv", 1, &["cannot write", "rows.csv"]),

@@ -92,7 +92,8 @@ fn draw_curves<B: DrawingBackend>(
     let places: Vec<f64> = across.numbers.clone().unwrap_or_else(in_order);
     let ends = |point: Spread| {
         let reach = band(*quantity, point);
-        let most = if *quantity == Quantity::Lifespan { f64::MAX } else { 1.0 };
+        let is_share = *quantity != Quantity::Lifespan && point.mean() <= 1.0;
+        let most = if is_share { 1.0 } else { f64::MAX };
         [point.mean() - reach, point.mean() + reach].map(|end| end.clamp(0.0, most))
     };
     let range = extent(places.iter().copied(), 0.02);

@@ -42,6 +42,10 @@ pub fn run(arguments: &SweepArguments) -> anyhow::Result<Status> {
     if sweep.length.limit() > MAX_GENERATION && !sweep.length.seeks_repeat() {
         Err(UsageError(format!("--steps cannot go past generation {MAX_GENERATION}")))?;
     }
+    for rule in sweep.rules.ends() {
+        let refused = |error| UsageError(format!("--edges plane under {rule}: {error}"));
+        sweep.spec_of(rule, sweep.sizes.get(0)).check_plane().map_err(refused)?;
+    }
     let (ranking, plotted) = (arguments.ranking()?, arguments.plotted()?);
     let chart = chart_target(arguments.chart.as_deref())?;
     let file = arguments.output.as_deref().filter(|&path| path != Path::new("-"));

@@ -41,7 +41,7 @@ impl Table {
         if !std::mem::replace(&mut self.has_heading, true) {
             writeln!(out, "{:<width$} {:>11} {:>8}{heading}", "rule", "size", "density")?;
         }
-        let (rule, size) = (row.spec.rule.to_string(), row.spec.size.to_string());
+        let (rule, size) = (row.spec.rule.to_string(), row.soup_size.to_string());
         write!(out, "{rule:<width$} {size:>11} {:>8}", row.soup.density.share())
     }
 

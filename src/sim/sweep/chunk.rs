@@ -169,6 +169,7 @@ impl<'a> Runner<'a> {
             rows.extend((first..first + count).map(|world| Row {
                 spec,
                 soup: sweep.soup(world, spec.rule),
+                soup_size: spec.size,
                 generation: 0,
                 population: 0,
                 changed: 0,

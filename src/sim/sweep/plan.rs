@@ -36,7 +36,7 @@ impl Sweep {
         u64::try_from(densities.saturating_mul(self.seeds.count())).unwrap_or(u64::MAX)
     }
 
-    fn spec_of(&self, rule: Rule, size: Size) -> Spec {
+    pub fn spec_of(&self, rule: Rule, size: Size) -> Spec {
         let (rule, size) = (Some(rule), Some(size));
         Start::soup(WorldOptions { rule, size, edges: self.edges, ..WorldOptions::default() }).spec
     }

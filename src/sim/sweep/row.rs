@@ -1,12 +1,14 @@
 //! How one world of a sweep ended.
 
 use crate::sim::Stable;
-use crate::world::{Soup, Spec};
+use crate::world::{Size, Soup, Spec};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Row {
+    /// On the plane, the size here is the extent that the world ended with.
     pub spec: Spec,
     pub soup: Soup,
+    pub soup_size: Size,
     pub generation: u64,
     /// The cells that are not dead.
     pub population: u64,
@@ -16,7 +18,7 @@ pub struct Row {
     pub stable: Option<Stable>,
 }
 
-/// A number that can be read from a row, to average or to draw.
+/// A number that can be read from a row, to average or to draw. Shares are of the soup's area.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Quantity {
     /// The share of cells that are not dead.
@@ -31,7 +33,7 @@ pub enum Quantity {
 
 impl Quantity {
     pub fn of(self, row: &Row) -> f64 {
-        let share = |cells: u64| cells as f64 / row.spec.size.area() as f64;
+        let share = |cells: u64| cells as f64 / row.soup_size.area() as f64;
         match self {
             Self::Density => share(row.population),
             Self::Activity => share(row.changed),

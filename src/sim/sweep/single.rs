@@ -46,6 +46,8 @@ pub fn run(
         Length::UntilStable { max_steps } => simulation.run_until_stable(max_steps, watcher)?,
     };
     let generation = stable.map_or(length.limit(), |stable| stable.generation);
+    // On the plane, a replay may end with another extent than the search did.
+    let searched = length.seeks_repeat().then(|| simulation.spec());
     let is_there = stable.is_none() && simulation.generation() == generation;
     let mut changed = if is_there { simulation.engine.changed_cells()? } else { None };
     if changed.is_none() && generation > 0 {
@@ -58,6 +60,7 @@ pub fn run(
         changed = simulation.engine.changed_cells()?;
     }
     let changed = if generation == 0 { 0 } else { changed.expect("the last pass was one step") };
-    let population = simulation.population()?;
-    Ok(Row { spec: simulation.spec(), soup, generation, population, changed, stable })
+    let (population, soup_size) = (simulation.population()?, spec.size);
+    let spec = searched.unwrap_or(simulation.spec());
+    Ok(Row { spec, soup, soup_size, generation, population, changed, stable })
 }

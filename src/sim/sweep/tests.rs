@@ -10,7 +10,7 @@ use crate::engine::{Backend, Cpu, SimdLevel};
 use crate::rule::Rule;
 use crate::sim::{SimError, Simulation, Start, Unwatched, WorldOptions};
 use crate::testing::{any_edges, any_rule, gpu, rule, seeded, state_of};
-use crate::world::{Size, Soup};
+use crate::world::{Bitmap, Cell, Edges, Layer, Size, Soup, Spec};
 
 fn cpu(threads: usize) -> Backend {
     Backend::Cpu(Cpu::new(SimdLevel::best(), Some(threads), Urgency::Batch))
@@ -52,6 +52,7 @@ fn row_of(options: WorldOptions, length: Length) -> Row {
     Row {
         spec: start.spec,
         soup: start.as_soup().unwrap(),
+        soup_size: start.spec.size,
         generation: world.generation(),
         population: world.population().unwrap(),
         changed: start.spec.size.region().cells().filter(differs).count() as u64,
@@ -133,6 +134,35 @@ fn batches_and_single_worlds_mix_on_every_engine() {
         let expected = expected_rows(&sweep);
         for backend in [cpu(1), cpu(3), Backend::Gpu(gpu())] {
             assert_eq!(rows(&sweep, &backend), expected, "{backend}");
+        }
+    }
+}
+
+#[test]
+fn the_plane_gives_the_counts_of_a_world_too_large_to_cross() {
+    for length in [Length::Steps(60), Length::UntilStable { max_steps: 60 }] {
+        let sweep = Sweep { edges: Some(Edges::Plane), ..sweep("life /2/3", "6", "1..6", length) };
+        for row in rows(&sweep, &cpu(2)) {
+            let (rule, size, seed) =
+                (Some(row.spec.rule), Some(row.soup_size), Some(row.soup.seed));
+            let start =
+                Start::soup(WorldOptions { rule, size, edges: sweep.edges, density: None, seed });
+            let mut single = Simulation::new(&cpu(1), &start).unwrap();
+            let stable = match length {
+                Length::Steps(steps) => single.advance_to(steps, &mut Unwatched).map(|()| None),
+                _ => single.run_until_stable(length.limit(), &mut Unwatched),
+            };
+            assert_eq!((row.spec, row.stable), (single.spec(), stable.unwrap()));
+
+            let roomy = Spec { size: Size::new(140, 140), edges: Edges::Torus, ..row.spec };
+            let mut torus = cpu(1).create(roomy).unwrap();
+            let soup = row.soup.rows(row.soup_size.region());
+            let is_set = |cell: Cell| cell.x < 6 && cell.y < 6 && soup.get(cell);
+            torus.write_rows(Layer::Cells, 0, &Bitmap::from_cells(roomy.size, is_set)).unwrap();
+            torus.advance_fully(row.generation.saturating_sub(1)).unwrap();
+            torus.advance_fully(row.generation.min(1)).unwrap();
+            let changed = torus.changed_cells().unwrap().unwrap_or(0);
+            assert_eq!((row.population, row.changed), (torus.population().unwrap(), changed));
         }
     }
 }
