@@ -55,15 +55,19 @@ pub fn read(lines: &mut Lines<'_>, _: Option<Rule>) -> Result<Document, ReadErro
         });
         let (width, blanks) = (size.width, std::mem::take(&mut blanks));
         let y = grid::add_row(&mut size, blanks, 1, row)?;
-        let length = if is_of_crosses != Some(true) && has_counts(row) {
-            mark_counted(&mut cells, y, row)?
-        } else {
-            match is_of_crosses {
-                Some(true) => row.expect_only(CROSSES, "a picture of crosses has only 'x' and '.'"),
-                _ => row.expect_only(ALPHABET, "a .cells picture has only 'O', 'o', '*' and '.'"),
-            }?;
-            grid::mark(&mut cells, y, row, ALIVE);
-            row.text.len() as u32
+        let (alphabet, hint) = match is_of_crosses {
+            Some(true) => (CROSSES, "a picture of crosses has only 'x' and '.'"),
+            _ => (ALPHABET, "a .cells picture has only 'O', 'o', '*' and '.'"),
+        };
+        let length = match alphabet.first_stranger(row.text) {
+            None => {
+                grid::mark(&mut cells, y, row, ALIVE);
+                row.text.len() as u32
+            }
+            Some(_) if is_of_crosses != Some(true) && has_counts(row) => {
+                mark_counted(&mut cells, y, row)?
+            }
+            Some(at) => return Err(row.unexpected(at, hint)),
         };
         if length > Size::MAX_SIDE {
             return Err(row.error(text::too_large()));

@@ -36,7 +36,7 @@ const HINT: &str = "this is not a seat layout, RLE, picture, grid of numbers, Li
 
 pub fn reader_for(mut lines: Lines<'_>, rule: Option<Rule>) -> Result<Reader, ReadError> {
     let mut evidence = Evidence::default();
-    let (mut is_first, mut has_content, mut is_comment) = (true, false, false);
+    let (mut is_first, mut content_lines, mut is_comment) = (true, 0, false);
     while evidence.sampled < SAMPLE
         && let Some(line) = lines.next_piece()?
     {
@@ -44,15 +44,18 @@ pub fn reader_for(mut lines: Lines<'_>, rule: Option<Rule>) -> Result<Reader, Re
             return Ok(reader);
         }
         is_comment = line.is_comment(is_comment);
-        if rle::is_header(line) || (!has_content && !is_comment && rle::could_be_body(line)) {
+        if rle::is_header(line) || (content_lines == 0 && !is_comment && rle::could_be_body(line)) {
             return Ok(rle::read);
         }
-        (is_first, has_content) = (false, has_content || !is_comment);
+        (is_first, content_lines) = (false, content_lines + usize::from(!is_comment));
         evidence.weigh(line);
     }
     let Evidence { sampled, for_seats, for_cells, for_numbers, has_dots, has_life_tag, stranger } =
         evidence;
-    let is_numbers = for_numbers > for_seats.max(for_cells) && (for_numbers > 1 || !has_dots);
+    let is_numbers = for_numbers > for_seats.max(for_cells)
+        && 2 * for_numbers >= content_lines
+        && (for_numbers > 1 || !has_dots);
+    let has_content = content_lines > 0;
     if has_life_tag && has_content && for_seats <= for_cells.max(for_numbers) {
         Ok(if is_numbers { life_106::read } else { life_105::read })
     } else if is_numbers {

@@ -260,6 +260,16 @@ mod tests {
         }
     }
 
+    #[test]
+    fn a_view_of_the_plane_stays_put_outside_an_extent_that_moves() {
+        let from = Area { corner: Offset { x: -50, y: -50 }, size: Size::new(100, 100) };
+        let to = Area { corner: Offset { x: 900, y: -300 }, size: Size::new(256, 512) };
+        let mut camera = Camera::new(from.size, Edges::Plane, Size::new(1000, 1000));
+        camera.drag(Point { x: 10_700.0, y: 0.0 });
+        assert_eq!(camera.middle() + from.corner, Offset { x: -1070, y: 0 });
+        assert_eq!(camera.with_extent(from, to).middle() + to.corner, Offset { x: -1070, y: 0 });
+    }
+
     proptest! {
         #![proptest_config(seeded(1000))]
 

@@ -153,6 +153,10 @@ fn snapshots_of_every_released_format_open_whole() {
             "v3-credits.world",
             json!(["B3/S23", 20, 9, "torus", 1, "d602e73c0f10cd9d84ea0e304c975f56"]),
         ),
+        (
+            "v3-plane.world",
+            json!(["B3/S23", 256, 256, "plane", 1000, "b4a63e7f6f6fb2842baca8bfe235db7f"]),
+        ),
     ] {
         let report =
             Folder::with(&format!("tests/data/snapshots/{file}")).run(&format!("{file} --steps 0"));

@@ -28,6 +28,7 @@ fn every_form_of_a_glider_means_the_same() {
         "[[0 1 0]\n [0 0 1]\n [1 1 1]]\n",
         "[[0, 1, 0], [0, 0, 1], [1, 1, 1]]",
         "FALSE,TRUE,FALSE\nFalse,False,True\ntrue,true,true\n",
+        "[\n[0, 1, 0],\n[0, 0, 1],\n[1, 1, 1]\n]",
         "010\n001\n111\n",
     ] {
         let options = WorldOptions { size: Some(Size::new(9, 9)), ..Default::default() };
@@ -89,6 +90,7 @@ fn a_refusal_names_the_real_cause() {
         ("#MCell 4.20\n#GAME Cyclic CA\n#RULE R1/T3/C3/NM\n#L A", "line 2: MCell's \"Cyclic CA\""),
         ("#MCell 4.20\n#BOARD wide\n#L A", "line 2: #BOARD"),
         ("#MCell 4.20\n#L 2A?", "line 2, column 6: unexpected '?'"),
+        ("-- a script\nlocal g = golly()\n{1, 2},\nend\n", "this is not a seat layout"),
         ("3D version=1 size=40\n", "three-dimensional"),
         ("PK\u{3}\u{4}\0", "zip archive"),
         (".O\n.0O\n", "line 2, column 2: unexpected '0'"),

@@ -27,7 +27,8 @@ fn cells_of_panes(comparison: &mut Comparison) -> Vec<Option<(Area, Clip)>> {
 
 /// An edit that the plane takes, as a rule outside the extent.
 fn any_far_edit() -> impl Strategy<Value = Edit> {
-    (any_edit(SMALL), -300..300i64, -300..300i64)
+    let turn = Edit::Turn(Size::new(600, 300).region().into(), Turn::Clockwise);
+    (prop_oneof![7 => any_edit(SMALL), 1 => Just(turn)], -300..300i64, -300..300i64)
         .prop_map(|(edit, x, y)| edit.moved(Offset { x, y }))
         .prop_filter("it lays floor", |edit| match edit {
             Edit::DrawAt(brush, _) => *brush != Brush::Floor,
@@ -39,7 +40,7 @@ fn any_far_edit() -> impl Strategy<Value = Edit> {
 fn assert_equals_a_large_world(backend: &Backend, rule: Rule, steps: &[(u64, Edit)]) {
     let start = Start::soup(WorldOptions { rule: Some(rule), size: Some(SMALL), ..ON_PLANE });
     let mut plane = Simulation::new(backend, &start).unwrap();
-    let size = Size::new(1500, 1500);
+    let size = Size::new(2200, 2200);
     let blank = WorldOptions {
         rule: Some(rule),
         size: Some(size),
