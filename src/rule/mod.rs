@@ -14,8 +14,11 @@ mod variation;
 use std::fmt;
 
 pub use circuit::{Circuit, Formula, Gate, Input, Operator, Signal, Wire, three_input_gates};
-pub use family::{Counts, LifeLike, Surroundings};
-use family::{Family, Seats};
+pub use family::{
+    Counted, Counts, Form, LargerError, LargerParts, LifeLike, Notation, Shape, Span, Suffix, Sums,
+    Surroundings, TableError, TableFault, Test, Tree,
+};
+use family::{Family, Larger, Marked, Seats, Table};
 pub use hensel::letter_of;
 pub use map::Map;
 pub use named::{NAMED_RULES, NamedRule};
@@ -27,6 +30,11 @@ pub use variation::{FourNumbers, Half};
 pub enum Rule {
     LifeLike(LifeLike),
     Seats(Seats),
+    /// Larger than Life and HROT.
+    Larger(Larger),
+    /// History, Super and Investigator.
+    Marked(Marked),
+    Table(Table),
 }
 
 /// Evaluates `$work` on the rule's family, whichever that is.
@@ -35,6 +43,9 @@ macro_rules! in_family {
         match $rule {
             Rule::LifeLike($family) => $work,
             Rule::Seats($family) => $work,
+            Rule::Larger($family) => $work,
+            Rule::Marked($family) => $work,
+            Rule::Table($family) => $work,
         }
     };
 }
@@ -61,6 +72,20 @@ impl Rule {
         Self::LifeLike(LifeLike::from_map(neighbourhood, map))
     }
 
+    /// Reads a `.rule` file, or a bare `.table` or `.tree`. `fallback_name` is for one that has no
+    /// `@RULE` line. The same text always gives the same rule.
+    pub fn from_table_text(text: &str, fallback_name: &str) -> Result<Self, TableError> {
+        Table::read(text, fallback_name).map(Self::Table)
+    }
+
+    /// A rule table as a whole `.rule` file, which reads back as the same rule.
+    pub fn table_text(self) -> Option<&'static str> {
+        match self {
+            Self::Table(table) => Some(table.text()),
+            _ => None,
+        }
+    }
+
     /// How many cells a change can travel in one generation, unless it looks across floor.
     pub fn range(self) -> u32 {
         in_family!(self, family => family.range())
@@ -75,30 +100,54 @@ impl Rule {
         in_family!(self, family => family.state_name(state))
     }
 
+    /// A colour for each state, unless the rule takes its colours from the palette.
+    pub fn colours(self) -> Option<&'static [[u8; 3]]> {
+        in_family!(self, family => family.colours())
+    }
+
     /// The state of one cell in the next generation, by the family's own definition.
     #[inline]
     pub fn next_state(&self, cell: &mut impl Surroundings) -> u8 {
         in_family!(self, family => family.next_state(cell))
     }
 
-    /// The rule as births and survivals, which is how the bit-parallel engines run it.
-    pub fn table(self) -> LifeLike {
+    /// What the engines run.
+    pub fn form(self) -> Form {
         match self {
-            Self::LifeLike(table) => table,
-            Self::Seats(seats) => seats.table(),
+            Self::LifeLike(_) | Self::Seats(_) => Form::Block(self.table()),
+            Self::Larger(larger) => Form::Sums(larger.sums()),
+            Self::Marked(marked) => Form::Tree(marked.tree()),
+            Self::Table(table) => Form::Tree(table.tree()),
         }
     }
 
-    /// The Generations rule with this table. Seat rules have no such form, and stay as they are.
+    /// The rule as births and survivals on the 3x3 block, if its form is [`Form::Block`].
+    pub fn block(self) -> Option<LifeLike> {
+        match self {
+            Self::LifeLike(table) => Some(table),
+            Self::Seats(seats) => Some(seats.table()),
+            Self::Larger(_) | Self::Marked(_) | Self::Table(_) => None,
+        }
+    }
+
+    /// As [`Self::block`], for callers that know the form. It panics on any other.
+    pub fn table(self) -> LifeLike {
+        self.block().unwrap_or_else(|| panic!("{self} is no table of the 3x3 block"))
+    }
+
+    /// The same births and survivals with this many states. Families without dying states stay as
+    /// they are.
     pub fn with_states(self, states: u32) -> Self {
         match self {
             Self::LifeLike(table) => Self::LifeLike(table.with_states(states)),
-            Self::Seats(_) => self,
+            Self::Larger(larger) => Self::Larger(larger.with_states(states)),
+            Self::Seats(_) | Self::Marked(_) | Self::Table(_) => self,
         }
     }
 
+    /// For Larger than Life this tells only the grid: hexagonal, or Moore for any other.
     pub fn neighbourhood(self) -> Neighbourhood {
-        in_family!(self, family => family.neighbourhood)
+        in_family!(self, family => family.neighbourhood())
     }
 
     /// The binary digits of the highest state less one, or none if no cell is ever dying.
@@ -112,17 +161,17 @@ impl Rule {
 
     /// Whether only the number of live neighbours matters, and not where they are.
     pub fn is_totalistic(self) -> bool {
-        self.table().is_totalistic()
+        self.block().is_some_and(|table| table.is_totalistic())
     }
 
     /// Whether counts, with Hensel's letters if need be, can spell it.
     pub fn is_isotropic(self) -> bool {
-        self.table().is_isotropic()
+        self.block().is_some_and(|table| table.is_isotropic())
     }
 
     /// Whether empty space comes alive (B0), which can flash the whole world every generation.
     pub fn fills_empty_space(self) -> bool {
-        self.table().lives(false, Neighbours::NONE)
+        in_family!(self, family => family.fills_empty_space())
     }
 }
 

@@ -19,7 +19,8 @@ impl NamedRule {
 
     pub fn of(rule: Rule) -> Option<&'static Self> {
         let spelling = rule.to_string();
-        NAMED_RULES.iter().find(|named| named.spelling == spelling)
+        // A table from a file may have the name of a built-in one, so the rules are compared too.
+        NAMED_RULES.iter().find(|named| named.spelling == spelling && named.rule() == rule)
     }
 
     /// Looks a name up, ignoring case, spaces and punctuation.
@@ -78,4 +79,11 @@ pub const NAMED_RULES: &[NamedRule] = &[
     named("lava", "Lava", "12345/45678/8", 0.3, "Thick, glowing flows"),
     named("swirl", "Swirl", "23/34/8", 0.35, "Dies down to a few turning curls"),
     named("sticks", "Sticks", "3456/2/6", 0.2, "Straight rods that shed sparks"),
+    named("bosco", "Bosco's rule", "R5,C0,M1,S34..58,B34..45,NM", 0.5, "Round bugs that glide, at range 5"),
+    named("majority", "Majority", "R4,C0,M1,S41..81,B41..81,NM", 0.5, "A vote among 81 cells smooths noise into regions"),
+    named("waffle", "Waffle", "R7,C0,M1,S100..200,B75..170,NM", 0.25, "Patches that spread and fill with a lattice"),
+    named("globe", "Globe", "R8,C0,M0,S163..223,B74..252,NM", 0.19, "Round fronts that grow and ripple"),
+    named("wireworld", "WireWorld", "WireWorld", 0.6, "Signals run along wires and through gates"),
+    named("cyclic", "Cyclic automaton", "Cyclic", 0.93, "Fourteen states chase each other into spirals"),
+    named("life-history", "LifeHistory", "LifeHistory", 0.2, "Life, with a trace of every cell that has lived"),
 ];

@@ -2,7 +2,10 @@
 
 use std::str::FromStr;
 
-use super::{FourNumbers, Map, NamedRule, Neighbourhood, Neighbours, Rule, hensel};
+use super::{
+    FourNumbers, Larger, LargerError, LargerParts, Map, NamedRule, Neighbourhood, Neighbours, Rule,
+    Suffix, Table, hensel,
+};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum RuleError {
@@ -36,16 +39,18 @@ pub enum RuleError {
     MapLength(usize),
     #[error("unexpected {0:?} in a MAP, which has only letters, digits, + and /")]
     MapDigit(char),
+    /// The name could be that of a rule table, which the caller may look for in files.
     #[error(
-        "unknown rule {0:?}; rule tables are not supported, so give a name such as life or the \
-         form B36/S23"
+        "unknown rule {0:?}, and no rule table has that name; try a name such as life, highlife \
+         or seats, or the form B36/S23"
     )]
-    UnknownOrTable(String),
+    NoTable(String),
     #[error("{0} rules are not supported")]
     UnsupportedFamily(&'static str),
-    /// A two-state rule with further states that only mark cells.
-    #[error("{0} rules are not supported")]
-    Annotated(&'static str),
+    #[error(transparent)]
+    Larger(#[from] LargerError),
+    #[error("{0} goes after a two-state rule of the 3x3 block, as in B36/S23{0}")]
+    Base(Suffix),
     #[error("the world's size and edges are set apart from the rule; leave out {0:?}")]
     Topology(String),
 }
@@ -68,27 +73,77 @@ impl FromStr for Rule {
         }
         if text.is_empty() {
             Err(RuleError::Empty)
+        } else if let Some(table) = Table::built_in(text) {
+            Ok(Self::Table(table))
+        } else if let Some((base, suffix)) = split_suffix(text) {
+            marked(base, suffix).map_err(|error| match error {
+                RuleError::NoTable(_) => RuleError::NoTable(text.to_owned()),
+                error => table_or(error, text),
+            })
         } else if let Some(named) = NamedRule::find(text) {
             Ok(named.rule())
-        } else if let Some(suffix) =
-            ["History", "Super"].into_iter().find(|it| lower.ends_with(&it.to_ascii_lowercase()))
-        {
-            Err(RuleError::Annotated(suffix))
         } else if lower.starts_with("map") && text.len() >= 9 {
-            map(&text[3..])
+            let is_meant = text.starts_with("MAP") || text.starts_with("map");
+            map(&text[3..]).map_err(|error| if is_meant { error } else { table_or(error, text) })
         } else if let Some(family) = foreign_family(&lower) {
             Err(RuleError::UnsupportedFamily(family))
+        } else if LargerParts::are_spelt_by(text) {
+            text.parse::<LargerParts>()?.rule()
         } else if let Some((states, halves)) = leading_states(&lower) {
-            with_states(life_like(halves)?, states)
+            life_like(halves)
+                .and_then(|it| with_states(it, states))
+                .map_err(|it| table_or(it, text))
         } else if looks_life_like(&lower) {
-            generations(&lower)
-        } else if text.starts_with(char::is_uppercase) {
-            // Golly's rule tables go by such names.
-            Err(RuleError::UnknownOrTable(text.to_owned()))
+            generations(&lower).map_err(|error| table_or(error, text))
+        } else if Table::is_name(text) {
+            Err(RuleError::NoTable(text.to_owned()))
         } else {
             Err(RuleError::Unknown(text.to_owned()))
         }
     }
+}
+
+impl LargerParts {
+    /// Puts the parts together.
+    pub fn rule(&self) -> Result<Rule, RuleError> {
+        Ok(Rule::Larger(Larger::new(self)?))
+    }
+}
+
+/// Tells a table's name that begins like a rule, such as `B3S23-marked`, from a mistyped rule. The
+/// name has at least two letters that no count can have.
+fn table_or(error: RuleError, text: &str) -> RuleError {
+    let stem = split_suffix(text).map_or(text, |(base, _)| base).to_ascii_lowercase();
+    let is_stray = |&c: &char| c.is_alphabetic() && !"bsvhg".contains(c) && !is_shape(c);
+    if Table::is_name(text) && stem.chars().filter(is_stray).count() >= 2 {
+        RuleError::NoTable(text.to_owned())
+    } else {
+        error
+    }
+}
+
+fn is_shape(letter: char) -> bool {
+    hensel::letters_for(4).contains(letter)
+}
+
+fn split_suffix(text: &str) -> Option<(&str, Suffix)> {
+    Suffix::ALL.into_iter().find_map(|suffix| {
+        let (base, end) = text.split_at_checked(text.len().checked_sub(suffix.name().len())?)?;
+        end.eq_ignore_ascii_case(suffix.name()).then_some((base, suffix))
+    })
+}
+
+fn marked(base: &str, suffix: Suffix) -> Result<Rule, RuleError> {
+    let base = match base.to_ascii_lowercase().as_str() {
+        // Golly's names for Life's counts on the other two neighbourhoods.
+        "lifeh" => "B3/S23H",
+        "lifev" => "B3/S23V",
+        _ => base.trim(),
+    };
+    if base.is_empty() || split_suffix(base).is_some() {
+        return Err(RuleError::Base(suffix));
+    }
+    base.parse::<Rule>()?.with_suffix(Some(suffix)).ok_or(RuleError::Base(suffix))
 }
 
 fn seats(neighbourhood: Neighbourhood, tolerance: &str) -> Result<Rule, RuleError> {
@@ -125,12 +180,13 @@ fn looks_life_like(text: &str) -> bool {
 
 /// Names the family of a rule that is well known elsewhere, which beats "unexpected character".
 fn foreign_family(text: &str) -> Option<&'static str> {
-    const TABLES: [&str; 8] =
-        ["wireworld", "jvn", "nobili", "hutton", "codd", "langton", "banks", "turmite"];
+    const VON_NEUMANN_RULES: [&str; 3] = ["jvn29", "nobili32", "hutton32"];
     let is_numbered =
         |prefix: &str| text.strip_prefix(prefix).is_some_and(|it| it.starts_with(char::is_numeric));
-    if text.ends_with("investigator") {
-        Some("Investigator")
+    let ends_counts =
+        |rest: &str| rest.ends_with(|c: char| c.is_ascii_digit() || "/_bs".contains(c));
+    if VON_NEUMANN_RULES.contains(&text) {
+        Some("von Neumann's 29-state rule and related")
     } else if is_numbered("3d") {
         Some("three-dimensional")
     } else if (is_numbered("m") && text.contains(',')) || is_numbered("ms,d") {
@@ -138,15 +194,12 @@ fn foreign_family(text: &str) -> Option<&'static str> {
     } else if looks_life_like(text) && text.contains('|') {
         Some("alternating")
     } else if looks_life_like(text)
-        && ["l", "le", "lv", "li", "lo"].iter().any(|it| text.ends_with(it))
+        && ["l", "le", "lv", "li", "lo"]
+            .iter()
+            .filter_map(|it| text.strip_suffix(it))
+            .any(ends_counts)
     {
         Some("triangular")
-    } else if (is_numbered("r") && text.contains(",c"))
-        || text.split(',').filter(|part| part.parse::<u32>().is_ok()).count() == 5
-    {
-        Some("Larger than Life")
-    } else if text.starts_with("@rule") || TABLES.iter().any(|table| text.starts_with(table)) {
-        Some("rule-table")
     } else if text.strip_prefix('w').is_some_and(|number| number.parse::<u8>().is_ok()) {
         Some("one-dimensional Wolfram")
     } else {
@@ -249,7 +302,7 @@ fn half(mut text: &str, neighbourhood: Neighbourhood) -> Result<[bool; 256], Rul
             None => (shapes, shapes.is_empty()),
         };
         match letters.chars().find(|&letter| !hensel::letters_for(count).contains(letter)) {
-            Some(letter) if hensel::letters_for(4).contains(letter) => {
+            Some(letter) if is_shape(letter) => {
                 return Err(RuleError::NoSuchShape { count, letter });
             }
             Some(stray) => return Err(RuleError::Unexpected(stray)),

@@ -1,11 +1,23 @@
 //! A rule's parts as an editor shows them, and the rules that differ from it in one part.
 
-use super::{Map, Neighbourhood, Neighbours, Rule};
+use super::{Larger, LargerParts, Map, Marked, Neighbourhood, Neighbours, Rule, Shape, Suffix};
+
+/// A long list of ranges would otherwise have more near rules than a gallery can show.
+const MAX_MOVES_OF_A_LIST: usize = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Half {
     Birth,
     Survival,
+}
+
+impl Half {
+    const BOTH: [Self; 2] = [Self::Birth, Self::Survival];
+
+    /// Whether the half is about cells that are alive.
+    fn is_for_live(self) -> bool {
+        self == Self::Survival
+    }
 }
 
 /// Agents.jl's form, without the second number, which has no effect.
@@ -29,25 +41,89 @@ impl Rule {
     pub fn tolerance(self) -> Option<u32> {
         match self {
             Self::Seats(seats) => Some(seats.tolerance),
-            Self::LifeLike(_) => None,
+            _ => None,
         }
+    }
+
+    /// The parts of a Larger than Life rule, which [`LargerParts::rule`] puts together again.
+    pub fn larger_parts(self) -> Option<LargerParts> {
+        match self {
+            Self::Larger(larger) => Some(larger.parts()),
+            _ => None,
+        }
+    }
+
+    pub fn suffix(self) -> Option<Suffix> {
+        match self {
+            Self::Marked(marked) => Some(marked.suffix()),
+            _ => None,
+        }
+    }
+
+    /// The two-state rule before the suffix, if there is a suffix.
+    pub fn base(self) -> Option<Self> {
+        match self {
+            Self::Marked(marked) => Some(Self::LifeLike(marked.base())),
+            _ => None,
+        }
+    }
+
+    /// This rule's suffix after `base`, if it has one and `base` can take one.
+    pub fn with_base(self, base: Self) -> Option<Self> {
+        base.with_suffix(Some(self.suffix()?))
+    }
+
+    /// Puts on, changes or takes off the suffix. Only two-state Life-like rules can take one.
+    pub fn with_suffix(self, suffix: Option<Suffix>) -> Option<Self> {
+        match (self.base().unwrap_or(self), suffix) {
+            (base, None) => Some(base),
+            (Self::LifeLike(base), Some(suffix)) => Marked::new(base, suffix).map(Self::Marked),
+            _ => None,
+        }
+    }
+
+    /// Changes the base and keeps the suffix if it can.
+    fn changing_base(self, change: impl FnOnce(Self) -> Self) -> Self {
+        let changed = change(self.base().unwrap_or(self));
+        self.with_base(changed).unwrap_or(changed)
     }
 
     /// Whether `count` live neighbours give life, or `None` if that depends on where they are.
     pub fn outcome(self, half: Half, count: u32) -> Option<bool> {
+        let table = match self {
+            Self::Larger(larger) => {
+                let sum = count.try_into();
+                return Some(sum.is_ok_and(|sum| larger.lives_with(half.is_for_live(), sum)));
+            }
+            _ => self.base().unwrap_or(self).block()?,
+        };
         let mut outcomes = Neighbours::all()
             .filter(|around| around.count_in(self.neighbourhood()) == count)
-            .map(|around| self.table().lives(half == Half::Survival, around));
+            .map(|around| table.lives(half.is_for_live(), around));
         let first = outcomes.next().unwrap_or(false);
         outcomes.all(|outcome| outcome == first).then_some(first)
     }
 
-    /// Turns a count off if it is wholly on, and otherwise on. The result is no seat rule.
+    /// Turns a count off if it is wholly on, and otherwise on. The result is no seat rule, and a
+    /// rule table stays as it is.
     pub fn toggled(self, half: Half, count: u32) -> Self {
+        match self {
+            Self::LifeLike(_) | Self::Seats(_) => self.block_toggled(half, count),
+            Self::Larger(larger) => {
+                let sum = count.try_into().ok();
+                sum.and_then(|sum| larger.toggled(half.is_for_live(), sum))
+                    .map_or(self, Self::Larger)
+            }
+            Self::Marked(_) => self.changing_base(|base| base.toggled(half, count)),
+            Self::Table(_) => self,
+        }
+    }
+
+    fn block_toggled(self, half: Half, count: u32) -> Self {
         let outcome = self.outcome(half, count) != Some(true);
         let map = Map::from_fn(|alive, around| {
             let is_toggled =
-                alive == (half == Half::Survival) && around.count_in(self.neighbourhood()) == count;
+                alive == half.is_for_live() && around.count_in(self.neighbourhood()) == count;
             if is_toggled { outcome } else { self.table().lives(alive, around) }
         });
         let neighbourhood = match self.neighbourhood() {
@@ -58,7 +134,26 @@ impl Rule {
     }
 
     /// Keeps the counts that are wholly on and can still occur. Line of sight makes a seat rule.
+    /// A rule table stays as it is, and so does Larger than Life if its counts would not fit.
     pub fn with_neighbourhood(self, neighbourhood: Neighbourhood) -> Self {
+        match self {
+            Self::LifeLike(_) | Self::Seats(_) => self.block_with_neighbourhood(neighbourhood),
+            Self::Larger(larger) => {
+                let shape = match neighbourhood {
+                    _ if neighbourhood == self.neighbourhood() => return self,
+                    Neighbourhood::Moore => Shape::Moore,
+                    Neighbourhood::VonNeumann => Shape::VonNeumann,
+                    Neighbourhood::Hexagonal => Shape::Hexagonal,
+                    Neighbourhood::Sight => return Self::SEATS_VISIBLE,
+                };
+                Larger::new(&LargerParts { shape, ..larger.parts() }).map_or(self, Self::Larger)
+            }
+            Self::Marked(_) => self.changing_base(|base| base.with_neighbourhood(neighbourhood)),
+            Self::Table(_) => self,
+        }
+    }
+
+    fn block_with_neighbourhood(self, neighbourhood: Neighbourhood) -> Self {
         match (neighbourhood, self.tolerance()) {
             _ if neighbourhood == self.neighbourhood() => self,
             (Neighbourhood::Moore | Neighbourhood::Sight, Some(tolerance)) => {
@@ -66,7 +161,7 @@ impl Rule {
             }
             (Neighbourhood::Sight, None) => Self::SEATS_VISIBLE,
             _ => {
-                let [birth, survival] = [Half::Birth, Half::Survival].map(|half| {
+                let [birth, survival] = Half::BOTH.map(|half| {
                     let is_on = |&count: &u32| self.outcome(half, count) == Some(true);
                     (0..=neighbourhood.size()).filter(is_on).collect()
                 });
@@ -78,7 +173,7 @@ impl Rule {
     /// Numbers that spell this rule's table, if any do.
     pub fn four_numbers(self) -> Option<FourNumbers> {
         let counts = || 0..=self.neighbourhood().size();
-        let table = self.table().with_states(2);
+        let table = self.block()?.with_states(2);
         let mut candidates = counts().flat_map(|most| {
             counts().flat_map(move |fewest_to_survive| {
                 counts().map(move |fewest_for_birth| FourNumbers {
@@ -98,18 +193,36 @@ impl Rule {
                 if other.neighbourhood() == Neighbourhood::Sight { "in sight" } else { "adjacent" };
             return format!("A seat empties with {tolerance} or more {kind}");
         }
-        let toggles = [Half::Birth, Half::Survival]
+        let changed = self
+            .toggles()
             .into_iter()
-            .flat_map(|half| (0..=8).map(move |count| (half, count)));
-        let changed = toggles
             .filter(|&(half, count)| self.outcome(half, count) != other.outcome(half, count));
-        let words = changed.map(|(half, count)| match (half, other.outcome(half, count)) {
-            (Half::Birth, Some(true)) => format!("Also born with {count}"),
-            (Half::Birth, _) => format!("Not born with {count}"),
-            (Half::Survival, Some(true)) => format!("Also survives with {count}"),
-            (Half::Survival, _) => format!("Does not survive with {count}"),
-        });
+        if let (Self::Larger(one), Self::Larger(another)) = (self, other)
+            && one.parts().counts_centre != another.parts().counts_centre
+        {
+            // A list that is no longer one range is restated without the centre, which shifts it.
+            let toggle =
+                self.toggles().into_iter().find(|&(half, it)| self.toggled(half, it) == other);
+            return toggle.map_or_else(String::new, |(half, count)| {
+                toggle_in_words(half, count, self.outcome(half, count).map(|lives| !lives))
+            });
+        }
+        let words = changed.map(|(half, it)| toggle_in_words(half, it, other.outcome(half, it)));
         words.collect::<Vec<_>>().join(", ")
+    }
+
+    /// The counts whose toggling gives a near rule.
+    fn toggles(self) -> Vec<(Half, u32)> {
+        let counts_in = |half: Half| match self {
+            Self::Larger(larger) => {
+                let ends = larger.ends(half.is_for_live()).into_iter();
+                ends.filter_map(|sum| sum.try_into().ok()).take(MAX_MOVES_OF_A_LIST).collect()
+            }
+            Self::Table(_) => Vec::new(),
+            _ => (0..=self.neighbourhood().size()).collect(),
+        };
+        let toggles_in = |half| counts_in(half).into_iter().map(move |count| (half, count));
+        Half::BOTH.into_iter().flat_map(toggles_in).collect()
     }
 
     /// Its title if it has one, and otherwise its spelling.
@@ -117,7 +230,8 @@ impl Rule {
         super::NamedRule::of(self).map_or_else(|| self.to_string(), |named| named.title.to_owned())
     }
 
-    /// For a seat rule these are the other tolerances, and the other kind of neighbour.
+    /// For a seat rule these are the other tolerances, and the other kind of neighbour. Larger
+    /// than Life moves one end of a range by one, and a rule table has none.
     pub fn one_toggle_away(self) -> Vec<Self> {
         let mut rules: Vec<Self> = if self.is_seats() {
             let others = [Neighbourhood::Moore, Neighbourhood::Sight];
@@ -126,12 +240,18 @@ impl Rule {
                 .chain(others.map(|neighbourhood| self.with_neighbourhood(neighbourhood)))
                 .collect()
         } else {
-            let toggles = |half| {
-                (0..=self.neighbourhood().size()).map(move |count| self.toggled(half, count))
-            };
-            toggles(Half::Birth).chain(toggles(Half::Survival)).collect()
+            self.toggles().into_iter().map(|(half, count)| self.toggled(half, count)).collect()
         };
         rules.retain(|&rule| rule != self);
         rules
+    }
+}
+
+fn toggle_in_words(half: Half, count: u32, outcome: Option<bool>) -> String {
+    match (half, outcome) {
+        (Half::Birth, Some(true)) => format!("Also born with {count}"),
+        (Half::Birth, _) => format!("Not born with {count}"),
+        (Half::Survival, Some(true)) => format!("Also survives with {count}"),
+        (Half::Survival, _) => format!("Does not survive with {count}"),
     }
 }

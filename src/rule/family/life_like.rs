@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Family, Surroundings, live_neighbours};
+use super::{Family, Surroundings, live_neighbours, stage_name};
 use crate::rule::{Map, Neighbourhood, Neighbours, hensel};
 
 /// A set of neighbour counts.
@@ -129,12 +129,16 @@ impl Family for LifeLike {
         self.states.into()
     }
 
+    fn neighbourhood(&self) -> Neighbourhood {
+        self.neighbourhood
+    }
+
     fn state_name(&self, state: u8) -> &'static str {
-        match state {
-            0 => "dead",
-            1 => "alive",
-            _ => "dying",
-        }
+        stage_name(state)
+    }
+
+    fn fills_empty_space(&self) -> bool {
+        self.lives(false, Neighbours::NONE)
     }
 
     #[inline]

@@ -28,8 +28,16 @@ impl Family for Seats {
         2
     }
 
+    fn neighbourhood(&self) -> Neighbourhood {
+        self.neighbourhood
+    }
+
     fn state_name(&self, state: u8) -> &'static str {
         if state == 0 { "empty" } else { "occupied" }
+    }
+
+    fn fills_empty_space(&self) -> bool {
+        true
     }
 
     #[inline]

@@ -1,0 +1,205 @@
+//! Turns a list of transitions into a tree, within a limit on the work.
+//!
+//! After some inputs have been read, what is left of a transition is a *remainder*: the sets that
+//! the other inputs must be in, and the new state. A node stands for the list of remainders that
+//! can still match, in their order of priority. Equal lists share a node.
+
+use rustc_hash::FxHashMap;
+
+use super::error::{MAX_STEPS, TableFault};
+use super::layout::Symmetry;
+use super::transitions::{MAX_NEIGHBOURS, SetId, Transitions};
+use crate::rule::family::{Nodes, Tree};
+
+/// The steps charged for a look-up in a large hash table, which takes about that much longer.
+const LOOK_UP_STEPS: usize = 12;
+
+/// An index into [`Compiler::remainders`].
+type RemainderId = u32;
+
+#[derive(PartialEq, Eq, Hash)]
+struct RemainderKey {
+    sets: [SetId; MAX_NEIGHBOURS],
+    length: u8,
+    next: u8,
+}
+
+/// The next input leads to `rest` if it is in `set`.
+#[derive(Clone, Copy)]
+struct Branch {
+    set: SetId,
+    rest: RemainderId,
+}
+
+struct Remainder {
+    /// Under `permute` any of the sets may take the next input, and otherwise only the first.
+    branches: Vec<Branch>,
+    next: u8,
+    always_matches: bool,
+    /// The last list that this was put in, by which repeats are noticed.
+    last_list: usize,
+}
+
+struct Compiler<'a> {
+    table: &'a Transitions,
+    /// The members of each set.
+    members: Vec<Vec<u8>>,
+    remainders: Vec<Remainder>,
+    remainder_ids: FxHashMap<RemainderKey, RemainderId>,
+    node_of_list: FxHashMap<Vec<RemainderId>, u32>,
+    nodes: Nodes,
+    lists: usize,
+    steps: usize,
+}
+
+pub fn tree(table: &Transitions) -> Result<Tree, TableFault> {
+    let states = || (0..table.states).map(|state| state as u8);
+    let members = table.sets.iter().map(|set| states().filter(|&it| set.has(it)).collect());
+    let mut compiler = Compiler {
+        table,
+        members: members.collect(),
+        remainders: Vec::new(),
+        remainder_ids: FxHashMap::default(),
+        node_of_list: FxHashMap::default(),
+        nodes: Nodes::new(table.layout.inputs),
+        lists: 0,
+        steps: table.sets.len() * table.states as usize,
+    };
+    let mut lists = compiler.lists_by_own_state()?;
+    // A cell that no transition matches stays as it is, which is one more transition at the end.
+    let anything = SetId::try_from(compiler.members.len()).map_err(|_| TableFault::TooManySets)?;
+    compiler.members.push(states().collect());
+    for (own, list) in states().zip(&mut lists) {
+        list.push(compiler.remainder(&vec![anything; table.layout.neighbour_count()], own)?);
+    }
+    let root = compiler.node(0, lists)?;
+    Ok(compiler.nodes.into_tree(table.states, root))
+}
+
+impl Compiler<'_> {
+    fn charge(&mut self, steps: usize) -> Result<(), TableFault> {
+        self.steps += steps;
+        if self.steps > MAX_STEPS { Err(TableFault::TooManySteps) } else { Ok(()) }
+    }
+
+    fn lists_by_own_state(&mut self) -> Result<Vec<Vec<RemainderId>>, TableFault> {
+        let table = self.table;
+        let count = table.layout.neighbour_count();
+        let mut lists = vec![Vec::new(); table.states as usize];
+        for transition in &table.list {
+            let mut sets = transition.neighbours;
+            let mut images = Vec::new();
+            match &table.symmetry {
+                Symmetry::Permute => {
+                    sets[..count].sort_unstable();
+                    images.push(self.remainder(&sets[..count], transition.next)?);
+                }
+                Symmetry::Orders(orders) => {
+                    for order in orders {
+                        for (set, &from) in sets.iter_mut().zip(order) {
+                            *set = transition.neighbours[from];
+                        }
+                        images.push(self.remainder(&sets[..count], transition.next)?);
+                    }
+                }
+            }
+            self.charge(images.len() * self.members[usize::from(transition.own)].len())?;
+            for &own in &self.members[usize::from(transition.own)] {
+                lists[usize::from(own)].extend(&images);
+            }
+        }
+        Ok(lists)
+    }
+
+    fn remainder(&mut self, sets: &[SetId], next: u8) -> Result<RemainderId, TableFault> {
+        self.charge(LOOK_UP_STEPS)?;
+        let mut key = RemainderKey { sets: [0; MAX_NEIGHBOURS], length: sets.len() as u8, next };
+        key.sets[..sets.len()].copy_from_slice(sets);
+        if let Some(&id) = self.remainder_ids.get(&key) {
+            return Ok(id);
+        }
+        self.charge(3 * LOOK_UP_STEPS)?;
+        let takers = if self.table.symmetry == Symmetry::Permute { sets.len() } else { 1 };
+        let mut branches = Vec::with_capacity(takers);
+        for (at, &set) in sets.iter().enumerate().take(takers) {
+            if at == 0 || sets[at - 1] != set {
+                let mut others = key.sets;
+                others.copy_within(at + 1.., at);
+                branches
+                    .push(Branch { set, rest: self.remainder(&others[..sets.len() - 1], next)? });
+            }
+        }
+        let is_full =
+            |&set: &SetId| self.members[usize::from(set)].len() as u32 == self.table.states;
+        let always_matches = sets.iter().all(is_full);
+        let id = self.remainders.len() as RemainderId;
+        self.remainders.push(Remainder { branches, next, always_matches, last_list: 0 });
+        self.remainder_ids.insert(key, id);
+        Ok(id)
+    }
+
+    /// The node on `level` at which each state leads to its one of `lists`.
+    fn node(&mut self, level: usize, lists: Vec<Vec<RemainderId>>) -> Result<u32, TableFault> {
+        let mut entries: Vec<u32> = Vec::with_capacity(lists.len());
+        for (state, list) in lists.iter().enumerate() {
+            let entry = if level == self.table.layout.neighbour_count() {
+                self.remainders[list[0] as usize].next.into()
+            } else if state > 0 && *list == lists[state - 1] {
+                entries[state - 1]
+            } else {
+                let list = self.simplified(list);
+                self.node_for(level + 1, list)?
+            };
+            entries.push(entry);
+        }
+        let node = self.nodes.add(level, entries);
+        if self.nodes.entry_count() > Tree::MAX_ENTRIES {
+            return Err(TableFault::TreeTooLarge);
+        }
+        Ok(node)
+    }
+
+    fn node_for(&mut self, level: usize, list: Vec<RemainderId>) -> Result<u32, TableFault> {
+        self.charge(LOOK_UP_STEPS + list.len())?;
+        if let Some(&node) = self.node_of_list.get(&list) {
+            return Ok(node);
+        }
+        let mut lists = vec![Vec::new(); self.table.states as usize];
+        self.charge(4 * lists.len() + 3 * LOOK_UP_STEPS)?;
+        for &id in &list {
+            let mut steps = 0;
+            for branch in &self.remainders[id as usize].branches {
+                let members = &self.members[usize::from(branch.set)];
+                members.iter().for_each(|&state| lists[usize::from(state)].push(branch.rest));
+                steps += members.len();
+            }
+            self.charge(steps)?;
+        }
+        let node = self.node(level, lists)?;
+        self.node_of_list.insert(list, node);
+        Ok(node)
+    }
+
+    /// A list with the same effect, in a form that more lists share.
+    fn simplified(&mut self, list: &[RemainderId]) -> Vec<RemainderId> {
+        self.lists += 1;
+        let mut kept = Vec::with_capacity(list.len());
+        let mut last = list[list.len() - 1];
+        for &id in list {
+            let remainder = &mut self.remainders[id as usize];
+            if remainder.always_matches {
+                last = id;
+                break;
+            }
+            if std::mem::replace(&mut remainder.last_list, self.lists) != self.lists {
+                kept.push(id);
+            }
+        }
+        // Among neighbours in the list that give the same state, it makes no difference which wins.
+        let next_of = |id: RemainderId| self.remainders[id as usize].next;
+        while kept.pop_if(|id| next_of(*id) == next_of(last)).is_some() {}
+        kept.chunk_by_mut(|&a, &b| next_of(a) == next_of(b)).for_each(<[_]>::sort_unstable);
+        kept.push(last);
+        kept
+    }
+}
