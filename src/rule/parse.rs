@@ -83,7 +83,7 @@ impl FromStr for Rule {
         } else if let Some(named) = NamedRule::find(text) {
             Ok(named.rule())
         } else if lower.starts_with("map") && text.len() >= 9 {
-            let is_meant = text.starts_with("MAP") || text.starts_with("map");
+            let is_meant = text.starts_with("MAP");
             map(&text[3..]).map_err(|error| if is_meant { error } else { table_or(error, text) })
         } else if let Some(family) = foreign_family(&lower) {
             Err(RuleError::UnsupportedFamily(family))
@@ -111,19 +111,15 @@ impl LargerParts {
 }
 
 /// Tells a table's name that begins like a rule, such as `B3S23-marked`, from a mistyped rule. The
-/// name has at least two letters that no count can have.
+/// name has at least two letters besides those that frame the counts.
 fn table_or(error: RuleError, text: &str) -> RuleError {
     let stem = split_suffix(text).map_or(text, |(base, _)| base).to_ascii_lowercase();
-    let is_stray = |&c: &char| c.is_alphabetic() && !"bsvhg".contains(c) && !is_shape(c);
-    if Table::is_name(text) && stem.chars().filter(is_stray).count() >= 2 {
+    let letters = stem.chars().filter(|&c| c.is_alphabetic() && !"bsvhg".contains(c));
+    if Table::is_name(text) && letters.count() >= 2 {
         RuleError::NoTable(text.to_owned())
     } else {
         error
     }
-}
-
-fn is_shape(letter: char) -> bool {
-    hensel::letters_for(4).contains(letter)
 }
 
 fn split_suffix(text: &str) -> Option<(&str, Suffix)> {
@@ -302,7 +298,7 @@ fn half(mut text: &str, neighbourhood: Neighbourhood) -> Result<[bool; 256], Rul
             None => (shapes, shapes.is_empty()),
         };
         match letters.chars().find(|&letter| !hensel::letters_for(count).contains(letter)) {
-            Some(letter) if is_shape(letter) => {
+            Some(letter) if hensel::letters_for(4).contains(letter) => {
                 return Err(RuleError::NoSuchShape { count, letter });
             }
             Some(stray) => return Err(RuleError::Unexpected(stray)),

@@ -74,7 +74,10 @@ fn mistakes_are_named() {
         ("B7/S2H", "only 6 neighbours"),
         ("3", "one birth half"),
         ("B45/S34L", "triangular"),
-        ("LifeInvestigator", "Investigator"),
+        ("345/2/4Investigator", "Investigator goes after a two-state rule"),
+        ("B3/S23SuperHistory", "History goes after"),
+        ("History", "History goes after"),
+        ("B9/S23History", "count 9"),
         ("3D5..7/6", "three-dimensional"),
         ("M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15", "Margolus"),
         ("B3/B2", "one birth half"),
@@ -91,15 +94,50 @@ fn mistakes_are_named() {
         ("345/2/", "from 2 to 256"),
         ("MAPARYXfhZofug", "this has 11"),
         ("MAPAAD!/w", "'!'"),
-        ("LifeHistory", "History rules"),
-        ("WireWorld", "rule-table rules"),
-        ("Perrier", "rule tables are not supported"),
+        ("JvN29", "29-state"),
+        ("Hutton32", "29-state"),
+        ("Perrier", "no rule table has that name"),
+        ("../Perrier", "unknown rule \"../Perrier\"; try"),
+        ("B9S23", "count 9"),
         ("B2o/S2m34H", "isotropic hexagonal"),
         ("W110", "Wolfram"),
-        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
     ] {
         let message = text.parse::<Rule>().unwrap_err().to_string();
         assert!(message.contains(expected), "{text}: {message}");
+    }
+}
+
+#[test]
+fn any_other_name_is_left_to_be_sought_as_a_table() {
+    for name in "Codd Langtons-Loops B3S23-marked 3Cycle 2state-rule Maple-Leaf StarWarsHistory \
+                 LeafSuper BBM-Margolus-emulated Turmite_180121020081"
+        .split(' ')
+    {
+        assert_eq!(name.parse::<Rule>(), Err(RuleError::NoTable(name.to_owned())));
+    }
+}
+
+#[test]
+fn every_family_answers_an_editor() {
+    assert!(size_of::<Rule>() <= 88);
+    for rule in NAMED_RULES.iter().map(NamedRule::rule) {
+        assert_eq!(rule.block().is_some(), matches!(rule.form(), Form::Block(_)));
+        if rule.block().is_none() {
+            assert!(!rule.is_totalistic() && !rule.is_isotropic() && !rule.fills_empty_space());
+            assert_eq!((rule.tolerance(), rule.four_numbers()), (None, None));
+        }
+        assert!(rule.colours().is_none_or(|colours| colours.len() as u32 == rule.states()));
+        assert!((0..=u8::MAX).all(|state| !rule.state_name(state).is_empty()));
+        for near in rule.one_toggle_away() {
+            assert!(!rule.change_to(near).is_empty(), "{rule} to {near}");
+        }
+        let changed = [
+            rule.with_neighbourhood(Neighbourhood::Hexagonal),
+            rule.with_neighbourhood(Neighbourhood::Sight),
+            rule.with_states(5),
+            rule.toggled(Half::Birth, 2),
+        ];
+        assert!(changed.iter().all(|rule| rule.to_string().parse() == Ok(*rule)), "{changed:?}");
     }
 }
 

@@ -197,16 +197,6 @@ impl Rule {
             .toggles()
             .into_iter()
             .filter(|&(half, count)| self.outcome(half, count) != other.outcome(half, count));
-        if let (Self::Larger(one), Self::Larger(another)) = (self, other)
-            && one.parts().counts_centre != another.parts().counts_centre
-        {
-            // A list that is no longer one range is restated without the centre, which shifts it.
-            let toggle =
-                self.toggles().into_iter().find(|&(half, it)| self.toggled(half, it) == other);
-            return toggle.map_or_else(String::new, |(half, count)| {
-                toggle_in_words(half, count, self.outcome(half, count).map(|lives| !lives))
-            });
-        }
         let words = changed.map(|(half, it)| toggle_in_words(half, it, other.outcome(half, it)));
         words.collect::<Vec<_>>().join(", ")
     }

@@ -72,11 +72,16 @@ impl Totals {
         Self::new(without.chain((!self.contains(sum)).then_some(sum..=sum)))
     }
 
-    /// The sums on either side of each end of a range, which move that end when toggled.
+    /// The sums that move an end of a range by one when they are toggled, and leave it a range.
     pub fn ends(&self) -> Vec<i32> {
-        let around =
-            |it: &RangeInclusive<i32>| [it.start() - 1, *it.start(), *it.end(), it.end() + 1];
-        let mut sums: Vec<i32> = self.0.iter().flat_map(around).collect();
+        let mut sums = Vec::new();
+        for (first, last) in self.0.iter().map(|range| (*range.start(), *range.end())) {
+            sums.push(first - 1);
+            if first < last {
+                sums.extend([first, last]);
+            }
+            sums.push(last + 1);
+        }
         sums.dedup();
         sums
     }

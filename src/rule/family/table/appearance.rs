@@ -5,9 +5,16 @@ use super::sections::Section;
 
 const MAX_NAME_LENGTH: usize = 80;
 
+enum ColourLine {
+    State(u8, [u8; 3]),
+    /// The colours of state 1 and of the last state, with the others between them.
+    Gradient([u8; 3], [u8; 3]),
+}
+
 pub fn colours(section: Option<Section<'_>>, states: u32) -> Result<Vec<[u8; 3]>, TableError> {
     let mut colours: Vec<[u8; 3]> = (0..states).map(default_colour).collect();
     let Some(section) = section else { return Ok(colours) };
+    let mut lines = Vec::new();
     section.read_lines(|line| {
         let words = line.split([' ', '\t', ',']).filter(|word| !word.is_empty());
         let numbers: Vec<u32> = words.map_while(|word| word.parse().ok()).take(6).collect();
@@ -18,12 +25,25 @@ pub fn colours(section: Option<Section<'_>>, states: u32) -> Result<Vec<[u8; 3]>
         };
         match numbers.len() {
             0 => {}
-            6 => blend(&mut colours[1..], colour_at(0)?, colour_at(3)?),
-            _ if numbers[0] < states => colours[numbers[0] as usize] = colour_at(1)?,
+            6 => lines.push(ColourLine::Gradient(colour_at(0)?, colour_at(3)?)),
+            _ if numbers[0] < states => {
+                lines.push(ColourLine::State(numbers[0] as u8, colour_at(1)?))
+            }
             _ => {}
         }
         Ok(())
     })?;
+    // A gradient covers any before it, so only the last is worked out.
+    let last_gradient = lines.iter().rposition(|line| matches!(line, ColourLine::Gradient(..)));
+    for (index, line) in lines.into_iter().enumerate() {
+        match line {
+            ColourLine::State(state, colour) => colours[usize::from(state)] = colour,
+            ColourLine::Gradient(first, last) if last_gradient == Some(index) => {
+                blend(&mut colours[1..], first, last)
+            }
+            ColourLine::Gradient(..) => {}
+        }
+    }
     Ok(colours)
 }
 

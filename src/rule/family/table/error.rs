@@ -2,9 +2,9 @@
 
 use crate::rule::family::Tree;
 
-pub const MAX_BYTES: usize = 1 << 24;
+pub const MAX_BYTES: usize = 1 << 23;
 /// The transitions that a table may have once its bound variables have taken every value.
-pub const MAX_TRANSITIONS: usize = 1 << 19;
+pub const MAX_TRANSITIONS: usize = 1 << 18;
 /// The steps that making a tree may take. Counting steps gives every machine the same limit.
 pub const MAX_STEPS: usize = 40_000_000;
 
