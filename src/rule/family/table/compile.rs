@@ -14,6 +14,9 @@ use crate::rule::family::{Nodes, Tree};
 /// The steps charged for a look-up in a large hash table, which takes about that much longer.
 const LOOK_UP_STEPS: usize = 12;
 
+/// The steps charged for each member of a list that has been sorted and is to be hashed.
+const SORTING_STEPS: usize = 4;
+
 /// An index into [`Compiler::remainders`].
 type RemainderId = u32;
 
@@ -118,7 +121,7 @@ impl Compiler<'_> {
         if let Some(&id) = self.remainder_ids.get(&key) {
             return Ok(id);
         }
-        self.charge(3 * LOOK_UP_STEPS)?;
+        self.charge(6 * LOOK_UP_STEPS)?;
         let takers = if self.table.symmetry == Symmetry::Permute { sets.len() } else { 1 };
         let mut branches = Vec::with_capacity(takers);
         for (at, &set) in sets.iter().enumerate().take(takers) {
@@ -160,7 +163,7 @@ impl Compiler<'_> {
     }
 
     fn node_for(&mut self, level: usize, list: Vec<RemainderId>) -> Result<u32, TableFault> {
-        self.charge(LOOK_UP_STEPS + list.len())?;
+        self.charge(LOOK_UP_STEPS + SORTING_STEPS * list.len())?;
         if let Some(&node) = self.node_of_list.get(&list) {
             return Ok(node);
         }
