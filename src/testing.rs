@@ -8,7 +8,7 @@ use proptest::test_runner::RngSeed;
 use crate::device::{self, Gpu, Shader, Urgency};
 use crate::engine::Engine;
 use crate::rule::{Map, Neighbourhood, Neighbours, Rule, letter_of};
-use crate::world::{Bitmap, Density, Edges, Layer, Soup};
+use crate::world::{Along, Bitmap, Density, Edges, Layer, Soup};
 
 /// The same cases on every run.
 pub fn seeded(cases: u32) -> ProptestConfig {
@@ -101,6 +101,18 @@ pub fn any_rule() -> impl Strategy<Value = Rule> {
 
 pub fn any_edges() -> impl Strategy<Value = Edges> {
     prop::sample::select(vec![Edges::Torus, Edges::Bounded])
+}
+
+/// Those that only the general kernels take. A sphere needs a square world.
+pub fn any_odd_edges() -> impl Strategy<Value = Edges> {
+    let along = || prop::sample::select(vec![Along::X, Along::Y]);
+    prop_oneof![
+        along().prop_map(Edges::Tube),
+        (along(), -300..300).prop_map(|(along, by)| Edges::ShiftedTorus { along, by }),
+        (along(), any::<bool>()).prop_map(|(along, is_shifted)| Edges::Klein { along, is_shifted }),
+        Just(Edges::CrossSurface),
+        Just(Edges::Sphere),
+    ]
 }
 
 pub fn cells_of(engine: &mut dyn Engine) -> Bitmap {

@@ -19,12 +19,12 @@ const REACH = {{ reach }}u;
 @group(1) @binding(3) var before: Source;
 @group(1) @binding(4) var after: Source;
 
-// Stamps the cells from `first` to `last` and those within reach. It wraps round under either kind
+// Stamps the cells from `first` to `last` and those within reach. It wraps round under any kind
 // of edge: waking a tile is never wrong.
 fn mark_dirty(first: vec2<u32>, last: vec2<u32>) {
     let args = job.args;
     let world = vec2(args.band.world_width, args.band.world_height);
-    let start = (first + REACH * (world - 1u)) % world;
+    let start = (first + world - vec2(REACH) % world) % world;
     let size = min(last - first + 1u + 2u * REACH, world);
     var y = start.y;
     for (var down = 0u; down < size.y;) {

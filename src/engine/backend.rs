@@ -5,9 +5,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::cpu::Cpu;
+use super::general::Rim;
 use super::gpu::{self, Adviser, GpuEngine, Shape};
+use super::route::Route;
 use super::tuning::Tuner;
-use super::{Engine, EngineError, Reference, Result, in_memory, state_bytes};
+use super::{Engine, EngineError, Reference, Result, check_edges, in_memory, state_bytes};
 use crate::device::{self, Adapter, Bytes, Capacity, Gpu};
 use crate::rule::Rule;
 use crate::world::{Edges, Size, Spec};
@@ -38,6 +40,7 @@ impl Backend {
         if spec.looks_across_floor() && (spec.rule.states() > 2 || !spec.rule.is_totalistic()) {
             return Err(EngineError::UnsupportedRule);
         }
+        check_edges(spec)?;
         self.room().admit(spec, saved_copies)
     }
 
@@ -133,10 +136,13 @@ impl Room {
     }
 
     fn footprint(&self, spec: Spec, saved_copies: u32) -> Result<Bytes> {
-        match self.textures {
-            Some(capacity) => gpu::footprint(spec, saved_copies, capacity),
-            None => Ok(in_memory::footprint(spec, saved_copies)),
-        }
+        let cells = match self.textures {
+            Some(capacity) => gpu::footprint(spec, saved_copies, capacity)?,
+            None => in_memory::footprint(spec, saved_copies),
+        };
+        Ok(Bytes(
+            cells.0 + if Route::of(spec) == Route::General { Rim::footprint(spec).0 } else { 0 },
+        ))
     }
 
     fn admit(&self, spec: Spec, saved_copies: u32) -> Result<()> {

@@ -53,7 +53,8 @@ pub trait Cells {
 }
 
 pub trait Stepping {
-    /// Changes how the world goes on, and keeps its cells. The number of states stays the same.
+    /// Changes how the world goes on, and keeps its cells. It must be
+    /// [stored alike](Spec::is_stored_like), and pass [`super::check_edges`].
     fn set_rule_and_edges(&mut self, rule: Rule, edges: Edges);
 
     fn set_skipping(&mut self, skipping: Skipping);

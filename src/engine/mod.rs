@@ -4,12 +4,14 @@ mod auto;
 mod backend;
 pub mod batch;
 mod cpu;
+mod general;
 mod gpu;
 mod in_memory;
 mod interface;
 mod measure;
 mod memo;
 mod reference;
+mod route;
 mod selftest;
 mod sleep;
 #[cfg(test)]
@@ -24,12 +26,13 @@ pub use gpu::{Shape, step_wgsl};
 pub use interface::{Cells, Coverage, Engine, Queries, Saved, StateRef, Stepping};
 pub use measure::{Measure, Tally};
 pub use reference::{Lattice, Reference, next_state};
+pub use route::check_edges;
 pub use selftest::{Verdict, selftest};
 pub use sleep::Skipping;
 pub use tuning::{Tuned, pause_tuning, remember_shape, trial_sizes, tune_fully};
 
 use crate::device::{Bytes, GpuError};
-use crate::world::{Bitmap, Layer, Region, Size, Spec};
+use crate::world::{Bitmap, Edges, Layer, Region, Size, Spec};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum EngineError {
@@ -48,6 +51,14 @@ pub enum EngineError {
     NoRoomForCopy { needed: Bytes, available: Bytes },
     #[error("lines of sight take only rules of two states that count their neighbours")]
     UnsupportedRule,
+    #[error("lines of sight need a torus or bounded edges, and cannot cross those of a {0}")]
+    SightAcrossEdges(Edges),
+    #[error("a sphere must be square, and {0} is not")]
+    OblongSphere(Size),
+    #[error(
+        "this neighbourhood has too many separate runs of cells for the GPU, so use --engine cpu"
+    )]
+    NeighbourhoodTooIntricate,
     #[error("only worlds of one size on one engine can be compared")]
     Incomparable,
     #[error(

@@ -29,7 +29,13 @@ struct Around<'a, L> {
     cell: Cell,
 }
 
-impl<L> Around<'_, L> {
+impl<L: Lattice> Around<'_, L> {
+    #[inline]
+    fn state_of(&mut self, cell: Cell) -> u8 {
+        let layers = self.spec.state_layers().iter().copied();
+        Layer::state_from(layers.filter(|&layer| self.world.is_set(layer, cell)))
+    }
+
     #[inline]
     fn step(&self, from: Cell, x: i64, y: i64) -> Option<Cell> {
         self.topology.resolve(Offset { x: i64::from(from.x) + x, y: i64::from(from.y) + y })
@@ -39,13 +45,21 @@ impl<L> Around<'_, L> {
 impl<L: Lattice> Surroundings for Around<'_, L> {
     #[inline]
     fn own_state(&mut self) -> u8 {
-        let layers = self.spec.state_layers().iter().copied();
-        Layer::state_from(layers.filter(|&layer| self.world.is_set(layer, self.cell)))
+        self.state_of(self.cell)
     }
 
     #[inline]
     fn is_alive(&mut self, x: i64, y: i64) -> bool {
         self.step(self.cell, x, y).is_some_and(|seen| self.world.is_set(Layer::Cells, seen))
+    }
+
+    #[inline]
+    fn state(&mut self, x: i64, y: i64) -> u8 {
+        self.step(self.cell, x, y).map_or(0, |seen| self.state_of(seen))
+    }
+
+    fn is_odd_cell(&self) -> bool {
+        (self.cell.x ^ self.cell.y) & 1 == 1
     }
 
     /// On a torus the walk ends at the latest when it comes back to the seat that it left.

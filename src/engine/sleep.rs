@@ -7,6 +7,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::route::Route;
 use crate::world::Spec;
 
 /// The most generations in a pass that is watched. Blinkers and pulsars come back within it.
@@ -14,7 +15,7 @@ pub const WATCHED_GENERATIONS: u32 = 12;
 
 /// How many cells away a change marks tiles as dirty.
 pub fn reach(spec: Spec) -> u32 {
-    spec.halo(WATCHED_GENERATIONS)
+    spec.halo(if Route::of(spec) == Route::Fused { WATCHED_GENERATIONS } else { 1 })
 }
 
 /// Whether quiet regions are left out of a pass. The cells are the same either way.

@@ -4,7 +4,7 @@ use super::credits::Collector;
 use super::states::{Meaning, States};
 use super::text::quoted;
 use super::{Document, MAX_GENERATION};
-use crate::rule::{Rule, RuleError};
+use crate::rule::Rule;
 use crate::world::{Edges, Pattern, Size};
 
 pub const B0_WARNING: &str =
@@ -50,14 +50,10 @@ impl Setting {
             _ => (spelling, None),
         };
         self.grid = grid.map(read_grid).transpose()?.flatten();
-        let rule = rule.parse();
-        self.is_annotated = matches!(rule, Err(RuleError::Annotated(_)));
+        let rule = rule.parse::<Rule>();
+        self.is_annotated = rule.as_ref().is_ok_and(|rule| rule.suffix().is_some())
+            && self.chosen_rule.is_some_and(|chosen| chosen.states() == 2);
         self.rule = match (rule, self.chosen_rule) {
-            (Err(error), None) if self.is_annotated => {
-                return Err(format!(
-                    "{error}; with a two-state --rule, the file's odd states are the live cells"
-                ));
-            }
             (Err(error), None) => return Err(format!("{error}")),
             (rule, _) => rule.ok(),
         };

@@ -89,7 +89,7 @@ fn lies_in(region: Region, world: Spec) -> bool {
     let covered = match world.edges {
         Edges::Torus => Size::new(region.x.saturating_add(1), region.y.saturating_add(1)),
         Edges::Plane => return region.size.area() > 0 && world.largest_size().holds(region.size),
-        Edges::Bounded => Size::new(
+        _ => Size::new(
             region.x.saturating_add(region.size.width),
             region.y.saturating_add(region.size.height),
         ),

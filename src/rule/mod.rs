@@ -14,6 +14,7 @@ mod variation;
 use std::fmt;
 
 pub use circuit::{Circuit, Formula, Gate, Input, Operator, Signal, Wire, three_input_gates};
+#[allow(unused_imports)]
 pub use family::{
     Counted, Counts, Form, LargerError, LargerParts, LifeLike, Notation, Shape, Span, Suffix, Sums,
     Surroundings, TableError, TableFault, Test, Tree,
@@ -23,6 +24,7 @@ pub use hensel::letter_of;
 pub use map::Map;
 pub use named::{NAMED_RULES, NamedRule};
 pub use neighbours::{Direction, Neighbourhood, Neighbours};
+#[allow(unused_imports)]
 pub use parse::RuleError;
 pub use variation::{FourNumbers, Half};
 

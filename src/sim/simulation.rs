@@ -99,13 +99,12 @@ impl Simulation {
     pub fn replace(&mut self, start: &Start) -> Result<()> {
         let (old, new) = (self.spec(), start.spec);
         new.check_plane()?;
-        if (old.size, old.has_floor, old.rule.states())
-            != (new.size, new.has_floor, new.rule.states())
-        {
+        if !old.is_stored_like(new) {
             let mut engine = self.new_engine(&self.backend, new)?;
             start.write_into(&mut *engine)?;
             self.engine = engine;
         } else {
+            crate::engine::check_edges(new)?;
             self.engine.set_rule_and_edges(new.rule, new.edges);
             start.overwrite(&mut *self.engine)?;
         }
@@ -174,9 +173,10 @@ impl Simulation {
     pub fn set_rule_and_edges(&mut self, rule: Rule, edges: Edges) -> Result<()> {
         let spec = Spec { rule, edges, ..self.spec() };
         spec.check_plane()?;
+        crate::engine::check_edges(spec)?;
         let is_crossing = spec.is_on_plane() != self.spec().is_on_plane();
         (self.checker, self.safe_until) = (None, 0);
-        if rule.states() != self.spec().rule.states() {
+        if !spec.is_stored_like(self.spec()) {
             self.convert(spec)?;
         } else {
             self.engine.set_rule_and_edges(rule, edges);

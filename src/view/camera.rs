@@ -99,8 +99,8 @@ impl Camera {
         self.is_fitted = false;
         let along = |at: f64, length: u32| match self.edges {
             Edges::Torus => at.rem_euclid(length.into()),
-            Edges::Bounded => at.clamp(0.0, length.into()),
             Edges::Plane => at,
+            _ => at.clamp(0.0, length.into()),
         };
         self.centre =
             Point { x: along(place.x, self.world.width), y: along(place.y, self.world.height) };
@@ -210,15 +210,13 @@ impl Camera {
             let all = length.div_ceil(1 << level);
             let block = |at: i64| (at >> level) as u32;
             match self.edges {
-                Edges::Bounded | Edges::Plane => {
-                    block(near.clamp(0, cells - 1))..block(far.clamp(0, cells - 1)) + 1
-                }
                 Edges::Torus => {
                     let laps = far.div_euclid(cells) - near.div_euclid(cells);
                     let first = block(near.rem_euclid(cells));
                     let end = block(far.rem_euclid(cells)) + laps.min(2) as u32 * all + 1;
                     if end - first >= all { 0..all } else { first..end }
                 }
+                _ => block(near.clamp(0, cells - 1))..block(far.clamp(0, cells - 1)) + 1,
             }
         };
         let (columns, rows) =

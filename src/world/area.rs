@@ -1,6 +1,6 @@
 //! A rectangle that may lie across the world's edges.
 
-use super::{Cell, Edges, Offset, Region, Size, Spec, Turn};
+use super::{Axis, Boundary, Cell, Edges, Offset, Region, Size, Spec, Turn};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Area {
@@ -69,13 +69,14 @@ impl Area {
         Self { corner: world.edges.around(corners).nearest(corner), size }
     }
 
-    /// What lies past a bounded edge is left out, as is whatever would overlap on a torus.
+    /// What lies past a bounded or twisted edge is left out, as is whatever would overlap on a torus.
     pub fn pieces(self, world: Size, edges: Edges) -> Vec<AreaPiece> {
-        let along = |start: i64, length: u32, side: u32| {
-            let (length, side) = (i64::from(length), i64::from(side));
-            let (start, length, laps) = match edges {
-                Edges::Torus => (start.rem_euclid(side), length.min(side), 2),
-                Edges::Bounded | Edges::Plane => (start, length, 1),
+        let topology = edges.around(world);
+        let along = |start: i64, length: u32, axis: Axis| {
+            let (length, side) = (i64::from(length), i64::from(axis.length));
+            let (start, length, laps) = match axis.boundary {
+                Boundary::Wrap => (start.rem_euclid(side), length.min(side), 2),
+                Boundary::Dead | Boundary::Twisted => (start, length, 1),
             };
             (0..laps).filter_map(move |lap| {
                 let start = start - lap * side;
@@ -84,8 +85,8 @@ impl Area {
             })
         };
         let mut pieces = Vec::new();
-        for (rows, y) in along(self.corner.y, self.size.height, world.height) {
-            for (columns, x) in along(self.corner.x, self.size.width, world.width) {
+        for (rows, y) in along(self.corner.y, self.size.height, topology.down) {
+            for (columns, x) in along(self.corner.x, self.size.width, topology.across) {
                 let size = Size::new(columns.len() as u32, rows.len() as u32);
                 let in_world = Region { x: columns.start, y: rows.start, size };
                 pieces.push(AreaPiece { in_world, in_area: Cell { x, y } });

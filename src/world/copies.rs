@@ -24,7 +24,7 @@ impl Axis {
             Boundary::Wrap if 2 * way.abs() > length => {
                 (way + length / 2).rem_euclid(length) - length / 2
             }
-            Boundary::Wrap | Boundary::Dead => way,
+            Boundary::Wrap | Boundary::Dead | Boundary::Twisted => way,
         }
     }
 
@@ -32,7 +32,7 @@ impl Axis {
         let (side, end) = (i64::from(self.length), start + i64::from(length));
         let laps = match self.boundary {
             Boundary::Wrap => start.div_euclid(side)..=(end - 1).div_euclid(side),
-            Boundary::Dead => 0..=0,
+            Boundary::Dead | Boundary::Twisted => 0..=0,
         };
         laps.filter_map(move |lap| {
             let (from, to) = (start.max(lap * side), end.min((lap + 1) * side));

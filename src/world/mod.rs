@@ -5,6 +5,7 @@ mod bitmap;
 mod blocks;
 mod clip;
 mod copies;
+mod edges;
 mod fingerprint;
 mod geometry;
 mod pattern;
@@ -17,13 +18,14 @@ pub use area::Area;
 pub use bitmap::Bitmap;
 pub use blocks::{BlockPiece, Blocks};
 pub use clip::{Clip, Turn};
+pub use edges::{Along, Edges};
 pub use fingerprint::Fingerprint;
 pub use geometry::{Cell, Offset, Region, Size};
 pub use pattern::{Artwork, DoesNotFit, Outline, Pattern};
 pub use plane::PlaneError;
 pub use soup::{Density, Soup};
 pub use sparse::{Run, SparseCells, SparseLayers, set_bits};
-pub use topology::{Axis, Boundary, Edges, Topology};
+pub use topology::{Axis, Boundary, Topology};
 
 use crate::rule::{Neighbourhood, Rule};
 
@@ -55,6 +57,13 @@ impl Spec {
     /// Whether cells are best thought of as floor, empty seats and occupied ones.
     pub fn shows_seats(self) -> bool {
         self.has_floor || self.rule.is_seats()
+    }
+
+    /// Whether an engine that holds this world can take on `other` in the memory that it has.
+    pub fn is_stored_like(self, other: Self) -> bool {
+        let storage =
+            |spec: Self| (spec.size, spec.has_floor, spec.rule.states(), spec.rule.range());
+        storage(self) == storage(other)
     }
 
     /// The layers that this world has, in the order in which they are stored.
@@ -105,6 +114,11 @@ impl Layer {
             Self::Seats => true,
             Self::Dying(digit) => state.saturating_sub(1) >> digit & 1 == 1,
         }
+    }
+
+    /// A bit for each of `layers`, the first lowest, for a cell in `state`.
+    pub fn bits_of(layers: &[Self], state: u8) -> u32 {
+        layers.iter().rfold(0, |bits, layer| bits << 1 | u32::from(layer.bit_of(state)))
     }
 
     /// The state of a cell that is set in just these layers.

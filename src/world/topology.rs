@@ -1,65 +1,47 @@
 //! What lies beyond a world's edges. Engines learn that here alone, and match on [`Boundary`] in
 //! full, so a new kind of edge fails to compile wherever it has not been thought about.
 
-use std::fmt;
 use std::ops::Range;
-use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
-
-use super::{Cell, Offset, Size};
-
-/// A topology by name, for a world of any size.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Edges {
-    /// The world behaves as its own infinite tiling.
-    Torus,
-    /// Outside is always dead.
-    Bounded,
-    /// There is no edge. An engine holds a bounded extent, which its simulation keeps ahead of the cells.
-    Plane,
-}
+use super::{Cell, Edges, Offset, Size};
 
 impl Edges {
-    /// Whether the world is shown as endless copies of itself, side by side.
-    pub fn repeats(self) -> bool {
+    /// What lies past the left and right edges, and what lies past the top and bottom.
+    fn boundaries(self) -> [Boundary; 2] {
+        use Boundary::{Dead, Twisted, Wrap};
         match self {
-            Self::Torus => true,
-            Self::Bounded | Self::Plane => false,
+            Self::Torus => [Wrap, Wrap],
+            Self::Bounded | Self::Plane | Self::Strip(_) => [Dead, Dead],
+            Self::Tube(along) => along.first([Dead, Wrap]),
+            Self::ShiftedTorus { along, .. } | Self::Klein { along, .. } => {
+                along.first([Wrap, Twisted])
+            }
+            Self::CrossSurface | Self::Sphere => [Twisted, Twisted],
         }
+    }
+
+    /// Whether the world is shown as endless copies of itself, side by side in both directions.
+    pub fn repeats(self) -> bool {
+        self.boundaries() == [Boundary::Wrap; 2]
+    }
+
+    /// Whether all four edges are dead, or all four wrap straight round.
+    pub fn is_plain(self) -> bool {
+        self.repeats() || self.boundaries() == [Boundary::Dead; 2]
+    }
+
+    /// Whether any edge is shifted, reversed or turned where it joins another.
+    pub fn is_twisted(self) -> bool {
+        self.boundaries().contains(&Boundary::Twisted)
     }
 
     pub fn around(self, size: Size) -> Topology {
-        let boundary = match self {
-            Self::Torus => Boundary::Wrap,
-            Self::Bounded | Self::Plane => Boundary::Dead,
-        };
-        let [across, down] = [size.width, size.height].map(|length| Axis { length, boundary });
-        Topology { across, down }
-    }
-}
-
-impl FromStr for Edges {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        match text.to_ascii_lowercase().as_str() {
-            "torus" => Ok(Self::Torus),
-            "bounded" => Ok(Self::Bounded),
-            "plane" => Ok(Self::Plane),
-            _ => Err("edges are plane, torus or bounded"),
+        let [across, down] = self.boundaries();
+        Topology {
+            across: Axis { length: size.width, boundary: across },
+            down: Axis { length: size.height, boundary: down },
+            edges: self,
         }
-    }
-}
-
-impl fmt::Display for Edges {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Torus => "torus",
-            Self::Bounded => "bounded",
-            Self::Plane => "plane",
-        })
     }
 }
 
@@ -67,24 +49,61 @@ impl fmt::Display for Edges {
 pub struct Topology {
     pub across: Axis,
     pub down: Axis,
+    pub edges: Edges,
 }
 
 impl Topology {
     /// The cell that stands at `place`, if any does.
     #[inline]
     pub fn resolve(self, place: Offset) -> Option<Cell> {
-        Some(Cell { x: self.across.resolve(place.x)?, y: self.down.resolve(place.y)? })
+        match (self.across.resolve(place.x), self.down.resolve(place.y)) {
+            (Some(x), Some(y)) => Some(Cell { x, y }),
+            _ => self.resolve_twisted(place),
+        }
     }
 
-    /// Whether the cells outside must be kept dead while a tile runs.
-    pub fn has_walls(self) -> bool {
-        match (self.across.boundary, self.down.boundary) {
-            (Boundary::Dead, Boundary::Dead) => true,
-            (Boundary::Wrap, Boundary::Wrap) => false,
-            (Boundary::Dead, Boundary::Wrap) | (Boundary::Wrap, Boundary::Dead) => {
-                unreachable!("no edges are of two kinds")
+    /// Copies of the world tile the plane, each moved, mirrored or turned as its edges say.
+    fn resolve_twisted(self, place: Offset) -> Option<Cell> {
+        let sides = [self.across.length, self.down.length].map(i64::from);
+        let place = [place.x, place.y];
+        let laps = [0, 1].map(|axis| place[axis].div_euclid(sides[axis]));
+        let mut at = [0, 1].map(|axis| place[axis].rem_euclid(sides[axis]));
+        let mirrored = [0, 1].map(|axis| sides[axis] - 1 - at[axis]);
+        let is_odd = laps.map(|laps| laps % 2 != 0);
+        match self.edges {
+            Edges::Torus | Edges::Bounded | Edges::Plane | Edges::Strip(_) | Edges::Tube(_) => {
+                return None;
+            }
+            Edges::ShiftedTorus { along, by } => {
+                let [moved, crossed] = along.first([0, 1]);
+                at[moved] = (at[moved] + laps[crossed] % sides[moved] * i64::from(by))
+                    .rem_euclid(sides[moved]);
+            }
+            Edges::Klein { along, is_shifted } => {
+                let [moved, crossed] = along.first([0, 1]);
+                if is_odd[crossed] {
+                    at[moved] = (mirrored[moved] + i64::from(is_shifted)) % sides[moved];
+                }
+            }
+            Edges::CrossSurface => {
+                at = [0, 1].map(|axis| if is_odd[1 - axis] { mirrored[axis] } else { at[axis] })
+            }
+            Edges::Sphere => {
+                at = match is_odd {
+                    [false, false] => at,
+                    [true, false] => [at[1], mirrored[0]],
+                    [false, true] => [mirrored[1], at[0]],
+                    [true, true] => mirrored,
+                }
             }
         }
+        // Only a square closes into a sphere, and nothing lies past the ends that any other has left over.
+        (at[0] < sides[0] && at[1] < sides[1]).then(|| Cell { x: at[0] as u32, y: at[1] as u32 })
+    }
+
+    /// Whether all the cells outside are dead.
+    pub fn has_walls(self) -> bool {
+        [self.across.boundary, self.down.boundary] == [Boundary::Dead; 2]
     }
 
     /// The closest place that has a cell. On a torus that is `place` itself, on whatever lap it lies.
@@ -99,6 +118,8 @@ pub enum Boundary {
     Dead,
     /// The cells at the other end.
     Wrap,
+    /// Cells of another row or column, which only [`Topology::resolve`] finds. An axis alone ends here.
+    Twisted,
 }
 
 /// A row or a column of the world.
@@ -114,14 +135,14 @@ impl Axis {
         match self.boundary {
             _ if (0..i64::from(self.length)).contains(&at) => Some(at as u32),
             Boundary::Wrap => Some(at.rem_euclid(self.length.into()) as u32),
-            Boundary::Dead => None,
+            Boundary::Dead | Boundary::Twisted => None,
         }
     }
 
     fn nearest(self, at: i64) -> i64 {
         match self.boundary {
             Boundary::Wrap => at,
-            Boundary::Dead => at.clamp(0, i64::from(self.length) - 1),
+            Boundary::Dead | Boundary::Twisted => at.clamp(0, i64::from(self.length) - 1),
         }
     }
 
@@ -138,7 +159,7 @@ impl Axis {
         let mut cells =
             ((u128::from(word(x >> 6)) | u128::from(word((x >> 6) + 1)) << 64) >> (x & 63)) as u64;
         match self.boundary {
-            Boundary::Dead => {}
+            Boundary::Dead | Boundary::Twisted => {}
             Boundary::Wrap => {
                 let mut filled = i64::from(self.length) - x;
                 while filled < 64 {
@@ -176,7 +197,7 @@ impl Axis {
         let mut at = self.resolve(start).unwrap_or(0);
         let mut left = match self.boundary {
             Boundary::Wrap => (changed.len() as u32 + 2 * reach).min(length),
-            Boundary::Dead => (changed.end + reach).min(length) - at,
+            Boundary::Dead | Boundary::Twisted => (changed.end + reach).min(length) - at,
         };
         std::iter::from_fn(move || {
             let (index, step) = (at / tile, (tile - at % tile).min(length - at));
@@ -201,6 +222,35 @@ mod tests {
     fn any_axis() -> impl Strategy<Value = Axis> {
         (1..200u32, prop::sample::select(vec![Boundary::Dead, Boundary::Wrap]))
             .prop_map(|(length, boundary)| Axis { length, boundary })
+    }
+
+    /// A world of letters with one more cell all round.
+    fn bordered(edges: &str, size: Size) -> String {
+        let topology = edges.parse::<Edges>().unwrap().around(size);
+        let letter = |x, y| {
+            topology
+                .resolve(Offset { x, y })
+                .map_or('.', |at| char::from(b'a' + (at.y * size.width + at.x) as u8))
+        };
+        let row = |y| (-1..=size.width.into()).map(|x| letter(x, y)).collect::<String>();
+        (-1..=size.height.into()).map(row).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn each_kind_of_edge_joins_its_own_cells() {
+        for (edges, expected) in [
+            ("torus:x+1", "efdef cabca fdefd abcab"),
+            ("torus:y+1", "cdefa fabcd cdefa fabcd"),
+            ("klein", "dfedf cabca fdefd acbac"),
+            ("klein:y", "cdefa fabcd cdefa fabcd"),
+            ("klein:x+1", "edfed cabca fdefd bacba"),
+            ("cross-surface", "afedc fabcd cdefa dcbaf"),
+            ("tube:x", ".def. .abc. .def. .abc."),
+            ("tube:y", "..... cabca fdefd ....."),
+        ] {
+            assert_eq!(bordered(edges, Size::new(3, 2)), expected, "{edges}");
+        }
+        assert_eq!(bordered("sphere", Size::new(3, 3)), "aadgc aabcg bdefh cghii gcfii");
     }
 
     proptest! {

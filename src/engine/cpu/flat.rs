@@ -26,9 +26,12 @@ impl FlatStepper {
     /// in rows of `stride` words. A row's end touches the start of the next, and the first and last
     /// two rows are not all computed, so the caller keeps a margin.
     pub fn step(&self, stride: usize, now: &[u64], next: &mut [u64]) {
-        let (now, next): (&[u32], &mut [u32]) =
-            (bytemuck::cast_slice(now), bytemuck::cast_slice_mut(next));
-        let (stride, length) = (2 * stride, now.len() / (1 + self.rule.dying_digits() as usize));
+        self.step_words(2 * stride, bytemuck::cast_slice(now), bytemuck::cast_slice_mut(next));
+    }
+
+    /// The same, in words of 32 cells.
+    pub(super) fn step_words(&self, stride: usize, now: &[u32], next: &mut [u32]) {
+        let length = now.len() / (1 + self.rule.dying_digits() as usize);
         let ((alive, was_dying), (lives, dying)) =
             (now.split_at(length), next.split_at_mut(length));
         lives[..=stride].fill(0);

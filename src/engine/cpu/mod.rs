@@ -4,6 +4,7 @@ mod ageing;
 mod band;
 mod ceiling;
 mod flat;
+mod general;
 mod level;
 pub(super) mod logic;
 mod lookup;

@@ -123,7 +123,7 @@ impl Mosaic {
             return;
         }
 
-        let (Topology { across, down }, height) = (spec.topology(), spec.size.height);
+        let (Topology { across, down, .. }, height) = (spec.topology(), spec.size.height);
         let left = i64::from(kept.x) - i64::from(HALO);
         let [low, high] = [left, left + 64].map(|x| across.normalise(x));
         let inside = (!0u128)

@@ -24,7 +24,7 @@ struct PiecedWord {
 impl RowSource {
     /// For the tile at `corner`, which has the `kept` words and one of halo on either side.
     pub fn new(spec: Spec, corner: Offset, kept: Range<usize>) -> Self {
-        let Topology { across, down } = spec.topology();
+        let Topology { across, down, .. } = spec.topology();
         let plain = kept.start.saturating_sub(1)..(kept.end + 1).min(across.length as usize / 32);
         let plain_at = usize::from(kept.start == 0);
         let pieced = (0..plain_at).chain(plain_at + plain.len()..kept.len() + 2);

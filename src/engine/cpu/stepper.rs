@@ -6,6 +6,7 @@ use fearless_simd::dispatch;
 use parking_lot::Mutex;
 
 use super::band::Band;
+use super::general::General;
 use super::method::Method;
 use super::mosaic::Mosaic;
 use super::sight::{self, Sight};
@@ -14,6 +15,7 @@ use super::tiling::{self, Tiling};
 use super::{Cpu, narrow};
 use crate::engine::in_memory::stamps::{SHELF_ROWS, Stamps, TILE};
 use crate::engine::in_memory::{Algorithm, World, bands_mut};
+use crate::engine::route::Route;
 use crate::engine::sleep::{WATCHED_GENERATIONS, Watch};
 use crate::world::{Bitmap, Cell, Layer, Region, Size, Soup, Spec};
 
@@ -33,6 +35,7 @@ enum Prepared {
         tilings: Vec<Tiling>,
     },
     Sight(Box<Sight>),
+    General(Box<General>),
 }
 
 struct Pass {
@@ -40,6 +43,8 @@ struct Pass {
     watch: Watch,
     /// Only for [`Watch::AwakeTiles`].
     mosaics: Vec<Mosaic>,
+    /// Only for [`Route::General`]: what to compute in each band.
+    parts: Vec<Vec<Region>>,
     /// The mosaics, or else the bands, that are done.
     finished: usize,
 }
@@ -51,23 +56,45 @@ impl Stepper {
     }
 
     fn prepare(&self, world: &World) -> Prepared {
-        if world.spec.looks_across_floor() {
-            Prepared::Sight(Box::new(Sight::new(&self.cpu, world.spec, &world.now)))
-        } else {
-            Prepared::Tiles { method: Method::of(world.spec.rule), tilings: Vec::new() }
+        let (cpu, spec) = (&self.cpu, world.spec);
+        match Route::of(spec) {
+            Route::Fused => Prepared::Tiles { method: Method::of(spec.rule), tilings: Vec::new() },
+            Route::Sight => Prepared::Sight(Box::new(Sight::new(cpu, spec, &world.now))),
+            Route::General => Prepared::General(Box::new(General::new(cpu, spec))),
         }
     }
 
     /// The next pass towards `left` more generations.
-    fn plan(&self, world: &mut World, left: u64) -> Pass {
+    fn plan(&self, prepared: &Prepared, world: &mut World, left: u64) -> Pass {
         let World { spec, tracker, stamps, .. } = world;
         tracker.begin_pass();
-        let whole =
-            |generations, watch| Pass { generations, watch, mosaics: Vec::new(), finished: 0 };
+        if tracker.is_watching() && tracker.restarts() {
+            *stamps = Stamps::new(*spec);
+        }
+        let whole = |generations, watch| Pass {
+            generations,
+            watch,
+            mosaics: Vec::new(),
+            parts: Vec::new(),
+            finished: 0,
+        };
+        if let Prepared::General(general) = prepared {
+            let since = tracker.awake_since(1).filter(|_| tracker.is_watching());
+            let awake = since.map(|since| general.parts(stamps, Some(since)));
+            let area = |parts: &[Vec<Region>]| {
+                parts.iter().flatten().map(|part| part.size.area()).sum::<u64>()
+            };
+            let most = self.cpu.most_awake.max(General::MOST_AWAKE) * spec.size.area() as f64;
+            return match awake.filter(|parts| area(parts) as f64 <= most) {
+                Some(parts) => Pass { parts, ..whole(1, Watch::AwakeTiles) },
+                None => {
+                    let watch =
+                        if tracker.is_watching() { tracker.when_crowded(1) } else { Watch::Blind };
+                    Pass { parts: general.parts(stamps, None), ..whole(1, watch) }
+                }
+            };
+        }
         if tracker.is_watching() {
-            if tracker.restarts() {
-                *stamps = Stamps::new(*spec);
-            }
             let generations = left.min(WATCHED_GENERATIONS.into()) as u32;
             debug_assert!(2 * spec.halo(generations) <= 128 - TILE.width, "the halo fits a patch");
             let awake = tracker.awake_since(generations).map(|since| stamps.dirty_tiles(since));
@@ -123,6 +150,19 @@ impl Stepper {
                 };
                 (count, cpu.team.share(strips, sight::COST * updates, deadline, work))
             }
+            Prepared::General(general) => {
+                if pass.finished == 0 {
+                    general.begin_pass(now);
+                }
+                let cells: u64 = pass.parts.iter().flatten().map(|part| part.size.area()).sum();
+                let bands = bands_mut(next, general.band_rows).zip(&pass.parts).skip(pass.finished);
+                let work = |thread: usize, (rows, parts): (Vec<&mut [u32]>, &Vec<Region>)| {
+                    let mut changes = (pass.watch != Watch::Blind).then(Vec::new);
+                    general.step(thread, now, parts, rows, changes.as_mut());
+                    changes.into_iter().for_each(mark_dirty);
+                };
+                (pass.parts.len(), cpu.team.share(bands, General::COST * cells, deadline, work))
+            }
             Prepared::Tiles { method, .. } if pass.watch == Watch::AwakeTiles => {
                 let recipe = Recipe { level: cpu.level, spec, method };
                 let shelves: Vec<_> = bands_mut(next, SHELF_ROWS).map(Mutex::new).collect();
@@ -166,7 +206,7 @@ impl Algorithm for Stepper {
         while finished < limit {
             let left = limit - finished;
             let resumed = self.unfinished.take().filter(|pass| u64::from(pass.generations) <= left);
-            let mut pass = resumed.unwrap_or_else(|| self.plan(world, left));
+            let mut pass = resumed.unwrap_or_else(|| self.plan(&prepared, world, left));
             if self.work_on(&mut pass, &mut prepared, world, deadline) {
                 std::mem::swap(&mut world.now.state, &mut world.next);
                 world.tracker.finish_pass(pass.generations, pass.watch);
@@ -190,7 +230,7 @@ impl Algorithm for Stepper {
     }
 
     fn pass_length(&self, spec: Spec) -> u64 {
-        if spec.looks_across_floor() { 1 } else { (tiling::HALO / spec.rule.range()).into() }
+        if Route::of(spec) == Route::Fused { tiling::HALO.into() } else { 1 }
     }
 
     fn could_skip(&self, size: Size) -> bool {
@@ -211,9 +251,13 @@ impl Algorithm for Stepper {
     }
 
     fn seams(&self, spec: Spec) -> Vec<Cell> {
-        let tiling = Tiling::choose(&self.cpu, spec, self.pass_length(spec) as u32);
-        let rows = if spec.looks_across_floor() { sight::STRIP_ROWS } else { tiling.kept_rows };
-        let x = (32 * tiling.kept_words() as u32).min(spec.size.width / 2);
+        let tiling = || Tiling::choose(&self.cpu, spec, tiling::HALO);
+        let (columns, rows) = match Route::of(spec) {
+            Route::Fused => (32 * tiling().kept_words() as u32, tiling().kept_rows),
+            Route::Sight => (u32::MAX, sight::STRIP_ROWS),
+            Route::General => (General::WIDEST, General::band_rows(&self.cpu, spec)),
+        };
+        let x = columns.min(spec.size.width / 2);
         (rows..spec.size.height).step_by(rows as usize).map(|y| Cell { x, y }).collect()
     }
 }

@@ -2,11 +2,11 @@
 //! the awake ones. A kernel lists those, and the list sizes the dispatch that works through it.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::shaders;
-use super::shape::Shape;
 use super::stamps::STAMP_RUN;
-use super::tile_kernel::{BandPass, BlockKernel, TileKernel};
+use super::tile_kernel::{BandPass, TileKernel};
 use super::tiles::{Arguments, TileList, TileWork, tiles_in};
 use super::world::World;
 use crate::device::Resource::{Input, Output, Source};
@@ -16,7 +16,7 @@ use crate::engine::sleep::Stamp;
 use crate::world::Size;
 
 pub struct Awake {
-    kernel: BlockKernel,
+    kernel: Arc<dyn TileKernel>,
     /// Every tile: at the height that is quickest to step, and at the height that sleeps.
     stepped: TileList,
     watched: TileList,
@@ -58,10 +58,10 @@ struct AwakeList {
 }
 
 impl AwakeList {
-    fn new(World { gpu, stamps, .. }: &World, capacity: u32, tile: Size) -> Result<Self> {
+    fn new(World { gpu, spec, stamps, .. }: &World, capacity: u32, tile: Size) -> Result<Self> {
         let tiles = TileList::empty(gpu, capacity, tile)?;
         let resources = [Output(&tiles.buffer), Input(&stamps.each), Input(&stamps.runs)];
-        let fill = gpu.kernel(&shaders::list_awake(), &resources)?;
+        let fill = gpu.kernel(&shaders::list_awake(*spec), &resources)?;
         Ok(Self { length: ListLength::of(gpu, &tiles.buffer)?, tiles, fill })
     }
 
@@ -74,9 +74,8 @@ impl AwakeList {
 }
 
 impl Awake {
-    pub fn new(world: &World, shape: Shape) -> Result<Self> {
-        let (World { gpu, spec, .. }, bands) = (world, &world.state().bands);
-        let (kernel, tile) = (BlockKernel(shape), shape.sleeping_tile(*spec, &gpu.adapter));
+    pub fn new(world: &World, kernel: Arc<dyn TileKernel>) -> Result<Self> {
+        let (gpu, bands, tile) = (&world.gpu, &world.state().bands, kernel.sleeping_tile(world));
         let lists = bands.iter().map(|&band| AwakeList::new(world, tiles_in(band, tile), tile));
         Ok(Self {
             stepped: TileList::new(gpu, bands, kernel.tile(world))?,
@@ -134,7 +133,7 @@ impl Awake {
         let (World { gpu, spec, stamps, .. }, [before, after]) = (world, world.planes(front));
         let [stepped, watched] =
             if is_listed { [&self.lists[band].tiles; 2] } else { [&self.stepped, &self.watched] };
-        let item = self.kernel.0.item();
+        let item = self.kernel.item();
         let work = TileWork {
             shader: &shaders::watch(*spec, item),
             resources: &[

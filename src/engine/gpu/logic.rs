@@ -1,7 +1,9 @@
 //! Prints a rule's logic in the names of `shaders/shared/rule.wgsl`.
 
 use crate::device::Shader;
-use crate::rule::{Circuit, Formula, Gate, Input, Operator, Rule, Signal, Wire, three_input_gates};
+use crate::rule::{
+    Circuit, Formula, Gate, Input, Neighbourhood, Operator, Rule, Signal, Wire, three_input_gates,
+};
 
 /// What the logic is made as cheap as possible in.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,25 +23,51 @@ const LIFE_GATES: [&str; 4] = [
     "gate1 ^ ((gate0 & gate1) | gate2)",
 ];
 
+/// An expression for each gate, and one for whether a cell lives.
+pub struct Printed {
+    pub gates: Vec<String>,
+    pub formula: String,
+}
+
 /// Gives `shader` the options that `shared/rule.wgsl` needs.
 pub fn with_table(shader: Shader, rule: Rule, gates: Gates) -> Shader {
     let is_life = rule.with_states(2) == Rule::LIFE;
-    let (lines, result) = if !rule.is_totalistic() {
-        let circuit = Circuit::of(rule.table().map());
-        let negation = if circuit.is_negated { "~" } else { "" };
-        (circuit.gates.iter().map(gate).collect(), format!("{negation}{}", wire(circuit.output)))
-    } else if let Some(lines) =
-        (gates == Gates::ThreeInputs).then(|| three_input_lines(rule)).flatten()
-    {
-        let last = format!("gate{}", lines.len() - 1);
-        (lines, last)
+    let three_inputs = || (gates == Gates::ThreeInputs).then(|| three_input_lines(rule)).flatten();
+    let alone = |formula| Printed { gates: Vec::new(), formula };
+    let printed = if !rule.is_totalistic() {
+        circuit_lines(rule)
+    } else if let Some(gates) = three_inputs() {
+        Printed { formula: format!("gate{}", gates.len() - 1), gates }
     } else if is_life {
-        (Vec::new(), "two_or_three & (count[0] | alive)".to_owned())
+        alone("two_or_three & (count[0] | alive)".to_owned())
     } else {
         let names = ["count[0]", "count[1]", "count[2]", "count[3]", "alive"].map(str::to_owned);
-        (Vec::new(), formula(&Formula::of(rule), &names))
+        alone(formula(&Formula::of(rule), &names))
     };
-    shader.with("totalistic", rule.is_totalistic()).with("gates", lines).with("formula", result)
+    shader
+        .with("totalistic", rule.is_totalistic())
+        .with("gates", printed.gates)
+        .with("formula", printed.formula)
+}
+
+/// A two-state rule of any neighbourhood, in the names of
+/// `general/circuit.wgsl`, which counts all eight neighbours.
+pub fn any_table(rule: Rule) -> Printed {
+    let rule = Rule::from_map(Neighbourhood::Moore, rule.table().map());
+    if !rule.is_totalistic() {
+        return circuit_lines(rule);
+    }
+    let names = ["count[0]", "count[1]", "count[2]", "count[3]", "own.centre"].map(str::to_owned);
+    Printed { gates: Vec::new(), formula: format!("vec4({})", formula(&Formula::of(rule), &names)) }
+}
+
+fn circuit_lines(rule: Rule) -> Printed {
+    let circuit = Circuit::of(rule.table().map());
+    let negation = if circuit.is_negated { "~" } else { "" };
+    Printed {
+        gates: circuit.gates.iter().map(gate).collect(),
+        formula: format!("{negation}{}", wire(circuit.output)),
+    }
 }
 
 fn three_input_lines(rule: Rule) -> Option<Vec<String>> {

@@ -3,6 +3,7 @@
 mod activity;
 mod awake;
 mod choice;
+pub(super) mod general;
 mod logic;
 mod shaders;
 mod shape;
@@ -30,6 +31,7 @@ use world::World;
 
 use super::interface::SavedCells;
 use super::memo::Total;
+use super::route::Route;
 use super::textures::layout;
 use super::textures::plane::Plane;
 use super::{
@@ -114,7 +116,7 @@ impl GpuEngine {
         let before = self.shape();
         self.choice.update(self.world.spec.size);
         self.world.tracker.set_could_pay(self.choice.most_awake > 0.0);
-        if self.shape() != before && !self.world.spec.looks_across_floor() {
+        if self.shape() != before && Route::of(self.world.spec) == Route::Fused {
             self.stepper = None;
         }
     }
@@ -246,7 +248,7 @@ impl Stepping for GpuEngine {
             }
             match self.advance_in_shape(limit) {
                 Err(EngineError::Gpu(error @ GpuError::Shader { .. }))
-                    if !self.world.spec.looks_across_floor() && self.choice.refuse() =>
+                    if Route::of(self.world.spec) == Route::Fused && self.choice.refuse() =>
                 {
                     log::warn!("the shape {} is passed over: {error}", self.shape());
                     self.stepper = None;
@@ -261,7 +263,7 @@ impl Stepping for GpuEngine {
     }
 
     fn pass_length(&self) -> u64 {
-        if self.spec().looks_across_floor() { 1 } else { self.shape().generations.into() }
+        if Route::of(self.spec()) == Route::Fused { self.shape().generations.into() } else { 1 }
     }
 }
 

@@ -94,8 +94,9 @@ pub fn forget_tally() -> Shader {
     tally(0, 0).with("forgets", true)
 }
 
-pub fn list_awake() -> Shader {
-    stamped("sleep/list.wgsl")
+/// Stamps do not follow a change across a twisted edge, so what lies near one never sleeps.
+pub fn list_awake(spec: Spec) -> Shader {
+    stamped("sleep/list.wgsl").with("border", if spec.edges.is_twisted() { reach(spec) } else { 0 })
 }
 
 /// A tile is watched by what steps it: one invocation, or a whole workgroup.
@@ -110,7 +111,7 @@ fn stamped(file: &'static str) -> Shader {
     tiled(file).with("stamp_rows", STAMP_ROWS).with("stamp_run", STAMP_RUN)
 }
 
-fn tiled(file: &'static str) -> Shader {
+pub fn tiled(file: &'static str) -> Shader {
     Shader::new(file).with("column_bits", tiles::COLUMN_BITS)
 }
 
@@ -127,8 +128,8 @@ fn edges(spec: Spec) -> &'static str {
             "aligned"
         }
         (Boundary::Wrap, Boundary::Wrap) => "ragged",
-        (Boundary::Dead, Boundary::Wrap) | (Boundary::Wrap, Boundary::Dead) => {
-            unreachable!("no edges are of two kinds")
+        (Boundary::Dead | Boundary::Twisted, _) | (_, Boundary::Dead | Boundary::Twisted) => {
+            unreachable!("other edges take the general route")
         }
     }
 }
@@ -148,7 +149,7 @@ mod tests {
 
     #[test]
     fn every_variant_is_valid_and_translates() {
-        let mut variants = HashSet::from([soup(), list_awake(), forget_tally(), tally(0, 0)]);
+        let mut variants = HashSet::from([soup(), forget_tally(), tally(0, 0)]);
         for layers in [1, 2, 9] {
             variants.extend([population, digest].map(|shader| shader(layers)));
             variants.extend([difference(layers, 2), tally(layers, 0), tally(layers, 2)]);
@@ -175,6 +176,7 @@ mod tests {
                 NAMED_RULES
                     .iter()
                     .map(|named| Spec { rule: named.rule(), ..spec })
+                    .filter(|spec| spec.rule.block().is_some())
                     .map(|spec| step(spec, Shape::CARD.for_world(spec, None), 1)),
             );
         }
@@ -186,6 +188,9 @@ mod tests {
             let spec = Spec { rule, size, edges: Edges::Bounded, has_floor: rule.states() == 4 };
             variants.insert(step(spec, shape.for_world(spec, None), 4));
             variants.insert(watch(spec, shape.item()));
+            variants.extend(
+                [Edges::Torus, Edges::KLEIN].map(|edges| list_awake(Spec { edges, ..spec })),
+            );
         }
         assert!(variants.len() > 100);
         variants.iter().for_each(assert_valid);

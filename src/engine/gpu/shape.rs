@@ -111,6 +111,9 @@ impl Shape {
         const THINNER: [Shape; 4] =
             [wide(3, 16), workgroup(128, 4, 12), workgroup(128, 2, 12), workgroup(128, 1, 8)];
         let rule = spec.rule;
+        if rule.block().is_none() {
+            return self;
+        }
         // With more words of cells than this, an invocation needs over 128 registers.
         let most_words = if rule.is_totalistic() { 54 } else { 25 };
         let fits = |shape: &Self| {

@@ -155,6 +155,7 @@ impl Sight {
         let Size { width, height } = self.spec.size;
         let (slabs, distance) = (u64::from(direction.slabs), 1u64 << round);
         let (reach, rows) = match self.spec.topology().down.boundary {
+            Boundary::Twisted => unreachable!("lines of sight are refused across twisted edges"),
             Boundary::Dead => (distance.min(slabs), distance.min(slabs) * u64::from(STRIP_ROWS)),
             Boundary::Wrap => {
                 let (laps, reach) = (distance / slabs, distance % slabs);
@@ -192,10 +193,6 @@ impl Sight {
 impl TileKernel for Sight {
     fn tile(&self, _: &World) -> Size {
         TILE
-    }
-
-    fn pass_within(&self, _: u64) -> u32 {
-        1
     }
 
     fn before_tiles(&self, world: &World, front: usize) -> Result<Vec<Op>> {

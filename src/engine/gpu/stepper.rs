@@ -7,12 +7,14 @@ use std::time::Instant;
 
 use super::activity::{Activity, Survey};
 use super::awake::{Awake, Computed};
+use super::general::GeneralKernel;
 use super::shape::Shape;
 use super::sight::Sight;
 use super::tile_kernel::{BandPass, BlockKernel, TileKernel};
 use super::tiles::TileList;
 use super::world::World;
 use crate::device::{Cursor, GpuError, Op, Pace, Readback, Slice};
+use crate::engine::route::Route;
 use crate::engine::sleep::Watch;
 use crate::engine::{EngineError, Result};
 
@@ -24,12 +26,12 @@ pub struct Stepper {
 }
 
 struct Planner {
-    kernel: Box<dyn TileKernel>,
+    kernel: Arc<dyn TileKernel>,
     tiles: TileList,
     /// By generations, and by which plane is read.
     blind_plans: HashMap<(u32, usize), Arc<[Op]>>,
-    /// Absent if the adapter has refused it.
-    watched_shape: Option<Shape>,
+    /// For passes that look for changes. Absent if nothing can sleep, or the adapter has refused it.
+    watched: Option<Arc<dyn TileKernel>>,
     /// Made when it is first needed.
     awake: Option<Awake>,
     activity: Activity,
@@ -50,16 +52,22 @@ impl Stepper {
         if let Some(seats) = &world.seats {
             gpu.run_plan(&seats.refresh_margins(spec.topology()), &mut Pace::default())?;
         }
-        let kernel: Box<dyn TileKernel> = if spec.looks_across_floor() {
-            Box::new(Sight::new(world)?)
-        } else {
-            Box::new(BlockKernel(shape))
+        let route = Route::of(*spec);
+        let kernel: Arc<dyn TileKernel> = match route {
+            Route::Fused => Arc::new(BlockKernel(shape)),
+            Route::Sight => Arc::new(Sight::new(world)?),
+            Route::General => Arc::new(GeneralKernel::new(world)?),
+        };
+        let watched: Option<Arc<dyn TileKernel>> = match route {
+            Route::Fused => Some(Arc::new(BlockKernel(shape.for_skipping(*spec, &gpu.adapter)))),
+            Route::Sight => None,
+            Route::General => Some(kernel.clone()),
         };
         let planner = Planner {
             tiles: TileList::new(gpu, &world.state().bands, kernel.tile(world))?,
             kernel,
             blind_plans: HashMap::new(),
-            watched_shape: Some(shape.for_skipping(*spec, &gpu.adapter)),
+            watched,
             awake: None,
             activity: Activity::default(),
         };
@@ -68,13 +76,16 @@ impl Stepper {
 
     /// Compiles every kernel that any pass could need.
     pub fn compile_all(&mut self, world: &World, could_skip: bool) -> Result<()> {
-        let watched_shape =
-            (self.planner.watched_shape).filter(|_| could_skip && !world.spec.looks_across_floor());
+        let watched = self.planner.watched.clone().filter(|_| could_skip);
         for limit in 1..=u64::from(Shape::MOST_GENERATIONS) {
             self.planner.blind_pass(world, limit)?;
-            if let Some(shape) = watched_shape {
-                let generations = shape.watched_pass_within(limit);
-                self.planner.awake(world, shape)?.pass(world, generations, Computed::Everything)?;
+            if let Some(kernel) = &watched {
+                let generations = kernel.watched_pass_within(limit);
+                self.planner.awake(world, kernel)?.pass(
+                    world,
+                    generations,
+                    Computed::Everything,
+                )?;
             }
         }
         Ok(())
@@ -161,16 +172,16 @@ impl Planner {
         if self.activity.update(&world.gpu)?.is_some_and(|share| share <= most_awake) {
             world.tracker.watch_again();
         }
-        if let Some(shape) = self.watched_shape.filter(|_| world.tracker.is_watching()) {
+        if let Some(kernel) = self.watched.clone().filter(|_| world.tracker.is_watching()) {
             if world.tracker.restarts() {
                 slice.take_all(&world.stamps.clear());
             }
-            match self.watched_pass(world, shape, limit, most_awake) {
+            match self.watched_pass(world, &kernel, limit, most_awake) {
                 Ok(None) => {}
                 Ok(Some(pass)) => return Ok(pass),
                 Err(EngineError::Gpu(error @ GpuError::Shader { .. })) => {
                     log::warn!("no tiles will be skipped: {error}");
-                    self.watched_shape = None;
+                    self.watched = None;
                 }
                 Err(error) => return Err(error),
             }
@@ -182,11 +193,11 @@ impl Planner {
     fn watched_pass(
         &mut self,
         world: &mut World,
-        shape: Shape,
+        kernel: &Arc<dyn TileKernel>,
         limit: u64,
         most_awake: f64,
     ) -> Result<Option<Pass>> {
-        let generations = shape.watched_pass_within(limit);
+        let generations = kernel.watched_pass_within(limit);
         let share = self.activity.share_after(generations);
         let since = world.tracker.awake_since(generations);
         let (watch, computed) = match since.filter(|_| share.is_none_or(|it| it <= most_awake)) {
@@ -201,7 +212,8 @@ impl Planner {
             },
         };
         let mut plan = world.state().refresh_margins(world.spec.topology());
-        plan.extend(self.awake(world, shape)?.pass(world, generations, computed)?);
+        plan.extend(kernel.before_tiles(world, world.front)?);
+        plan.extend(self.awake(world, kernel)?.pass(world, generations, computed)?);
         let ends_slice = watch == Watch::Everything || share.is_none();
         Ok(Some(Pass {
             generations,
@@ -236,10 +248,10 @@ impl Planner {
         })
     }
 
-    fn awake(&mut self, world: &World, shape: Shape) -> Result<&mut Awake> {
+    fn awake(&mut self, world: &World, kernel: &Arc<dyn TileKernel>) -> Result<&mut Awake> {
         Ok(match &mut self.awake {
             Some(awake) => awake,
-            unmade => unmade.insert(Awake::new(world, shape)?),
+            unmade => unmade.insert(Awake::new(world, kernel.clone())?),
         })
     }
 }

@@ -5,8 +5,8 @@ use super::shaders;
 use super::shape::Shape;
 use super::tiles::{TileList, TileWork};
 use super::world::World;
-use crate::device::Op;
 use crate::device::Resource::{Destination, Source};
+use crate::device::{Item, Op};
 use crate::engine::Result;
 use crate::world::Size;
 
@@ -19,12 +19,29 @@ pub struct BandPass {
     pub generations: u32,
 }
 
-pub trait TileKernel: Send {
+pub trait TileKernel: Send + Sync {
     /// The texels across and the rows down that a tile keeps.
     fn tile(&self, world: &World) -> Size;
 
+    /// The same for a tile that can sleep.
+    fn sleeping_tile(&self, world: &World) -> Size {
+        self.tile(world)
+    }
+
+    /// What steps one tile.
+    fn item(&self) -> Item {
+        Item::Invocation
+    }
+
     /// The longest pass of at most `limit` generations.
-    fn pass_within(&self, limit: u64) -> u32;
+    fn pass_within(&self, _limit: u64) -> u32 {
+        1
+    }
+
+    /// The same for a pass that looks for changes.
+    fn watched_pass_within(&self, limit: u64) -> u32 {
+        self.pass_within(limit)
+    }
 
     /// Work on the whole of the `front` state that must come before any tile is stepped.
     fn before_tiles(&self, _: &World, _front: usize) -> Result<Vec<Op>> {
@@ -40,6 +57,18 @@ pub struct BlockKernel(pub Shape);
 impl TileKernel for BlockKernel {
     fn tile(&self, world: &World) -> Size {
         self.0.tile(world.spec, &world.gpu.adapter)
+    }
+
+    fn sleeping_tile(&self, world: &World) -> Size {
+        self.0.sleeping_tile(world.spec, &world.gpu.adapter)
+    }
+
+    fn item(&self) -> Item {
+        self.0.item()
+    }
+
+    fn watched_pass_within(&self, limit: u64) -> u32 {
+        self.0.watched_pass_within(limit)
     }
 
     fn pass_within(&self, limit: u64) -> u32 {

@@ -22,10 +22,10 @@ pub struct World {
     pub stamps: Stamps,
 }
 
-/// The bands of a world, with margins for the longest pass of any shape.
+/// The bands of a world, with margins for the longest pass of any shape or for the rule's range.
 pub fn bands(spec: Spec, capacity: Capacity) -> Result<Vec<Band>> {
     let layers = spec.state_layers().len() as u32;
-    layout::bands(spec.size, layers, spec.halo(Shape::MOST_GENERATIONS), capacity)
+    layout::bands(spec.size, layers, spec.rule.range().max(Shape::MOST_GENERATIONS), capacity)
 }
 
 impl World {

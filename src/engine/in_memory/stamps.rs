@@ -38,7 +38,7 @@ impl Stamps {
 
     /// Stamps the tiles within reach of `changed`.
     pub fn mark_dirty(&mut self, changed: Region, stamp: Stamp) {
-        let Topology { across, down } = self.topology;
+        let Topology { across, down, .. } = self.topology;
         for row in down.tiles_near(changed.y..changed.bottom(), self.reach, TILE.height) {
             let (shelf, place) = (row as usize / STACK, row as usize % STACK);
             self.shelves[shelf] = stamp;

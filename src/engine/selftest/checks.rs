@@ -52,6 +52,23 @@ const FAMILIES: [(&str, &str); 9] = [
     ("256 states", "345/2/256"),
 ];
 
+/// Between them these reach each general kernel, each width of sum and each kind of twisted edge.
+const GENERAL: [(&str, &str, &str); 9] = [
+    ("Larger than Life", "bosco", "torus"),
+    ("HROT with dying states", "R7,C4,S30-70,B40-60,NC", "bounded"),
+    ("a long range", "R91,C0,S165-200,B170-190,N+", "torus:y-3"),
+    (
+        "large weights",
+        "R2,C0,S30000-50000,B35000-45000,NW7f7f7f7f7f7f7f7f7f7f7f7f007f7f7f7f7f7f7f7f7f7f7f7f,f8",
+        "tube:x",
+    ),
+    ("a triangular grid", "R2,C0,S14-22,B16-19,NL", "torus:x+5"),
+    ("History", "LifeHistory", "klein"),
+    ("a table as a circuit", "WireWorld", "cross-surface"),
+    ("a table as a tree", "Cyclic", "klein:y+1"),
+    ("hexagonal", "hex-life", "sphere"),
+];
+
 /// A world, and how the GPU engine is to hold it.
 #[derive(Clone, Copy)]
 struct Case {
@@ -155,6 +172,13 @@ pub fn all(adapter: &Adapter) -> Vec<Check> {
             }));
         }
     }
+    for (family, rule, name) in GENERAL {
+        let kind =
+            EdgeKind { name, edges: name.parse().expect("the tests run every check"), overhang: 5 };
+        let rule = rule.parse().expect("the tests run every check");
+        let case = Case::new(rule, Size::new(128, 133), kind, usual).with_seams();
+        checks.push(case.soup(format!("rule family {family}, {name}"), 1.0, 2));
+    }
     for kind in EDGE_KINDS {
         let life = |size, shape| Case::new(Rule::LIFE, size, kind, shape);
         let named = |what: &str| format!("{what}, {}", kind.name);
@@ -178,6 +202,8 @@ pub fn all(adapter: &Adapter) -> Vec<Check> {
     checks.push(
         quiet(ragged, other).with_seams().gliders(format!("sleeping tiles across seams, {other}")),
     );
+    let klein = EdgeKind { name: "klein", edges: Edges::KLEIN, overhang: 5 };
+    checks.push(quiet(klein, usual).gliders("sleeping tiles across twisted edges".to_owned()));
 
     let dying =
         Case::new(Rule::LIFE.with_states(5), Size::new(256, 130), ragged, other).with_seams();

@@ -1,6 +1,7 @@
 //! Every engine against the reference, cell for cell.
 
 mod feeding;
+mod general;
 mod measures;
 mod sleep;
 

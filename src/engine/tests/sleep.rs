@@ -290,3 +290,30 @@ fn kept_tallies_follow_gliders_across_a_wide_world() {
     let settings = [(spec.rule, spec.edges); 2];
     assert_lives_through(&mut cpu.engine(spec).unwrap(), &[usual_shape()], settings, &events);
 }
+
+proptest! {
+    #![proptest_config(seeded(10))]
+
+    #[test]
+    fn quiet_worlds_with_twisted_edges_or_other_families_equal_those_with_no_skipping(
+        text in prop::sample::select(vec!["life", "life", "LifeHistory", "LifeSuper", "R2,C0,S4-7,B4-5", "R20,C0,S1-9,B12-30,N+"]),
+        edges in prop_oneof![1 => any_edges(), 3 => crate::testing::any_odd_edges()],
+        size in any_size(2),
+        events in any_history(12),
+    ) {
+        let size = if edges == Edges::Sphere { Size::new(size.height, size.height) } else { size };
+        let cpu = Cpu::new(SimdLevel::best(), Some(1), Urgency::Batch).sleepless();
+        let (mut oracle, settings) = (cpu.engine(spec(rule(text), size, edges, false)).unwrap(), [(rule(text), edges), (rule(text), Edges::Torus)]);
+        assert_lives_through(&mut oracle, &[usual_shape()], settings, &events);
+    }
+}
+
+#[test]
+fn tiles_sleep_under_the_general_kernels() {
+    let spec = spec(rule("LifeHistory"), Size::new(1024, 512), Edges::KLEIN, false);
+    for (name, mut engine) in engines(spec, true, &[usual_shape()]) {
+        drop_into(&mut *engine, Drop { picture: GLIDER, turn: 3, at: Offset { x: 9, y: 9 } });
+        advance(&mut *engine, 40);
+        assert!((0.0001..0.1).contains(&awake_share(&mut *engine)), "{name}");
+    }
+}

@@ -22,10 +22,24 @@ pub fn write<W: Saveable>(world: &mut W, out: &mut dyn Write) -> Result<(), W::E
         Part::Author => "#O ",
         Part::Comment => "#C ",
     })?;
+    let marked = |letter: char, along: crate::world::Along, mark: &str| {
+        let [after_width, after_height] = along.first([mark, ""]);
+        format!(":{letter}{}{after_width},{}{after_height}", size.width, size.height)
+    };
     let grid = match edges {
         Edges::Torus => format!(":T{},{}", size.width, size.height),
         Edges::Bounded => format!(":P{},{}", size.width, size.height),
         Edges::Plane => String::new(),
+        Edges::Strip(along) | Edges::Tube(along) => {
+            let [width, height] = along.first([0, along.first([size.width, size.height])[1]]);
+            format!(":{}{width},{height}", if edges == Edges::Tube(along) { 'T' } else { 'P' })
+        }
+        Edges::ShiftedTorus { along, by } => marked('T', along, &format!("{by:+}")),
+        Edges::Klein { along, is_shifted } => {
+            marked('K', along, if is_shifted { "*+1" } else { "*" })
+        }
+        Edges::CrossSurface => format!(":C{},{}", size.width, size.height),
+        Edges::Sphere => format!(":S{}", size.width),
     };
     let Size { width, height } = bounds.size;
     writeln!(out, "x = {width}, y = {height}, rule = {rule}{grid}")?;

@@ -78,7 +78,7 @@ impl Surroundings {
         let within = Offset { x: place.x - self.area.corner.x, y: place.y - self.area.corner.y };
         let wrapped = match self.spec.edges {
             Edges::Torus => Edges::Torus.around(self.spec.size).resolve(within)?.into(),
-            Edges::Bounded | Edges::Plane => within,
+            _ => within,
         };
         Edges::Bounded.around(self.area.size).resolve(wrapped)
     }

@@ -50,6 +50,7 @@ impl Fan {
     #[inline(always)]
     pub fn wrap(&mut self) {
         match self.across.boundary {
+            Boundary::Twisted => unreachable!("lines of sight are refused across twisted edges"),
             Boundary::Dead => {}
             Boundary::Wrap => {
                 let ([left, _, right], width) = (&mut self.lines, self.across.length as usize);

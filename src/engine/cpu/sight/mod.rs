@@ -94,6 +94,9 @@ impl Sight {
             let last = faces.len() - 1;
             show_through(faces, None);
             match self.spec.topology().down.boundary {
+                Boundary::Twisted => {
+                    unreachable!("lines of sight are refused across twisted edges")
+                }
                 Boundary::Dead => {}
                 Boundary::Wrap => {
                     let mut beyond = faces[last].shown.clone();

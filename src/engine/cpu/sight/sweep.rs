@@ -207,6 +207,7 @@ fn carries_along_row(
             words().rfind(has_seat).map_or(0, last_is_taken),
             words().find(has_seat).map_or(0, first_is_taken),
         ),
+        Boundary::Twisted => unreachable!("lines of sight are refused across twisted edges"),
         Boundary::Dead => (0, 0),
     };
     for (word, carry) in words().zip(from_west) {

@@ -1,0 +1,74 @@
+// Reads a world with its rim, and writes its next generation, a texel at a time.
+
+struct Arguments {
+    band: Band,
+    tile_rows: u32,
+    // How many cells the rim reaches, its texels left and right of a row, and those in one layer.
+    reach: u32,
+    rim_left: u32,
+    rim_right: u32,
+    rim_texels: u32,
+}
+
+//# include "shared/tiles.wgsl"
+
+@group(1) @binding(1) var next_cells: Destination;
+@group(1) @binding(2) var cells: Source;
+@group(1) @binding(3) var<storage, read> rim: array<vec4<u32>>;
+// What the rule needs, in a form of the including file's own.
+@group(1) @binding(4) var<storage, read> data: array<u32>;
+//# if floor
+@group(1) @binding(5) var seats: Source;
+//# endif
+
+// What the rim has of a texel. `Rim::texel` in `src/engine/general/rim.rs` finds it in the same way.
+fn rim_texel(layer: u32, column: i32, y: i32) -> vec4<u32> {
+    let args = job.args;
+    let left = i32(args.rim_left);
+    let sides = left + i32(args.rim_right);
+    let start = i32(args.band.world_width / 128u);
+    let height = i32(args.band.world_height);
+    let reach = i32(args.reach);
+    if column < -left || column >= start + sides - left || y < -reach || y >= height + reach {
+        return vec4(0u);
+    }
+    let beside = y * sides + left + select(column - start, column, column < 0);
+    let beyond = height * sides + select(y - height + reach, y + reach, y < 0) * (sides + start) + left + column;
+    return rim[layer * args.rim_texels + u32(select(beside, beyond, y < 0 || y >= height))];
+}
+
+// The 128 cells of a column of texels in row `y` of the world. Either may lie outside it.
+fn texel_at(layer: u32, column: i32, y: i32) -> vec4<u32> {
+    let band = job.args.band;
+    let has_row = u32(y) < band.world_height;
+    let is_stored = has_row && u32(column) < band.columns;
+    let at = select(vec2(0u), texel_in(band, u32(column), u32(y)), is_stored);
+    var texel = textureLoad(cells, at + vec2(0u, layer * band.layer_rows){{ mip_level }}) & vec4(spread(is_stored));
+//# if rimmed
+    if !has_row || u32(column) >= band.world_width / 128u {
+        texel |= rim_texel(layer, column, y);
+    }
+//# endif
+    return texel;
+}
+
+// The cells of a texel, and their neighbours on either side.
+struct Row {
+    west: vec4<u32>,
+    centre: vec4<u32>,
+    east: vec4<u32>,
+}
+
+fn row_at(layer: u32, column: i32, y: i32) -> Row {
+    let own = texel_at(layer, column, y);
+    let before = vec4(texel_at(layer, column - 1, y).w, own.xyz);
+    let after = vec4(own.yzw, texel_at(layer, column + 1, y).x);
+    return Row((own << vec4(1u)) | (before >> vec4(31u)), own, (own >> vec4(1u)) | (after << vec4(31u)));
+}
+
+// Nothing lives on floor, or in the padding at a row's end.
+fn store(tile: Tile, row: u32, layer: u32, texel: vec4<u32>) {
+    let at = tile.origin + vec2(0u, row);
+    let room = {{ "textureLoad(seats, at" ~ mip_level ~ ")" if floor else "own_cells(tile.column)" }};
+    textureStore(next_cells, at + vec2(0u, layer * job.args.band.layer_rows), texel & room);
+}

@@ -1,0 +1,94 @@
+// One generation of a rule that is a few tests of the 3x3 block, and logic over those and the layers.
+
+//# include "general/cells.wgsl"
+
+//# macro inputs(count)
+{% for input in range(count) %}input{{ input }}: vec4<u32>, {% endfor %}
+//# endmacro
+
+//# macro selects(logic)
+//# for gate in logic.gates
+    let select{{ loop.index0 }} = {{ gate }};
+//# endfor
+//# endmacro
+
+// The ones and the twos of the sum of three cells.
+fn sum_of(a: vec4<u32>, b: vec4<u32>, c: vec4<u32>) -> array<vec4<u32>, 2> {
+    return array(a ^ b ^ c, (a & b) | ((a ^ b) & c));
+}
+
+// The binary digits of the number of live neighbours, the least significant first.
+fn count_of(above: Row, own: Row, below: Row) -> array<vec4<u32>, 4> {
+    let a = sum_of(above.west, above.centre, above.east);
+    let c = sum_of(below.west, below.centre, below.east);
+    let ones = sum_of(a[0], c[0], own.west ^ own.east);
+    let twos = sum_of(a[1], c[1], own.west & own.east);
+    let carry = ones[1] & twos[0];
+    return array(ones[0], ones[1] ^ twos[0], twos[1] ^ carry, twos[1] & carry);
+}
+
+//# for test in tests
+// The cells that this test counts as alive.
+fn alive{{ loop.index0 }}({{ inputs(layers) }}) -> vec4<u32> {
+{{ selects(test.alive) }}
+    return {{ test.alive.outputs[0] }};
+}
+
+fn test{{ loop.index0 }}(above: Row, own: Row, below: Row) -> vec4<u32> {
+    let count = count_of(above, own, below);
+//# for gate in test.gates
+    let gate{{ loop.index0 }} = {{ gate }};
+//# endfor
+    return {{ test.formula }};
+}
+//# endfor
+
+// A row's own layers, and what each test sees of it.
+struct Seen {
+//# for layer in range(layers)
+    layer{{ layer }}: vec4<u32>,
+//# endfor
+//# for test in range(tests | length)
+    test{{ test }}: Row,
+//# endfor
+}
+
+fn seen_at(column: i32, y: i32) -> Seen {
+    var seen: Seen;
+//# for layer in range(layers)
+    let row{{ layer }} = row_at({{ layer }}u, column, y);
+    seen.layer{{ layer }} = row{{ layer }}.centre;
+//# endfor
+//# for test in range(tests | length)
+//# for side in ["west", "centre", "east"]
+    seen.test{{ test }}.{{ side }} = alive{{ test }}({% for layer in range(layers) %}row{{ layer }}.{{ side }}, {% endfor %});
+//# endfor
+//# endfor
+    return seen;
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(@builtin(global_invocation_id) id: vec3<u32>) {
+    if !is_listed(id.x) {
+        return;
+    }
+    let tile = listed_tile(id.x);
+    let top = i32(job.args.band.top + tile.top);
+    var above = seen_at(i32(tile.column), top - 1);
+    var own = seen_at(i32(tile.column), top);
+    for (var row = 0u; row < tile.rows; row++) {
+        let below = seen_at(i32(tile.column), top + i32(row) + 1);
+//# for layer in range(layers)
+        let input{{ layer }} = own.layer{{ layer }};
+//# endfor
+//# for test in range(tests | length)
+        let input{{ layers + test }} = test{{ test }}(above.test{{ test }}, own.test{{ test }}, below.test{{ test }});
+//# endfor
+{{ selects(next) }}
+//# for output in next.outputs
+        store(tile, row, {{ loop.index0 }}u, {{ output }});
+//# endfor
+        above = own;
+        own = below;
+    }
+}

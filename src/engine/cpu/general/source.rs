@@ -1,0 +1,111 @@
+//! Rows of a world with its rim, as kernels read and write them.
+
+use std::ops::Range;
+
+use crate::engine::general::{Rim, TEXEL_WORDS};
+use crate::world::{Bitmap, Region};
+
+pub struct Source<'a> {
+    pub state: &'a [Bitmap],
+    pub rim: &'a Rim,
+    /// For each layer, as [`fill_rim`] leaves it.
+    pub rim_words: &'a [Vec<u32>],
+}
+
+pub fn fill_rim(rim: &Rim, cells: &Bitmap, words: &mut Vec<u32>) {
+    words.clear();
+    words.resize(if rim.runs.is_empty() { 0 } else { TEXEL_WORDS * rim.texels() }, 0);
+    for &run in &rim.runs {
+        let bits = if run.step == [1, 0] {
+            let [x, y] = run.start;
+            let row = &cells.row(y)[x as usize / 32..];
+            let pair = u64::from(row[0]) | u64::from(row.get(1).copied().unwrap_or(0)) << 32;
+            (pair >> (x % 32)) as u32 & !0 >> (32 - run.length)
+        } else {
+            (0..run.length).map(|index| u32::from(cells.get(run.cell(index))) << index).sum()
+        };
+        words[run.word as usize] |= bits << run.first_bit;
+    }
+}
+
+impl Source<'_> {
+    /// Fills `out` with a layer's row `y`, from word `first` on. Either may lie outside the world.
+    #[inline(always)]
+    pub fn row(&self, layer: usize, y: i64, first: i64, out: &mut [u32]) {
+        let (cells, end) = (&self.state[layer], first + out.len() as i64);
+        let has_row = (0..cells.size().height.into()).contains(&y);
+        let row = if has_row { cells.row(y as u32) } else { &[] };
+        let (from, to) = (0.clamp(first, end), (row.len() as i64).clamp(first, end));
+        let (before, rest) = out.split_at_mut((from - first) as usize);
+        let (stored, after) = rest.split_at_mut((to - from).max(0) as usize);
+        before.iter_mut().chain(after).for_each(|word| *word = 0);
+        if !stored.is_empty() {
+            stored.copy_from_slice(&row[from as usize..to as usize]);
+        }
+        if self.rim.runs.is_empty() {
+            return;
+        }
+        let texel_words = TEXEL_WORDS as i64;
+        let resumed = if has_row { i64::from(self.rim.right_start()) * texel_words } else { 0 };
+        for word in (first..end.min(0)).chain(first.max(resumed)..end) {
+            if let Some(texel) = self.rim.texel(word.div_euclid(texel_words), y) {
+                let index = TEXEL_WORDS * texel + word.rem_euclid(texel_words) as usize;
+                out[(word - first) as usize] |= self.rim_words[layer][index];
+            }
+        }
+    }
+
+    /// The state of each cell in the same words, a byte each. `words` is working memory.
+    #[inline(always)]
+    pub fn states(&self, y: i64, first: i64, words: &mut Vec<u32>, out: &mut [u64]) {
+        let length = out.len() / 4;
+        words.resize(2 * length, 0);
+        let (row, not_dead) = words.split_at_mut(length);
+        not_dead.fill(0);
+        out.fill(0);
+        // A state is its dying digits, and one more if it is not dead.
+        for layer in 0..self.state.len() {
+            self.row(layer, y, first, row);
+            not_dead.iter_mut().zip(&*row).for_each(|(any, word)| *any |= word);
+            if layer > 0 {
+                add_bits(row, layer as u32 - 1, out);
+            }
+        }
+        add_bits(not_dead, 0, out);
+    }
+}
+
+/// Adds `1 << shift` to the byte of each cell that is set.
+#[inline(always)]
+fn add_bits(words: &[u32], shift: u32, bytes: &mut [u64]) {
+    const SPREAD: [u64; 256] = {
+        let (mut spread, mut byte) = ([0; 256], 1);
+        while byte < 256 {
+            spread[byte] = spread[byte / 2] << 8 | byte as u64 & 1;
+            byte += 1;
+        }
+        spread
+    };
+    for (eight, &cells) in bytes.iter_mut().zip(bytemuck::cast_slice::<_, u8>(words)) {
+        *eight += SPREAD[usize::from(cells)] << shift;
+    }
+}
+
+/// Some whole rows of the next generation.
+pub struct Target<'a> {
+    pub layers: Vec<&'a mut [u32]>,
+    pub top: u32,
+    pub stride: usize,
+}
+
+impl Target<'_> {
+    #[inline(always)]
+    pub fn row(&mut self, layer: usize, y: u32, words: Range<usize>) -> &mut [u32] {
+        &mut self.layers[layer][(y - self.top) as usize * self.stride..][words]
+    }
+}
+
+/// The words of a row that a part of the world lies in. It starts at a whole word.
+pub fn words_of(part: Region) -> Range<usize> {
+    part.x as usize / 32..part.right().div_ceil(32) as usize
+}

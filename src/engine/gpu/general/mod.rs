@@ -1,0 +1,149 @@
+//! Steps any world one generation at a time. A kernel first copies what lies beyond the edges into a
+//! rim, and then an invocation walks down each column of texels.
+
+mod circuit;
+mod program;
+mod sums;
+
+use bytemuck::{Pod, Zeroable};
+
+use program::Program;
+
+use super::shaders;
+use super::shape::walking_rows;
+use super::tile_kernel::{BandPass, TileKernel};
+use super::tiles::{TileList, TileWork};
+use super::world::World;
+use crate::device::Resource::{Destination, Input, Output, Source};
+use crate::device::{Op, Shader};
+use crate::engine::general::{Method, Rim, TEXEL_WORDS, WideTree};
+use crate::engine::textures::layout::Band;
+use crate::engine::{EngineError, Result};
+use crate::world::{Size, Spec};
+
+/// The height of a tile that can sleep, unless the range calls for more.
+const SLEEPING_ROWS: u32 = 64;
+/// Lavapipe ends all of an invocation's loops once they have gone round 65,535 times.
+const MOST_ITERATIONS: u32 = 60_000;
+
+pub fn program(spec: Spec) -> Program {
+    let shader = |file| {
+        shaders::tiled(file)
+            .with("layers", spec.state_layers().len())
+            .with("floor", spec.has_floor)
+            .with("rimmed", !spec.topology().has_walls())
+    };
+    match Method::of(spec) {
+        Method::Circuit(circuit) => circuit::program(shader("general/circuit.wgsl"), &circuit),
+        Method::Tree(tree) => tree_program(shader("general/tree.wgsl"), tree),
+        Method::Sums(sums) => sums::program(shader("general/sums.wgsl"), spec, &sums),
+    }
+}
+
+fn tree_program(shader: Shader, WideTree { states, levels, entries }: WideTree) -> Program {
+    let name = |&[right, down]: &[i32; 2]| {
+        let (row, side) = (
+            ["above", "own", "below"][(down + 1) as usize],
+            ["west", "centre", "east"][(right + 1) as usize],
+        );
+        vec![row, side]
+    };
+    let names: Vec<Vec<_>> =
+        levels.iter().map(|inputs| inputs.iter().map(name).collect()).collect();
+    let shader = shader
+        .with("states", states)
+        .with("digits", (states - 1).max(1).ilog2() + 1)
+        .with("levels", names);
+    Program { shader, data: entries, first_iterations: 0, row_iterations: 34, row_cost: 400 }
+}
+
+pub struct GeneralKernel {
+    program: Program,
+    rim: Rim,
+    data: wgpu::Buffer,
+    runs: wgpu::Buffer,
+    rim_words: wgpu::Buffer,
+}
+
+/// `Arguments` of `shaders/general/rim.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct RimArguments {
+    band: Band,
+    layer: u32,
+    first_word: u32,
+    padding: [u32; 2],
+}
+
+impl GeneralKernel {
+    pub fn new(World { gpu, spec, .. }: &World) -> Result<Self> {
+        let (program, rim) = (program(*spec), Rim::of(*spec));
+        if program.first_iterations + program.row_iterations > MOST_ITERATIONS {
+            return Err(EngineError::NeighbourhoodTooIntricate);
+        }
+        let texels = if rim.runs.is_empty() { 1 } else { rim.texels() * spec.state_layers().len() };
+        // No buffer may be empty.
+        let padded = |words: &[u32]| [words, &[0; 4]].concat();
+        Ok(Self {
+            data: gpu.buffer_of("rule", &padded(&program.data))?,
+            runs: gpu.buffer_of("runs of the rim", &padded(bytemuck::cast_slice(&rim.runs)))?,
+            rim_words: gpu.storage_buffer("rim", (4 * TEXEL_WORDS * texels) as u64)?,
+            program,
+            rim,
+        })
+    }
+}
+
+impl TileKernel for GeneralKernel {
+    fn tile(&self, world: &World) -> Size {
+        let Program { first_iterations, row_iterations, .. } = self.program;
+        // A tile must first add up a whole neighbourhood, so a long range wants tall ones.
+        let rows = walking_rows(&world.gpu.adapter, world.spec.size).max(2 * self.rim.reach);
+        Size::new(1, rows.min((MOST_ITERATIONS - first_iterations) / row_iterations))
+    }
+
+    fn sleeping_tile(&self, world: &World) -> Size {
+        Size::new(1, self.tile(world).height.min(SLEEPING_ROWS.max(2 * self.rim.reach)))
+    }
+
+    fn before_tiles(&self, world: &World, front: usize) -> Result<Vec<Op>> {
+        let (state, mut plan) = (&world.states[front], Vec::new());
+        if self.rim.runs.is_empty() {
+            return Ok(plan);
+        }
+        plan.push(Op::clear(&self.rim_words));
+        for (&band, texture) in state.bands.iter().zip(&state.textures) {
+            let resources = [Input(&self.runs), Output(&self.rim_words), Source(texture)];
+            let kernel = world.gpu.kernel(&Shader::new("general/rim.wgsl"), &resources)?;
+            plan.extend((0..state.layers).map(|layer| {
+                let first_word = layer * (TEXEL_WORDS * self.rim.texels()) as u32;
+                let arguments = RimArguments { band, layer, first_word, padding: [0; _] };
+                Op::dispatch(kernel.clone(), &arguments, self.rim.runs.len() as u32, 4)
+            }));
+        }
+        Ok(plan)
+    }
+
+    fn step(
+        &self,
+        world: &World,
+        BandPass { front, band, .. }: BandPass,
+        tiles: &TileList,
+    ) -> Result<Op> {
+        let ([from, to], rim) = (world.planes(front), &self.rim);
+        let mut resources = vec![
+            Destination(&to.textures[band]),
+            Source(&from.textures[band]),
+            Input(&self.rim_words),
+            Input(&self.data),
+        ];
+        resources.extend(world.seats.iter().map(|seats| Source(&seats.textures[band])));
+        let work = TileWork {
+            shader: &self.program.shader,
+            resources: &resources,
+            extra: &[rim.reach, rim.left, rim.right, rim.texels() as u32],
+            row_cost: self.program.row_cost,
+        };
+        Ok(tiles.op(&world.gpu, from.bands[band], &work)?)
+    }
+}
