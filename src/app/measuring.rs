@@ -12,7 +12,7 @@ use crate::sim::census::{Census, Kind, Scope, Survey};
 use crate::sim::class::{Outcomes, Trial};
 use crate::sim::sweep::{LifeLikeIndex, List, Row, Sweep};
 use crate::sim::{self, SimError, Simulation, Start, Unwatched, WorldOptions};
-use crate::world::{Density, Size, Soup};
+use crate::world::{Cell, Density, Size, Soup};
 
 /// Results are held back for this long, so that the window is not woken for each.
 const BATCH_TIME: Duration = Duration::from_millis(60);
@@ -79,16 +79,16 @@ impl Measurer {
         Ok(())
     }
 
-    /// Goes on from the pair of soups that is `done`th, counting through all the rules for each seed.
-    pub fn atlas(&self, done: u32) -> sim::Result<()> {
-        for seed in done / LifeLikeIndex::RULES..atlas::SEEDS {
-            let first = done.saturating_sub(seed * LifeLikeIndex::RULES);
-            let rules = match first {
-                0 => List::life_like(),
-                _ => (first..LifeLikeIndex::RULES)
-                    .map(|place| LifeLikeIndex::at(place).rule())
-                    .collect(),
-            };
+    /// Goes on from the pair of soups that is `done`th, counting down the map for each seed.
+    pub fn atlas(&self, mut done: u32) -> sim::Result<()> {
+        /// Listing more rules at once would keep a cancellation waiting.
+        const BAND: u32 = 16 * atlas::SIDE;
+        while done < atlas::SEEDS * LifeLikeIndex::RULES {
+            let (seed, first) = (done / LifeLikeIndex::RULES, done % LifeLikeIndex::RULES);
+            let band = first..(first + BAND).min(LifeLikeIndex::RULES);
+            done += band.len() as u32;
+            let places = band.map(|at| Cell { x: at % atlas::SIDE, y: at / atlas::SIDE });
+            let rules = places.map(|place| atlas::rule_at(place).rule()).collect();
             let sweep = atlas::trial().sweep(rules, List::one(seed.into()));
             self.stream(&sweep, 2, |rows| {
                 self.outbox.send(Measured::Atlas(rows.chunks(2).map(Outcomes::of).collect()))

@@ -78,12 +78,14 @@ impl Outcomes {
         let (dense, sparse) = rows.split_at(rows.len() / 2);
         let sum =
             |rows: &[Row], quantity: Quantity| rows.iter().map(|row| quantity.of(row) as f32).sum();
+        // A B0 rule's world may be empty in every other generation.
+        let has_died =
+            |row: &&Row| row.population == 0 && row.stable.is_some_and(|it| it.period == 1);
         let is_restless =
             |row: &&Row| row.stable.is_none() && Quantity::Activity.of(row) > RESTLESS_ACTIVITY;
         Self {
             soups: dense.len() as u16,
-            empty: dense.iter().filter(|row| row.population == 0 && row.changed == 0).count()
-                as u16,
+            empty: dense.iter().filter(has_died).count() as u16,
             restless: dense.iter().filter(is_restless).count() as u16,
             density: sum(dense, Quantity::Density),
             activity: sum(dense, Quantity::Activity),

@@ -22,8 +22,8 @@ pub fn trial() -> Trial {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Colouring {
     #[default]
-    Class,
     Density,
+    Class,
     Activity,
 }
 
@@ -53,7 +53,7 @@ pub fn colour_of(class: Class) -> Color32 {
 #[derive(Default)]
 pub struct Atlas {
     pub colouring: Colouring,
-    /// In the order of [`LifeLikeIndex::at`], as far as the first seed has got.
+    /// Row by row of the map, as far as the first seed has got.
     outcomes: Vec<Outcomes>,
     /// The pairs of soups that have been run, through all the rules for each seed.
     pub done: u32,
@@ -80,9 +80,8 @@ impl Atlas {
     }
 
     pub fn outcomes_of(&self, rule: LifeLikeIndex) -> Option<Outcomes> {
-        self.outcomes
-            .get(usize::from(rule.birth) * SIDE as usize + usize::from(rule.survival))
-            .copied()
+        let Cell { x, y } = place_of(rule);
+        self.outcomes.get((y * SIDE + x) as usize).copied()
     }
 
     /// Lets go of what is on the device or running, and keeps the results.

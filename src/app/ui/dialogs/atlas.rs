@@ -83,9 +83,9 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) -> Option<Act
         heading(ui, "Atlas of Life-like rules");
         ui.add_space(10.0);
         for (colouring, title, tooltip) in [
-            (Colouring::Class, "Class", "Whether soups die, settle, stay chaotic or explode"),
             (Colouring::Density, "Density", "The share of cells that are alive in the end"),
             (Colouring::Activity, "Activity", "The share of cells that still change in the end"),
+            (Colouring::Class, "Class", "Whether soups die, settle, stay chaotic or explode"),
         ] {
             let tab = offer(title, tooltip, Action::Rules(RulesAction::ShowAtlas(colouring)));
             tab.lit(colouring == state.atlas.colouring).show(ui, actions);

@@ -168,18 +168,19 @@ fn plot(ui: &mut Ui, curves: &Curves) -> (Option<(usize, Row)>, bool) {
 fn draw(plot: &mut PlotUi<'_>, curves: &Curves, curve: usize) {
     let (colour, columns) =
         (pane_colour(curves.question.worlds[curve].pane), curves.columns(curve));
+    let Settings { quantity, generations, .. } = curves.question.settings;
+    let highest = if quantity == Quantity::Lifespan { generations as f64 } else { 1.0 };
     // A polygon must be convex, so the band is made of a piece between each two densities.
     for pair in columns.windows(2) {
         let corner = |end: usize, side: f64| {
             let spread = pair[end].spread;
-            [pair[end].density, (spread.mean() + side * spread.deviation()).max(0.0)]
+            [pair[end].density, (spread.mean() + side * spread.deviation()).clamp(0.0, highest)]
         };
         let piece = vec![corner(0, -1.0), corner(1, -1.0), corner(1, 1.0), corner(0, 1.0)];
         plot.polygon(
             Polygon::new("", piece).fill_color(colour.gamma_multiply(0.16)).stroke(Stroke::NONE),
         );
     }
-    let quantity = curves.question.settings.quantity;
     let dots: Vec<_> =
         curves.rows[curve].iter().map(|row| [row.soup.density.share(), quantity.of(row)]).collect();
     plot.points(Points::new("", dots).radius(1.4).color(colour.gamma_multiply(0.45)));
