@@ -43,7 +43,6 @@ impl Simulation {
     }
 
     /// The smallest part of `area` that has all its cells that are not dead.
-    #[allow(dead_code)]
     pub fn live_bounds_within(&mut self, area: Area) -> Result<Option<Area>> {
         let (occupancy, mut bounds) = (self.occupancy()?, None::<Area>);
         for piece in area.moved(-self.origin).pieces(self.spec().size, self.spec().edges) {

@@ -27,9 +27,7 @@ pub use analysis::crowding::can_count_neighbours;
 pub use analysis::probe::{Finding, Probe};
 pub use analysis::stable::{DEFAULT_MAX_STEPS, Recurrence, Stable};
 pub use compare::{Comparison, MOST_PANES, Scenario, Search, Settling};
-#[allow(unused_imports)]
-pub use edit::PasteMode;
-pub use edit::{Brush, Edit};
+pub use edit::{Brush, Edit, PasteMode};
 pub use error::{Mismatch, Result, SimError};
 pub use extent::{make_room, whole_passes};
 pub use history::keyframes::{HISTORY_BYTES, Keyframes};

@@ -17,10 +17,13 @@ impl Point {
     }
 }
 
-/// On the plane, places are counted from the top left of the extent, and may lie outside it.
+/// An [`Offset`] or an [`Area`] is a place of the simulation, and stays valid as the plane's extent
+/// moves. A [`Point`] is counted from the extent's top left, which keeps it precise however far off that is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
     world: Size,
+    /// The place of the world's top left cell.
+    origin: Offset,
     edges: Edges,
     viewport: Size,
     /// The place in the middle of the viewport, which lies within any world but the plane.
@@ -40,6 +43,7 @@ impl Camera {
     pub fn new(world: Size, edges: Edges, viewport: Size) -> Self {
         let mut camera = Self {
             world,
+            origin: Offset::default(),
             edges,
             viewport,
             centre: Point::default(),
@@ -52,6 +56,10 @@ impl Camera {
 
     pub fn world(&self) -> Size {
         self.world
+    }
+
+    pub fn extent(&self) -> Area {
+        Area { corner: self.origin, size: self.world }
     }
 
     pub fn edges(&self) -> Edges {
@@ -68,7 +76,7 @@ impl Camera {
 
     /// The cell's place that is in the middle of the viewport.
     pub fn middle(&self) -> Offset {
-        Offset { x: self.centre.x.floor() as i64, y: self.centre.y.floor() as i64 }
+        self.origin + Offset { x: self.centre.x.floor() as i64, y: self.centre.y.floor() as i64 }
     }
 
     pub fn pixels_per_cell(&self) -> f64 {
@@ -78,7 +86,7 @@ impl Camera {
     pub fn set_surroundings(&mut self, edges: Edges, viewport: Size) {
         (self.edges, self.viewport) = (edges, viewport);
         if self.is_fitted {
-            self.fit(self.world.region());
+            self.fit(self.extent());
         }
     }
 
@@ -87,12 +95,18 @@ impl Camera {
         Self { edges, ..self }
     }
 
-    /// The same view of the plane, after its extent has gone from one area to another.
-    #[allow(dead_code)]
-    pub fn with_extent(self, from: Area, to: Area) -> Self {
-        let Offset { x, y } = from.corner - to.corner;
+    /// A view of the same places, in a world that has another extent.
+    pub fn with_extent(self, extent: Area) -> Self {
+        if extent == self.extent() {
+            return self;
+        }
+        let Offset { x, y } = self.origin - extent.corner;
         let centre = Point { x: self.centre.x + x as f64, y: self.centre.y + y as f64 };
-        Self { world: to.size, centre, is_fitted: false, ..self }
+        Self { world: extent.size, origin: extent.corner, centre, is_fitted: false, ..self }
+    }
+
+    pub fn centre_on(&mut self, area: Area) {
+        self.look_at(Point::centre_of(area.moved(-self.origin)));
     }
 
     pub fn look_at(&mut self, place: Point) {
@@ -140,8 +154,8 @@ impl Camera {
         let zoom = self.zoom_to_fit(area.size);
         // Whole pixels keep a small world's cells crisp and equal.
         self.set_zoom(if zoom >= 4.0 { zoom.floor() } else { zoom });
-        self.look_at(Point::centre_of(area));
-        self.is_fitted = area == self.world.region().into() && self.edges != Edges::Plane;
+        self.centre_on(area);
+        self.is_fitted = area == self.extent() && self.edges != Edges::Plane;
     }
 
     fn zoom_to_fit(&self, size: Size) -> f64 {
@@ -164,6 +178,7 @@ impl Camera {
 
     /// The pixel at the top left of a cell's place, which may be on any lap of the torus.
     pub fn pixel_from_offset(&self, offset: Offset) -> Point {
+        let offset = offset - self.origin;
         let (corner, zoom) = (self.place_from_pixel(Point::default()), self.pixels_per_cell);
         Point { x: (offset.x as f64 - corner.x) * zoom, y: (offset.y as f64 - corner.y) * zoom }
     }
@@ -171,7 +186,7 @@ impl Camera {
     /// The cell's place under a pixel, not yet wrapped round the torus.
     pub fn offset_from_pixel(&self, pixel: Point) -> Offset {
         let place = self.place_from_pixel(pixel);
-        Offset { x: place.x.floor() as i64, y: place.y.floor() as i64 }
+        self.origin + Offset { x: place.x.floor() as i64, y: place.y.floor() as i64 }
     }
 
     #[cfg(test)]
@@ -262,10 +277,12 @@ mod tests {
     fn a_view_of_the_plane_stays_put_outside_an_extent_that_moves() {
         let from = Area { corner: Offset { x: -50, y: -50 }, size: Size::new(100, 100) };
         let to = Area { corner: Offset { x: 900, y: -300 }, size: Size::new(256, 512) };
-        let mut camera = Camera::new(from.size, Edges::Plane, Size::new(1000, 1000));
+        let mut camera =
+            Camera::new(from.size, Edges::Plane, Size::new(1000, 1000)).with_extent(from);
+        camera.fit(from);
         camera.drag(Point { x: 10_700.0, y: 0.0 });
-        assert_eq!(camera.middle() + from.corner, Offset { x: -1070, y: 0 });
-        assert_eq!(camera.with_extent(from, to).middle() + to.corner, Offset { x: -1070, y: 0 });
+        assert_eq!(camera.middle(), Offset { x: -1070, y: 0 });
+        assert_eq!(camera.with_extent(to).middle(), Offset { x: -1070, y: 0 });
     }
 
     proptest! {

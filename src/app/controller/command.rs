@@ -7,9 +7,9 @@ use crate::app::engines::EngineKind;
 use crate::format::Format;
 use crate::record::Plan;
 use crate::rule::Rule;
-use crate::sim::{Edit, PaneId};
+use crate::sim::{Brush, Edit, PaneId};
 use crate::view::Palette;
-use crate::world::{Area, Cell, Density, Edges, Size, Soup};
+use crate::world::{Area, Density, Edges, Offset, Size, Soup};
 
 #[derive(Clone, Debug)]
 pub enum Command {
@@ -37,6 +37,12 @@ pub enum Command {
     },
     FindLife {
         pane: PaneId,
+    },
+    /// Finds the box of the live cells in an area, or else in the whole world.
+    Shrink {
+        pane: PaneId,
+        selection: Area,
+        is_everything: bool,
     },
     Job(Task),
 }
@@ -82,8 +88,7 @@ pub enum Change {
     },
     /// An edit goes to every pane.
     Edit(Edit),
-    /// More of the last edit, which is undone with it.
-    Continue(Edit),
+    Stroke(Stroke),
     /// Starts over with one more pane, which takes after `like` where that suits its rule.
     AddPane {
         like: PaneId,
@@ -92,11 +97,22 @@ pub enum Change {
     },
     Duplicate {
         pane: PaneId,
-        flipped: Option<Cell>,
+        flipped: Option<Offset>,
     },
     Remove {
         pane: PaneId,
     },
+}
+
+/// Part of a drag with a brush. One that begins on a cell that has the brush's state erases instead.
+#[derive(Clone, Debug)]
+pub struct Stroke {
+    /// The pane that it began in. It goes to every pane.
+    pub pane: PaneId,
+    pub brush: Brush,
+    pub places: Vec<Offset>,
+    /// The later parts are undone with the first.
+    pub is_first: bool,
 }
 
 /// Which other panes a new soup goes to.
@@ -122,7 +138,7 @@ pub(super) struct Effects {
 
 impl Command {
     pub(super) fn effects(&self) -> Effects {
-        use Change::{AddPane, Blank, Continue, Load, Reset, Size, Soup};
+        use Change::{AddPane, Blank, Load, Reset, Size, Soup};
         let (stops, runs_on) =
             (Effects::default(), Effects { keeps_running: true, ..Effects::default() });
         let making = Effects { announcement: Some("Making the world"), ..runs_on };
@@ -138,10 +154,10 @@ impl Command {
                 Effects { ends_replay: true, keeps_verdicts: true, ..stops }
             }
             Self::Step(_) | Self::Job(_) | Self::Change(Blank) => stops,
-            Self::Copy { .. } | Self::Change(Continue(_)) => {
+            Self::Copy { .. } | Self::Change(Change::Stroke(Stroke { is_first: false, .. })) => {
                 Effects { keeps_verdicts: true, ..runs_on }
             }
-            Self::FindLife { .. } => {
+            Self::FindLife { .. } | Self::Shrink { .. } => {
                 Effects { keeps_verdicts: true, announcement: Some("Looking for life"), ..runs_on }
             }
             Self::SetEngine(_) => Effects { announcement: Some("Moving the world"), ..runs_on },
@@ -156,7 +172,7 @@ impl Command {
 
     /// Takes in the command that follows it, if one can do for both.
     pub(super) fn absorb(&mut self, next: &Self) -> bool {
-        use Change::{Continue, Edit as Begin, Rule};
+        use Change::Rule;
         match (&mut *self, next) {
             (Self::Step(steps), Self::Step(more)) => *steps += more,
             (Self::GoToGeneration(_), Self::GoToGeneration(_)) => self.clone_from(next),
@@ -165,10 +181,11 @@ impl Command {
             {
                 self.clone_from(next)
             }
-            (
-                Self::Change(Begin(Edit::Draw(brush, cells)) | Continue(Edit::Draw(brush, cells))),
-                Self::Change(Continue(Edit::Draw(same, more))),
-            ) if brush == same => cells.extend(more),
+            (Self::Change(Change::Stroke(stroke)), Self::Change(Change::Stroke(more)))
+                if !more.is_first && more.brush == stroke.brush =>
+            {
+                stroke.places.extend(&more.places)
+            }
             _ => return false,
         }
         true

@@ -14,7 +14,7 @@ use super::{Change, Command, Event, Note, Progress, Recipe, Recoverable, Tone};
 use crate::format;
 use crate::sim::{self, Edit, PaneId, SimError};
 use crate::words::grouped;
-use crate::world::{Area, WorldReader};
+use crate::world::Area;
 
 impl Controller {
     /// After a fault the command stays unfinished, and has left no trace, so the next controller
@@ -118,10 +118,21 @@ impl Controller {
                 workspace.change(Change::Edit(Edit::Clear(area)))
             }
             Command::FindLife { pane } => {
-                let found =
-                    workspace.simulation_of(pane)?.reader(&mut sim::Unwatched).live_bounds()?;
+                let found = workspace.simulation_of(pane)?.live_bounds()?;
                 let nothing = Event::Notice(Note::new(Tone::Neutral, "nothing is alive"));
                 mailbox.tell(found.map_or(nothing, Event::FoundLife));
+                Ok(())
+            }
+            Command::Shrink { pane, selection, is_everything } => {
+                let simulation = workspace.simulation_of(pane)?;
+                let within = if is_everything { simulation.extent() } else { selection };
+                mailbox.tell(match simulation.live_bounds_within(within)? {
+                    Some(to) => Event::Shrunk { from: selection, to },
+                    None if is_everything => return Ok(()),
+                    None => {
+                        Event::Notice(Note::new(Tone::Neutral, "nothing in the selection is alive"))
+                    }
+                });
                 Ok(())
             }
         }
@@ -203,7 +214,7 @@ fn change_and_tell(
     );
     let is_new_rule =
         matches!(change, Change::Rule { .. } | Change::Preset { .. } | Change::Edges { .. });
-    let is_edit = matches!(change, Change::Edit(_) | Change::Continue(_));
+    let is_edit = matches!(change, Change::Edit(_) | Change::Stroke(_));
     workspace.change(change)?;
 
     let comparison = &workspace.comparison;

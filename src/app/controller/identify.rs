@@ -4,7 +4,7 @@ use super::{Identified, Pointing};
 use crate::engine::Cpu;
 use crate::sim::census::{Course, Find};
 use crate::sim::{self, PaneId, Simulation};
-use crate::world::{Area, Size};
+use crate::world::{Area, Offset, Size};
 
 /// A larger selection is left to the census.
 const LARGEST_SELECTION: Size = Size::new(400, 400);
@@ -24,7 +24,7 @@ impl Identified {
     ) -> sim::Result<()> {
         let (before, Pointing { cursor, selection, pinned }) = (self.asked, asked);
         if have_changed || cursor != before.cursor {
-            let finds = cursor.map(|cell| simulation.objects_at(cell, cpu)).transpose()?;
+            let finds = cursor.map(|place| objects_at(place, simulation, cpu)).transpose()?;
             self.hovered = finds.into_iter().flatten().next();
         }
         if have_changed || selection != before.selection {
@@ -47,9 +47,17 @@ fn is_lost(course: Course, simulation: &mut Simulation, cpu: &Cpu) -> sim::Resul
         return Ok(false);
     }
     let expected = course.area_at(simulation.generation()).centre();
-    let Some(cell) = simulation.spec().topology().resolve(expected) else { return Ok(true) };
+
     let is_it = |find: &Find| {
         (find.course.period, find.course.displacement) == (course.period, course.displacement)
     };
-    Ok(!simulation.objects_at(cell, cpu)?.iter().any(is_it))
+    Ok(!objects_at(expected, simulation, cpu)?.iter().any(is_it))
+}
+
+fn objects_at(place: Offset, simulation: &mut Simulation, cpu: &Cpu) -> sim::Result<Vec<Find>> {
+    let corner = simulation.origin();
+    let Some(cell) = simulation.spec().topology().resolve(place - corner) else {
+        return Ok(Vec::new());
+    };
+    Ok(simulation.objects_at(cell, cpu)?.into_iter().map(|find| find.moved(corner)).collect())
 }

@@ -96,7 +96,7 @@ impl Mailbox {
                 .is_some_and(|it| matches!(it.command, Command::Job(Task::Census))),
             has_unsaved_drawing: status.has_unsaved_drawing
                 || unfinished
-                    .any(|it| matches!(it, Command::Change(Change::Edit(_) | Change::Continue(_)))),
+                    .any(|it| matches!(it, Command::Change(Change::Edit(_) | Change::Stroke(_)))),
             ..status.clone()
         };
         (status, std::mem::take(events))

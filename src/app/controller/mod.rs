@@ -24,7 +24,7 @@ use std::sync::Arc;
 use std::thread::JoinHandle;
 
 pub use clock::Speed;
-pub use command::{Change, Command, Sharing, Task};
+pub use command::{Change, Command, Sharing, Stroke, Task};
 use machine::Controller;
 pub use mailbox::{Mailbox, Wake};
 pub use recipe::{File, Origin, Recipe, Source};
@@ -33,7 +33,7 @@ pub use status::{
     ShownPane, Status, Timeline, Tone,
 };
 pub use undo::Recoverable;
-pub use view_settings::{Look, PinnedCourse, Pointing, Tile, ViewSettings, centre_on};
+pub use view_settings::{Look, PinnedCourse, Pointing, Tile, ViewSettings, centre_on, framed_life};
 
 use super::engines::Engines;
 

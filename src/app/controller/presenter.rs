@@ -8,15 +8,15 @@ use super::meter::Meter;
 use super::pacing::{Due, HEARTBEAT, Load, Pacing};
 use super::workspace::Workspace;
 use super::{
-    Identified, Pictures, Pointing, Shown, ShownDifference, ShownPane, Tile, Timeline,
-    ViewSettings, centre_on,
+    Identified, Pictures, Shown, ShownDifference, ShownPane, Tile, Timeline, ViewSettings,
+    centre_on, framed_life,
 };
 use crate::app::engines::Engines;
 use crate::device::GpuError;
 
 use crate::sim::{self, Comparison, Pane, Simulation};
 use crate::view::{Picture, PictureBuilder, PictureOptions};
-use crate::world::{Blocks, Edges, Size};
+use crate::world::{Blocks, Size, Spec};
 
 /// The longest side of the picture of the whole world, in blocks.
 const OVERVIEW_SIDE: u32 = 256;
@@ -59,7 +59,7 @@ impl Presenter {
     pub fn update_settings(&mut self) {
         let settings = self.mailbox.view();
         let pictured =
-            |settings: &ViewSettings| (settings.look, settings.difference, settings.enlarged);
+            |it: &ViewSettings| (it.look, it.difference, it.enlarged, it.keeps_life_in_view);
         if pictured(&self.settings) != pictured(&settings) {
             self.forget_pictures();
         }
@@ -93,18 +93,19 @@ impl Presenter {
         let generation = comparison.slowest_generation();
         let is_alike = |shown: &Shown| {
             Arc::ptr_eq(&shown.origin, origin)
-                && shown
-                    .panes
+                && shown.panes.iter().map(|pane| (pane.id, lasting_part(pane.spec))).eq(comparison
+                    .panes()
                     .iter()
-                    .map(|pane| (pane.id, pane.spec))
-                    .eq(comparison.panes().iter().map(|pane| (pane.id, pane.simulation.spec())))
+                    .map(|pane| (pane.id, lasting_part(pane.simulation.spec()))))
         };
         let old = self.shown.clone().filter(is_alike);
-        let due = if old.is_some() {
-            self.due(generation, load)
-        } else {
-            Due { detail: true, overview: true }
-        };
+        let extent = comparison.panes()[0].simulation.extent();
+        let due =
+            if old.as_ref().is_some_and(|old| old.panes.iter().all(|it| it.extent() == extent)) {
+                self.due(generation, load)
+            } else {
+                Due { detail: true, overview: true }
+            };
         let mut shown = old.unwrap_or_else(|| Shown {
             origin: origin.clone(),
             generation,
@@ -116,6 +117,12 @@ impl Presenter {
         });
         let first = comparison.first_generation();
         self.build(&mut shown, generation, load, due, |presenter, shown, due| {
+            if due.detail {
+                for (seen, pane) in shown.panes.iter_mut().zip(comparison.panes_mut()) {
+                    presenter.locate_pane(seen, &mut pane.simulation)?;
+                }
+                presenter.keep_life_in_view(shown);
+            }
             for (index, pane) in comparison.panes_mut().iter_mut().enumerate() {
                 let seen = &mut shown.panes[index];
                 presenter.build_pane(index, seen, &mut pane.simulation, due)?;
@@ -149,12 +156,22 @@ impl Presenter {
     /// Shows one pane while a job has it to itself, or while the others are on their way.
     pub fn refresh_pane(&mut self, index: usize, simulation: &mut Simulation) -> sim::Result<()> {
         let is_alike = |shown: &Shown| {
-            shown.panes.get(index).is_some_and(|pane| pane.spec == simulation.spec())
+            shown
+                .panes
+                .get(index)
+                .is_some_and(|pane| lasting_part(pane.spec) == lasting_part(simulation.spec()))
         };
         let Some(mut shown) = self.shown.clone().filter(is_alike) else { return Ok(()) };
         let generation = simulation.generation();
-        let due = self.due(generation, Load::Full);
+        let mut due = self.due(generation, Load::Full);
+        if shown.panes[index].extent() != simulation.extent() {
+            due = Due { detail: true, overview: true };
+        }
         self.build(&mut shown, generation, Load::Full, due, |presenter, shown, due| {
+            if due.detail {
+                presenter.locate_pane(&mut shown.panes[index], simulation)?;
+                presenter.keep_life_in_view(shown);
+            }
             presenter.build_pane(index, &mut shown.panes[index], simulation, due)
         })?;
         if shown.panes.len() > 1 {
@@ -185,8 +202,7 @@ impl Presenter {
         mut work: impl FnMut(&mut Self, &mut Shown, Due) -> sim::Result<()>,
     ) -> sim::Result<()> {
         if let Some((camera, course)) = self.settings.camera.as_mut().zip(self.settings.follows) {
-            camera
-                .look_at(centre_on(course, if due.detail { generation } else { shown.generation }));
+            centre_on(camera, course, if due.detail { generation } else { shown.generation });
         }
         // A slice that is still queued is the simulation's cost, and not the picture's.
         if due.detail || due.overview {
@@ -213,6 +229,26 @@ impl Presenter {
         Ok(())
     }
 
+    /// Finds where a pane's extent and its live cells have got to.
+    fn locate_pane(&self, pane: &mut ShownPane, simulation: &mut Simulation) -> sim::Result<()> {
+        if pane.extent() != simulation.extent() {
+            (pane.spec, pane.corner, pane.pictures) =
+                (simulation.spec(), simulation.origin(), Pictures::default());
+        }
+        pane.live_bounds =
+            if self.settings.keeps_life_in_view { simulation.live_bounds()? } else { None };
+        Ok(())
+    }
+
+    /// Cells that have left the view make the window's camera jump, so the picture is of where it will land.
+    fn keep_life_in_view(&mut self, shown: &Shown) {
+        if let Some((camera, cells)) = self.settings.camera.as_mut().zip(shown.live_bounds()) {
+            *camera =
+                framed_life(*camera, cells, ViewSettings::LOST_FROM_VIEW, camera.pixels_per_cell())
+                    .unwrap_or(*camera);
+        }
+    }
+
     fn build_pane(
         &mut self,
         index: usize,
@@ -221,9 +257,7 @@ impl Presenter {
         due: Due,
     ) -> sim::Result<()> {
         let (look, size, cpu) = (self.settings.look, pane.spec.size, self.engines.cpu.clone());
-        if let Some(blocks) =
-            self.wanted_blocks(Tile::Pane(index), &pane.pictures, size, pane.spec.edges, due)
-        {
+        if let Some(blocks) = self.wanted_blocks(Tile::Pane(index), &pane.pictures, pane, due) {
             let options = PictureOptions {
                 counts_neighbours_on: (look.heat_map && sim::can_count_neighbours(pane.spec))
                     .then_some(&cpu),
@@ -238,10 +272,10 @@ impl Presenter {
             (pane.pictures.overview, pane.population) =
                 (Some(overview.into()), simulation.population()?);
         }
-        let cursor = self.settings.pointing.cursor.filter(|&cell| size.region().contains(cell));
-        let asked = Pointing { cursor, ..self.settings.pointing };
+        let asked = self.settings.pointing;
         if due.detail || pane.objects.asked != asked {
-            pane.probe = cursor.map(|cell| simulation.probe(cell)).transpose()?;
+            let cell = asked.cursor.and_then(|place| pane.cell_at(place));
+            pane.probe = cell.map(|cell| simulation.probe(cell)).transpose()?;
             pane.objects.update(asked, due.detail, pane.id, simulation, &cpu)?;
             self.has_news = true;
         }
@@ -260,7 +294,9 @@ impl Presenter {
         else {
             return Ok(());
         };
-        let old = old.filter(|old| old.panes == panes);
+        let is_in_place = |picture: &Arc<Picture>| picture.extent == shown.panes[a].extent();
+        let old =
+            old.filter(|old| old.panes == panes && old.pictures.overview.iter().all(is_in_place));
         let is_new = old.is_none();
         let mut difference = old.unwrap_or(ShownDifference {
             panes,
@@ -268,8 +304,9 @@ impl Presenter {
             divergence: None,
             pictures: Pictures::default(),
         });
-        let (size, edges) = (shown.size(), shown.panes[a].spec.edges);
-        let detail = self.wanted_blocks(Tile::Difference, &difference.pictures, size, edges, due);
+        let size = shown.size();
+        let detail =
+            self.wanted_blocks(Tile::Difference, &difference.pictures, &shown.panes[a], due);
         let mut build = |blocks| -> sim::Result<Option<Arc<Picture>>> {
             let pair = comparison.pair(a, b).expect("checked above");
             Ok(Some(self.builder.build_difference(pair, panes, blocks)?.into()))
@@ -291,16 +328,12 @@ impl Presenter {
         &mut self,
         tile: Tile,
         pictures: &Pictures,
-        size: Size,
-        edges: Edges,
+        pane: &ShownPane,
         due: Due,
     ) -> Option<Blocks> {
         let is_in_sight = self.settings.enlarged.is_none_or(|enlarged| enlarged == tile);
-        let camera = self
-            .settings
-            .camera
-            .filter(|camera| is_in_sight && camera.world() == size)?
-            .with_edges(edges);
+        let camera = pane.seen_through(self.settings.camera.filter(|_| is_in_sight)?)?;
+        let size = pane.spec.size;
         let covers = |detail: &Arc<Picture>| detail.blocks.covers(camera.visible_blocks(), size);
         let is_wanted = due.detail || !pictures.detail.as_ref().is_some_and(covers);
         self.has_news |= is_wanted;
@@ -333,6 +366,8 @@ fn unseen(pane: &Pane) -> ShownPane {
         start: pane.start().clone(),
         spec: pane.simulation.spec(),
         population: 0,
+        corner: pane.simulation.origin(),
+        live_bounds: None,
         is_barren: false,
         is_altered: false,
         pictures: Pictures::default(),
@@ -340,6 +375,11 @@ fn unseen(pane: &Pane) -> ShownPane {
         objects: Identified::default(),
         trace: pane.trace().clone(),
     }
+}
+
+/// All but the size of the plane's extent, which follows the cells.
+fn lasting_part(spec: Spec) -> Spec {
+    Spec { size: spec.largest_size(), ..spec }
 }
 
 fn overview_blocks(size: Size) -> Blocks {

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use super::{Origin, Pointing};
 use crate::app::engines::EngineKind;
 use crate::app::wording::short_name;
-use crate::rule::Rule;
+
 use crate::sim::census::{Census, Find, NoCensus};
 use crate::sim::{PaneId, Probe, Start, Trace};
-use crate::view::Picture;
-use crate::world::{Region, Size, Spec};
+use crate::view::{Camera, Picture};
+use crate::world::{Area, Cell, Offset, Size, Spec};
 
 #[derive(Clone, Debug, Default)]
 pub struct Status {
@@ -48,7 +48,12 @@ pub enum Event {
     /// A file that was asked for has failed or been cancelled, so the window must stay open.
     NotWritten(Note),
     Copied(String),
-    FoundLife(Region),
+    FoundLife(Area),
+    /// The box of the live cells in a selection.
+    Shrunk {
+        from: Area,
+        to: Area,
+    },
 }
 
 impl Event {
@@ -82,6 +87,18 @@ impl Shown {
     pub fn size(&self) -> Size {
         self.panes[0].spec.size
     }
+
+    pub fn is_on_plane(&self) -> bool {
+        self.panes[0].spec.is_on_plane()
+    }
+
+    /// The box of every pane's live cells, while the camera keeps them in view.
+    pub fn live_bounds(&self) -> Option<Area> {
+        self.panes
+            .iter()
+            .filter_map(|pane| pane.live_bounds)
+            .reduce(|a, b| a.joined(b).unwrap_or(a))
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -98,7 +115,11 @@ pub struct ShownPane {
     pub start: Start,
     /// Differs from the start's once the rule or the edges have been changed.
     pub spec: Spec,
+    /// The place of the top left cell.
+    pub corner: Offset,
     pub population: u64,
+    /// Known only while the camera keeps the live cells in view.
+    pub live_bounds: Option<Area>,
     /// Whether nothing was alive at the start, and nothing has been since.
     pub is_barren: bool,
     /// Whether anything but running the start under `spec` has led here.
@@ -107,6 +128,33 @@ pub struct ShownPane {
     pub probe: Option<Probe>,
     pub objects: Identified,
     pub trace: Arc<Trace>,
+}
+
+impl ShownPane {
+    pub fn extent(&self) -> Area {
+        Area { corner: self.corner, size: self.spec.size }
+    }
+
+    /// The shared camera, made to suit this pane, unless it is still set for another world.
+    pub fn seen_through(&self, camera: Camera) -> Option<Camera> {
+        let is_for_this = if self.spec.is_on_plane() {
+            camera.edges() == self.spec.edges
+        } else {
+            camera.extent() == self.extent()
+        };
+        is_for_this.then(|| camera.with_extent(self.extent()).with_edges(self.spec.edges))
+    }
+
+    /// The cell at a place, counted from the top left one.
+    pub fn cell_at(&self, place: Offset) -> Option<Cell> {
+        self.spec.topology().resolve(place - self.corner)
+    }
+
+    /// The same place as the world numbers it, unless it is past an edge.
+    pub fn resolve(&self, place: Offset) -> Option<Offset> {
+        let inside = self.cell_at(place).map(|cell| self.corner + cell.into());
+        inside.or(self.spec.is_on_plane().then_some(place))
+    }
 }
 
 /// What is known of the objects that the user points at in one pane.
@@ -130,7 +178,9 @@ pub struct Censuses {
 #[derive(Debug)]
 pub struct PaneCensus {
     pub id: PaneId,
-    pub rule: Rule,
+    pub spec: Spec,
+    /// The place that the census counts its own from.
+    pub corner: Offset,
     pub census: Result<Census, NoCensus>,
 }
 

@@ -4,14 +4,15 @@ use std::sync::Arc;
 
 use super::recipe::start_from;
 use super::undo::{Moment, Recoverable, UndoStack};
-use super::{Change, File, Origin, Recipe, Sharing, Source};
+use super::{Change, File, Origin, Recipe, Sharing, Source, Stroke};
 use crate::engine::Backend;
 use crate::format;
 use crate::rule::Rule;
 use crate::sim::{
-    self, Comparison, Edit, HISTORY_BYTES, Intervention, Pane, PaneId, Simulation, WorldOptions,
+    self, Brush, Comparison, Edit, HISTORY_BYTES, Intervention, Pane, PaneId, Simulation,
+    WorldOptions,
 };
-use crate::world::{Density, Spec};
+use crate::world::{Area, Cell, Density, Edges, Size, Spec};
 
 pub struct Workspace {
     pub origin: Arc<Origin>,
@@ -20,6 +21,8 @@ pub struct Workspace {
     /// What the worlds are, while their cells are part-way through something else. Not even a fault
     /// or a panic can then leave half of a change behind.
     fallback: Option<Moment>,
+    /// Whether the stroke that is under way began on a cell that had its brush's state.
+    is_erasing: bool,
 }
 
 impl Workspace {
@@ -28,7 +31,7 @@ impl Workspace {
         Recoverable { now, undo, keyframes }: Recoverable,
     ) -> sim::Result<Self> {
         let comparison = Comparison::resume(backend, &now.scenario, keyframes)?;
-        Ok(Self { origin: now.origin, comparison, undo, fallback: None })
+        Ok(Self { origin: now.origin, comparison, undo, fallback: None, is_erasing: false })
     }
 
     pub fn close(mut self) -> Recoverable {
@@ -124,7 +127,7 @@ impl Workspace {
             return self.seek(first);
         }
         let (continues, draws) = match change {
-            Change::Continue(_) => (true, true),
+            Change::Stroke(Stroke { is_first, .. }) => (!is_first, true),
             Change::Edit(_) => (false, true),
             _ => (false, false),
         };
@@ -142,6 +145,12 @@ impl Workspace {
         let spec_of = |pane| {
             sim::Result::Ok(comparison.panes()[comparison.index_of(pane)?].simulation.spec())
         };
+        // A file's plane has no size of its own, so whatever needs one leaves it.
+        if file.is_some() && matches!(change, Change::Size(_) | Change::Soup { .. }) {
+            panes
+                .iter_mut()
+                .for_each(|options| _ = options.edges.take_if(|it| *it == Edges::Plane));
+        }
         let file = match change {
             Change::Load(recipe) => return self.load(recipe),
             Change::Reset => return comparison.restore(&comparison.restarted()),
@@ -206,7 +215,11 @@ impl Workspace {
                 let change = Intervention::RuleAndEdges(spec_of(pane)?.rule, edges);
                 return comparison.change([comparison.index_of(pane)?], change);
             }
-            Change::Edit(edit) | Change::Continue(edit) => return self.edit(0..panes.len(), edit),
+            Change::Edit(edit) => return self.edit(0..panes.len(), edit),
+            Change::Stroke(stroke) => {
+                let edit = self.edit_of(stroke)?;
+                return self.edit(0..panes.len(), edit);
+            }
             Change::AddPane { like, rule, density } => {
                 let like = comparison.index_of(like)?;
                 let start = start_from(file.as_ref(), beside(panes[like], rule, density))?;
@@ -214,8 +227,8 @@ impl Workspace {
             }
             Change::Duplicate { pane, flipped } => {
                 comparison.duplicate(comparison.index_of(pane)?)?;
-                return flipped.map_or(Ok(()), |cell| {
-                    self.edit(panes.len()..panes.len() + 1, Edit::Flip(cell))
+                return flipped.map_or(Ok(()), |place| {
+                    self.edit(panes.len()..panes.len() + 1, Edit::Flip(place))
                 });
             }
             Change::Remove { pane } => {
@@ -232,8 +245,22 @@ impl Workspace {
         self.restore(&Moment { origin, scenario: self.comparison.succeeded_by(scenario) })
     }
 
+    fn edit_of(&mut self, Stroke { pane, brush, places, is_first }: Stroke) -> sim::Result<Edit> {
+        if is_first {
+            self.is_erasing = match (brush, places.first()) {
+                (Brush::State(state), Some(&corner)) => {
+                    let cell =
+                        self.simulation_of(pane)?.clip(Area { corner, size: Size::new(1, 1) })?;
+                    cell.state(Cell { x: 0, y: 0 }) == state
+                }
+                _ => false,
+            };
+        }
+        Ok(Edit::Draw(if self.is_erasing { Brush::Dead } else { brush }, places))
+    }
+
     fn edit(&mut self, panes: std::ops::Range<usize>, edit: Edit) -> sim::Result<()> {
-        let edit = edit.fitted_to(self.comparison.panes()[0].simulation.spec().size)?;
+        let edit = edit.fitted_to(self.comparison.panes()[0].simulation.spec().largest_size())?;
         self.comparison.change(panes, Intervention::Edit(edit))
     }
 }
@@ -243,7 +270,7 @@ fn options_of(pane: &Pane) -> WorldOptions {
     let (spec, soup) = (pane.simulation.spec(), pane.start().as_soup());
     WorldOptions {
         rule: Some(spec.rule),
-        size: Some(spec.size),
+        size: Some(if spec.is_on_plane() { pane.start().spec.size } else { spec.size }),
         edges: Some(spec.edges),
         density: soup.map(|soup| soup.density),
         seed: soup.map(|soup| soup.seed),

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use super::Explorer;
 use crate::app::background::Background;
 use crate::app::benchmark;
-use crate::app::controller::{Change, Command, Event, Note, Recipe, Source, Speed, Task, Tone};
+use crate::app::controller::{
+    Change, Command, Event, Note, Recipe, Shown, Source, Speed, Task, Tone,
+};
 use crate::app::model::action::Action;
 use crate::app::model::command_line::CommandLine;
 use crate::app::model::editing::{EditAction, Subject};
@@ -128,6 +130,12 @@ impl Explorer {
                 self.tell(format_args!("copied {}", abridged(&text)));
                 self.copied = Some(text);
             }
+            Action::Move(Movement::Fit) if state.shown().is_some_and(Shown::is_on_plane) => {
+                self.apply(Action::FindLife)
+            }
+            Action::KeepLifeInView(keeps) => {
+                (state.keeps_life_in_view, state.census.is_following) = (keeps, false)
+            }
             Action::Move(movement) => self.move_camera(movement),
             Action::FindLife => self.send_to_focused(|pane| Command::FindLife { pane }),
             Action::SetPalette(palette) => state.preferences.set_palette(palette),
@@ -200,13 +208,18 @@ impl Explorer {
         if let EditAction::Press { pane, .. } | EditAction::Tap { pane, .. } = action {
             self.apply(Action::Focus(pane));
         }
-        let Some((pane, spec)) = self.state.focused().map(|pane| (pane.id, pane.spec)) else {
+        // The cells must keep still under the pointer.
+        self.state.keeps_life_in_view &=
+            !matches!(action, EditAction::Press { .. } | EditAction::Hold(_));
+        let Some((pane, spec, extent)) =
+            self.state.focused().map(|pane| (pane.id, pane.spec, pane.extent()))
+        else {
             return;
         };
         if let EditAction::PasteText(text) = action {
             return self.files.paste(text, spec.rule);
         }
-        let subject = Subject { pane, spec, density: self.state.soup.density };
+        let subject = Subject { pane, spec, extent, density: self.state.soup.density };
         match self.state.editing.apply(action, subject) {
             Some(Command::Change(change)) => self.change(change),
             Some(command) => self.mailbox.send(command),
@@ -216,7 +229,7 @@ impl Explorer {
 
     fn move_camera(&mut self, movement: Movement) {
         let Some(camera) = &mut self.state.camera else { return };
-        self.flight = None;
+        (self.flight, self.state.keeps_life_in_view) = (None, false);
         self.state.census.is_following &= matches!(movement, Movement::Zoom { .. });
         let before = camera.centre();
         movement.apply(camera, self.pixels_per_point);

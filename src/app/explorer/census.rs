@@ -12,7 +12,7 @@ use crate::app::wording::species_title;
 use crate::format;
 use crate::sim::census::{self, Survey};
 use crate::words::grouped;
-use crate::world::{Area, Cell, Size};
+use crate::world::{Area, Offset, Size};
 
 /// The cells that are shown around an active place.
 const ACTIVE_PLACE: Size = Size::new(64, 64);
@@ -52,7 +52,8 @@ impl Explorer {
             }
             CensusAction::Pin(pinned) => (view.pinned, view.is_following) = (pinned, false),
             CensusAction::Follow(is_following) => {
-                (view.is_following, self.flight) = (is_following && view.pinned.is_some(), None)
+                (view.is_following, self.flight) = (is_following && view.pinned.is_some(), None);
+                self.state.keeps_life_in_view = false;
             }
         }
     }
@@ -72,41 +73,40 @@ impl Explorer {
 
     /// To the one after the last that was visited, in reading order.
     fn fly_to_active_place(&mut self) {
-        let Some((censuses, pane)) = self.state.census.censuses.clone().zip(self.state.focused())
+        let Some(own) = self.state.focused().and_then(|pane| self.state.census.of_pane(pane.id))
         else {
             return;
         };
-        let places =
-            match censuses.panes.iter().find(|own| own.id == pane.id).map(|own| &own.census) {
-                Some(Ok(census)) => &census.active_places,
-                Some(Err(cause)) => return self.tell(cause),
-                None => return,
-            };
-        let order = |cell: Cell| (cell.y, cell.x);
-        let later =
-            places.iter().filter(|&&place| Some(order(place)) > self.last_active_place.map(order));
-        let Some(&place) = later
-            .min_by_key(|&&place| order(place))
-            .or(places.iter().min_by_key(|&&place| order(place)))
-        else {
+        let places = match &own.census {
+            Ok(census) => census.active_places.iter().map(|&cell| own.corner + cell.into()),
+            Err(cause) => return self.tell(cause.to_string()),
+        };
+        let order = |place: Offset| (place.y, place.x);
+        let is_passed = |place| Some(order(place)) <= self.last_active_place.map(order);
+        let Some(place) = places.min_by_key(|&place| (is_passed(place), order(place))) else {
             return self
                 .tell("nothing is active any more: there are only still lifes and oscillators");
         };
         self.last_active_place = Some(place);
         self.state.census.is_following = false;
-        self.fly_to(Area::centred_on(place.into(), ACTIVE_PLACE));
+        self.fly_to(Area::centred_on(place, ACTIVE_PLACE));
     }
 
     fn fly_to(&mut self, area: Area) {
         let destination =
             |camera| Flight::new(camera, Viewpoint::around(area, &camera, self.pixels_per_point));
         self.flight = self.state.camera.map(destination);
+        self.state.keeps_life_in_view = false;
     }
 
     /// Keeps the census and the pinned object in step with the worlds.
     pub(super) fn follow_census(&mut self, shown: &Shown) {
         let (status, view) = (&self.state.status, &mut self.state.census);
-        view.show(status.censuses.clone().filter(|it| Arc::ptr_eq(&it.origin, &shown.origin)));
+        // The plane numbers its places in another way.
+        view.show(status.censuses.clone().filter(|it| {
+            Arc::ptr_eq(&it.origin, &shown.origin)
+                && it.panes[0].spec.is_on_plane() == shown.is_on_plane()
+        }));
         if status.is_up_to_date
             && std::mem::take(&mut self.awaits_active_place)
             && status.is_census_current
@@ -125,13 +125,13 @@ impl Explorer {
             self.tell(format_args!("the {name} is not there in generation {generation}"));
             self.apply_to_census(CensusAction::Pin(None));
         } else if let Some(camera) = self.state.camera.as_mut().filter(|_| view.is_following) {
-            camera.look_at(centre_on(find.course, shown.generation));
+            centre_on(camera, find.course, shown.generation);
         }
     }
 
     pub(super) fn export_census(&mut self, path: &Path) {
         let panes = self.state.census.censuses.iter().flat_map(|censuses| &censuses.panes);
-        let censuses = panes.filter_map(|pane| Some((pane.rule, pane.census.as_ref().ok()?)));
+        let censuses = panes.filter_map(|pane| Some((pane.spec.rule, pane.census.as_ref().ok()?)));
         let saved =
             format::replace(path, |out| census::write_csv(censuses, Survey::DEFAULT_PLACES, out));
         self.report_saving(path, saved);

@@ -2,6 +2,7 @@
 
 mod apply;
 mod browsing;
+mod camera;
 mod census;
 mod recording;
 mod rules;
@@ -23,14 +24,14 @@ use super::wording::short_name;
 use super::{Launch, ui};
 use crate::app::model::action::Action;
 use crate::app::model::editing::EditAction;
-use crate::app::model::navigation::{Flight, Movement, Viewpoint, first_view};
+use crate::app::model::navigation::{Flight, Movement, Viewpoint, can_look_at};
 use crate::app::model::preferences::Store;
 use crate::app::model::state::{Dialog, State};
 use crate::device::Gpu;
 use crate::sim::{PaneId, Start, WorldOptions, default_density};
 use crate::view::Scene;
 use crate::words;
-use crate::world::{Cell, Size};
+use crate::world::Offset;
 
 pub struct Explorer {
     pub state: State,
@@ -57,7 +58,7 @@ pub struct Explorer {
     first_generation: Option<u64>,
     first_view: Option<Viewpoint>,
     flight: Option<Flight>,
-    last_active_place: Option<Cell>,
+    last_active_place: Option<Offset>,
     /// Whether the census that is under way is for finding the next active place.
     awaits_active_place: bool,
 }
@@ -137,9 +138,8 @@ impl Explorer {
 
         let mut actions = Vec::new();
         let canvas = ui::controls(ui, &self.state, &mut actions);
-        self.fit_camera_to(canvas.tile_size());
-        if let Some((flight, camera)) = self.flight.zip(self.state.camera.as_mut()) {
-            self.flight = flight.advance(camera, ui.input(|input| input.stable_dt).into());
+        self.update_camera(canvas.tile_size(), ui.input(|input| input.stable_dt).into());
+        if self.flight.is_some() {
             ui.ctx().request_repaint();
         }
         let pointer = canvas.interact(ui, &self.state, &mut actions);
@@ -149,7 +149,8 @@ impl Explorer {
         self.apply_all(actions);
 
         self.copied.take().into_iter().for_each(|text| ui.copy_text(text));
-        let State { camera, difference, enlarged, ref preferences, .. } = self.state;
+        let State { camera, keeps_life_in_view, difference, enlarged, ref preferences, .. } =
+            self.state;
         let (speed, look) = (preferences.speed(), preferences.look());
         // From further off there is no one cell under the pointer.
         let is_close = camera.is_some_and(|camera| camera.pixels_per_cell() >= 1.0);
@@ -163,6 +164,7 @@ impl Explorer {
             camera,
             pointing,
             follows,
+            keeps_life_in_view,
             speed,
             look,
             difference,
@@ -274,23 +276,34 @@ impl Explorer {
                 });
             }
             Event::Copied(text) => self.copied = Some(text),
-            Event::FoundLife(region) => self.apply(Action::Move(Movement::Frame(region))),
+            Event::FoundLife(cells) => self.apply(Action::Move(Movement::Frame(cells))),
+            Event::Shrunk { from, to } => self
+                .state
+                .editing
+                .selection
+                .iter_mut()
+                .filter(|it| **it == from)
+                .for_each(|it| *it = to),
         }
     }
 
     /// Keeps the camera, the focus and the soup's settings in step with the worlds.
     fn follow(&mut self, old: Option<&Shown>, shown: &Shown) {
-        let state = &mut self.state;
         let is_new = old.is_none_or(|old| !Arc::ptr_eq(&old.origin, &shown.origin));
-        let is_same_space = state.camera.is_some_and(|camera| camera.world() == shown.size());
+        let crossed = old.filter(|old| old.is_on_plane() != shown.is_on_plane());
+        let state = &mut self.state;
+        let space = |shown: &Shown| (shown.is_on_plane(), shown.panes[0].start.spec.size);
+        let is_same_space = old.is_some_and(|old| {
+            space(old) == space(shown) && (shown.is_on_plane() || old.size() == shown.size())
+        });
         let has_file = |shown: &Shown| {
             shown.origin.file.as_ref().is_some_and(|file| file.source != Source::Blank)
         };
         let involves_file = old.is_some_and(|old| has_file(old) || has_file(shown));
         // Another soup in the same space is best compared from the same place.
         self.needs_framing |= is_new && (!is_same_space || involves_file);
-        state.editing.selection.take_if(|_| is_new);
-        if is_new {
+        if is_new || crossed.is_some() {
+            state.editing.selection = None;
             (state.census.pinned, state.census.is_following, self.flight) = (None, false, None);
         }
         if let Some(old) = old {
@@ -313,6 +326,9 @@ impl Explorer {
         let soup_of = |shown: &Shown| shown.panes.get(state.focus).map(|pane| pane.start.as_soup());
         if is_new || old.and_then(soup_of) != soup_of(shown) {
             self.adopt_soup();
+        }
+        if let Some(old) = crossed.filter(|_| !is_new) {
+            self.renumber_camera(old.panes[0].extent());
         }
     }
 
@@ -363,19 +379,6 @@ impl Explorer {
         });
     }
 
-    fn fit_camera_to(&mut self, viewport: Size) {
-        let Some(pane) = self.state.focused().filter(|_| viewport.area() > 0) else { return };
-        let edges = pane.spec.edges;
-        if std::mem::take(&mut self.needs_framing) {
-            let mut camera = first_view(&pane.start, viewport, self.pixels_per_point);
-            self.first_view.take().into_iter().for_each(|view| view.apply(&mut camera));
-            self.state.camera = Some(camera);
-        }
-        if let Some(camera) = &mut self.state.camera {
-            camera.set_surroundings(edges, viewport);
-        }
-    }
-
     fn tell(&mut self, words: impl std::fmt::Display) {
         self.state.notice = Some(Note::new(Tone::Neutral, words));
     }
@@ -397,7 +400,8 @@ fn check_opening(
             start.generation
         );
     }
-    if let Some(view) = view.filter(|view| start.spec.topology().resolve(view.middle).is_none()) {
+    if let Some(view) = view.filter(|view| !can_look_at(view.middle, start.spec, start.origin())) {
+        anyhow::ensure!(!start.spec.is_on_plane(), "--view {view} is too far from the cells");
         anyhow::bail!("--view {view} is outside the world, which is {}", start.spec.size);
     }
     Ok(())

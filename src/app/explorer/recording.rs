@@ -37,6 +37,8 @@ impl State {
             ],
             None => [Point::default(), far].map(|pixel| camera.offset_from_pixel(pixel)),
         };
+        // On the plane, whatever is recorded lies within the present extent.
+        let [near, far] = [near, far].map(|place| place - camera.extent().corner);
         let wraps = self.panes().iter().all(|pane| pane.spec.edges.repeats());
         let edges = if wraps { Edges::Torus } else { Edges::Bounded };
         let area = Area::between(

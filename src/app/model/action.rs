@@ -65,6 +65,7 @@ pub enum Action {
     SetRecording(super::recording::RecordSettings),
     Move(Movement),
     FindLife,
+    KeepLifeInView(bool),
     SetPalette(&'static Palette),
     SetLook(Look),
     SetOpen(Section, bool),

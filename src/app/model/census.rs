@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::app::controller::Censuses;
+use crate::app::controller::{Censuses, PaneCensus};
 use crate::sim::PaneId;
 use crate::sim::census::{Entry, Find, Kind, Species};
 
@@ -110,7 +110,7 @@ impl CensusView {
         for Row { counts, only_in, .. } in &mut self.rows {
             *only_in = counts.iter().position(|&count| count > 0).filter(|&first| {
                 let mut others = counted()
-                    .filter(|&(index, _)| panes[index].rule != panes[first].rule)
+                    .filter(|&(index, _)| panes[index].spec.rule != panes[first].spec.rule)
                     .peekable();
                 others.peek().is_some() && others.all(|(index, _)| counts[index] == 0)
             });
@@ -124,10 +124,13 @@ impl CensusView {
         }
     }
 
+    pub fn of_pane(&self, pane: PaneId) -> Option<&PaneCensus> {
+        self.censuses.as_ref()?.panes.iter().find(|own| own.id == pane)
+    }
+
     /// The chosen species in a pane, if it has any.
     pub fn chosen_in(&self, pane: PaneId) -> Option<&Entry> {
-        let own = self.censuses.as_ref()?.panes.iter().find(|own| own.id == pane)?;
-        own.census.as_ref().ok()?.entry(&self.chosen.as_ref()?.apgcode)
+        self.of_pane(pane)?.census.as_ref().ok()?.entry(&self.chosen.as_ref()?.apgcode)
     }
 
     pub fn chosen_object(&self) -> Option<Pinned> {
@@ -135,7 +138,9 @@ impl CensusView {
         let entry = self.chosen_in(pane)?;
         Some(Pinned {
             pane,
-            find: entry.find(*entry.places.get(index)?, self.censuses.as_ref()?.generation),
+            find: entry
+                .find(*entry.places.get(index)?, self.censuses.as_ref()?.generation)
+                .moved(self.of_pane(pane)?.corner),
         })
     }
 

@@ -30,7 +30,11 @@ impl CommandLine {
         for (index, pane) in panes.iter().enumerate() {
             line.option(if index == 0 { "--rule" } else { "--compare" }, pane.spec.rule);
         }
-        line.option("--size", shown.size());
+        match (shown.is_on_plane(), file) {
+            (false, _) => line.option("--size", shown.size()),
+            (true, None) => line.option("--size", panes[0].start.spec.size),
+            (true, Some(_)) => {}
+        }
         let implied_edges =
             |rule| file.and_then(|file| file.document.edges).unwrap_or(default_edges(rule));
         line.shared(

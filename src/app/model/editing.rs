@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::app::controller::{Change, Command};
-use crate::sim::{Brush, Edit, PaneId};
-use crate::world::{Area, Cell, Clip, Density, Offset, Soup, Spec, Turn};
+use crate::app::controller::{Change, Command, Stroke};
+use crate::sim::{Brush, Edit, PaneId, PasteMode};
+use crate::world::{Area, Clip, Density, Offset, Soup, Spec, Turn};
 
 /// What a drag on the world does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,7 +32,13 @@ pub enum EditAction {
         place: Offset,
     },
     Release,
+    /// The box of the live cells, or a whole layout.
     SelectAll,
+    Shrink,
+    ClearOutside,
+    /// Runs the selection for one generation, and nothing else.
+    Advance,
+    SetPasteMode(PasteMode),
     /// Drops what is waiting to be pasted, or else the selection, or else the tool.
     Escape,
     Copy,
@@ -59,6 +65,7 @@ pub struct Editing {
     pub tool: Tool,
     pub selection: Option<Area>,
     pub held: Option<Arc<Clip>>,
+    pub paste_mode: PasteMode,
     /// Where a selection began, or where a stroke has got to.
     anchor: Option<Offset>,
 }
@@ -68,6 +75,7 @@ pub struct Editing {
 pub struct Subject {
     pub pane: PaneId,
     pub spec: Spec,
+    pub extent: Area,
     pub density: Density,
 }
 
@@ -79,14 +87,14 @@ impl Editing {
 
     /// Returns what the controller is to do about the action.
     pub fn apply(&mut self, action: EditAction, subject: Subject) -> Option<Command> {
-        let Subject { pane, spec, density } = subject;
+        let Subject { pane, spec, extent, density } = subject;
         let edit = |edit| Command::Change(Change::Edit(edit));
         let selection = self.selection;
         match action {
             EditAction::Press { place, .. } => self.press(pane, place, spec),
-            EditAction::DragTo(place) => self.drag_to(place, spec),
+            EditAction::DragTo(place) => self.drag_to(pane, place, spec),
             EditAction::Tap { place, .. } if self.tool == Tool::Select && self.anchor.is_some() => {
-                let command = self.drag_to(place, spec);
+                let command = self.drag_to(pane, place, spec);
                 self.anchor = None;
                 command
             }
@@ -95,6 +103,20 @@ impl Editing {
                 self.anchor.take_if(|_| self.tool != Tool::Select);
                 command
             }
+            EditAction::SelectAll => {
+                (self.tool, self.selection, self.held, self.anchor) =
+                    (Tool::Select, Some(extent), None, None);
+                (!spec.shows_seats()).then_some(Command::Shrink {
+                    pane,
+                    selection: extent,
+                    is_everything: true,
+                })
+            }
+            EditAction::Shrink => {
+                selection.map(|selection| Command::Shrink { pane, selection, is_everything: false })
+            }
+            EditAction::ClearOutside => selection.map(Edit::ClearOutside).map(edit),
+            EditAction::Advance => selection.map(Edit::Advance).map(edit),
             EditAction::Copy => selection.map(|area| Command::Copy { pane, area }),
             EditAction::Cut => selection.map(|area| Command::Cut { pane, area }),
             EditAction::Clear => selection.map(Edit::Clear).map(edit),
@@ -105,11 +127,15 @@ impl Editing {
             EditAction::Place { at, keeps_holding } => {
                 let clip = if keeps_holding { self.held.clone() } else { self.held.take() };
                 clip.map(|clip| {
-                    edit(Edit::Paste(clip.clone(), Area::centred_on(at, clip.size()).corner))
+                    edit(Edit::Paste(
+                        clip.clone(),
+                        Area::centred_on(at, clip.size()).corner,
+                        self.paste_mode,
+                    ))
                 })
             }
             local => {
-                self.adjust(local, spec);
+                self.adjust(local);
                 None
             }
         }
@@ -121,21 +147,14 @@ impl Editing {
             self.anchor.map(|anchor| Offset { x: anchor.x + jump.x, y: anchor.y + jump.y });
     }
 
-    fn adjust(&mut self, action: EditAction, spec: Spec) {
+    fn adjust(&mut self, action: EditAction) {
         self.anchor = None;
         match action {
             EditAction::SetTool(tool) => {
-                let selection =
-                    self.selection.filter(|_| matches!(tool, Tool::Move | Tool::Select));
-                *self = Self { tool, selection, ..Self::default() };
+                self.selection.take_if(|_| !matches!(tool, Tool::Move | Tool::Select));
+                (self.tool, self.held) = (tool, None);
             }
-            EditAction::SelectAll => {
-                *self = Self {
-                    tool: Tool::Select,
-                    selection: Some(spec.size.region().into()),
-                    ..Self::default()
-                };
-            }
+            EditAction::SetPasteMode(mode) => self.paste_mode = mode,
             EditAction::Hold(clip) => (self.held, self.selection) = (Some(clip), None),
             EditAction::Escape if self.held.is_some() => self.held = None,
             EditAction::Escape if self.selection.is_some() => self.selection = None,
@@ -146,11 +165,12 @@ impl Editing {
 
     fn press(&mut self, pane: PaneId, place: Offset, spec: Spec) -> Option<Command> {
         self.anchor = Some(place);
-        let cell = spec.topology().resolve(place);
         let change = match self.tool {
-            Tool::Draw(brush) => Change::Edit(Edit::Draw(brush, cell.into_iter().collect())),
+            Tool::Draw(brush) => {
+                Change::Stroke(Stroke { pane, brush, places: vec![place], is_first: true })
+            }
             Tool::FlipOneCell => {
-                let flipped = Some(cell?);
+                let flipped = Some(Some(place).filter(|&place| nearest(place, spec) == place)?);
                 self.tool = Tool::Move;
                 Change::Duplicate { pane, flipped }
             }
@@ -160,19 +180,26 @@ impl Editing {
         Some(Command::Change(change))
     }
 
-    fn drag_to(&mut self, place: Offset, spec: Spec) -> Option<Command> {
+    fn drag_to(&mut self, pane: PaneId, place: Offset, spec: Spec) -> Option<Command> {
         let anchor = self.anchor?;
         match self.tool {
             Tool::Select if place != anchor || self.selection.is_some() => {
-                let within = |place: Offset| spec.topology().nearest(place);
-                self.selection = Some(Area::between(within(anchor), within(place), spec.size));
+                self.selection = Some(Area::between(
+                    nearest(anchor, spec),
+                    nearest(place, spec),
+                    spec.largest_size(),
+                ));
                 None
             }
             Tool::Draw(brush) if place != anchor => {
                 self.anchor = Some(place);
-                let cells: Vec<Cell> =
-                    line(anchor, place).filter_map(|at| spec.topology().resolve(at)).collect();
-                Some(Command::Change(Change::Continue(Edit::Draw(brush, cells))))
+                let places = line(anchor, place).collect();
+                Some(Command::Change(Change::Stroke(Stroke {
+                    pane,
+                    brush,
+                    places,
+                    is_first: false,
+                })))
             }
             _ => None,
         }
@@ -185,11 +212,16 @@ impl Editing {
         }
         let area = self.selection?;
         let edit = Edit::Turn(area, turn);
-        if edit.clone().fitted_to(spec.size).is_ok() {
+        if edit.clone().fitted_to(spec.largest_size()).is_ok() {
             self.selection = Some(area.turned(turn, spec));
         }
         Some(edit)
     }
+}
+
+/// The closest place that has a cell.
+fn nearest(place: Offset, spec: Spec) -> Offset {
+    if spec.is_on_plane() { place } else { spec.topology().nearest(place) }
 }
 
 /// The places after `from`, up to `to`, with no gaps.

@@ -5,12 +5,14 @@ use std::str::FromStr;
 
 use crate::sim::Start;
 use crate::view::{Camera, Point};
-use crate::world::{Area, Cell, Offset, Region, Size};
+use crate::world::{Area, Offset, Size, Spec};
 
 /// Points a cell at which single cells are comfortable to watch.
 const COMFORTABLE_ZOOM: f64 = 3.0;
 /// And at which they are easy to point at.
-const CLOSE_ZOOM: f64 = 12.0;
+pub const CLOSE_ZOOM: f64 = 12.0;
+/// How far from its extent the camera can look at the plane, and still tell pixels apart.
+const FURTHEST: u64 = 1 << 40;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Movement {
@@ -23,10 +25,10 @@ pub enum Movement {
     },
     Fit,
     /// Shows some cells with a little room around them.
-    Frame(Region),
+    Frame(Area),
     LookAt(Point),
     /// Comes close enough to see the cell.
-    GoTo(Cell),
+    GoTo(Offset),
 }
 
 impl Movement {
@@ -35,35 +37,41 @@ impl Movement {
             Self::Drag(pixels) => camera.drag(pixels),
             Self::Zoom { factor, about } => camera
                 .zoom_about(about.unwrap_or(Point::centre_of(camera.viewport().region())), factor),
-            Self::Fit => camera.fit(camera.world().region()),
+            Self::Fit => camera.fit(camera.extent()),
             Self::Frame(cells) => {
                 camera.fit(cells);
                 let zoom = (0.8 * camera.pixels_per_cell()).min(CLOSE_ZOOM * pixels_per_point);
                 camera.set_zoom(if zoom >= 1.0 { zoom.floor() } else { zoom });
             }
             Self::LookAt(place) => camera.look_at(place),
-            Self::GoTo(cell) => {
+            Self::GoTo(corner) => {
                 camera.set_zoom(
                     camera.pixels_per_cell().max((CLOSE_ZOOM * pixels_per_point).round()),
                 );
-                camera.look_at(Point::centre_of(Region {
-                    x: cell.x,
-                    y: cell.y,
-                    size: Size::new(1, 1),
-                }));
+                camera.centre_on(Area { corner, size: Size::new(1, 1) });
             }
         }
     }
 }
 
+/// Whether the camera can look at a place of a world whose top left cell is at `corner`.
+pub fn can_look_at(place: Offset, spec: Spec, corner: Offset) -> bool {
+    match spec.is_on_plane() {
+        true => place.x.abs_diff(corner.x).max(place.y.abs_diff(corner.y)) < FURTHEST,
+        false => spec.topology().resolve(place).is_some(),
+    }
+}
+
 /// A whole layout, a pattern with room around it, or as much of a soup as shows single cells.
 pub fn first_view(start: &Start, viewport: Size, pixels_per_point: f64) -> Camera {
-    let whole_world = Camera::new(start.spec.size, start.spec.edges, viewport);
+    let extent = Area { corner: start.origin(), size: start.spec.size };
+    let mut whole_world = Camera::new(extent.size, start.spec.edges, viewport).with_extent(extent);
+    whole_world.fit(extent);
     let mut camera = whole_world;
     let zoom = match start.pattern_bounds() {
         Some(_) if start.spec.has_floor => return whole_world,
         Some(bounds) => {
-            camera.fit(bounds);
+            camera.fit(Area::from(bounds).moved(extent.corner));
             (camera.pixels_per_cell() / 2.0).min(CLOSE_ZOOM * pixels_per_point)
         }
         None => COMFORTABLE_ZOOM * pixels_per_point,
@@ -97,7 +105,7 @@ impl Viewpoint {
 
     pub fn apply(self, camera: &mut Camera) {
         camera.set_zoom(self.zoom);
-        camera.look_at(Point { x: self.middle.x as f64 + 0.5, y: self.middle.y as f64 + 0.5 });
+        camera.centre_on(Area { corner: self.middle, size: Size::new(1, 1) });
     }
 }
 
@@ -147,6 +155,7 @@ impl Flight {
         if self.progress >= 1.0 {
             return None;
         }
+        self.from = self.from.with_extent(camera.extent());
         let way =
             camera.edges().around(camera.world()).shortest_way(self.from.middle(), camera.middle());
         let ease = |share: f64| share * share * (3.0 - 2.0 * share);

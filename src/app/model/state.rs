@@ -58,6 +58,7 @@ pub struct State {
     pub status: Status,
     /// Shared by all the panes. Absent until a world has been seen.
     pub camera: Option<Camera>,
+    pub keeps_life_in_view: bool,
     /// The pane that the panel's controls are for.
     pub focus: usize,
     pub enlarged: Option<Tile>,
@@ -93,6 +94,7 @@ impl State {
         Self {
             status: Status::default(),
             camera: None,
+            keeps_life_in_view: false,
             focus: 0,
             enlarged: None,
             difference: None,

@@ -164,9 +164,9 @@ fn the_record_button_makes_a_gif_and_a_cancelled_one_leaves_nothing() {
 #[test]
 fn a_stroke_keeps_its_place_when_the_camera_crosses_the_seam() {
     let mut window = Window::blank(1000);
-    window.apply(Action::Move(Movement::GoTo(Cell { x: 998, y: 5 })));
+    window.apply(Action::Move(Movement::GoTo(Offset { x: 998, y: 5 })));
     let stroke = [
-        EditAction::SetTool(Tool::Draw(Brush::Alive)),
+        EditAction::SetTool(Tool::Draw(Brush::ALIVE)),
         EditAction::Press { pane: 0, place: Offset { x: 998, y: 5 } },
     ];
     stroke.into_iter().for_each(|action| window.apply(Action::Edit(action)));
@@ -194,7 +194,7 @@ fn a_drawing_is_kept_in_a_world_of_another_size_and_can_be_found_there() {
     window.type_into("Size", "3000x2000");
     window.until("it is larger", |shown| shown.size().width == 3000);
     window.until_populations_are(&[5]);
-    window.apply(Action::Move(Movement::GoTo(Cell { x: 0, y: 0 })));
+    window.apply(Action::Move(Movement::GoTo(Offset { x: 0, y: 0 })));
     window.click("Find life");
     window.settle();
     assert_eq!(window.state().camera.unwrap().middle(), Offset { x: 1490, y: 990 });
@@ -202,4 +202,49 @@ fn a_drawing_is_kept_in_a_world_of_another_size_and_can_be_found_there() {
     paste_at(&mut window, "2o$2o!", [1480, 990]);
     window.click("New soup");
     window.until_it_says("That left out something that you drew. Undo brings it back.");
+}
+
+#[test]
+fn a_stroke_that_begins_on_a_live_cell_erases() {
+    let mut window = Window::blank(40);
+    window.click("Draw");
+    window.drag_through(&[[2, 15], [9, 15]]);
+    window.drag_through(&[[4, 15], [6, 15], [6, 18]]);
+    window.until_populations_are(&[5]);
+    window.drag_through(&[[4, 15], [12, 15]]);
+    window.until_populations_are(&[11]);
+}
+
+#[test]
+fn a_selection_is_shrunk_advanced_and_cleared_around() {
+    let mut window = Window::blank(40);
+    paste_at(&mut window, "3o7b3o!", [16, 10]);
+    let selection = |window: &mut Window| {
+        window.settle();
+        window.state().editing.selection.map(|it| (it.corner.x, it.corner.y, it.size))
+    };
+    window.apply(Action::Edit(EditAction::SelectAll));
+    assert_eq!(selection(&mut window), Some((10, 10, Size::new(13, 1))));
+    window.drag_through(&[[15, 14], [8, 8]]);
+    window.click("Advance");
+    window.click("Shrink");
+    assert_eq!(selection(&mut window), Some((11, 9, Size::new(1, 3))));
+    assert_eq!(window.pane().population, 6);
+    window.click("Clear outside");
+    window.until_populations_are(&[3]);
+}
+
+#[test]
+fn each_paste_mode_combines_in_its_own_way() {
+    let mut window = Window::blank(40);
+    paste_at(&mut window, "4o!", [10, 10]);
+    for (mode, population) in [("Or", 5), ("Copy", 3), ("Xor", 3), ("And", 2)] {
+        window.0.event(egui::Event::Paste("2o2bo!".to_owned()));
+        window.until_it_says("Click to place");
+        window.click(mode);
+        window.drag_through(&[[10, 10]]);
+        window.until_populations_are(&[population]);
+        window.click("Undo");
+        window.until_populations_are(&[4]);
+    }
 }

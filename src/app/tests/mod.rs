@@ -5,6 +5,7 @@ mod census;
 mod comparing;
 mod editing;
 mod keeping;
+mod plane;
 mod rules;
 mod running;
 mod soak;
@@ -47,14 +48,25 @@ impl egui_kittest::TestRenderer for Unrendered {
 #[derive(PartialEq)]
 struct Contents {
     spec: Spec,
+    corner: Offset,
     generation: u64,
     cells: Clip,
 }
 
 impl Contents {
     fn of(world: &mut Simulation) -> Self {
-        let cells = world.clip(world.spec().size.region().into()).unwrap();
-        Self { spec: world.spec(), generation: world.generation(), cells }
+        // The plane's extent depends on the way that it came.
+        let area = match world.spec().is_on_plane() {
+            true => world.live_bounds().unwrap().unwrap_or(Size::new(1, 1).region().into()),
+            false => world.extent(),
+        };
+        let cells = world.clip(area).unwrap();
+        Self {
+            spec: Spec { size: area.size, ..world.spec() },
+            corner: area.corner,
+            generation: world.generation(),
+            cells,
+        }
     }
 
     fn of_file(path: &Path) -> Self {

@@ -26,7 +26,7 @@ fn edit(random: &mut Rng, pane: usize) -> Vec<EditAction> {
     let mut place = || Offset { x: random.i64(-20..90), y: random.i64(-20..60) };
     let (from, to) = (place(), place());
     let brush =
-        pick(random, &[Brush::Alive, Brush::Alive, Brush::Dead, Brush::EmptySeat, Brush::Floor]);
+        pick(random, &[Brush::ALIVE, Brush::ALIVE, Brush::Dead, Brush::EmptySeat, Brush::Floor]);
     let drag = |tool| {
         vec![
             EditAction::SetTool(tool),

@@ -201,7 +201,8 @@ fn row(
     let has_some = |&index: &usize| counts[index] > 0;
     let first = (0..panes).find(has_some)?;
     let picture = Rect::from_min_size(rect.min + Vec2::splat(3.0), Vec2::splat(ROW_HEIGHT - 6.0));
-    let spec = Spec { rule: censuses.panes[first].rule, has_floor: false, ..state.focused()?.spec };
+    let spec =
+        Spec { rule: censuses.panes[first].spec.rule, has_floor: false, ..state.focused()?.spec };
     specimen::show(ui, picture, species, spec, state.preferences.palette());
 
     let words =
@@ -220,7 +221,7 @@ fn row(
     write(describe_behaviour(species), egui::TextStyle::Small, theme::MUTED, top + 18.0);
     if let &Some(pane) = only_in {
         write(
-            format!("only {}", censuses.panes[pane].rule.title()),
+            format!("only {}", censuses.panes[pane].spec.rule.title()),
             egui::TextStyle::Small,
             pane_colour(pane),
             top + 32.0,

@@ -48,7 +48,10 @@ impl Binding {
 
 pub const BINDINGS: &[Binding] = &[
     key("Enter", "Run or pause", &[Key::Enter], |_, _| Action::ToggleRun),
-    key("Space", "Step one generation", &[Key::Space], |_, _| Action::Step).repeating(),
+    key("Space", "Step one generation; with Shift, the selection", &[Key::Space], |press, _| {
+        if press.has_shift { Action::Edit(EditAction::Advance) } else { Action::Step }
+    })
+    .repeating(),
     key("Backspace", "Go back one generation", &[Key::Backspace], |_, _| Action::StepBack)
         .repeating(),
     key(
@@ -81,6 +84,9 @@ pub const BINDINGS: &[Binding] = &[
     .repeating(),
     key("F", "Fit the whole world", &[Key::F], |_, _| Action::Move(Movement::Fit)),
     key("L", "Find the live cells", &[Key::L], |_, _| Action::FindLife),
+    key("K", "Keep the live cells in view", &[Key::K], |_, state| {
+        Action::KeepLifeInView(!state.keeps_life_in_view)
+    }),
     key(
         "Arrows",
         "Pan; with Shift, by one cell",
@@ -112,11 +118,14 @@ pub const BINDINGS: &[Binding] = &[
     }),
     key(
         "M  D  E  S",
-        "Move, draw, erase, select",
+        "Move, draw, erase, select; Shift+S shrinks",
         &[Key::M, Key::D, Key::E, Key::S],
         |press, _| {
+            if press.key == Key::S && press.has_shift {
+                return Action::Edit(EditAction::Shrink);
+            }
             Action::Edit(EditAction::SetTool(match press.key {
-                Key::D => Tool::Draw(Brush::Alive),
+                Key::D => Tool::Draw(Brush::ALIVE),
                 Key::E => Tool::Draw(Brush::Dead),
                 Key::S => Tool::Select,
                 _ => Tool::Move,
@@ -149,9 +158,13 @@ pub const BINDINGS: &[Binding] = &[
             _ => Turn::Clockwise,
         }))
     }),
-    key("Delete", "Clear the selection", &[Key::Delete], |_, _| Action::Edit(EditAction::Clear)),
-    key("Ctrl+A", "Select everything", &[Key::A], |_, _| Action::Edit(EditAction::SelectAll))
-        .with(Modifiers::COMMAND),
+    key("Delete", "Clear the selection; with Shift, outside it", &[Key::Delete], |press, _| {
+        Action::Edit(if press.has_shift { EditAction::ClearOutside } else { EditAction::Clear })
+    }),
+    key("Ctrl+A", "Select all the live cells", &[Key::A], |_, _| {
+        Action::Edit(EditAction::SelectAll)
+    })
+    .with(Modifiers::COMMAND),
     key("Ctrl+Z  Y", "Undo, redo", &[Key::Z, Key::Y], |press, _| {
         if press.key == Key::Y || press.has_shift { Action::Redo } else { Action::Undo }
     })

@@ -70,7 +70,7 @@ fn tools(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     ];
     let tools = [
         (Tool::Move, "Move", "Drag to look around (M). The right button does that with any tool"),
-        (Tool::Draw(Brush::Alive), "Draw", "Draw live cells or occupied seats, in every pane (D)"),
+        (Tool::Draw(Brush::ALIVE), "Draw", "Draw live cells or occupied seats, in every pane (D)"),
         (Tool::Draw(Brush::Dead), "Erase", "Kill cells or empty seats, in every pane (E)"),
     ];
     let select = (Tool::Select, "Select", "Drag out a rectangle to copy, turn, clear or fill (S)");

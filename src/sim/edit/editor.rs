@@ -64,13 +64,10 @@ impl Editor<'_> {
         let spec = self.simulation.spec();
         let cell_at = |place: &Offset| spec.topology().resolve(*place);
         match *edit {
-            Edit::Draw(..) | Edit::Flip(_) | Edit::Paste(..) => {
-                self.apply(&edit.moved(Offset::default()))
-            }
-            Edit::DrawAt(brush, ref places) => {
+            Edit::Draw(brush, ref places) => {
                 self.draw(brush, places.iter().filter_map(cell_at).collect())
             }
-            Edit::FlipAt(place) => cell_at(&place).map_or(Ok(()), |cell| {
+            Edit::Flip(place) => cell_at(&place).map_or(Ok(()), |cell| {
                 self.rewrite(cell.y..cell.y + 1, |buffer| {
                     buffer.paint(cell.y, cell.x..cell.x + 1, (buffer.state(cell) == 0).into())
                 })
@@ -82,7 +79,7 @@ impl Editor<'_> {
                 self.paste(&clip, area.corner, PasteMode::Copy)
             }
             Edit::Fill(area, soup) => self.fill(area, soup),
-            Edit::PasteAs(ref clip, corner, mode) => self.paste(clip, corner, mode),
+            Edit::Paste(ref clip, corner, mode) => self.paste(clip, corner, mode),
             Edit::Turn(area, turn) => {
                 let clip = self.simulation.clip_of_extent(area)?.turned(turn);
                 self.apply(&Edit::Clear(area))?;
@@ -162,14 +159,17 @@ impl Editor<'_> {
     fn draw(&mut self, brush: Brush, mut cells: Vec<Cell>) -> Result<()> {
         /// Rewriting this many rows for nothing costs less than another trip to the engine.
         const GAP: u32 = 16;
+        let states = self.simulation.spec().rule.states();
         cells.sort_by_key(|cell| cell.y);
         for group in cells.chunk_by(|above, below| below.y - above.y <= GAP) {
             self.rewrite(group[0].y..group[group.len() - 1].y + 1, |buffer| {
                 let rows = buffer.rows.clone();
                 for &Cell { x, y } in group.iter().filter(|cell| rows.contains(&cell.y)) {
                     match brush {
-                        Brush::Alive => buffer.paint(y, x..x + 1, 1),
-                        Brush::EmptySeat => buffer.paint(y, x..x + 1, 0),
+                        Brush::State(state) if u32::from(state) < states => {
+                            buffer.paint(y, x..x + 1, state)
+                        }
+                        Brush::State(_) | Brush::EmptySeat => buffer.paint(y, x..x + 1, 0),
                         Brush::Dead => buffer.empty(y, x..x + 1),
                         Brush::Floor => buffer.merge(y, x..x + 1, |_, _| Some(0)),
                     }

@@ -266,16 +266,16 @@ fn joined(
     next: &Intervention,
     generation: u64,
 ) -> Option<Intervention> {
-    use crate::sim::Edit::DrawAt;
+    use crate::sim::Edit::Draw;
     const LONGEST: usize = 4096;
     let (Intervention::Edit(last_edit), Intervention::Edit(next)) = (&*last.change, next) else {
         return None;
     };
     match [last_edit, next].map(|edit| edit.moved(Default::default())) {
-        [DrawAt(brush, places), DrawAt(same, more)]
+        [Draw(brush, places), Draw(same, more)]
             if brush == same && last.generation == generation && places.len() < LONGEST =>
         {
-            Some(Intervention::Edit(DrawAt(brush, [places, more].concat())))
+            Some(Intervention::Edit(Draw(brush, [places, more].concat())))
         }
         _ => None,
     }

@@ -22,10 +22,12 @@ fn edit_model(model: &mut Model, spec: Spec, edit: &Edit) {
         })
     };
     match *edit {
-        Edit::Draw(brush, ref cells) => {
-            for &cell in cells {
+        Edit::Draw(brush, ref places) => {
+            for cell in places.iter().filter_map(|&place| spec.topology().resolve(place)) {
                 let drawn = match brush {
-                    Brush::Alive => Some(1),
+                    Brush::State(state) => {
+                        Some(if u32::from(state) < spec.rule.states() { state } else { 0 })
+                    }
                     Brush::EmptySeat => Some(0),
                     Brush::Dead => model[&cell].map(|_| 0),
                     Brush::Floor => None,
@@ -33,9 +35,12 @@ fn edit_model(model: &mut Model, spec: Spec, edit: &Edit) {
                 model.insert(cell, drawn);
             }
         }
-        Edit::Flip(cell) => _ = model.insert(cell, Some((model[&cell].unwrap_or(0) == 0).into())),
+        Edit::Flip(place) => {
+            let cell = spec.topology().resolve(place).unwrap();
+            model.insert(cell, Some((model[&cell].unwrap_or(0) == 0).into()));
+        }
         Edit::Clear(area) => {
-            let cells = cells_of(area).map(|(_, cell)| cell).collect();
+            let cells = cells_of(area).map(|(_, cell)| cell.into()).collect();
             edit_model(model, spec, &Edit::Draw(Brush::Dead, cells));
         }
         Edit::Fill(area, soup) => {
@@ -48,7 +53,7 @@ fn edit_model(model: &mut Model, spec: Spec, edit: &Edit) {
                 model.insert(cell, filled);
             }
         }
-        Edit::PasteAs(ref clip, corner, mode) => {
+        Edit::Paste(ref clip, corner, mode) => {
             for (at, cell) in cells_of(Area { corner, size: clip.size() }) {
                 let (old, written) = (model[&cell].unwrap_or(0), clip.state(at));
                 let new = if u32::from(written) < spec.rule.states() { written } else { 0 };
@@ -69,7 +74,7 @@ fn edit_model(model: &mut Model, spec: Spec, edit: &Edit) {
         Edit::ClearOutside(area) => {
             let kept: HashSet<Cell> = cells_of(area).map(|(_, cell)| cell).collect();
             let cells = spec.size.region().cells().filter(|cell| !kept.contains(cell));
-            edit_model(model, spec, &Edit::Draw(Brush::Dead, cells.collect()));
+            edit_model(model, spec, &Edit::Draw(Brush::Dead, cells.map(Offset::from).collect()));
         }
         Edit::Advance(area) => {
             let inside = cells_of(area).map(|(at, cell)| (Offset::from(at), model[&cell]));
@@ -89,9 +94,7 @@ fn edit_model(model: &mut Model, spec: Spec, edit: &Edit) {
                 );
             }
         }
-        Edit::DrawAt(..) | Edit::FlipAt(_) | Edit::Paste(..) => {
-            unreachable!("these are other forms")
-        }
+
         Edit::Turn(..) => unreachable!("turning has a test of its own"),
     }
 }

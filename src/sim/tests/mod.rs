@@ -54,7 +54,8 @@ fn arrive(comparison: &mut Comparison) {
 }
 
 fn any_edit(world: Size) -> impl Strategy<Value = Edit> {
-    let cell = move || (0..world.width, 0..world.height).prop_map(|(x, y)| Cell { x, y });
+    let cell =
+        move || (0..world.width, 0..world.height).prop_map(|(x, y)| Offset::from(Cell { x, y }));
     let area = move || {
         (-90..160i64, -20..40i64, 1..=world.width, 1..=world.height).prop_map(
             |(x, y, width, height)| Area {
@@ -63,8 +64,13 @@ fn any_edit(world: Size) -> impl Strategy<Value = Edit> {
             },
         )
     };
-    let brush =
-        prop::sample::select(vec![Brush::Alive, Brush::Dead, Brush::EmptySeat, Brush::Floor]);
+    let brush = prop::sample::select(vec![
+        Brush::ALIVE,
+        Brush::State(3),
+        Brush::Dead,
+        Brush::EmptySeat,
+        Brush::Floor,
+    ]);
     let mode =
         prop::sample::select(vec![PasteMode::Or, PasteMode::Copy, PasteMode::Xor, PasteMode::And]);
     let paste = (area(), prop::sample::select(vec!["life", "seats", "/2/7"]), mode).prop_map(
@@ -73,7 +79,7 @@ fn any_edit(world: Size) -> impl Strategy<Value = Edit> {
                 Simulation::new(&Backend::Reference, &soup_under(text, area.size, Edges::Torus))
                     .unwrap();
             source.advance_to(4, &mut Unwatched).unwrap();
-            Edit::PasteAs(Arc::new(whole(&mut source)), area.corner, mode)
+            Edit::Paste(Arc::new(whole(&mut source)), area.corner, mode)
         },
     );
     prop_oneof![
@@ -178,7 +184,7 @@ fn turning_a_selection_works_across_the_seam() {
         let everything = Size::new(9, 9).region();
         for edit in [
             Edit::Clear(everything.into()),
-            Edit::Paste(hook.clone(), area.corner),
+            Edit::Paste(hook.clone(), area.corner, PasteMode::Or),
             Edit::Turn(area, turn),
         ] {
             simulation.edit(&edit).unwrap();
@@ -262,7 +268,7 @@ fn a_flipped_cell_parts_a_twin_there_and_then() {
     comparison.duplicate(0).unwrap();
     comparison.go_to(40, &mut Unwatched).unwrap();
     assert_eq!(comparison.divergence(0, 1), None);
-    comparison.change([1], Intervention::Edit(Edit::Flip(Cell { x: 0, y: 0 }))).unwrap();
+    comparison.change([1], Intervention::Edit(Edit::Flip(Offset { x: 0, y: 0 }))).unwrap();
     assert_eq!(
         (comparison.divergence(0, 1), comparison.differing_cells(0, 1).unwrap()),
         (Some(40), 1)

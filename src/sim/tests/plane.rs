@@ -31,8 +31,8 @@ fn any_far_edit() -> impl Strategy<Value = Edit> {
     (prop_oneof![7 => any_edit(SMALL), 1 => Just(turn)], -300..300i64, -300..300i64)
         .prop_map(|(edit, x, y)| edit.moved(Offset { x, y }))
         .prop_filter("it lays floor", |edit| match edit {
-            Edit::DrawAt(brush, _) => *brush != Brush::Floor,
-            Edit::PasteAs(clip, ..) => !clip.has_floor(),
+            Edit::Draw(brush, _) => *brush != Brush::Floor,
+            Edit::Paste(clip, ..) => !clip.has_floor(),
             _ => true,
         })
 }
@@ -50,7 +50,7 @@ fn assert_equals_a_large_world(backend: &Backend, rule: Rule, steps: &[(u64, Edi
     };
     let mut large = Simulation::new(&Backend::Cpu(cpu()), &Start::soup(blank)).unwrap();
     let soup = plane.clip(plane.extent()).unwrap();
-    large.edit(&Edit::Paste(soup.into(), plane.origin() + size.centre())).unwrap();
+    large.edit(&Edit::Paste(soup.into(), plane.origin() + size.centre(), PasteMode::Or)).unwrap();
     for (generations, edit) in steps {
         for (world, shift) in [(&mut plane, Offset::default()), (&mut large, size.centre())] {
             world.advance_to(world.generation() + generations, &mut Unwatched).unwrap();
@@ -115,7 +115,7 @@ proptest! {
 
 #[test]
 fn every_engine_grows_with_cells_that_spread_at_full_speed() {
-    let far = Edit::FlipAt(Offset { x: -500, y: 333 });
+    let far = Edit::Flip(Offset { x: -500, y: 333 });
     for backend in [Backend::Gpu(gpu()), Backend::Reference] {
         assert_equals_a_large_world(
             &backend,
@@ -187,7 +187,7 @@ fn starting_over_keeps_a_drawing_beside_its_pattern_whatever_the_edges_became() 
     let mut comparison =
         Comparison::new(&Backend::Cpu(cpu()), &from_file(GLIDER, &["life"])).unwrap();
     let shape = |comparison: &mut Comparison| cells_of_panes(comparison).remove(0).unwrap().1;
-    comparison.change([0], Intervention::Edit(Edit::Flip(Cell { x: 560, y: 570 }))).unwrap();
+    comparison.change([0], Intervention::Edit(Edit::Flip(Offset { x: 560, y: 570 }))).unwrap();
     let drawn = shape(&mut comparison);
     for edges in [Edges::Plane, Edges::Bounded] {
         comparison.go_to(2000, &mut Unwatched).unwrap();
@@ -207,8 +207,8 @@ fn what_cannot_be_on_the_plane_is_refused_and_changes_nothing() {
     for (change, expected) in [
         (Intervention::RuleAndEdges(rule("B03/S23"), Edges::Plane), PlaneError::FillsEmptySpace),
         (Intervention::RuleAndEdges(Rule::SEATS, Edges::Plane), PlaneError::Seats),
-        (Intervention::Edit(Edit::DrawAt(Brush::Floor, vec![far])), PlaneError::Seats),
-        (Intervention::Edit(Edit::FlipAt(far)), PlaneError::TooWide),
+        (Intervention::Edit(Edit::Draw(Brush::Floor, vec![far])), PlaneError::Seats),
+        (Intervention::Edit(Edit::Flip(far)), PlaneError::TooWide),
     ] {
         let error = comparison.change([0], change).unwrap_err();
         assert_eq!(

@@ -37,7 +37,12 @@ pub fn run(workspace: &mut Workspace, reporter: Reporter<'_>, cpu: &Cpu) -> sim:
                 })?)
             }
         };
-        censuses.panes.push(PaneCensus { id: pane.id, rule: spec.rule, census });
+        censuses.panes.push(PaneCensus {
+            id: pane.id,
+            spec,
+            corner: pane.simulation.origin(),
+            census,
+        });
     }
     let overall = match &censuses.panes[..] {
         [PaneCensus { census: Ok(census), .. }] => Note::new(Tone::Good, describe_census(census)),

@@ -8,6 +8,7 @@ use crate::app::controller::{Note, Progress, Tone};
 use crate::app::wording::{describe_stability, pane_letter};
 use crate::sim::{self, Activity, DEFAULT_MAX_STEPS, Search, SimError, Stable};
 use crate::words::grouped;
+use crate::world::Offset;
 
 pub fn run(workspace: &mut Workspace, reporter: Reporter<'_>) -> sim::Result<Verdicts> {
     let start = workspace.comparison.generation();
@@ -40,7 +41,11 @@ pub fn run(workspace: &mut Workspace, reporter: Reporter<'_>) -> sim::Result<Ver
             watcher.pane = pane;
         });
     let verdict = |(pane, settling): (&sim::Pane, &sim::Settling)| {
-        let verdict = describe_stability(settling.stable, DEFAULT_MAX_STEPS, grouped);
+        let mut verdict = describe_stability(settling.stable, DEFAULT_MAX_STEPS, grouped);
+        if let Some(moved) = settling.displacement.filter(|&it| it != Offset::default()) {
+            verdict = verdict.replacen("still", "repeats", 1)
+                + &format!(", moving by {},{}", moved.x, moved.y);
+        }
         let counted =
             if pane.simulation.spec().rule.is_seats() { "occupied seats" } else { "live cells" };
         match settling.stable {

@@ -15,9 +15,16 @@ use crate::app::wording::{
     describe_behaviour, describe_census, describe_extent, explain, pane_letter, species_title,
     why_nothing_lives,
 };
-use crate::sim::can_count_neighbours;
+use crate::sim::{PasteMode, can_count_neighbours};
 use crate::words::{grouped, sentence};
 use crate::world::Turn;
+
+const PASTE_MODES: [(PasteMode, &str, &str); 4] = [
+    (PasteMode::Or, "Or", "Add its live cells to those that are there"),
+    (PasteMode::Copy, "Copy", "Replace all that it covers"),
+    (PasteMode::Xor, "Xor", "Add its live cells, but kill those that are in both"),
+    (PasteMode::And, "And", "Keep only the cells that are in both"),
+];
 
 pub fn notice(ui: &Ui, canvas: Rect, state: &State, actions: &mut Vec<Action>) {
     let Some(notice) = &state.notice else { return };
@@ -150,6 +157,13 @@ pub fn editing(ui: &Ui, canvas: Rect, state: &State, actions: &mut Vec<Action>) 
         ("Copy", "Put it on the clipboard as text (Ctrl+C)", EditAction::Copy),
         ("Cut", "Copy it, and clear it (Ctrl+X)", EditAction::Cut),
         ("Clear", "Kill every cell in it (Delete)", EditAction::Clear),
+        ("Clear outside", "Kill every cell but these (Shift+Delete)", EditAction::ClearOutside),
+        ("Shrink", "Make it the box of its live cells (Shift+S)", EditAction::Shrink),
+        (
+            "Advance",
+            "Run it for one generation, and nothing else (Shift+Space)",
+            EditAction::Advance,
+        ),
         (
             "Random",
             "Fill it at random, at the panel's density",
@@ -181,6 +195,12 @@ pub fn editing(ui: &Ui, canvas: Rect, state: &State, actions: &mut Vec<Action>) 
                 ui.horizontal_wrapped(|ui| {
                     ui.label(RichText::new(hint).color(theme::BRIGHT));
                     ui.spacing_mut().item_spacing.x = 3.0;
+                    for (mode, title, tooltip) in PASTE_MODES.into_iter().filter(|_| is_holding) {
+                        offer(title, tooltip, Action::Edit(EditAction::SetPasteMode(mode)))
+                            .lit(mode == editing.paste_mode)
+                            .show(ui, actions);
+                    }
+                    ui.add_space(if is_holding { 8.0 } else { 0.0 });
                     commands.for_each(|(title, tooltip, action)| {
                         _ = offer(title, tooltip, Action::Edit(action)).show(ui, actions)
                     });

@@ -10,7 +10,7 @@ use crate::app::model::editing::{EditAction, Tool};
 use crate::app::model::navigation::Movement;
 use crate::app::model::state::State;
 use crate::view::{Camera, Point};
-use crate::world::{Cell, Offset};
+use crate::world::Offset;
 
 /// Four notches of the wheel double the zoom.
 const DOUBLINGS_PER_LINE: f64 = 0.25;
@@ -24,7 +24,8 @@ pub struct Pointer {
     pub tile: Tile,
     /// Not wrapped round the torus, so it is at the same spot in every tile.
     pub place: Offset,
-    pub cell: Option<Cell>,
+    /// The same place as the world numbers it, unless it is past an edge.
+    pub cell: Option<Offset>,
 }
 
 pub fn read(ui: &mut Ui, view: &View, state: &State, actions: &mut Vec<Action>) -> Option<Pointer> {
@@ -76,11 +77,7 @@ pub fn read(ui: &mut Ui, view: &View, state: &State, actions: &mut Vec<Action>) 
         actions.extend(input.multi_touch().map(|touch| zoom(touch.zoom_delta.into())));
     });
     let place = camera.offset_from_pixel(pixel);
-    Some(Pointer {
-        tile: view.tile,
-        place,
-        cell: camera.edges().around(camera.world()).resolve(place),
-    })
+    Some(Pointer { tile: view.tile, place, cell: view.pane(state)?.resolve(place) })
 }
 
 fn use_tool(

@@ -28,7 +28,7 @@ pub fn probe_in<'a>(view: &View, state: &'a State, pointer: Option<Pointer>) -> 
     let is_wanted = view.tile != Tile::Difference
         && state.editing.held.is_none()
         && state.editing.tool != Tool::Select;
-    let cell = pane.spec.topology().resolve(pointer.place);
+    let cell = pane.cell_at(pointer.place);
     pane.probe.as_ref().filter(|probe| is_close && is_wanted && Some(probe.cell) == cell)
 }
 

@@ -65,7 +65,7 @@ pub fn show(
     let laps: &[f32] = if main.spec.edges.repeats() { &[-1.0, 0.0, 1.0] } else { &[0.0] };
     let painter = ui.painter_at(rect);
     let (topology, mut thinning) = (main.spec.topology(), Thinning::new(rect, 5.0));
-    let cells = marked.filter_map(|area| topology.resolve(area.corner));
+    let cells = marked.filter_map(|area| topology.resolve(area.corner - camera.extent().corner));
     let points = cells.map(|cell| rect.min + vec2(cell.x as f32, cell.y as f32) / world * extent);
     for point in points.filter(|&point| thinning.admits(point)) {
         painter.circle(point, 1.8, theme::FOUND, Stroke::new(1.0, theme::PANEL));

@@ -36,11 +36,12 @@ pub fn chosen_areas<'a>(
 ) -> impl Iterator<Item = Area> + use<'a> {
     let counted = state.census.censuses.as_ref().map_or(0, |censuses| censuses.generation);
     let now = state.shown().map_or(counted, |shown| shown.generation);
+    let corner = state.census.of_pane(pane.id).map_or_else(Default::default, |own| own.corner);
     state.census.chosen_in(pane.id).into_iter().flat_map(move |entry| {
         let has_moved = now != counted && entry.species.kind() == Kind::Spaceship;
         entry.places.iter().map(move |&place| match has_moved {
-            true => Course::of(place, &entry.species, counted).area_at(now),
-            false => place.area(),
+            true => Course::of(place, &entry.species, counted).area_at(now).moved(corner),
+            false => place.area().moved(corner),
         })
     })
 }
@@ -100,9 +101,8 @@ fn selected(state: &State) -> Option<Pinned> {
     let (pane, selection) = (state.focused()?, state.editing.selection?);
     let census =
         pane.objects.selected.as_ref().filter(|it| it.objects() == 1 && it.unsettled_cells == 0)?;
-    let mut find = census.finds(state.shown()?.generation).next()?;
-    find.course.area =
-        find.course.area.moved(pane.objects.asked.selection.unwrap_or(selection).corner);
+    let corner = pane.objects.asked.selection.unwrap_or(selection).corner;
+    let find = census.finds(state.shown()?.generation).next()?.moved(corner);
     Some(Pinned { pane: pane.id, find })
 }
 

@@ -51,7 +51,7 @@ pub fn show(
         };
         if let Some((pane, probe)) = hovered
             .and_then(|pane| Some((pane, pane.probe.as_ref()?)))
-            .filter(|(_, probe)| probe.cell == cell)
+            .filter(|(pane, probe)| Some(probe.cell) == pane.cell_at(cell))
         {
             ui.label(theme::muted(describe(probe, pane.spec)));
         }

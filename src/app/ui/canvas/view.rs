@@ -48,8 +48,7 @@ impl View {
     }
 
     pub fn camera(&self, state: &State) -> Option<Camera> {
-        let spec = self.pane(state)?.spec;
-        Some(state.camera.filter(|camera| camera.world() == spec.size)?.with_edges(spec.edges))
+        self.pane(state)?.seen_through(state.camera?)
     }
 
     /// The middle of the pixel at a position in the window.

@@ -19,13 +19,13 @@ use crate::app::wording::short_name;
 
 use super::widgets::offer;
 use super::{keys, theme};
-use crate::app::controller::{Change, Recipe};
+use crate::app::controller::{Change, Recipe, ShownPane};
 use crate::app::model::action::Action;
-use crate::app::model::navigation::Movement;
+use crate::app::model::navigation::{Movement, can_look_at};
 use crate::app::model::state::{Dialog, FileTask, State};
 use crate::format::Format;
 use crate::record::Container;
-use crate::world::{Cell, Size};
+use crate::world::{Offset, Size};
 
 const GESTURES: [[&str; 2]; 5] = [
     ["Ctrl+C  X  V", "Copy, cut, paste"],
@@ -54,10 +54,12 @@ pub fn show(ui: &Ui, state: &State, actions: &mut Vec<Action>) {
                 Dialog::Closing => closing(ui, state),
                 Dialog::Replace(task, path) => replace(ui, *task, path),
                 Dialog::GoTo => {
-                    let size = state.shown().map_or(Size::new(1, 1), |shown| shown.size());
+                    let pane = state.focused()?;
                     heading(ui, "Go to a cell");
-                    ask(ui, "x,y from the top left", "Go", |text| {
-                        parse_cell(text, size).map(|cell| Action::Move(Movement::GoTo(cell)))
+                    let prompt =
+                        if pane.spec.is_on_plane() { "x,y" } else { "x,y from the top left" };
+                    ask(ui, prompt, "Go", |text| {
+                        parse_place(text, pane).map(|place| Action::Move(Movement::GoTo(place)))
                     })
                 }
                 &Dialog::TypePath(task) => type_path(ui, task, state),
@@ -212,11 +214,16 @@ fn cells_or_seats(ui: &mut Ui, as_cells: &Recipe, as_seats: &Recipe) -> Option<A
     choices.inner
 }
 
-fn parse_cell(text: &str, world: Size) -> Result<Cell, String> {
-    let numbers: Result<Vec<u32>, _> =
+fn parse_place(text: &str, pane: &ShownPane) -> Result<Offset, String> {
+    let numbers: Result<Vec<i64>, _> =
         text.split([',', ' ']).filter(|part| !part.is_empty()).map(str::parse).collect();
+    let is_there =
+        |place| can_look_at(place, pane.spec, pane.corner) && pane.resolve(place) == Some(place);
+    let Size { width, height } = pane.spec.size;
     match numbers.as_deref() {
-        Ok(&[x, y]) if x < world.width && y < world.height => Ok(Cell { x, y }),
-        _ => Err(format!("give two numbers, from 0,0 to {},{}", world.width - 1, world.height - 1)),
+        Ok(&[x, y]) if is_there(Offset { x, y }) => Ok(Offset { x, y }),
+        Ok([_, _]) if pane.spec.is_on_plane() => Err("that is too far from the cells".to_owned()),
+        _ if pane.spec.is_on_plane() => Err("give two whole numbers, as in -20,35".to_owned()),
+        _ => Err(format!("give two numbers, from 0,0 to {},{}", width - 1, height - 1)),
     }
 }

@@ -111,6 +111,8 @@ fn figures(ui: &mut Ui, state: &State) {
 /// What the file says of itself. It is only ever shown as plain text.
 fn credits(ui: &mut Ui, credits: &Credits) {
     const MOST_HEIGHT: f32 = 92.0;
+    /// All the lines are laid out, and some files have thousands.
+    const MOST_LINES: usize = 300;
     let Credits { name, author, comments } = credits;
     if credits.is_empty() {
         return;
@@ -127,7 +129,17 @@ fn credits(ui: &mut Ui, credits: &Credits) {
                 .max_height(MOST_HEIGHT)
                 .auto_shrink([false, true])
                 .show(ui, |ui| {
-                    ui.add(Label::new(theme::muted(comments.join("\n")).small()).selectable(true));
+                    let (shown, rest) = comments.split_at(comments.len().min(MOST_LINES));
+                    ui.add(Label::new(theme::muted(shown.join("\n")).small()).selectable(true));
+                    if !rest.is_empty() {
+                        ui.label(
+                            RichText::new(format!(
+                                "and {} more lines",
+                                words::grouped(rest.len() as u64)
+                            ))
+                            .small(),
+                        );
+                    }
                 });
         }
     });

@@ -6,7 +6,7 @@ use egui::{
 };
 
 use super::rule_editor;
-use crate::app::controller::{Change, Look, Sharing};
+use crate::app::controller::{Change, Look, Sharing, ShownPane};
 use crate::app::engines::EngineKind;
 use crate::app::model::action::{Action, RulesAction};
 use crate::app::model::preferences::Section;
@@ -144,16 +144,21 @@ fn rule(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
 }
 
 fn world(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
-    if let Some(spec) = state.focused().map(|pane| pane.spec) {
+    if let Some(ShownPane { spec, start, .. }) = state.focused() {
+        let value = match (spec.is_on_plane(), start.as_soup()) {
+            (false, _) => spec.size.to_string(),
+            (true, Some(_)) => start.spec.size.to_string(),
+            (true, None) => "unbounded".to_owned(),
+        };
         let edited = row(ui, "Size", |ui, label| {
             let tooltip = "Width x height, or one number for both. Enter starts over at that size";
-            Field { label, value: spec.size.to_string(), width: ui.available_width(), tooltip }
-                .show(ui, str::parse)
+            Field { label, value, width: ui.available_width(), tooltip }.show(ui, str::parse)
         });
         actions.extend(edited.explain(ui).map(Change::Size).map(Action::Change));
         let edges = [
             choice(Edges::Torus, "Torus", "Each edge joins the opposite one"),
             choice(Edges::Bounded, "Bounded", "Everything outside is dead"),
+            choice(Edges::Plane, "Plane", "No edges: the world grows ahead of its cells"),
         ];
         actions.extend(choose(ui, "Edges", spec.edges, edges).map(Action::SetEdges));
     }

@@ -50,6 +50,13 @@ pub struct Find {
     pub cells: u32,
 }
 
+impl Find {
+    pub fn moved(mut self, by: Offset) -> Self {
+        self.course.area = self.course.area.moved(by);
+        self
+    }
+}
+
 impl Census {
     /// Every object whose place was kept. The census was taken in `generation`.
     pub fn finds(&self, generation: u64) -> impl Iterator<Item = Find> {

@@ -29,7 +29,7 @@ fn soup(rule: Rule, size: Size, edges: Edges, share: f64, seed: u64) -> Simulati
 }
 
 fn paste(world: &mut Simulation, clip: Clip, corner: Offset) {
-    world.edit(&Edit::Paste(Arc::new(clip), corner)).unwrap();
+    world.edit(&Edit::Paste(Arc::new(clip), corner, crate::sim::PasteMode::Or)).unwrap();
 }
 
 /// A pattern in the middle of an empty torus, so many `generations` on.
