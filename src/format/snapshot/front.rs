@@ -49,8 +49,9 @@ pub struct Front {
 
 impl Front {
     /// The oldest version that can hold the world, so that older releases open what they can run.
-    fn version(&self) -> u32 {
-        if self.spec.is_on_plane() || !self.credits.is_empty() {
+    /// They pass over credits, if those leave the header short enough.
+    fn version(&self, header_length: u32) -> u32 {
+        if self.spec.is_on_plane() || header_length > longest_header(1) {
             3
         } else if self.spec.rule.states() > 2 {
             2
@@ -108,14 +109,14 @@ impl Front {
             return Err(damaged("its generation is out of range"));
         } else if x.unsigned_abs().max(y.unsigned_abs()) > FARTHEST_ORIGIN {
             return Err(damaged("its origin is out of range"));
-        } else if version < front.version() {
+        } else if version < front.version(0) {
             return Err(damaged("its version cannot hold what its header describes"));
         }
         Ok(front)
     }
 
     pub fn write(self, out: &mut dyn Write) -> io::Result<()> {
-        let (version, Self { spec, generation, origin, credits }) = (self.version(), self);
+        let Self { spec, generation, origin, .. } = self;
         let json = serde_json::to_vec(&Header {
             rule: spec.rule.to_string(),
             width: spec.size.width.into(),
@@ -124,8 +125,9 @@ impl Front {
             generation,
             floor: spec.has_floor,
             origin: spec.is_on_plane().then_some([origin.x, origin.y]),
-            credits,
+            credits: self.credits.clone(),
         })?;
+        let version = self.version(json.len() as u32);
         let bytes =
             [&SIGNATURE[..], &version.to_le_bytes(), &(json.len() as u32).to_le_bytes(), &json]
                 .concat();

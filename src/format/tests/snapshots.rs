@@ -63,7 +63,8 @@ fn a_stash_stays_in_memory_while_it_is_small() {
 
 #[test]
 fn a_world_takes_the_oldest_version_that_holds_it() {
-    for (text, version) in [("3o!", 1), (LAYOUT, 1), (STAR_WARS, 2), (RLE, 3)] {
+    let wordy = "#C a comment\n".repeat(7000) + "3o!";
+    for (text, version) in [("3o!", 1), (LAYOUT, 1), (STAR_WARS, 2), (RLE, 1), (&wordy, 3)] {
         let mut world = world_of(text.as_bytes(), WorldOptions::default()).unwrap();
         assert_eq!(written(Format::Snapshot, &mut world)[8], version);
     }
