@@ -106,6 +106,11 @@ enum EntrantChoice {
 
 /// `words` are the arguments as they were typed, for a report to quote.
 pub fn run(arguments: &BenchArguments, words: &[OsString]) -> anyhow::Result<Status> {
+    if arguments.edges == Some(Edges::Plane) {
+        Err(UsageError(
+            "bench times worlds of a fixed size, so it cannot take --edges plane".to_owned(),
+        ))?;
+    }
     if let Some(shape) = arguments.wgsl {
         let (rule, size) = (arguments.rules.first().copied(), arguments.sizes.first().copied());
         let spec = Start::soup(WorldOptions {

@@ -13,13 +13,13 @@ use super::job::{CheckedRun, Outcome};
 use super::monitor::Monitor;
 use super::report::Report;
 use super::world::Loads;
-use super::{Status, UsageError, cannot_write, print, share_bar, tell, warn};
+use super::{Status, UsageError, cannot_write, share_bar, tell, warn};
 use crate::app::wording::{CENSUS_CUT_SHORT, describe_census, describe_speed};
 use crate::format;
 use crate::sim::census::{self, Census, Entry, Kind, Scope, Survey};
 use crate::sim::{self, SimError, Simulation, Start};
 use crate::words;
-use crate::world::{Cell, Region};
+use crate::world::{Cell, Region, Size};
 
 #[derive(Debug, Args)]
 #[command(mut_group("length", |group| group.required(false)), after_help = "\
@@ -57,6 +57,7 @@ struct Counted<'a> {
 struct Json<'a> {
     #[serde(flatten)]
     run: super::report::Json<'a>,
+    origin: [i64; 2],
     objects: Vec<JsonEntry<'a>>,
     unsettled_cells: u64,
     search_cut_short: bool,
@@ -113,7 +114,7 @@ pub fn run(mut arguments: CensusArguments) -> anyhow::Result<Status> {
     if results.iter().any(|result| result.census.is_cut_short) {
         warn(CENSUS_CUT_SHORT);
     }
-    print(&match &results[..] {
+    jobs[0].print(&match &results[..] {
         [only] if run.json => serde_json::to_string(&only.json())?,
         all if run.json => serde_json::to_string(&Vec::from_iter(all.iter().map(Counted::json)))?,
         all => all.iter().map(Counted::text).collect::<Vec<_>>().join("\n\n"),
@@ -136,9 +137,9 @@ impl CensusArguments {
         let written = [output, checkpoint, stats].into_iter().flatten();
         if starts.len() > 1 && written.clone().next().is_some() {
             Err(UsageError("--output, --checkpoint and --stats take one world in a census, so they cannot be used with --compare".to_owned()))?;
-        } else if written.clone().chain(&self.csv).any(|path| path.as_os_str() == "-") {
+        } else if self.csv.as_ref().is_some_and(|path| path.as_os_str() == "-") {
             Err(UsageError(
-                "a census has standard output to itself, so name a file instead of -".to_owned(),
+                "--csv takes a file; --json prints the same on standard output".to_owned(),
             ))?;
         }
         if let Some(path) = &self.csv {
@@ -158,14 +159,23 @@ impl CensusArguments {
             u64::from(*x) + u64::from(own.width) > size.width.into()
                 || u64::from(*y) + u64::from(own.height) > size.height.into()
         };
-        if self.region.as_ref().is_some_and(is_outside) {
+        if !starts[0].spec.is_on_plane() && self.region.as_ref().is_some_and(is_outside) {
             Err(UsageError(format!("--region reaches outside the world, which is {size}")))?;
         }
         Ok(())
     }
 
     fn count(&self, simulation: &mut Simulation) -> sim::Result<Census> {
-        let scope = self.region.map_or(Scope::World, Scope::StartingIn);
+        // On the plane the extent is not known until now, so the region may reach past it.
+        let within = |region: Region| Region {
+            x: region.x.min(Size::MAX_SIDE),
+            y: region.y.min(Size::MAX_SIDE),
+            size: Size::new(
+                region.size.width.min(Size::MAX_SIDE),
+                region.size.height.min(Size::MAX_SIDE),
+            ),
+        };
+        let scope = self.region.map(within).map_or(Scope::World, Scope::StartingIn);
         let survey = Survey::of(scope, self.places).with_max_period(self.max_period);
         let (bar, began) = (share_bar(), Instant::now());
         let census = survey.take(
@@ -188,6 +198,7 @@ impl Counted<'_> {
     fn json(&self) -> Json<'_> {
         Json {
             run: self.report.json(),
+            origin: [self.census.origin.x, self.census.origin.y],
             objects: self.census.entries.iter().map(JsonEntry::of).collect(),
             unsettled_cells: self.census.unsettled_cells,
             search_cut_short: self.census.is_cut_short,
@@ -212,7 +223,7 @@ impl Counted<'_> {
                 species.name.unwrap_or_default().to_owned(),
                 species.period.to_string(),
                 describe_speed(species).unwrap_or_default(),
-                places.first().map(|place| place.corner().to_string()).unwrap_or_default(),
+                places.first().map(|&place| census.position(place)).unwrap_or_default(),
                 species.apgcode.clone(),
             ]
         };

@@ -38,6 +38,24 @@ impl Area {
         Offset { x: self.corner.x + half.x, y: self.corner.y + half.y }
     }
 
+    pub fn moved(self, by: Offset) -> Self {
+        Self { corner: self.corner + by, ..self }
+    }
+
+    /// With so many more cells on every side.
+    pub fn grown(self, margin: u32) -> Self {
+        let corner = self.corner - Offset { x: margin.into(), y: margin.into() };
+        Self {
+            corner,
+            size: Size::new(self.size.width + 2 * margin, self.size.height + 2 * margin),
+        }
+    }
+
+    pub fn contains(self, place: Offset) -> bool {
+        let Offset { x, y } = place - self.corner;
+        (0..self.size.width.into()).contains(&x) && (0..self.size.height.into()).contains(&y)
+    }
+
     /// The place just past the bottom right cell.
     pub fn end(self) -> Offset {
         self.corner + Offset { x: self.size.width.into(), y: self.size.height.into() }

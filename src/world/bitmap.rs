@@ -149,11 +149,19 @@ impl Bitmap {
             let rows = region.y as usize * per_row..region.bottom() as usize * per_row;
             return Self { size: region.size, texels: self.texels[rows].to_vec() };
         }
-        Self::from_words(region.size, |index, y| {
-            let row = &self.row(region.y + y)[(region.x / 32 + index) as usize..];
-            let pair = u64::from(row[0]) | u64::from(row.get(1).copied().unwrap_or(0)) << 32;
-            (pair >> (region.x % 32)) as u32
-        })
+        let (mut part, shift) = (Self::new(region.size), region.x % 32);
+        let (first, count) = (region.x as usize / 32, region.size.width.div_ceil(32) as usize);
+        for y in 0..region.size.height {
+            let (from, to) = (&self.row(region.y + y)[first..], &mut part.row_mut(y)[..count]);
+            to.iter_mut().zip(from).for_each(|(to, from)| *to = from >> shift);
+            if shift > 0 {
+                to.iter_mut().zip(&from[1..]).for_each(|(to, from)| *to |= from << (32 - shift));
+            }
+            if let Some(last) = to.last_mut() {
+                *last &= !0 >> (region.size.width.wrapping_neg() % 32);
+            }
+        }
+        part
     }
 
     /// Replaces whole rows, from row `top` down.

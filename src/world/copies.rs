@@ -9,6 +9,13 @@ pub struct Repeat {
     pub in_area: Offset,
 }
 
+impl Repeat {
+    /// Where in the area one of its cells shows.
+    pub fn place_of(self, cell: Cell) -> Offset {
+        self.in_area + cell.into() - self.in_world.corner().into()
+    }
+}
+
 /// A stretch of an axis, and how far into a longer span it shows.
 struct Stretch {
     start: u32,
@@ -71,25 +78,5 @@ impl Topology {
                 in_area: Offset { x: columns.in_span, y: rows.in_span },
             })
         })
-    }
-}
-
-impl Area {
-    pub fn moved(self, by: Offset) -> Self {
-        Self { corner: self.corner + by, ..self }
-    }
-
-    /// With so many more cells on every side.
-    pub fn grown(self, margin: u32) -> Self {
-        let corner = self.corner - Offset { x: margin.into(), y: margin.into() };
-        Self {
-            corner,
-            size: Size::new(self.size.width + 2 * margin, self.size.height + 2 * margin),
-        }
-    }
-
-    pub fn contains(self, place: Offset) -> bool {
-        let Offset { x, y } = place - self.corner;
-        (0..self.size.width.into()).contains(&x) && (0..self.size.height.into()).contains(&y)
     }
 }

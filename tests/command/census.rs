@@ -86,3 +86,19 @@ fn what_cannot_be_counted_is_refused_by_name_before_it_is_run() {
         folder.cellscope(&format!("census {arguments}")).assert_refused(2, &[words]);
     }
 }
+
+#[test]
+fn on_the_plane_a_place_and_the_origin_say_where_the_saved_world_has_the_object() {
+    let folder = Folder::new();
+    let arguments = "census xq4_153 --edges plane --steps 40000 --csv found.csv --output - --json";
+    let outcome = folder.cellscope(arguments);
+    let report: Value = serde_json::from_str(&outcome.stderr).unwrap();
+    let [x, y] = [0, 1].map(|axis| {
+        let parts = [&report["origin"], &objects(&report)[0]["places"][0]];
+        parts.map(|it| it[axis].as_i64().unwrap()).iter().sum::<i64>()
+    });
+    assert!(x.abs() > 9990 && outcome.stdout.contains(&format!("Pos={x},{y}")), "{x},{y}");
+    assert!(folder.read("found.csv").contains(&format!("\"{x},{y}\"")));
+    let everywhere = census(&folder, "xq4_153 --edges plane --region 0,0,99999,99999");
+    assert_eq!(objects(&everywhere).len(), 1);
+}

@@ -6,5 +6,5 @@ pub(super) mod crowding;
 mod excerpt;
 pub(super) mod probe;
 mod sample;
-mod schedule;
+pub(super) mod schedule;
 pub(super) mod stable;

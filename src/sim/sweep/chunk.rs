@@ -8,12 +8,8 @@ use super::single::{self, IsCancelled};
 use super::{Length, Row, Sweep};
 use crate::engine::Backend;
 use crate::engine::batch::{Batch, Kind, Listener, Outcome, Polynomial, Repeat, World};
+use crate::sim::analysis::schedule;
 use crate::sim::{Result, SimError, Simulation, Stable};
-
-#[path = "../analysis/schedule.rs"]
-#[expect(clippy::duplicate_mod, reason = "the schedule is private to the analysis")]
-#[cfg_attr(not(test), expect(dead_code, reason = "small worlds have no brisk opening"))]
-mod schedule;
 
 /// Takes rows that have become ready, in order.
 pub type Deliver<'a> = &'a mut dyn FnMut(&[Row]) -> Result<()>;

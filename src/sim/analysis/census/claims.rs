@@ -1,13 +1,10 @@
 //! Keeps the cells of traced groups from being counted again.
 
-use std::convert::Infallible;
-
 use rustc_hash::FxHashMap;
 
 use super::groups::Groups;
-use super::patch::{Patch, Placed};
-use super::tiles;
-use crate::world::{Bitmap, Cell, Offset, Size, Spec};
+use super::patch::Placed;
+use crate::world::{Bitmap, Cell, Size, Spec};
 
 /// The cells of the groups that are counted, in squares of the world. Only squares with some take memory.
 #[derive(Default)]
@@ -47,26 +44,21 @@ impl Claimed {
     }
 
     pub fn remove_from(&self, tile: &mut Placed, spec: Spec) {
-        if self.0.is_empty() {
-            return;
-        }
-        let mut mask = Patch::new(tile.patch.size(), 1);
-        let Ok(()) = tiles::fill(&mut mask, 0, spec.topology(), tile.area(), |region| {
-            let (mut cells, [first, _]) =
-                (Patch::new(region.size, 1), Self::locate(region.corner()));
-            for y in (first.y..region.bottom()).step_by(Self::SIDE as usize) {
-                for corner in
-                    (first.x..region.right()).step_by(Self::SIDE as usize).map(|x| Cell { x, y })
-                {
-                    let place = Offset::from(corner) - region.corner().into();
-                    self.0
-                        .get(&corner)
-                        .into_iter()
-                        .for_each(|square| cells.add_bitmap(0, square, place));
+        for repeat in spec.topology().repeats_in(tile.area()) {
+            let region = repeat.in_world;
+            let [first, _] = Self::locate(region.corner());
+            let starts = |from: u32, to: u32| (from..to).step_by(Self::SIDE as usize);
+            let corners = starts(first.y, region.bottom())
+                .flat_map(|y| starts(first.x, region.right()).map(move |x| Cell { x, y }));
+            for (corner, square) in corners.filter_map(|it| Some((it, self.0.get(&it)?))) {
+                let cells = (0..Self::SIDE).flat_map(|y| {
+                    let columns = square.runs(y).flatten();
+                    columns.map(move |x| Cell { x: corner.x + x, y: corner.y + y })
+                });
+                for cell in cells.filter(|&cell| region.contains(cell)) {
+                    tile.patch.kill(repeat.place_of(cell));
                 }
             }
-            Ok::<_, Infallible>(cells.to_bitmap(0))
-        });
-        tile.patch.combine(&mask, |cells, claimed| cells & !claimed);
+        }
     }
 }

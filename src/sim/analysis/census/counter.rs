@@ -5,7 +5,7 @@ use super::cluster::{Cluster, INTERACTING, Scan};
 use super::evolution::{LONGEST_SIDE, is_small_enough};
 use super::patch::{Patch, Placed};
 use super::result::{ActivePlaces, Place, Places, Scope};
-use super::tiles;
+use super::tiles::{self, Scratch};
 use super::trace::Periodic;
 use crate::world::{Area, Offset, Region, Topology};
 
@@ -16,6 +16,9 @@ pub const MARGIN: u32 = LONGEST_SIDE + 6;
 pub struct Counter<'a> {
     pub classifier: Classifier<'a>,
     pub totals: Totals,
+    /// The one in hand, with its margin.
+    pub tile: Placed,
+    pub scratch: Scratch,
     cluster: Cluster,
     shape: Patch,
 }
@@ -72,7 +75,8 @@ impl<'a> Counter<'a> {
     ) -> Self {
         let (species, active) = (Vec::new(), ActivePlaces::default());
         let totals = Totals { topology, scope, most_places, species, unsettled_cells: 0, active };
-        Self { classifier, totals, cluster: Cluster::default(), shape: Patch::default() }
+        let (tile, scratch, cluster, shape) = Default::default();
+        Self { classifier, totals, tile, scratch, cluster, shape }
     }
 
     pub fn count_group(&mut self, Periodic { shape, motion }: &Periodic) {
@@ -84,36 +88,34 @@ impl<'a> Counter<'a> {
     /// Counts the clusters whose first cell is in `core`, and the unsettled cells that lie there.
     ///
     /// Clusters are told apart by the cells of two generations, so that nothing of period 2 is cut up.
-    pub fn count_tile(&mut self, tile: &Placed, core: Region) {
-        let Self { classifier, totals, cluster, shape } = self;
-        let mut unvisited = Patch::default();
-        classifier.evolution.step(0, &tile.patch, &mut unvisited);
-        if unvisited.layers() > 1 {
-            unvisited = unvisited.occupied();
-        }
+    pub fn count_tile(&mut self, core: Region) {
+        let Self { classifier, totals, tile, scratch, cluster, shape } = self;
+        let Scratch { unvisited, marked: unsettled, .. } = scratch;
+        classifier.evolution.step(0, &tile.patch, unvisited);
+        unvisited.flatten();
         unvisited.add_occupied(&tile.patch);
-        let mut unsettled: Option<Patch> = None;
-        let blank = || Patch::new(tile.patch.size(), 1);
+        unsettled.reset(tile.patch.size(), 1);
         let own = tiles::within(core, tile);
         let mut scan = Scan::of(own);
-        while let Some(first) = scan.first_in(&unvisited) {
-            cluster.gather::<INTERACTING>(&mut unvisited, first);
+        while let Some(first) = scan.first_in(unvisited) {
+            cluster.gather::<INTERACTING>(unvisited, first);
             let bounds = cluster.bounds();
             if !is_small_enough(bounds.size) {
-                cluster.add_to(unsettled.get_or_insert_with(blank));
+                cluster.add_to(unsettled);
                 continue;
             }
             cluster.cut_out(&tile.patch, bounds, shape);
             let (contents, corner) = (classifier.classify(shape), Offset::from(bounds.corner()));
             if let Some(rest) = &contents.unsettled {
-                unsettled.get_or_insert_with(blank).add_cells(&rest.patch, corner + rest.corner);
+                unsettled.add_cells(&rest.patch, corner + rest.corner);
             }
             if own.union(bounds) == own || starts_in(cluster, tile.corner, core, totals.topology) {
                 contents.objects.iter().for_each(|object| totals.add(object, tile.corner + corner));
             }
         }
-        if let Some(mut unsettled) = unsettled.filter(|_| totals.scope.counts_cells_of(core)) {
-            unsettled.combine(&tile.patch.occupied(), |marked, occupied| marked & occupied);
+        if totals.scope.counts_cells_of(core) && !unsettled.is_empty() {
+            unvisited.set_occupied(&tile.patch);
+            unsettled.combine(unvisited, |marked, occupied| marked & occupied);
             let patch = unsettled.crop(own.into());
             totals.unsettled_cells += patch.population();
             totals.active.add_patch(&patch, core.corner());

@@ -32,6 +32,7 @@ pub struct Evolution {
 struct Turn {
     rule: Rule,
     stepper: FlatStepper,
+    fewest_parents: u32,
 }
 
 impl Evolution {
@@ -45,7 +46,11 @@ impl Evolution {
         } else {
             vec![rule]
         };
-        let turn = |rule| Turn { rule, stepper: FlatStepper::new(level, rule) };
+        let turn = |rule: Rule| {
+            let births = Neighbours::all().filter(|&around| rule.table().lives(false, around));
+            let fewest_parents = births.map(|around| around.0.count_ones()).min().unwrap_or(8);
+            Turn { rule, stepper: FlatStepper::new(level, rule), fewest_parents }
+        };
         Self { rule, turns: rules.into_iter().map(turn).collect() }
     }
 
@@ -61,6 +66,11 @@ impl Evolution {
     /// The rule that leads on from `generation`.
     pub fn rule_at(&self, generation: u32) -> Rule {
         self.turn(generation).rule
+    }
+
+    /// Nothing is born after `generation` with fewer live neighbours.
+    pub fn fewest_parents(&self, generation: u32) -> u32 {
+        self.turn(generation).fewest_parents
     }
 
     /// Makes `next` what follows `now`, which is in `generation`. Cells near the edges go wrong.

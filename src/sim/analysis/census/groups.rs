@@ -8,9 +8,10 @@ use std::collections::BTreeMap;
 
 use super::classifier::{Classifier, QUICK_PERIOD};
 use super::cluster::{Cluster, INTERACTING, Scan, surround};
+use super::counter::Counter;
 use super::evolution::is_small_enough;
 use super::patch::{Patch, Placed};
-use super::tiles;
+use super::tiles::{self, Scratch};
 use super::trace::{Periodic, Question, Start, trace};
 use crate::world::{Area, Cell, Offset, Region, Size, Topology, WorldReader};
 
@@ -67,20 +68,16 @@ pub struct Groups {
 
 impl Groups {
     /// The first round, for the clusters that have a cell in `core`.
-    pub fn in_tile(
-        classifier: &mut Classifier<'_>,
-        topology: Topology,
-        tile: &Placed,
-        core: Region,
-    ) -> Self {
-        let evolution = classifier.evolution;
-        let (mut groups, mut seeds) = (Self::default(), restless_cells(classifier, &tile.patch));
-        let (mut unvisited, mut cluster, mut shape) =
-            (tile.patch.occupied(), Cluster::default(), Patch::default());
+    pub fn in_tile(counter: &mut Counter<'_>, topology: Topology, core: Region) -> Self {
+        let Counter { classifier, tile, scratch, .. } = counter;
+        let (evolution, mut groups) = (classifier.evolution, Self::default());
+        mark_restless(classifier, &tile.patch, scratch);
+        let Scratch { unvisited, marked: seeds, .. } = scratch;
+        let (mut cluster, mut shape) = (Cluster::default(), Patch::default());
         let mut scan = Scan::of(tiles::within(core, tile));
-        while let Some(first) = scan.first_in(&seeds) {
-            cluster.gather::<INTERACTING>(&mut unvisited, first);
-            cluster.erase_from(&mut seeds);
+        while let Some(first) = scan.first_in(seeds) {
+            cluster.gather::<INTERACTING>(unvisited, first);
+            cluster.erase_from(seeds);
             let bounds = cluster.bounds();
             if !is_small_enough(bounds.size) {
                 continue;
@@ -147,7 +144,7 @@ impl Groups {
     pub fn follow_leads<W: WorldReader>(
         &mut self,
         world: &mut W,
-        classifier: &mut Classifier<'_>,
+        counter: &mut Counter<'_>,
         max_period: u32,
         budget: u64,
         mut go_on: impl FnMut() -> Result<(), W::Error>,
@@ -163,10 +160,10 @@ impl Groups {
                 {
                     go_on()?;
                     let area = lead.window(round.window);
-                    let (mut window, seed) =
-                        (tiles::read(world, area)?.patch, lead.seed - area.corner);
+                    tiles::read(world, area, &mut counter.tile)?;
+                    let seed = lead.seed - area.corner;
                     if start == Start::Unknown {
-                        remove_spaceships(classifier, &mut window, seed);
+                        remove_spaceships(counter, seed);
                     }
                     let question = Question {
                         seed,
@@ -174,7 +171,7 @@ impl Groups {
                         generations: round.generations,
                         shared_until: before.generations,
                     };
-                    let trace = trace(classifier.evolution, &window, question);
+                    let trace = trace(counter.classifier.evolution, &counter.tile.patch, question);
                     spent += trace.cost;
                     // A find also pays for the shorter traces that led to it.
                     earned += if trace.found.is_some() { 2 * trace.cost } else { 0 };
@@ -198,25 +195,29 @@ impl Groups {
     }
 }
 
-/// The cells that are near one that is not the same two generations later.
-fn restless_cells(classifier: &Classifier<'_>, cells: &Patch) -> Patch {
-    let (mut next, mut changes) = (Patch::default(), Patch::default());
-    classifier.evolution.step(0, cells, &mut next);
-    classifier.evolution.step(1, &next, &mut changes);
+/// Marks the cells that are near one that is not the same two generations later. All the cells
+/// that are not dead become the unvisited ones.
+fn mark_restless(classifier: &Classifier<'_>, cells: &Patch, scratch: &mut Scratch) {
+    let Scratch { unvisited: changes, marked, rows } = scratch;
+    classifier.evolution.step(0, cells, marked);
+    classifier.evolution.step(1, marked, changes);
     changes.words_mut().iter_mut().zip(cells.words()).for_each(|(later, now)| *later ^= now);
-    surround(&changes.occupied(), &mut next, &mut Vec::new());
-    next.combine(&cells.occupied(), |near, occupied| near & occupied);
-    next
+    changes.flatten();
+    surround(changes, marked, rows);
+    scratch.unvisited.set_occupied(cells);
+    scratch.marked.combine(&scratch.unvisited, |near, occupied| near & occupied);
 }
 
 /// An oscillator is one even if a spaceship is about to hit it. The cluster of `seed` stays.
-fn remove_spaceships(classifier: &mut Classifier<'_>, window: &mut Patch, seed: Offset) {
-    let (mut restless, mut unvisited) = (restless_cells(classifier, window), window.occupied());
+fn remove_spaceships(counter: &mut Counter<'_>, seed: Offset) {
+    let Counter { classifier, tile: Placed { patch: window, .. }, scratch, .. } = counter;
+    mark_restless(classifier, window, scratch);
+    let Scratch { unvisited, marked: restless, .. } = scratch;
     let (mut cluster, mut shape) = (Cluster::default(), Patch::default());
     let mut scan = Scan::of(window.size().region());
-    while let Some(first) = scan.first_in(&restless) {
-        cluster.gather::<INTERACTING>(&mut unvisited, first);
-        cluster.erase_from(&mut restless);
+    while let Some(first) = scan.first_in(restless) {
+        cluster.gather::<INTERACTING>(unvisited, first);
+        cluster.erase_from(restless);
         let bounds = cluster.bounds();
         if is_small_enough(bounds.size) && cluster.places().all(|place| place != seed) {
             cluster.cut_out(window, bounds, &mut shape);

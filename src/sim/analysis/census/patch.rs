@@ -11,7 +11,7 @@ pub struct Patch {
 }
 
 /// A patch, and where its top left is.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Placed {
     pub corner: Offset,
     pub patch: Patch,
@@ -88,9 +88,33 @@ impl Patch {
 
     /// One layer, of the cells that are not dead.
     pub fn occupied(&self) -> Self {
-        let mut occupied = Self::new(self.size, 1);
-        occupied.add_occupied(self);
+        let mut occupied = Self::default();
+        occupied.set_occupied(self);
         occupied
+    }
+
+    /// Becomes one layer, of the cells that are not dead in `other`.
+    pub fn set_occupied(&mut self, other: &Self) {
+        self.words.clone_from(&other.words);
+        (self.size, self.layers) = (other.size, other.layers);
+        self.flatten();
+    }
+
+    /// Keeps one layer, of the cells that are not dead.
+    pub fn flatten(&mut self) {
+        let length = self.layer_length();
+        let (first, others) = self.words.split_at_mut(length);
+        for layer in others.chunks_exact(length.max(1)) {
+            first.iter_mut().zip(layer).for_each(|(own, other)| *own |= other);
+        }
+        self.words.truncate(length);
+        self.layers = 1;
+    }
+
+    pub fn kill(&mut self, Offset { x, y }: Offset) {
+        for layer in 0..self.layers {
+            self.row_mut(layer, y as u32)[x as usize / 64] &= !(1 << (x % 64));
+        }
     }
 
     /// Combines each word of every layer with the same word of `mask`, which has one layer.
@@ -127,10 +151,28 @@ impl Patch {
     /// What lies in `area`, which may reach past the patch.
     pub fn crop(&self, area: Area) -> Self {
         let mut cropped = Self::new(area.size, self.layers);
+        if cropped.stride() == 1 {
+            self.crop_narrow(area.corner, &mut cropped);
+            return cropped;
+        }
         for layer in 0..self.layers {
             cropped.add_rows(layer, -area.corner, self.size.height, |y| self.row(layer, y));
         }
         cropped
+    }
+
+    /// Most shapes are one word wide, and need no loop over a row.
+    fn crop_narrow(&self, corner: Offset, cropped: &mut Self) {
+        let (column, shift) = (corner.x.div_euclid(64), corner.x.rem_euclid(64) as u32);
+        let (mask, height) = (!0 >> (64 - cropped.size.width), i64::from(cropped.size.height));
+        for layer in 0..self.layers {
+            for y in corner.y.max(0)..(corner.y + height).min(self.size.height.into()) {
+                let word = |at: i64| self.row(layer, y as u32).get(at as usize).copied();
+                let [low, high] = [column, column + 1].map(|at| word(at).unwrap_or(0));
+                cropped.words[layer * height as usize + (y - corner.y) as usize] =
+                    (low >> shift | high.unbounded_shl(64 - shift)) & mask;
+            }
+        }
     }
 
     /// Adds the set cells of `bitmap` to a layer, with its top left at `corner`.

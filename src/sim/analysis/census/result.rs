@@ -37,6 +37,8 @@ impl Scope {
 
 #[derive(Clone, Debug)]
 pub struct Census {
+    /// The place of the world's top left cell, from which all places here are counted.
+    pub origin: Offset,
     /// The commonest first.
     pub entries: Vec<Entry>,
     pub unsettled_cells: u64,
@@ -54,6 +56,12 @@ impl Census {
     /// Every cell that was counted, in objects or not.
     pub fn cells(&self) -> u64 {
         self.unsettled_cells + self.entries.iter().map(|entry| entry.cells).sum::<u64>()
+    }
+
+    /// The top left of an object's box as `X,Y`, which on the plane counts from the plane's own 0,0.
+    pub fn position(&self, place: Place) -> String {
+        let Offset { x, y } = self.origin + place.corner().into();
+        format!("{x},{y}")
     }
 
     pub fn entry(&self, apgcode: &str) -> Option<&Entry> {

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::evolution::{Evolution, Motion};
 use super::patch::{LiveCell, Placed};
 use crate::rule::{Direction, LifeLike, Neighbours};
-use crate::world::{Area, Offset};
+use crate::world::{Area, Cell, Offset};
 
 /// As on a map, four colours part whatever can be parted.
 const MOST_COLOURS: u8 = 4;
@@ -21,7 +21,8 @@ pub fn split(evolution: &Evolution, shape: &Placed, motion: Motion) -> Option<Ve
     let (mut islands, mut gaps) = follow_islands(evolution, shape, &cells, motion);
     // Two islands that cannot be apart are one, which leaves little to search.
     loop {
-        gaps = gaps.iter().filter_map(|gap| gap.among(&mut islands)).collect();
+        let again = |gap: Gap| Gap::among(gap.table, gap.sides.into_iter(), &mut islands);
+        gaps = gaps.into_iter().filter_map(again).collect();
         let is_binding = |gap: &&Gap| gap.sides.len() == 2 && !gap.stays_dead(|island| island);
         let Some(binding) = gaps.iter().find(is_binding) else { break };
         islands.join(binding.sides[0].island, binding.sides[1].island);
@@ -77,16 +78,20 @@ struct Side {
 
 impl Gap {
     /// With one side for each island, unless there is only one.
-    fn among(&self, islands: &mut Islands) -> Option<Self> {
-        let rooted = |side: &Side| Side { island: islands.root(side.island), ..*side };
-        let mut sides: Vec<Side> = self.sides.iter().map(rooted).collect();
+    fn among(
+        table: LifeLike,
+        sides: impl Iterator<Item = Side>,
+        islands: &mut Islands,
+    ) -> Option<Self> {
+        let rooted = |side: Side| Side { island: islands.root(side.island), ..side };
+        let mut sides: Vec<Side> = sides.map(rooted).collect();
         sides.sort_by_key(|side| side.island);
         sides.dedup_by(|next, kept| {
             let is_same = next.island == kept.island;
             kept.alive.0 |= if is_same { next.alive.0 } else { 0 };
             is_same
         });
-        (sides.len() > 1).then_some(Self { table: self.table, sides })
+        (sides.len() > 1).then_some(Self { table, sides })
     }
 
     /// Whether the islands of no one colour give birth here when they are alone.
@@ -102,8 +107,8 @@ impl Gap {
 struct Labelled {
     /// Two cells larger than the generation's box on every side.
     area: Area,
-    cells: Vec<LiveCell>,
-    /// In reading order.
+    /// The indices of the cells that are not dead. These and the labels are in reading order.
+    cells: Vec<usize>,
     labels: Vec<Label>,
 }
 
@@ -118,17 +123,29 @@ impl Labelled {
     fn of(phase: &Placed) -> Self {
         let area = phase.area().grown(2);
         let labels = vec![Label::default(); area.size.area() as usize];
-        let mut labelled = Self { area, cells: phase.cells().collect(), labels };
-        for index in 0..labelled.cells.len() {
-            let LiveCell { place, state } = labelled.cells[index];
-            *labelled.at(place) = Label { state, is_visited: false, island: index as u32 };
-        }
+        let mut labelled = Self { area, cells: Vec::with_capacity(32), labels };
+        phase.cells().for_each(|LiveCell { place, state }| {
+            let (index, island) = (labelled.index(place), labelled.cells.len() as u32);
+            labelled.labels[index] = Label { state, is_visited: false, island };
+            labelled.cells.push(index);
+        });
         labelled
     }
 
-    fn at(&mut self, place: Offset) -> &mut Label {
+    fn index(&self, place: Offset) -> usize {
         let Offset { x, y } = place - self.area.corner;
-        &mut self.labels[(y * i64::from(self.area.size.width) + x) as usize]
+        (y * i64::from(self.area.size.width) + x) as usize
+    }
+
+    fn place(&self, index: usize) -> Offset {
+        let (index, width) = (index as u32, self.area.size.width);
+        self.area.corner + Cell { x: index % width, y: index / width }.into()
+    }
+
+    /// How far along the labels the neighbour in each of the `directions` is.
+    fn steps(&self, directions: &[Direction]) -> Vec<isize> {
+        let width = i64::from(self.area.size.width);
+        directions.iter().map(|it| (it.y() * width + it.x()) as isize).collect()
     }
 }
 
@@ -139,43 +156,52 @@ fn follow_islands(
     motion: Motion,
 ) -> (Islands, FxHashSet<Gap>) {
     let directions = evolution.rule.neighbourhood().directions();
-    let step = |direction: &Direction| Offset { x: direction.x(), y: direction.y() };
     let (mut islands, mut gaps) = (Islands((0..cells.len()).collect()), FxHashSet::default());
-    let mut gap = Gap { table: evolution.rule.table(), sides: Vec::new() };
     let mut now = Labelled::of(shape);
     for (generation, next) in (0..motion.period).zip(evolution.phases(shape.clone()).skip(1)) {
-        let mut next = Labelled::of(&next);
-        gap.table = evolution.rule_at(generation).table();
-        for LiveCell { place: cell, .. } in std::mem::take(&mut now.cells) {
-            let island = now.at(cell).island;
-            for place in directions.iter().map(|it| cell + step(it)).chain([cell]) {
-                if std::mem::replace(&mut now.at(place).is_visited, true) {
+        let (mut next, steps) = (Labelled::of(&next), now.steps(directions));
+        // A cell joins all that it is made from, and so does one that is about to die.
+        let mut join_around = |labels: &[Label], index: usize| {
+            let around = steps.iter().map(|&step| labels[index.wrapping_add_signed(step)]);
+            let parents = around.chain([labels[index]]).filter(|it| it.state > 0);
+            parents.map(|it| it.island).reduce(|first, other| {
+                islands.join(first as usize, other as usize);
+                first
+            })
+        };
+        for &successor in &next.cells {
+            let index = now.index(next.place(successor));
+            next.labels[successor].island = join_around(&now.labels, index).unwrap_or(0);
+            now.labels[index].is_visited = true;
+        }
+        for &index in &now.cells {
+            if !std::mem::replace(&mut now.labels[index].is_visited, true) {
+                join_around(&now.labels, index);
+            }
+        }
+        // Only where some of a dead cell's neighbours could give birth do they bear on each other.
+        let mut crowds = vec![0u8; now.labels.len()];
+        let (table, fewest) =
+            (evolution.rule_at(generation).table(), evolution.fewest_parents(generation));
+        for &cell in now.cells.iter().filter(|&&cell| now.labels[cell].state == 1) {
+            for index in steps.iter().map(|&step| cell.wrapping_add_signed(step)) {
+                crowds[index] += 1;
+                if u32::from(crowds[index]) != fewest + 1 || now.labels[index].is_visited {
                     continue;
                 }
-                gap.sides.clear();
-                gap.sides.extend(directions.iter().filter_map(|direction| {
-                    let Label { state, island, .. } = *now.at(place + step(direction));
-                    let alive = Some(*direction).filter(|_| state == 1).into_iter().collect();
-                    (state > 0).then_some(Side { island: island as usize, alive })
-                }));
-                let (own, has_successor) =
-                    (*now.at(place), next.area.contains(place) && next.at(place).state > 0);
-                if has_successor {
-                    next.at(place).island = island;
-                }
-                let mut around = gap.sides.iter().map(|side| side.island);
-                if has_successor || own.state > 0 {
-                    let own = (own.state > 0).then_some(own.island as usize);
-                    around.chain(own).for_each(|other| islands.join(island as usize, other));
-                } else if around.any(|other| islands.root(other) != islands.root(island as usize)) {
-                    gaps.extend(gap.among(&mut islands));
-                }
+                let sides = directions.iter().zip(&steps).filter_map(|(&direction, &step)| {
+                    let Label { state, island, .. } = now.labels[index.wrapping_add_signed(step)];
+                    let alive = std::iter::once(direction).collect();
+                    (state == 1).then_some(Side { island: island as usize, alive })
+                });
+                gaps.extend(Gap::among(table, sides, &mut islands));
             }
         }
         now = next;
     }
     for (index, cell) in cells.iter().enumerate() {
-        islands.join(index, now.at(cell.place + motion.displacement).island as usize);
+        let label = now.labels[now.index(cell.place + motion.displacement)];
+        islands.join(index, label.island as usize);
     }
     (islands, gaps)
 }

@@ -7,12 +7,11 @@ use super::classifier::Classifier;
 use super::counter::{self, Counter};
 use super::evolution::{Evolution, LONGEST_SIDE};
 use super::groups::{self, Groups};
-use super::patch::Placed;
 use super::result::{ActivePlaces, Census, Entry, Places, Scope};
 use super::tiles;
 use crate::engine::Cpu;
 use crate::rule::{Neighbours, Rule};
-use crate::world::{Area, Region, Size, Spec, WorldReader};
+use crate::world::{Area, Offset, Region, Size, Spec, WorldReader};
 
 /// The words that failed traces may step: some hundredths of a second's worth, and more in a larger
 /// world, by one for every so many cells.
@@ -116,21 +115,16 @@ impl Survey {
         let mut groups = Groups::default();
         for (batch, share) in batches() {
             on_progress(FIRST_PASS_SHARE * share)?;
-            let read = batch
-                .iter()
-                .map(|&core| tiles::read(world, tiles::with_margin(core, groups::MARGIN)));
-            let found = in_parallel(
-                &mut counters,
-                batch,
-                read.collect::<Result<_, _>>()?,
-                |counter, tile, core| {
-                    Groups::in_tile(&mut counter.classifier, topology, &tile, core)
-                },
-            );
+            for (counter, &core) in counters.iter_mut().zip(batch) {
+                tiles::read(world, tiles::with_margin(core, groups::MARGIN), &mut counter.tile)?;
+            }
+            let found = in_parallel(&mut counters, batch, |counter, core| {
+                Groups::in_tile(counter, topology, core)
+            });
             found.into_iter().for_each(|found| groups.merge(topology, found));
         }
         let go_on = || on_progress(FIRST_PASS_SHARE);
-        groups.follow_leads(world, &mut counters[0].classifier, self.max_period, budget, go_on)?;
+        groups.follow_leads(world, &mut counters[0], self.max_period, budget, go_on)?;
         let claimed = claim(&mut groups, spec);
         for group in &groups.found {
             on_progress(FIRST_PASS_SHARE)?;
@@ -139,19 +133,15 @@ impl Survey {
 
         for (batch, share) in batches() {
             on_progress(FIRST_PASS_SHARE + (1.0 - FIRST_PASS_SHARE) * share)?;
-            let read = batch.iter().map(|&core| {
-                let mut tile = tiles::read(world, tiles::with_margin(core, counter::MARGIN))?;
-                claimed.remove_from(&mut tile, spec);
-                Ok(tile)
+            for (counter, &core) in counters.iter_mut().zip(batch) {
+                tiles::read(world, tiles::with_margin(core, counter::MARGIN), &mut counter.tile)?;
+            }
+            in_parallel(&mut counters, batch, |counter, core| {
+                claimed.remove_from(&mut counter.tile, spec);
+                counter.count_tile(core);
             });
-            in_parallel(
-                &mut counters,
-                batch,
-                read.collect::<Result<_, _>>()?,
-                |counter, tile, core| counter.count_tile(&tile, core),
-            );
         }
-        Ok(self.sum(counters, groups.is_cut_short))
+        Ok(self.sum(counters, world.origin(), groups.is_cut_short))
     }
 
     fn tiles_and_budget(self, spec: Spec) -> (Vec<Region>, u64) {
@@ -165,12 +155,16 @@ impl Survey {
         let longer = self.max_period.div_ceil(Self::DEFAULT_MAX_PERIOD);
         let budget = match self.is_quick {
             true => QUICK_BUDGET,
-            false => u64::from(longer) * (LEAST_BUDGET + area.size.area() / CELLS_A_WORD_OF_BUDGET),
+            false => {
+                u64::from(longer)
+                    * (LEAST_BUDGET
+                        + area.size.area().min(spec.size.area()) / CELLS_A_WORD_OF_BUDGET)
+            }
         };
         (tiles::covering(spec.topology(), area, region, self.tile_side), budget)
     }
 
-    fn sum(self, counters: Vec<Counter<'_>>, is_cut_short: bool) -> Census {
+    fn sum(self, counters: Vec<Counter<'_>>, origin: Offset, is_cut_short: bool) -> Census {
         let (mut entries, mut active, mut unsettled_cells) =
             (BTreeMap::new(), ActivePlaces::default(), 0);
         for Counter { classifier, totals, .. } in counters {
@@ -193,6 +187,7 @@ impl Survey {
         let mut entries: Vec<Entry> = entries.into_values().map(finish).collect();
         entries.sort_by_key(|entry| std::cmp::Reverse(entry.count));
         Census {
+            origin,
             entries,
             unsettled_cells,
             active_places: active.into_cells().collect(),
@@ -205,16 +200,14 @@ impl Survey {
 fn in_parallel<'a, T: Send>(
     counters: &mut [Counter<'a>],
     cores: &[Region],
-    tiles: Vec<Placed>,
-    work: impl Fn(&mut Counter<'a>, Placed, Region) -> T + Sync,
+    work: impl Fn(&mut Counter<'a>, Region) -> T + Sync,
 ) -> Vec<T> {
-    let mut jobs = counters.iter_mut().zip(tiles).zip(cores);
+    let mut jobs = counters.iter_mut().zip(cores);
     let (own, work) = (jobs.next(), &work);
     std::thread::scope(|scope| {
-        let threads: Vec<_> = jobs
-            .map(|((counter, tile), &core)| scope.spawn(move || work(counter, tile, core)))
-            .collect();
-        let own = own.map(|((counter, tile), &core)| work(counter, tile, core));
+        let threads: Vec<_> =
+            jobs.map(|(counter, &core)| scope.spawn(move || work(counter, core))).collect();
+        let own = own.map(|(counter, &core)| work(counter, core));
         let others = threads
             .into_iter()
             .map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));

@@ -27,7 +27,7 @@ pub fn write_csv<'a>(
         for entry in &census.entries {
             let Species { apgcode, name, period, displacement: [larger, smaller], .. } =
                 &*entry.species;
-            let places = entry.places.iter().take(most_places).map(|it| it.corner().to_string());
+            let places = entry.places.iter().take(most_places).map(|it| census.position(*it));
             let places = places.collect::<Vec<_>>().join(" ");
             let kind = entry.species.kind();
             csv.serialize((

@@ -8,14 +8,22 @@ use crate::world::{Area, Bitmap, Region, Size, Topology, WorldReader};
 /// The longest side of a tile. With its margins it stays within a second-level cache.
 pub const SIDE: u32 = 2048;
 
+/// Working memory of a tile's size. Fresh memory for each tile would cost a sixth of a census.
+#[derive(Default)]
+pub struct Scratch {
+    pub unvisited: Patch,
+    pub marked: Patch,
+    pub rows: Vec<u64>,
+}
+
 /// Tiles that cover what shows in `area`, and do not cross the edges of `region`.
 pub fn covering(topology: Topology, area: Area, region: Option<Region>, side: u32) -> Vec<Region> {
     let parts: Vec<Region> = topology.repeats_in(area).map(|repeat| repeat.in_world).collect();
     let cuts = |ends: fn(Region) -> [u32; 2]| {
-        let mut cuts: BTreeSet<u32> =
-            parts.iter().chain(&region).flat_map(|&it| ends(it)).collect();
+        let mut cuts: BTreeSet<u32> = parts.iter().flat_map(|&it| ends(it)).collect();
         let (first, last) = (cuts.first().copied().unwrap_or(0), cuts.last().copied().unwrap_or(0));
         cuts.extend((first..last).step_by(side as usize));
+        cuts.extend(region.into_iter().flat_map(ends).filter(|at| (first..last).contains(at)));
         Vec::from_iter(cuts)
     };
     let (columns, rows) = (cuts(|it| [it.x, it.right()]), cuts(|it| [it.y, it.bottom()]));
@@ -35,32 +43,22 @@ pub fn with_margin(tile: Region, margin: u32) -> Area {
     Area { corner, size: Size::new(size.width.next_multiple_of(64), size.height) }
 }
 
-/// Every state layer of `area`. Past a dead edge there is empty space.
-pub fn read<W: WorldReader>(world: &mut W, area: Area) -> Result<Placed, W::Error> {
+/// Makes `tile` every state layer of `area`. Past a dead edge there is empty space.
+pub fn read<W: WorldReader>(world: &mut W, area: Area, tile: &mut Placed) -> Result<(), W::Error> {
     let spec = world.spec();
-    let mut patch = Patch::new(area.size, spec.state_layers().len());
+    tile.corner = area.corner;
+    tile.patch.reset(area.size, spec.state_layers().len());
     for (index, &layer) in spec.state_layers().iter().enumerate() {
-        fill(&mut patch, index, spec.topology(), area, |region| world.read(layer, region))?;
-    }
-    Ok(Placed { corner: area.corner, patch })
-}
-
-/// Fills a layer of `patch` with what shows in `area` of the world that `read` gives parts of.
-pub fn fill<E>(
-    patch: &mut Patch,
-    layer: usize,
-    topology: Topology,
-    area: Area,
-    mut read: impl FnMut(Region) -> Result<Bitmap, E>,
-) -> Result<(), E> {
-    // A small torus shows many times, in at most nine different parts.
-    let mut parts: Vec<(Region, Bitmap)> = Vec::new();
-    for repeat in topology.repeats_in(area) {
-        let known = parts.iter().position(|(region, _)| *region == repeat.in_world);
-        if known.is_none() {
-            parts.push((repeat.in_world, read(repeat.in_world)?));
+        // A small torus shows many times, in at most nine different parts.
+        let mut parts: Vec<(Region, Bitmap)> = Vec::new();
+        for repeat in spec.topology().repeats_in(area) {
+            let known = parts.iter().position(|(region, _)| *region == repeat.in_world);
+            if known.is_none() {
+                parts.push((repeat.in_world, world.read(layer, repeat.in_world)?));
+            }
+            let (_, cells) = &parts[known.unwrap_or(parts.len() - 1)];
+            tile.patch.add_bitmap(index, cells, repeat.in_area);
         }
-        patch.add_bitmap(layer, &parts[known.unwrap_or(parts.len() - 1)].1, repeat.in_area);
     }
     Ok(())
 }
