@@ -1,5 +1,6 @@
 // Counts cells in square blocks, for a picture of the world. The cells are those set in any of
 // `layers` layers (with none, every cell), and also in any of `other_layers` of another world.
+// With `weighs`, each adds the weight of its state.
 // With `forgets`, it instead clears the blocks that must be counted again.
 // An item is a run of texels wide and one block high, or 32 rows high if blocks are larger.
 
@@ -35,6 +36,9 @@ struct Arguments {
 @group(1) @binding(3) var<storage, read> run_stamps: array<u32>;
 @group(1) @binding(4) var cells: Source;
 @group(1) @binding(5) var other_cells: Source;
+//# if weighs
+@group(1) @binding(6) var<storage, read> weights: array<u32>;
+//# endif
 
 const LARGEST_UNSHARED_LEVEL = 5u;
 
@@ -80,6 +84,38 @@ fn forget(column: u32, top: u32) {
     }
 }
 
+//# if weighs
+// The cells of a word that share a state and a block are counted together.
+fn count(column: u32, top: u32, side: u32) {
+    let args = job.args;
+    let is_due = stamp_at(column, top) >= args.since || was_cleared(max(column * 128u, args.left), top);
+    let origin = texel_in(args.band, column, top);
+    let rows = select(0u, min(side, args.bottom - top), is_due);
+    for (var x = select(128u, 0u, is_due); x < 128u; x += side) {
+        var sum = 0u;
+        for (var row = 0u; row < rows; row++) {
+            var uncounted = 0u;
+//# for layer in range(layers)
+            let word{{ layer }} = textureLoad(cells, origin + vec2(0u, row + {{ layer }}u * args.band.layer_rows){{ mip_level }})[x / 32u];
+            uncounted |= word{{ layer }};
+//# endfor
+            uncounted &= leading(i32(side)) << (x % 32u);
+            while uncounted != 0u {
+                let first = countTrailingZeros(uncounted);
+                var alike = uncounted;
+                var bits = 0u;
+//# for layer in range(layers)
+                alike &= word{{ layer }} ^ (((word{{ layer }} >> first) & 1u) - 1u);
+                bits |= ((word{{ layer }} >> first) & 1u) << {{ layer }}u;
+//# endfor
+                sum += countOneBits(alike) * weights[(bits >> 1u) + 1u];
+                uncounted ^= alike;
+            }
+        }
+        record(column * 128u + x, top, sum);
+    }
+}
+//# else
 fn count(column: u32, top: u32, side: u32) {
     let args = job.args;
     let is_due = stamp_at(column, top) >= args.since || was_cleared(max(column * 128u, args.left), top);
@@ -110,6 +146,7 @@ fn count(column: u32, top: u32, side: u32) {
 //# endfor
     }
 }
+//# endif
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {

@@ -1,20 +1,23 @@
 // Paints a picture. Each pixel is the mean of the blocks under it, weighted by how much of it
-// they cover, so there is no moire at any zoom.
+// they cover, so there is no moire at any zoom. On a hexagonal grid, pixels are counted along the
+// world's slanted axes.
 
 //# include "view/texel.wgsl"
+//# include "view/colour.wgsl"
 
 struct Scene {
     dead: vec4<f32>,
     halfway: vec4<f32>,
     alive: vec4<f32>,
     seat: vec4<f32>,
-    trail: vec4<f32>,
-    // Transparent on the plane, where all that lies past the extent is dead cells.
+    seam: vec4<f32>,
     outside: vec4<f32>,
     line: vec4<f32>,
     awake: vec4<f32>,
-    // Dying cells from the oldest, or counts from none, or the two sides of a difference.
-    ramp: array<vec4<f32>, 5>,
+    // What a rule's own colours are blended with, and by how much.
+    wash: vec4<f32>,
+    // Four of five stops each, whose meaning goes with the style.
+    ramps: array<vec4<f32>, 20>,
 
     viewport_corner: vec2<f32>,
     // In blocks from the picture's top left: the viewport's corner, the size of the world, and
@@ -30,6 +33,14 @@ struct Scene {
     extent: vec2<f32>,
     // Where a bounded world ends, in pixels.
     end: vec2<f32>,
+    // 0 along an axis that is endless, where all that lies past the extent is dead cells.
+    walls: vec2<f32>,
+    // In pixels: what the camera points at, and how far from there the repeats begin.
+    middle: vec2<f32>,
+    undimmed: vec2<f32>,
+    // The pixels that the picture can paint.
+    reach_start: vec2<f32>,
+    reach_end: vec2<f32>,
 
     blocks_per_pixel: f32,
     // Live shares: the darkest and brightest, and one that is just fully noticeable.
@@ -47,6 +58,8 @@ struct Scene {
 @group(0) @binding(0) var<uniform> scene: Scene;
 @group(0) @binding(1) var picture: texture_2d<u32>;
 
+const REPEATS = {{ repeats }};
+
 @vertex
 fn cover_viewport(@builtin(vertex_index) index: u32) -> @builtin(position) vec4<f32> {
     return vec4(vec2<f32>(vec2(index & 1u, index >> 1u)) * 4.0 - 1.0, 0.0, 1.0);
@@ -55,27 +68,24 @@ fn cover_viewport(@builtin(vertex_index) index: u32) -> @builtin(position) vec4<
 // Where a place in the viewport, in pixels, lies in the picture.
 fn picture_from_pixel(pixel: vec2<f32>) -> vec2<f32> {
     let place = scene.corner + pixel * scene.blocks_per_pixel;
-//# if torus
     // Only a picture of the whole torus repeats.
     let laps = select(vec2(0.0), floor(place / scene.period), scene.count == scene.all_blocks);
     let wrapped = place - laps * scene.period;
     // The last block of the world may be short, yet it has a whole texel.
-    return wrapped + select(vec2(0.0), scene.all_blocks - scene.period, wrapped >= scene.restart);
-//# else
-    return place;
-//# endif
+    let skipped = select(vec2(0.0), scene.all_blocks - scene.period, wrapped >= scene.restart);
+    return select(place, wrapped + skipped, REPEATS);
 }
 
 fn texel_of(block: vec2<f32>) -> vec2<i32> {
-//# if torus
-    let inside = select(block, block - scene.all_blocks, block >= scene.all_blocks);
-//# else
-    let inside = block;
-//# endif
+    let inside = select(block, block - scene.all_blocks, REPEATS & (block >= scene.all_blocks));
     return vec2<i32>(clamp(inside, vec2(0.0), scene.count - 1.0));
 }
 
-fn mean_block(place: vec2<f32>) -> vec4<f32> {
+fn added(sum: Block, weight: f32, block: Block) -> Block {
+    return Block(sum.shares + weight * block.shares, sum.awake + weight * block.awake);
+}
+
+fn mean_block(place: vec2<f32>) -> Block {
 //# if taps == 1
     return unpack_block(textureLoad(picture, texel_of(place + 0.5 * scene.blocks_per_pixel), 0).x);
 //# else
@@ -86,100 +96,89 @@ fn mean_block(place: vec2<f32>) -> vec4<f32> {
     let weight{{ tap }} = saturate(({{ tap + 1 }}.0 - into_first) / width) - saturate(({{ tap }}.0 - into_first) / width);
     let texel{{ tap }} = texel_of(floor(place) + {{ tap }}.0);
 //# endfor
-    var mean = vec4(0.0);
+    var mean = Block();
 //# for y in range(taps)
 //# for x in range(taps)
-    mean += weight{{ x }}.x * weight{{ y }}.y * unpack_block(textureLoad(picture, vec2(texel{{ x }}.x, texel{{ y }}.y), 0).x);
+    mean = added(mean, weight{{ x }}.x * weight{{ y }}.y, unpack_block(textureLoad(picture, vec2(texel{{ x }}.x, texel{{ y }}.y), 0).x));
 //# endfor
 //# endfor
     return mean;
 //# endif
 }
 
-fn along_ramp(share: f32) -> vec3<f32> {
-    var colour = scene.ramp[0].rgb;
-//# for stop in range(1, 5)
-    colour = mix(colour, scene.ramp[{{ stop }}].rgb, saturate(4.0 * share - {{ stop - 1 }}.0));
-//# endfor
-    return colour;
+// `line` is how much of the pixel the grid covers.
+fn colour_at(pixel: vec2<f32>, is_dot: bool, line: f32, is_seam: bool) -> vec3<f32> {
+    let block = mean_block(picture_from_pixel(pixel));
+    let is_beyond = !REPEATS & ((pixel + 1.0 <= scene.origin) | (pixel >= scene.end));
+    let empty = vec4(0.0, {{ 1 if style == "neighbours" else 0 }}.0, 0.0, 0.0);
+    var colour = colour_of(select(block.shares, empty, any(is_beyond)), is_dot);
+//# if tints_awake
+    colour = mix(colour, scene.awake.rgb, select(0.16 * block.awake, 0.0, any(is_beyond)));
+//# endif
+//# if not afar
+    colour = mix(colour, scene.line.rgb, line * scene.grid);
+//# endif
+    colour = mix(colour, scene.seam.rgb, select(0.0, 0.5, is_seam));
+    // The world is shown once in full, around the middle of the view.
+    let from_middle = pixel + 0.5 - scene.middle;
+    let is_repeat = REPEATS & ((from_middle < -scene.undimmed) | (from_middle >= scene.undimmed));
+    colour = mix(colour, scene.outside.rgb, select(0.0, 0.8, any(is_repeat)));
+    return select(colour, scene.outside.rgb, any(is_beyond & (scene.walls > vec2(0.0))));
 }
 
-//# if style == "neighbours"
-fn colour_of(block: vec4<f32>, into_cell: vec2<f32>) -> vec3<f32> {
-    let colour = mix(scene.dead.rgb, along_ramp(block.x / max(block.y, 0.001)), saturate(4.0 * block.y));
-    // Where there is room, a live cell has a dot.
+fn laps_at(pixel: vec2<f32>) -> vec2<f32> {
+    return floor((pixel + 0.5 - scene.origin) / scene.extent);
+}
+
+fn has_seam_between(pixel: vec2<f32>, other: vec2<f32>) -> bool {
+    return any(REPEATS & (laps_at(pixel) != laps_at(other)) & (scene.extent > vec2(8.0)));
+}
+
+fn squared_distance_in_hexagons(way: vec2<f32>) -> f32 {
+    return dot(way, way) - way.x * way.y;
+}
+
+fn colour_of_hexagon(pixel: vec2<f32>) -> vec3<f32> {
+    // The middles of cells are whole numbers here. Three of them make a triangle around the place.
+    let place = scene.corner + (pixel + 0.5) * scene.blocks_per_pixel - 0.5;
+    let within = fract(place);
+    let is_lower = squared_distance_in_hexagons(within - 1.0) < squared_distance_in_hexagons(within);
+    let on_diagonal = select(vec2(0.0), vec2(1.0), is_lower);
+    let beside = select(vec2(0.0, 1.0), vec2(1.0, 0.0), within.x > within.y);
+    let to_diagonal = squared_distance_in_hexagons(within - on_diagonal);
+    let to_beside = squared_distance_in_hexagons(within - beside);
+    let to_opposite = squared_distance_in_hexagons(within - 1.0 + on_diagonal);
+    let nearest = select(on_diagonal, beside, to_beside < to_diagonal);
+    let second = select(select(beside, on_diagonal, to_beside < to_diagonal), 1.0 - on_diagonal, to_opposite < to_beside);
+    let to_nearest = min(to_diagonal, to_beside);
+    let to_second = min(max(to_diagonal, to_beside), to_opposite);
+    let pixels_to_border = 0.5 * (to_second - to_nearest) / scene.blocks_per_pixel;
+
+    let own = (floor(place) + nearest + 0.5 - scene.corner) / scene.blocks_per_pixel - 0.5;
+    let other = own + (second - nearest) / scene.blocks_per_pixel;
+    let line = saturate(1.0 - pixels_to_border);
+    let is_seam = pixels_to_border < 0.6 && has_seam_between(own, other);
+    let colour = colour_at(own, to_nearest < 0.04, line, is_seam);
+    return mix(colour, colour_at(other, false, line, is_seam), saturate(0.5 - pixels_to_border));
+}
+
+fn colour_of_square(pixel: vec2<f32>) -> vec3<f32> {
+    let into_cell = fract(picture_from_pixel(pixel) + 0.5 * scene.blocks_per_pixel);
     let is_dot = all(abs(into_cell - 0.5 - 0.5 * scene.blocks_per_pixel) < vec2(0.2));
-    let ink = select(vec3(1.0), vec3(0.0), dot(colour, vec3(0.2, 0.7, 0.1)) > 0.55);
-    return mix(colour, ink, select(0.0, saturate(4.0 * scene.grid) * block.z, is_dot));
+    // Grid lines take each cell's first pixel, and the seam the world's.
+    let line = f32(any(into_cell < vec2(scene.blocks_per_pixel)));
+    return colour_at(pixel, is_dot, line, has_seam_between(pixel, pixel - 1.0));
 }
-//# elif style == "difference"
-fn colour_of(block: vec4<f32>, into_cell: vec2<f32>) -> vec3<f32> {
-    let shared_life = mix(block.x, saturate(block.x / scene.high), scene.distance);
-    // From afar, any difference at all stands out.
-    let either = block.y + block.z;
-    let strength = mix(either, saturate(510.0 * either) * (0.6 + 2.0 * either), scene.distance);
-    let side = mix(scene.ramp[0].rgb, scene.ramp[1].rgb, block.z / max(either, 1e-6));
-    return mix(mix(scene.dead.rgb, scene.ramp[2].rgb, shared_life), side, saturate(strength));
-}
-//# else
-fn colour_of(block: vec4<f32>, into_cell: vec2<f32>) -> vec3<f32> {
-    var ground = scene.dead.rgb;
-//# if style != "plain"
-    let not_alive = max(1.0 - block.x, 0.001);
-    ground = mix(ground, scene.seat.rgb, saturate((block.y - block.x) / not_alive));
-//# endif
-//# if style == "dying"
-    let glow = saturate(block.z / not_alive);
-    // From afar the glow is a mean over dead cells too, so it is not stretched as a cell's own is.
-    ground = mix(ground, along_ramp(glow), saturate(glow * mix(scene.dying_states, 2.0, scene.distance)));
-//# elif style == "seats-or-trails"
-    ground = mix(ground, scene.trail.rgb, 0.8 * block.z);
-//# endif
-//# if afar
-    // Contrast is stretched, and any life at all is lifted clear of the background.
-    let stretched = saturate((block.x - scene.low) / (scene.high - scene.low));
-    let lifted = mix(stretched, saturate(block.x / scene.faintest), scene.lift);
-    let light = mix(block.x, lifted, scene.distance);
-    let halfway = mix(mix(ground, scene.alive.rgb, 0.5), scene.halfway.rgb, scene.distance);
-    var colour = mix(mix(ground, halfway, saturate(2.0 * light)), scene.alive.rgb, saturate(2.0 * light - 1.0));
-//# if style == "seats-or-trails"
-    colour = mix(colour, scene.trail.rgb, 0.7 * block.z * scene.distance);
-//# endif
-    return colour;
-//# else
-    return mix(ground, scene.alive.rgb, block.x);
-//# endif
-}
-
-//# endif
 
 @fragment
 fn paint(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
-    let pixel = floor(position.xy - scene.viewport_corner);
-    let place = picture_from_pixel(pixel);
-    let into_cell = fract(place + 0.5 * scene.blocks_per_pixel);
-//# if torus
-    let block = mean_block(place);
-//# else
-    let is_outside = any(pixel + 1.0 <= scene.origin) || any(pixel >= scene.end);
-    let empty = vec4(0.0, {{ 1 if style == "neighbours" else 0 }}.0, 0.0, 0.0);
-    let block = select(mean_block(place), empty, is_outside);
+    var pixel = floor(position.xy - scene.viewport_corner);
+//# if hexagonal
+    let rows = (pixel.y + 0.5) * 1.1547005;
+    pixel = vec2(pixel.x + 0.5 * rows, rows - 0.5);
+    if any(pixel + 0.5 < scene.reach_start) || any(pixel + 0.5 > scene.reach_end) {
+        discard;
+    }
 //# endif
-    var colour = colour_of(block, into_cell);
-//# if tints_awake
-    colour = mix(colour, scene.awake.rgb, 0.3 * block.w);
-//# endif
-//# if not afar
-    // Grid lines take each cell's first pixel.
-    colour = mix(colour, scene.line.rgb, select(0.0, scene.grid, any(into_cell < vec2(scene.blocks_per_pixel))));
-//# endif
-//# if torus
-    let from_origin = pixel + 0.5 - scene.origin;
-    let from_seam = from_origin - scene.extent * round(from_origin / scene.extent);
-    let on_seam = (from_seam >= vec2(0.0)) & (from_seam < vec2(1.0)) & (scene.extent > vec2(8.0));
-    colour = mix(colour, scene.trail.rgb, select(0.0, 0.5, any(on_seam)));
-//# else
-    colour = select(colour, scene.outside.rgb, is_outside && scene.outside.a > 0.0);
-//# endif
-    return vec4(colour, 1.0);
+    return vec4({{ "colour_of_hexagon" if hexagonal and taps == 1 else "colour_of_square" }}(pixel), 1.0);
 }

@@ -1,18 +1,29 @@
 // Turns counts of cells into a picture, and sums up what its contrast should be.
 // An item is a run of blocks in one row.
 
+// A picture that was made before, from which history is taken.
+struct Earlier {
+    // What a cell's place gains in that picture's world, which on the plane had another extent.
+    shift: vec2<i32>,
+    all_blocks: vec2<u32>,
+    first: vec2<u32>,
+    count: vec2<u32>,
+    level: u32,
+    // How much activity has faded since, in 255ths.
+    fading: u32,
+    // Whether it has the same blocks, so that the two can be compared.
+    is_comparable: u32,
+    is_odd_generations_ago: u32,
+}
+
 struct Arguments {
     world: vec2<u32>,
     first: vec2<u32>,
     count: vec2<u32>,
-    // The same for the picture whose trails are carried on.
-    previous_first: vec2<u32>,
-    previous_count: vec2<u32>,
     level: u32,
-    // What is left of the heat that the picture before had.
-    afterglow: f32,
     // What one cell can add to each of the four tallies.
     most: vec4<f32>,
+    earlier: array<Earlier, 2>,
 }
 
 //# include "shared/job.wgsl"
@@ -22,9 +33,11 @@ struct Arguments {
 // 64-bit sums over blocks with life in them: 1, the live share, and the two halves of its square.
 @group(1) @binding(0) var<storage, read_write> totals: array<atomic<u32>>;
 @group(1) @binding(1) var picture: texture_storage_2d<r32uint, write>;
-@group(1) @binding(2) var previous: {{ source_r32uint }};
+//# for index in range(earlier)
+@group(1) @binding({{ 2 + index }}) var earlier{{ index }}: {{ source_r32uint }};
+//# endfor
 //# for share in tallied
-@group(1) @binding({{ 3 + loop.index0 }}) var<storage, read> {{ share }}_counts: array<u32>;
+@group(1) @binding({{ 2 + earlier + loop.index0 }}) var<storage, read> {{ share }}_counts: array<u32>;
 //# endfor
 
 const RUN = {{ run }}u;
@@ -33,48 +46,97 @@ fn wrapped(block: vec2<u32>, all_blocks: vec2<u32>) -> vec2<u32> {
     return select(block, block - all_blocks, block >= all_blocks);
 }
 
+//# if style == "history"
+// A block is active when its population changes, unless it changes back every other generation as
+// a blinker's does. To tell, y remembers the population in the last generation of the other parity.
+fn memory_of(alive: u32) -> u32 {
+    return alive % 127u;
+}
+
+// Past the picture's last texel if it lacks the cell.
+fn texel_in(earlier: Earlier, cell: vec2<u32>) -> vec2<u32> {
+    let block = bitcast<vec2<u32>>(vec2<i32>(cell) + earlier.shift) >> vec2(earlier.level);
+    let at = wrapped(block + earlier.all_blocks - earlier.first, earlier.all_blocks);
+    return select(earlier.count, at, block < earlier.all_blocks);
+}
+
+fn faded(earlier: Earlier, activity: u32) -> u32 {
+    return activity - min(activity, earlier.fading);
+}
+
+// The memory and the activity of a block of so many `cells`, which had other fields `before`.
+fn continued(earlier: Earlier, before: vec4<u32>, alive: u32, cells: f32) -> vec2<u32> {
+    let is_odd = earlier.is_odd_generations_ago != 0u;
+    let populations = vec2<f32>(vec2(alive, before.x)) * (cells / 65535.0);
+    // In a block that is active all over, the change is about the square root of the population.
+    let change = abs(populations.x - populations.y) * inverseSqrt(max(max(populations.x, populations.y), 1.0));
+    let is_blink = is_odd && before.y == memory_of(alive);
+    // A cell that has been rubbed out did not die.
+    let is_erased = earlier.fading == 0u && alive == 0u && before.x != 0u;
+    let activity = max(faded(earlier, before.z), select(u32(255.0 * saturate(change) + 0.5), 0u, is_blink));
+    return vec2(select(before.y, memory_of(before.x), is_odd), select(activity, 0u, is_erased));
+}
+
+// The shares are the live cells and, with an outlook, the steady ones of the next generation and the
+// restless ones.
+fn with_history(block: Block, corner: vec2<u32>, sides: vec2<u32>) -> u32 {
+    let fields = fields_of(pack_block(block));
+    var history = vec2(memory_of(fields.x), 0u);
+    var is_continued = false;
+//# for index in range(earlier) | reverse
+    {
+        let earlier = job.args.earlier[{{ index }}];
+        let at = texel_in(earlier, corner + sides / 2u);
+        if all(at < earlier.count) {
+            let before = fields_of(textureLoad(earlier{{ index }}, at{{ mip_level }}).x);
+            is_continued = earlier.is_comparable != 0u;
+            let resampled = vec2(memory_of(fields.x), select(0u, faded(earlier, before.z), fields.x != 0u));
+            history = select(resampled, continued(earlier, before, fields.x, f32(sides.x) * f32(sides.y)), is_continued);
+        }
+    }
+//# endfor
+//# if "z" in tallied
+    let next = fields_of(pack_block(Block(block.shares.yyyy, 0.0))).x;
+    let restless = saturate(1.5 * block.shares.z / max(block.shares.x, 1e-30));
+    history = select(vec2(memory_of(next), u32(255.0 * restless + 0.5)), history, is_continued);
+//# endif
+    return texel_from(vec4(fields.x, history, fields.w));
+}
+//# endif
+
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     if id.x >= job.count {
         return;
     }
-    let args = job.args;
-    let side = 1u << args.level;
-    let all_blocks = (args.world + side - 1u) / side;
-    let runs = (args.count.x + RUN - 1u) / RUN;
+    let side = 1u << job.args.level;
+    let all_blocks = (job.args.world + side - 1u) / side;
+    let runs = (job.args.count.x + RUN - 1u) / RUN;
     let item = job.first + id.x;
     var at = vec2(item % runs * RUN, item / runs);
-    let end = min(at.x + RUN, args.count.x);
+    let end = min(at.x + RUN, job.args.count.x);
 
     var sums = vec4(0u);
     for (; at.x < end; at.x++) {
-        let in_world = wrapped(args.first + at, all_blocks);
-        let sides = vec2<f32>(min(vec2(side), args.world - in_world * side));
-        let index = at.y * args.count.x + at.x;
-        var block = vec4(0.0, 1.0, 0.0, 0.0);
+        let corner = wrapped(job.args.first + at, all_blocks) * side;
+        let sides = min(vec2(side), job.args.world - corner);
+        let index = at.y * job.args.count.x + at.x;
+        var shares = vec4(0.0, 1.0, 0.0, 0.0);
+        var awake = 0.0;
 //# for share in tallied
-        block.{{ share }} = f32({{ share }}_counts[index]);
+        {{ "awake" if share == "awake" else "shares." ~ share }} = f32({{ share }}_counts[index]);
 //# endfor
-//# if difference
-        block = vec4(block.x, block.yz - block.x, 0.0);
+//# if style == "difference"
+        shares = vec4(shares.x, shares.yz - shares.x, 0.0);
 //# endif
-        let whole = sides.x * sides.y * args.most;
-//# for share in tallied
+        let whole = f32(sides.x) * f32(sides.y) * job.args.most;
+//# for share in tallied if share != "awake"
         // A division may miss 1 by a little.
-        block.{{ share }} = select(block.{{ share }} / whole.{{ share }}, 1.0, block.{{ share }} == whole.{{ share }});
+        shares.{{ share }} = select(shares.{{ share }} / whole.{{ share }}, 1.0, shares.{{ share }} == whole.{{ share }});
 //# endfor
-        let alive = pack_block(block) & 0xffffu;
-//# if trails
-        let earlier = wrapped(in_world + all_blocks - args.previous_first, all_blocks);
-        if all(earlier < args.previous_count) {
-            let texel = textureLoad(previous, earlier{{ mip_level }}).x;
-            let pair = vec2(f32(alive), f32(texel & 0xffffu));
-            let change = abs(pair.x - pair.y) / max(max(pair.x, pair.y), 1.0);
-            // Packing rounds up, so a trail needs a nudge to go out.
-            block.z = max(unpack_block(texel).z * args.afterglow - 1.0 / 255.0, sqrt(change));
-        }
-//# endif
-        textureStore(picture, at, vec4(pack_block(block)));
+        let block = Block(shares, awake);
+        textureStore(picture, at, vec4({{ "with_history(block, corner, sides)" if style == "history" else "pack_block(block)" }}));
+        let alive = u32(ceil(saturate(shares.x) * 65535.0));
         sums += vec4(min(alive, 1u), alive, (alive * alive) & 0xffffu, (alive * alive) >> 16u);
     }
 //# for sum in range(4)

@@ -17,15 +17,15 @@ use crate::device::{self, Gpu, Urgency};
 use crate::engine::{self, Backend, Cpu, SimdLevel};
 use crate::record::{self, Framing, Length, Plan, RecordError, Recording, Stage};
 use crate::sim::{self, Activity, Comparison, SimError, Simulation, Start, Watcher};
-use crate::view::{PALETTES, Palette};
+use crate::view::{Colouring, PALETTES, Palette};
 use crate::world::{Region, Size, Spec};
 
 #[derive(Debug, Args)]
 #[command(after_help = "\
 Examples:
   cellscope record --size 100 --frames 60 --title \"Game of Life\" --palette paper --output life.mp4
-  cellscope record input.txt --compare seats-visible --until-stable --output seats.gif
-  cellscope record xq4_153 --frames 40 --output glider.apng
+  cellscope record input.txt --compare seats-visible --until-stable --reduce-flashing --output seats.gif
+  cellscope record xq4_153 --frames 40 --history --output glider.apng
   cellscope record --region 0,0,320,160 --every 10 --resolution 1920x1080 --output part.mp4")]
 pub struct RecordArguments {
     #[command(flatten)]
@@ -46,6 +46,9 @@ pub struct RecordArguments {
     /// Generations from one frame to the next
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..), allow_negative_numbers = true, help_heading = "Recording")]
     every: u64,
+    /// Under a seat rule or a B0 rule, which can flash the whole world, round --every up to an even number
+    #[arg(long, help_heading = "Recording")]
+    reduce_flashing: bool,
     /// Frames a second
     #[arg(long, value_name = "N", default_value_t = Plan::DEFAULT_FPS, allow_negative_numbers = true, help_heading = "Recording")]
     fps: u16,
@@ -55,6 +58,9 @@ pub struct RecordArguments {
     title: Option<String>,
     #[arg(long, value_name = "NAME", value_parser = Palette::named, default_value = PALETTES[0].name, help = palette_help(), help_heading = "Picture")]
     palette: &'static Palette,
+    /// Colour cells as the window does, by their history: newborn, settled or lately dead
+    #[arg(long, help_heading = "Picture")]
+    history: bool,
     /// The frame's size in pixels [default: to suit the world]
     #[arg(long, value_name = "WxH", help_heading = "Picture")]
     resolution: Option<Size>,
@@ -90,7 +96,20 @@ impl RecordArguments {
         };
         let Self { every, fps, palette, resolution, .. } = *self;
         let (output, title) = (self.output.clone(), self.title.clone().unwrap_or_default());
-        Plan { output, length, every, fps, title, palette, resolution, framing }
+        let colouring = if self.history { Colouring::History } else { Colouring::Stretched };
+        Plan {
+            output,
+            starts_over: false,
+            length,
+            every,
+            reduces_flashing: self.reduce_flashing,
+            fps,
+            title,
+            palette,
+            colouring,
+            resolution,
+            framing,
+        }
     }
 
     fn backend(&self, gpu: &Arc<Gpu>, spec: Spec) -> Backend {
@@ -150,10 +169,22 @@ pub fn run(arguments: &RecordArguments) -> anyhow::Result<Status> {
 }
 
 fn report(arguments: &RecordArguments, recording: &Recording) -> anyhow::Result<Status> {
-    let Recording { frames, size, first_generation, last_generation, verdicts, missing_letters } =
-        recording;
+    let Recording {
+        frames,
+        size,
+        first_generation,
+        last_generation,
+        verdicts,
+        missing_letters,
+        strobes,
+    } = recording;
     if !missing_letters.is_empty() {
         warn(format_args!("the font lacks {missing_letters:?}, so the title has boxes there"));
+    }
+    if *strobes {
+        warn(format_args!(
+            "the recording strobes, which can harm some viewers; --reduce-flashing holds it steady"
+        ));
     }
     let content = match frames {
         1 => format!("generation {last_generation}"),

@@ -55,6 +55,7 @@ const FILES: &[(&str, &str)] = embed![
     "total/common.wgsl",
     "total/digest.wgsl",
     "total/population.wgsl",
+    "view/colour.wgsl",
     "view/picture.wgsl",
     "view/paint.wgsl",
     "view/texel.wgsl",

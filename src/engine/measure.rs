@@ -15,6 +15,9 @@ pub enum Measure {
     /// For each dying cell, the generations until it is dead. It may wrap round in blocks of more
     /// than 4096 cells a side.
     Afterglow,
+    /// The red (0), green (1) or blue (2) of each cell that is not dead, in its rule's own colours.
+    /// It may wrap round as the afterglow may.
+    Colour(u8),
     /// The cells that another pass like the last would compute.
     Awake,
 }
@@ -33,7 +36,18 @@ pub struct Term {
 }
 
 impl Measure {
-    /// [`Self::Awake`] is not made of layers, and has none.
+    /// What a cell adds in each state, for a measure that is no sum over layers.
+    pub(super) fn weights(self, rule: Rule) -> Option<Vec<u32>> {
+        let Self::Colour(channel) = self else { return None };
+        let mut weights = vec![0; Rule::MAX_STATES as usize + 1];
+        let colours = rule.colours().unwrap_or_default();
+        for (weight, colour) in weights.iter_mut().zip(colours).skip(1) {
+            *weight = colour[usize::from(channel)].into();
+        }
+        Some(weights)
+    }
+
+    /// [`Self::Awake`] and those with weights have none.
     pub(super) fn terms(self, rule: Rule) -> Vec<Term> {
         let end = 1 + rule.dying_digits() as usize;
         match self {
@@ -44,7 +58,7 @@ impl Measure {
                 let dying = Term { layers: 1..end, weight: rule.states() as i32 - 1 };
                 (1..end).map(digit).chain([dying]).collect()
             }
-            Self::Afterglow | Self::Awake => Vec::new(),
+            Self::Afterglow | Self::Colour(_) | Self::Awake => Vec::new(),
         }
     }
 }

@@ -27,5 +27,5 @@ pub struct Memo<T> {
 pub type Memos<K, T> = LruCache<K, Memo<T>>;
 
 pub fn memos<K: Hash + Eq, T>() -> Memos<K, T> {
-    LruCache::new(const { NonZeroUsize::new(6).unwrap() })
+    LruCache::new(const { NonZeroUsize::new(10).unwrap() })
 }

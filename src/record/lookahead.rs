@@ -4,6 +4,7 @@
 use super::{Framing, Length, Plan, RecordError, Stage};
 use crate::format::MAX_GENERATION;
 use crate::sim::{self, Comparison, Stable, Watcher};
+use crate::view::FADING_GENERATIONS;
 use crate::world::{Area, Edges, PlaneError};
 
 /// The generations that get a frame.
@@ -32,6 +33,13 @@ impl Schedule {
         self.every.saturating_mul(frame.into()).saturating_add(self.first).min(self.last)
     }
 
+    /// The generations of the frames before the last that it could still show traces of.
+    pub fn lead_in(self) -> impl Iterator<Item = u64> {
+        let last = self.frames - 1;
+        (last.saturating_sub(FADING_GENERATIONS as u32 + 1)..last)
+            .map(move |frame| self.generation(frame))
+    }
+
     pub fn last_frame_only(self) -> Self {
         Self { first: self.last, frames: 1, ..self }
     }
@@ -41,44 +49,51 @@ impl Schedule {
 pub fn schedule<W: Watcher>(
     comparison: &mut Comparison,
     plan: &Plan,
+    every: u64,
     watcher: &mut W,
     progress: &mut impl FnMut(&mut W, Stage),
 ) -> Result<(Schedule, Vec<Option<Stable>>), RecordError> {
-    let first = comparison.generation();
+    let now = comparison.generation();
+    let first = if plan.starts_over { comparison.first_generation() } else { now };
     let (last, verdicts) = match plan.length {
         Length::Frames(frames) => {
-            (plan.every.saturating_mul(u64::from(frames) - 1).saturating_add(first), Vec::new())
+            (every.saturating_mul(u64::from(frames) - 1).saturating_add(first), Vec::new())
         }
         Length::UntilStable { max_steps } => {
-            let (max_steps, before) =
-                (max_steps.min(MAX_GENERATION - first), comparison.scenario());
+            // Nothing can be said to have settled before it was last changed.
+            let changes = comparison.event_generations().into_iter().filter(|&at| at <= now);
+            let from = changes.fold(first, u64::max);
+            comparison.go_to(from, watcher)?;
+            let (max_steps, before) = (max_steps.min(MAX_GENERATION - from), comparison.scenario());
             let next_pane = |watcher: &mut W, pane| progress(watcher, Stage::Searching { pane });
             let settlings =
                 comparison.run_until_stable(max_steps, watcher, next_pane).completed()?;
             let verdicts: Vec<_> = settlings.iter().map(|settling| settling.stable).collect();
             comparison.restore(&before)?;
             let ends = verdicts.iter().map(|verdict| {
-                verdict.map_or(first + max_steps, |stable| stable.generation + stable.period)
+                verdict.map_or(from + max_steps, |stable| stable.generation + stable.period)
             });
             (ends.max().unwrap_or(first), verdicts)
         }
     };
-    Ok((Schedule::new(first, plan.every, last)?, verdicts))
+    Ok((Schedule::new(first, every, last)?, verdicts))
 }
 
+/// `world` is the extent that a region is counted from.
 pub fn area(
     comparison: &mut Comparison,
     framing: Framing,
+    world: Area,
     schedule: Schedule,
     watcher: &mut dyn Watcher,
 ) -> sim::Result<Area> {
     /// Life moves little between so many looks, and the margin covers that.
     const LOOKS: u32 = 16;
-    let first = &comparison.panes()[0].simulation;
-    let (spec, world) = (first.spec(), first.extent());
+    let spec = comparison.panes()[0].simulation.spec();
     match framing {
         Framing::World if !spec.is_on_plane() => return Ok(world),
         Framing::Region(region) => return Ok(Area::from(region).moved(world.corner)),
+        Framing::Places(area) => return Ok(area),
         Framing::World | Framing::Life => {}
     }
     let (before, mut found) = (comparison.scenario(), None);

@@ -1,6 +1,7 @@
 //! Videos and pictures of worlds, drawn by the window's own render pass.
 
 mod encode;
+mod flashing;
 mod layout;
 mod lettering;
 mod lookahead;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 
 pub use encode::Container;
 use encode::VideoSpec;
+use flashing::FlashWatch;
 use layout::{Layout, Subject};
 use lettering::{Caption, Wording};
 pub use plan::{Framing, Length, Plan};
@@ -21,8 +23,8 @@ use renderer::FrameRenderer;
 use crate::device::{Gpu, GpuError};
 use crate::format;
 use crate::sim::{Activity, Comparison, SimError, Simulation, Stable, Watcher};
-use crate::view::Palette;
-use crate::world::Size;
+use crate::view::{CellShape, Colouring, Palette, Point};
+use crate::world::{Size, Spec};
 
 #[derive(Debug, thiserror::Error)]
 pub enum RecordError {
@@ -66,9 +68,11 @@ pub struct Recording {
     pub verdicts: Vec<Option<Stable>>,
     /// The characters of the title that the font lacks, and that show as boxes.
     pub missing_letters: String,
+    /// Whether it flashes in a way that [`Plan::reduces_flashing`] would stop.
+    pub strobes: bool,
 }
 
-/// Records from the comparison's generation on, and leaves it at the last frame's. The watcher
+/// Records the comparison, and leaves it at the last frame's generation. The watcher
 /// is called before each frame and between slices of work. Any error from it, as any other,
 /// leaves the output as it was. A comparison that runs on a GPU must run on `gpu`.
 pub fn record<W: Watcher>(
@@ -81,16 +85,30 @@ pub fn record<W: Watcher>(
     let specs: Vec<_> = comparison.panes().iter().map(|pane| pane.simulation.spec()).collect();
     let container = plan.check(&specs)?;
     comparison.go_to(comparison.generation(), watcher)?;
-    let (schedule, verdicts) = lookahead::schedule(comparison, plan, watcher, &mut progress)?;
-    let schedule = if container == Container::Png { schedule.last_frame_only() } else { schedule };
-    let area = lookahead::area(comparison, plan.framing, schedule, watcher)?;
+    let (every, extent) = (plan.stride(&specs), comparison.panes()[0].simulation.extent());
+    let (whole, verdicts) = lookahead::schedule(comparison, plan, every, watcher, &mut progress)?;
+    let schedule = if container == Container::Png { whole.last_frame_only() } else { whole };
+    let area = lookahead::area(comparison, plan.framing, extent, schedule, watcher)?;
 
     let title = plan.title.trim();
-    let subject =
-        Subject { cells: area.size, panes: specs.len() as u32, has_title: !title.is_empty() };
+    let bounds = |spec: &Spec| CellShape::of(spec.rule).bounds(area.size);
+    let cells = specs.iter().map(bounds).fold(Size::default(), |most, Point { x, y }| {
+        Size::new(most.width.max(x.ceil() as u32), most.height.max(y.ceil() as u32))
+    });
+    let subject = Subject { cells, panes: specs.len() as u32, has_title: !title.is_empty() };
     let layout = Layout::new(subject, plan.resolution);
     let video = VideoSpec { size: layout.size, frames: schedule.frames, fps: plan.fps };
-    let mut renderer = FrameRenderer::new(gpu, layout, area, plan.palette)?;
+    let mut renderer = FrameRenderer::new(gpu, layout, area, plan.palette, plan.colouring)?;
+    if container == Container::Png && plan.colouring == Colouring::History {
+        for generation in whole.lead_in() {
+            comparison.go_to(generation, watcher)?;
+            for (index, pane) in comparison.panes_mut().iter_mut().enumerate() {
+                let shape = CellShape::of(pane.simulation.spec().rule);
+                renderer.scene(index, &mut pane.simulation, shape)?;
+            }
+        }
+    }
+    let mut flashes = vec![FlashWatch::default(); specs.len()];
     format::replace(&plan.output, |out| {
         let mut encoder = container.encoder(video, comparison.panes()[0].start().credits(), out)?;
         for done in 0..video.frames {
@@ -100,11 +118,14 @@ pub fn record<W: Watcher>(
             watcher.on_progress(&mut comparison.panes_mut()[0].simulation, Activity::Advancing)?;
             let (mut scenes, mut panes) = (Vec::new(), Vec::new());
             for (index, pane) in comparison.panes_mut().iter_mut().enumerate() {
-                scenes.push(renderer.scene(index, &mut pane.simulation)?);
-                panes.push(Caption {
-                    spec: pane.simulation.spec(),
-                    population: pane.simulation.population()?,
-                });
+                let (spec, population) = (pane.simulation.spec(), pane.simulation.population()?);
+                scenes.push(renderer.scene(
+                    index,
+                    &mut pane.simulation,
+                    CellShape::of(spec.rule),
+                )?);
+                panes.push(Caption { spec, population });
+                flashes[index].add_frame(spec, population);
             }
             let share = (video.frames > 1).then(|| done as f32 / (video.frames - 1) as f32);
             let wording =
@@ -120,6 +141,7 @@ pub fn record<W: Watcher>(
         last_generation: schedule.last,
         verdicts,
         missing_letters: renderer.missing_letters(title),
+        strobes: every % 2 == 1 && flashes.iter().any(|watch| watch.has_strobed),
     })
 }
 
@@ -133,7 +155,7 @@ pub fn save_picture(
     format::replace(path, |out| write_picture(gpu, world, palette, out))
 }
 
-/// Writes a PNG of the whole world, with its credits.
+/// Writes a PNG of the whole world, with its credits. Its cells are square, as pixels are.
 pub fn write_picture(
     gpu: &Arc<Gpu>,
     world: &mut Simulation,
@@ -141,8 +163,9 @@ pub fn write_picture(
     out: &mut dyn io::Write,
 ) -> Result<(), SimError> {
     let area = world.extent();
-    let mut renderer = FrameRenderer::new(gpu, Layout::bare(area.size), area, palette)?;
-    let scene = renderer.scene(0, world)?;
+    let layout = Layout::bare(area.size);
+    let mut renderer = FrameRenderer::new(gpu, layout, area, palette, Colouring::Stretched)?;
+    let scene = renderer.scene(0, world, CellShape::Square)?;
     let frame = renderer.render(&[scene], None)?;
     let video = VideoSpec { size: frame.size, frames: 1, fps: 1 };
     let mut encoder = Container::Png.encoder(video, world.credits(), out)?;

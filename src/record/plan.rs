@@ -4,20 +4,25 @@ use std::path::PathBuf;
 
 use super::{Container, RecordError};
 use crate::format;
-use crate::view::Palette;
-use crate::world::{Edges, Region, Size, Spec};
+use crate::view::{Beyond, Colouring, Palette};
+use crate::world::{Area, Region, Size, Spec};
 
 #[derive(Clone, Debug)]
 pub struct Plan {
     /// Its extension names the [`Container`].
     pub output: PathBuf,
+    /// Whether it starts from the panes' first generation, and not from their present one.
+    pub starts_over: bool,
     pub length: Length,
     /// Generations from one frame to the next.
     pub every: u64,
+    /// Whether to make that number even under a rule that can flash the whole world.
+    pub reduces_flashing: bool,
     pub fps: u16,
     /// Empty for none.
     pub title: String,
     pub palette: &'static Palette,
+    pub colouring: Colouring,
     /// With none, the frame is cut to fit the cells.
     pub resolution: Option<Size>,
     pub framing: Framing,
@@ -38,8 +43,10 @@ pub enum Framing {
     /// On the plane, which cannot be shown whole, this is [`Self::Life`].
     World,
     /// It starts inside the world, and may run on over the edges of a torus. On the plane it is
-    /// counted from the extent at which the recording starts, and may go anywhere.
+    /// counted from the present extent, and may go anywhere.
     Region(Region),
+    /// Places of the plane, wherever its extent is.
+    Places(Area),
     /// Wherever there is life during the recording, which takes a lookahead to find.
     Life,
 }
@@ -50,6 +57,13 @@ impl Plan {
     pub const SHORTEST_SIDE: u32 = 32;
     /// Every adapter has textures of this size.
     pub const LONGEST_SIDE: u32 = 8192;
+
+    /// The generations from one frame to the next.
+    pub fn stride(&self, panes: &[Spec]) -> u64 {
+        let is_steadied =
+            self.reduces_flashing && panes.iter().any(|pane| pane.rule.fills_empty_space());
+        self.every.saturating_add(if is_steadied { self.every % 2 } else { 0 })
+    }
 
     /// Finds whatever can be found wrong before simulating, a missing ffmpeg included.
     pub fn check(&self, panes: &[Spec]) -> Result<Container, RecordError> {
@@ -85,14 +99,14 @@ impl Plan {
     }
 }
 
-fn lies_in(region: Region, world: Spec) -> bool {
-    let covered = match world.edges {
-        Edges::Torus => Size::new(region.x.saturating_add(1), region.y.saturating_add(1)),
-        Edges::Plane => return region.size.area() > 0 && world.largest_size().holds(region.size),
-        _ => Size::new(
-            region.x.saturating_add(region.size.width),
-            region.y.saturating_add(region.size.height),
-        ),
+fn lies_in(Region { x, y, size }: Region, world: Spec) -> bool {
+    let along = |start: u32, length: u32, side: u32, beyond| match beyond {
+        Beyond::Nothing => start.saturating_add(length) <= side,
+        Beyond::Copies => start < side && length <= side,
+        Beyond::DeadCells => length <= Size::MAX_SIDE,
     };
-    region.size.area() > 0 && world.size.holds(region.size) && world.size.holds(covered)
+    let [across, down] = Beyond::both(world.edges);
+    size.area() > 0
+        && along(x, size.width, world.size.width, across)
+        && along(y, size.height, world.size.height, down)
 }

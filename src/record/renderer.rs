@@ -6,9 +6,13 @@ use std::sync::Arc;
 use super::encode::Frame;
 use super::layout::Layout;
 use super::lettering::{Inks, Lettering, Wording};
-use crate::device::{Gpu, GpuError, extent};
+use crate::device::{Gpu, GpuError, Urgency, extent};
+use crate::engine::{Cpu, SimdLevel};
 use crate::sim::{self, Simulation};
-use crate::view::{Camera, Painter, Palette, PictureBuilder, Point, Scene};
+use crate::view::{
+    Camera, CellShape, Colouring, Painter, Palette, Picture, PictureBuilder, PictureOptions, Point,
+    Scene,
+};
 use crate::world::{Area, Edges, Size};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
@@ -18,6 +22,9 @@ pub struct FrameRenderer {
     layout: Layout,
     area: Area,
     palette: &'static Palette,
+    colouring: Colouring,
+    /// Each pane's latest, which its history is carried on from.
+    pictures: Vec<Option<Arc<Picture>>>,
     target: wgpu::TextureView,
     builder: PictureBuilder,
     painter: Painter,
@@ -32,6 +39,7 @@ impl FrameRenderer {
         layout: Layout,
         area: Area,
         palette: &'static Palette,
+        colouring: Colouring,
     ) -> Result<Self, GpuError> {
         let descriptor = wgpu::TextureDescriptor {
             label: Some("frame"),
@@ -53,12 +61,16 @@ impl FrameRenderer {
         let context = egui::Context::default();
         // This theme draws glyphs more heavily, which they need on any background in a video.
         context.set_theme(egui::Theme::Dark);
-        let (builder, painter) = (PictureBuilder::new(gpu)?, Painter::new(&gpu.device, FORMAT));
+        let builder =
+            PictureBuilder::new(gpu, &Cpu::new(SimdLevel::best(), Some(1), Urgency::Batch));
+        let painter = Painter::new(&gpu.device, FORMAT);
         Ok(Self {
             gpu: gpu.clone(),
+            pictures: vec![None; layout.views.len()],
             layout,
             area,
             palette,
+            colouring,
             target,
             builder,
             painter,
@@ -68,21 +80,33 @@ impl FrameRenderer {
     }
 
     /// The picture of a world in the layout's pane `index`.
-    pub fn scene(&mut self, index: usize, world: &mut Simulation) -> sim::Result<Scene> {
+    pub fn scene(
+        &mut self,
+        index: usize,
+        world: &mut Simulation,
+        shape: CellShape,
+    ) -> sim::Result<Scene> {
         let (spec, view) = (world.spec(), self.layout.views[index]);
         // A torus's seam is marked, which is only wanted where it runs through the picture.
         let is_inside = self.area.margin_in(world.extent()).is_some();
-        let edges = if is_inside && spec.edges.repeats() { Edges::Bounded } else { spec.edges };
-        let mut camera = Camera::new(spec.size, edges, view.size);
+        let edges = match spec.edges {
+            Edges::Torus if is_inside => Edges::Bounded,
+            Edges::Tube(along) if is_inside => Edges::Strip(along),
+            edges => edges,
+        };
+        let mut camera = Camera::new(spec.size, edges, shape, view.size);
         camera.set_zoom(self.layout.pixels_per_cell);
         camera.look_at(Point::centre_of(self.area.moved(-world.origin())));
-        let picture = self.builder.build(world, camera.visible_blocks(), Default::default())?;
+        let earlier = [self.pictures[index].as_deref(), None];
+        let options = PictureOptions { colouring: self.colouring, earlier, ..Default::default() };
+        let picture = Arc::new(self.builder.build(world, camera.visible_blocks(), options)?);
+        self.pictures[index] = Some(picture.clone());
         Ok(Scene {
             corner: view.corner(),
             camera,
             spec,
             palette: self.palette,
-            pictures: vec![picture.into()],
+            pictures: vec![picture],
         })
     }
 

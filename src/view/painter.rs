@@ -6,10 +6,15 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use wgpu::util::DeviceExt;
 
+use super::exposure::Scale;
+use super::palette::Ramp;
 use super::projection::{self, Axis};
-use super::{Camera, Lens, Palette, Picture};
+use super::{Beyond, Camera, CellShape, Colour, Palette, Picture, Style};
 use crate::device::{Shader, bind_group};
-use crate::world::{Cell, Size, Spec};
+use crate::world::{Cell, Region, Size, Spec};
+
+/// From further off than so many pixels a cell, hexagons cannot be told from slanted squares.
+const SMALLEST_HEXAGON: f64 = 3.0;
 
 /// One view of one world.
 #[derive(Clone, Debug)]
@@ -27,7 +32,8 @@ pub struct Scene {
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct Uniforms {
-    colours: [[f32; 4]; 13],
+    colours: [[f32; 4]; 9],
+    ramps: [[[f32; 4]; 5]; 4],
     viewport_corner: [f32; 2],
     corner: [f32; 2],
     period: [f32; 2],
@@ -37,6 +43,10 @@ struct Uniforms {
     origin: [f32; 2],
     extent: [f32; 2],
     end: [f32; 2],
+    walls: [f32; 2],
+    middle: [f32; 2],
+    undimmed: [f32; 2],
+    reach: [[f32; 2]; 2],
     blocks_per_pixel: f32,
     low: f32,
     high: f32,
@@ -45,7 +55,6 @@ struct Uniforms {
     distance: f32,
     grid: f32,
     dying_states: f32,
-    padding: [f32; 2],
 }
 
 /// What a scene needs of the shader. Leaving the rest out matters on a software adapter.
@@ -54,49 +63,23 @@ pub(super) struct Variant {
     /// How many blocks a side a pixel can touch, from 1 to 3.
     pub taps: u32,
     pub is_afar: bool,
-    pub is_torus: bool,
+    pub is_stretched: bool,
+    /// Along x, and along y.
+    pub repeats: [bool; 2],
+    pub shape: CellShape,
     pub style: Style,
     pub tints_awake: bool,
 }
 
-/// How a block's shares become a colour.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Style {
-    Plain,
-    SeatsOrTrails,
-    Dying,
-    Neighbours,
-    Difference,
-}
-
-impl Style {
-    fn of(spec: Spec, picture: &Picture) -> Self {
-        match picture.lens {
-            Lens::Neighbours => Self::Neighbours,
-            Lens::Difference(_) => Self::Difference,
-            Lens::Cells if spec.rule.states() > 2 => Self::Dying,
-            Lens::Cells if spec.shows_seats() || picture.has_trails => Self::SeatsOrTrails,
-            Lens::Cells => Self::Plain,
-        }
-    }
-
-    fn name(self) -> &'static str {
-        match self {
-            Self::Plain => "plain",
-            Self::SeatsOrTrails => "seats-or-trails",
-            Self::Dying => "dying",
-            Self::Neighbours => "neighbours",
-            Self::Difference => "difference",
-        }
-    }
-}
-
 impl Variant {
     pub fn shader(self) -> Shader {
+        let [across, down] = self.repeats;
         Shader::new("view/paint.wgsl")
             .with("taps", self.taps)
             .with("afar", self.is_afar)
-            .with("torus", self.is_torus)
+            .with("stretched", self.is_stretched)
+            .with("repeats", format!("vec2({across}, {down})"))
+            .with("hexagonal", self.shape == CellShape::Hexagon)
             .with("style", self.style.name())
             .with("tints_awake", self.tints_awake)
     }
@@ -144,19 +127,24 @@ impl Painter {
         let Scene { corner, camera, .. } = scene;
         let Size { width, height } = camera.viewport();
         pass.set_viewport(corner.x as f32, corner.y as f32, width as f32, height as f32, 0.0, 1.0);
+        if camera.shape() == CellShape::Hexagon {
+            // A slanted picture is no rectangle to cut around, so it is painted over the worse ones.
+            let visible = camera.visible_blocks();
+            let is_enough = |picture: &Arc<Picture>| picture.blocks.covers(visible, camera.world());
+            let needed = scene.pictures.iter().position(is_enough).map_or(usize::MAX, |at| at + 1);
+            for picture in scene.pictures.iter().take(needed).rev() {
+                let axes = Axis::both(camera, picture.blocks);
+                self.draw(pass, scene, picture, axes, camera.viewport().region());
+            }
+            return;
+        }
         let mut bare = vec![camera.viewport().region()];
         for picture in &scene.pictures {
             let axes = Axis::both(camera, picture.blocks);
             let (painted, rest): (Vec<_>, Vec<_>) =
                 bare.into_iter().map(|area| projection::divide(area, axes)).unzip();
             for area in painted.into_iter().filter(|area| area.size.area() > 0) {
-                pass.set_scissor_rect(
-                    corner.x + area.x,
-                    corner.y + area.y,
-                    area.size.width,
-                    area.size.height,
-                );
-                self.draw(pass, scene, picture, axes);
+                self.draw(pass, scene, picture, axes, area);
             }
             bare = rest.into_flattened();
         }
@@ -168,14 +156,28 @@ impl Painter {
         scene: &Scene,
         picture: &Picture,
         axes: [Axis; 2],
+        Region { x, y, size }: Region,
     ) {
+        pass.set_scissor_rect(scene.corner.x + x, scene.corner.y + y, size.width, size.height);
         let uniforms = uniforms(scene, picture, axes);
-        let is_aligned = picture.blocks.level == 0 && scene.camera.pixels_per_cell().fract() == 0.0;
+        let (zoom, shape) = (scene.camera.pixels_per_cell(), scene.camera.shape());
+        let shows_whole_cells = picture.blocks.level == 0
+            && match shape {
+                CellShape::Square => zoom.fract() == 0.0,
+                CellShape::Hexagon => zoom >= SMALLEST_HEXAGON,
+            };
+        let is_afar = uniforms.distance > 0.0;
         let variant = Variant {
-            taps: if is_aligned { 1 } else { 2 + u32::from(uniforms.blocks_per_pixel > 1.0) },
-            is_afar: uniforms.distance > 0.0,
-            is_torus: scene.camera.edges().repeats(),
-            style: Style::of(scene.spec, picture),
+            taps: if shows_whole_cells {
+                1
+            } else {
+                2 + u32::from(uniforms.blocks_per_pixel > 1.0)
+            },
+            is_afar,
+            is_stretched: is_afar && picture.exposure.scale != Scale::Fixed,
+            repeats: Beyond::both(scene.camera.edges()).map(|beyond| beyond == Beyond::Copies),
+            shape,
+            style: picture.style,
             tints_awake: picture.tints_awake,
         };
         let pipeline = self
@@ -228,34 +230,53 @@ fn pipeline(
     })
 }
 
-fn colours(spec: Spec, lens: Lens, palette: &Palette) -> [[f32; 4]; 13] {
-    let has_seats = spec.shows_seats();
-    let (alive, seat) = if has_seats {
-        (palette.occupied_seat, palette.empty_seat)
-    } else {
-        (palette.alive, palette.dead)
-    };
+fn channels(colour: Colour) -> [f32; 4] {
+    let [red, green, blue] = colour.rgb().map(|channel| f32::from(channel) / 255.0);
+    [red, green, blue, 1.0]
+}
+
+/// From afar and without history: no life, a quarter of the cells alive, and all of them.
+pub fn density_ramp(palette: &Palette, spec: Spec) -> [Colour; 3] {
+    let Palette { dead, halfway, alive, occupied_seat, .. } = *palette;
     // A plain blend of empty and occupied seats would be grey.
-    let halfway = if has_seats { palette.dead.halfway_to(alive) } else { palette.halfway };
-    let [a, b, c, d, e] = match lens {
-        Lens::Cells => palette.dying,
-        Lens::Neighbours => Palette::HEAT,
-        Lens::Difference(panes) => {
-            let ([only_first, only_second], in_both) = (palette.sides_of(panes), palette.in_both);
-            [only_first, only_second, in_both, in_both, in_both]
-        }
-    };
-    let Palette { dead, trail, outside, grid, awake, .. } = *palette;
-    const OUTSIDE: usize = 5;
-    let mut colours =
-        [dead, halfway, alive, seat, trail, outside, grid, awake, a, b, c, d, e].map(|colour| {
-            let [red, green, blue] = colour.rgb().map(|channel| f32::from(channel) / 255.0);
-            [red, green, blue, 1.0]
-        });
-    if spec.is_on_plane() {
-        colours[OUTSIDE] = [0.0; 4];
+    if spec.shows_seats() {
+        [dead, dead.halfway_to(occupied_seat), occupied_seat]
+    } else {
+        [dead, halfway, alive]
+    }
+}
+
+fn colours(spec: Spec, palette: &Palette) -> [[f32; 4]; 9] {
+    let [dead, halfway, alive] = density_ramp(palette, spec);
+    let seat = if spec.shows_seats() { palette.empty_seat } else { dead };
+    let Palette { seam, outside, grid, awake, .. } = *palette;
+    let mut colours = [dead, halfway, alive, seat, seam, outside, grid, awake, dead].map(channels);
+    if let Some(wash) = spec.rule.colours().map(|own| palette.wash_for(own)) {
+        let [red, green, blue, _] = channels(wash.colour);
+        colours[8] = [red, green, blue, wash.share];
     }
     colours
+}
+
+fn ramps(style: Style, palette: &Palette) -> [Ramp; 4] {
+    let Palette { history, sides: [first, second], in_both, .. } = palette;
+    match style {
+        Style::History => [history.live, history.dead, history.quiet, history.active],
+        Style::Neighbours => [Palette::HEAT; 4],
+        Style::Difference => [[*first, *second, *in_both, *in_both, *in_both]; 4],
+        Style::Plain | Style::Seats | Style::Dying | Style::OwnColours => [palette.dying; 4],
+    }
+}
+
+/// How far from the middle of the view, along each axis, the world is still shown for the first time.
+fn undimmed(camera: &Camera, axes: [Axis; 2]) -> [f32; 2] {
+    let Size { width, height } = camera.viewport();
+    [0, 1].map(|axis| {
+        let (extent, pixels) = (axes[axis].extent(), f64::from([width, height][axis]));
+        // Rounding may leave a pixel over where the world was meant to fill the view.
+        let fills_view = camera.shape() == CellShape::Square && extent + 1.0 >= pixels;
+        if fills_view { f32::MAX } else { (extent / 2.0) as f32 }
+    })
 }
 
 fn uniforms(scene: &Scene, picture: &Picture, axes: [Axis; 2]) -> Uniforms {
@@ -265,8 +286,13 @@ fn uniforms(scene: &Scene, picture: &Picture, axes: [Axis; 2]) -> Uniforms {
     let both = |value: fn(Axis) -> f64| axes.map(|axis| value(axis) as f32);
     let ramp =
         |value: f64, from: f64, to: f64| ((value - from) / (to - from)).clamp(0.0, 1.0) as f32;
+    let (low, high) = match picture.exposure.scale {
+        Scale::Fixed => (0.0, 1.0),
+        Scale::Stretched { low, high } => (low, high),
+    };
     Uniforms {
-        colours: colours(scene.spec, picture.lens, scene.palette),
+        colours: colours(scene.spec, scene.palette),
+        ramps: ramps(picture.style, scene.palette).map(|ramp| ramp.map(channels)),
         viewport_corner: [scene.corner.x as f32, scene.corner.y as f32],
         corner: both(Axis::corner),
         period: both(Axis::period),
@@ -276,14 +302,17 @@ fn uniforms(scene: &Scene, picture: &Picture, axes: [Axis; 2]) -> Uniforms {
         origin: both(Axis::origin),
         extent: both(Axis::extent),
         end: both(Axis::end),
+        walls: Beyond::both(scene.spec.edges).map(|beyond| (beyond != Beyond::DeadCells).into()),
+        middle: both(Axis::middle),
+        undimmed: undimmed(&scene.camera, axes),
+        reach: [both(|axis| axis.reach().start), both(|axis| axis.reach().end)],
         blocks_per_pixel: (1.0 / (zoom * side)) as f32,
-        low: picture.exposure.low,
-        high: picture.exposure.high,
+        low,
+        high,
         faintest: (0.5 / (pixel_side * pixel_side)).max(0.25 / 65535.0) as f32,
         lift: picture.exposure.lift,
         distance: ramp(pixel_side.log2(), 0.0, 2.0),
         grid: 0.85 * ramp(zoom, 5.0, 14.0),
         dying_states: (scene.spec.rule.states() - 2) as f32,
-        padding: [0.0; 2],
     }
 }

@@ -2,6 +2,9 @@
 
 use crate::world::Spec;
 
+/// Evenly spaced stops.
+pub type Ramp = [Colour; 5];
+
 /// sRGB, as `0xRRGGBB`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Colour(u32);
@@ -10,6 +13,10 @@ impl Colour {
     pub fn rgb(self) -> [u8; 3] {
         let [_, red, green, blue] = self.0.to_be_bytes();
         [red, green, blue]
+    }
+
+    pub fn from_rgb([red, green, blue]: [u8; 3]) -> Self {
+        Self(u32::from_be_bytes([0, red, green, blue]))
     }
 
     /// What marks a pane in headings and plots.
@@ -21,16 +28,27 @@ impl Colour {
         Self(COLOURS[index % COLOURS.len()])
     }
 
-    /// The colour at `share` of the way along evenly spaced stops.
-    pub fn along(ramp: [Self; 5], share: f32) -> Self {
+    /// The colour at `share` of the way along a ramp.
+    pub fn along(ramp: Ramp, share: f32) -> Self {
         let at = 4.0 * share.clamp(0.0, 1.0);
         let stop = (at as usize).min(3);
-        let [from, to] = [ramp[stop], ramp[stop + 1]].map(|colour| colour.0.to_be_bytes());
-        let blend = |channel: usize| {
-            let [from, to] = [from, to].map(|colour| f32::from(colour[channel]));
-            (from + (to - from) * (at - stop as f32)).round() as u8
-        };
-        Self(u32::from_be_bytes(std::array::from_fn(blend)))
+        ramp[stop].towards(ramp[stop + 1], at - stop as f32)
+    }
+
+    pub fn towards(self, other: Self, share: f32) -> Self {
+        Self::from_rgb(std::array::from_fn(|channel| {
+            let [from, to] = [self, other].map(|colour| f32::from(colour.rgb()[channel]));
+            (from + (to - from) * share).round() as u8
+        }))
+    }
+
+    /// Roughly how different two colours look: 255 for black and white.
+    pub fn distance_to(self, other: Self) -> f32 {
+        let channels = self.rgb().into_iter().zip(other.rgb()).zip([0.3, 0.5, 0.2]);
+        channels
+            .map(|((a, b), weight)| weight * f32::from(a.abs_diff(b)).powi(2))
+            .sum::<f32>()
+            .sqrt()
     }
 
     pub fn halfway_to(self, other: Self) -> Self {
@@ -50,23 +68,43 @@ pub struct Palette {
     pub alive: Colour,
     pub empty_seat: Colour,
     pub occupied_seat: Colour,
-    /// Recent activity, and the seam of a torus.
-    pub trail: Colour,
+    /// Where a torus joins up.
+    pub seam: Colour,
     /// What surrounds a bounded world.
     pub outside: Colour,
     pub grid: Colour,
     /// Dying cells, from the nearly dead to those that were alive a generation ago.
-    pub dying: [Colour; 5],
-    /// In a difference of two worlds. Without its own, each side has the colour of its pane.
-    sides: Option<[Colour; 2]>,
+    pub dying: Ramp,
+    pub history: HistoryColours,
+    /// For the cells that are only in the first of two worlds, and only in the second.
+    pub sides: [Colour; 2],
     pub in_both: Colour,
     /// The tint of tiles that are being computed.
     pub awake: Colour,
 }
 
+#[derive(Debug, PartialEq, Eq)]
+pub struct HistoryColours {
+    /// From the long-lived to the newborn.
+    pub live: Ramp,
+    /// From the long dead to those that have just died.
+    pub dead: Ramp,
+    /// From afar, by the square root of the density: where all is quiet, and where it is active.
+    pub quiet: Ramp,
+    pub active: Ramp,
+}
+
+/// A blend with black or white that all of a rule's own colours get alike. They stay apart, and
+/// it makes no difference whether they are mixed before it or after.
+#[derive(Clone, Copy, Debug)]
+pub struct Wash {
+    pub colour: Colour,
+    pub share: f32,
+}
+
 impl Palette {
     /// From no live neighbours to all of them. It gets lighter all the way, and suits any palette.
-    pub const HEAT: [Colour; 5] = ramp([0x1c1a4a, 0x6a2fa8, 0xd8456c, 0xfb9f3a, 0xfdf6b8]);
+    pub const HEAT: Ramp = ramp([0x1c1a4a, 0x6a2fa8, 0xd8456c, 0xfb9f3a, 0xfdf6b8]);
 
     pub fn named(name: &str) -> Result<&'static Self, String> {
         let wanted = name.trim().to_lowercase().replace("color", "colour");
@@ -76,27 +114,41 @@ impl Palette {
         })
     }
 
-    /// For the cells that are only in the first of two panes, and only in the second.
-    pub fn sides_of(&self, panes: [usize; 2]) -> [Colour; 2] {
-        self.sides.unwrap_or(panes.map(Colour::of_pane))
+    /// The least that sets every state but the first off from the background.
+    pub fn wash_for(&self, colours: &[[u8; 3]]) -> Wash {
+        const READABLE: f32 = 45.0;
+        let [black, white] = [Colour(0), Colour(0xffffff)];
+        let is_dark = self.dead.distance_to(black) < self.dead.distance_to(white);
+        let ink = if is_dark { white } else { black };
+        let is_enough = |&share: &f32| {
+            let mut washed =
+                colours[1..].iter().map(|&own| Colour::from_rgb(own).towards(ink, share));
+            washed.all(|colour| colour.distance_to(self.dead) >= READABLE)
+        };
+        let share = [0.0, 0.05, 0.1, 0.15, 0.2, 0.25].into_iter().find(is_enough).unwrap_or(0.3);
+        Wash { colour: ink, share }
     }
 
-    /// The colour of a seat or cell in `state`, close up.
-    pub fn of_state(&self, spec: Spec, state: u8) -> Colour {
+    /// The colour of a seat or cell in each state, close up.
+    pub fn of_states(&self, spec: Spec) -> Vec<Colour> {
+        if let Some(own) = spec.rule.colours() {
+            let Wash { colour, share } = self.wash_for(own);
+            let washed = own[1..].iter().map(|&own| Colour::from_rgb(own).towards(colour, share));
+            return [self.dead].into_iter().chain(washed).collect();
+        }
         let states = spec.rule.states();
-        match (state, spec.shows_seats()) {
+        let of_state = |state| match (state, spec.shows_seats()) {
             (0, true) => self.empty_seat,
             (0, false) => self.dead,
             (1, true) => self.occupied_seat,
             (1, false) => self.alive,
-            _ => {
-                Colour::along(self.dying, (states - u32::from(state)) as f32 / (states - 2) as f32)
-            }
-        }
+            _ => Colour::along(self.dying, (states - state) as f32 / (states - 2) as f32),
+        };
+        (0..states).map(of_state).collect()
     }
 }
 
-const fn ramp([a, b, c, d, e]: [u32; 5]) -> [Colour; 5] {
+const fn ramp([a, b, c, d, e]: [u32; 5]) -> Ramp {
     [Colour(a), Colour(b), Colour(c), Colour(d), Colour(e)]
 }
 
@@ -110,13 +162,19 @@ pub const PALETTES: &[Palette] = &[
         alive: Colour(0xa4f5e0),
         empty_seat: Colour(0x3a527a),
         occupied_seat: Colour(0xffc857),
-        trail: Colour(0xa6408c),
+        seam: Colour(0xa6408c),
         outside: Colour(0x242933),
         grid: Colour(0x1e2533),
         dying: ramp([0x1a1c45, 0x3b2a7a, 0x6340b0, 0x4f6be0, 0x2f9be0]),
-        sides: None,
+        history: HistoryColours {
+            live: ramp([0x2f9db4, 0x4fc4c0, 0xa2e6a8, 0xffd35c, 0xfff0b0]),
+            dead: ramp([0x0b0f17, 0x14142f, 0x251749, 0x491a63, 0x962a6c]),
+            quiet: ramp([0x0b0f17, 0x123f57, 0x1f7f96, 0x55c2bf, 0xa4f5e0]),
+            active: ramp([0x0b0f17, 0x8a2472, 0xf2683f, 0xffc857, 0xfffbe0]),
+        },
+        sides: [Colour(0xff9a4d), Colour(0x5cbfff)],
         in_both: Colour(0x4a5568),
-        awake: Colour(0xffc857),
+        awake: Colour(0x8fb4ff),
     },
     Palette {
         name: "paper",
@@ -126,12 +184,18 @@ pub const PALETTES: &[Palette] = &[
         alive: Colour(0x000000),
         empty_seat: Colour(0xb4bcc6),
         occupied_seat: Colour(0x000000),
-        trail: Colour(0xf08a4b),
+        seam: Colour(0xf08a4b),
         outside: Colour(0xdedad2),
         grid: Colour(0xd9d9d9),
         dying: ramp([0xfdeccb, 0xfbd08a, 0xf5a55a, 0xe8703f, 0xc8402f]),
-        sides: None,
-        in_both: Colour(0x50555e),
+        history: HistoryColours {
+            live: ramp([0x66788c, 0x465774, 0x2c3358, 0x1c1433, 0x000000]),
+            dead: ramp([0xffffff, 0xfff6e0, 0xfee6b8, 0xfcc88c, 0xf79862]),
+            quiet: ramp([0xffffff, 0xc4d0dc, 0x8093a8, 0x465774, 0x141c2c]),
+            active: ramp([0xffffff, 0xf9b060, 0xdc4a32, 0x80183c, 0x200814]),
+        },
+        sides: [Colour(0xe8701a), Colour(0x1f78d8)],
+        in_both: Colour(0xb4b9c2),
         awake: Colour(0x2fa4e0),
     },
     // Hues from Okabe and Ito's set, which the common kinds of colour blindness keep apart.
@@ -143,11 +207,17 @@ pub const PALETTES: &[Palette] = &[
         alive: Colour(0xf0e442),
         empty_seat: Colour(0x0072b2),
         occupied_seat: Colour(0xf0e442),
-        trail: Colour(0xd55e00),
+        seam: Colour(0xd55e00),
         outside: Colour(0x2b2b2b),
         grid: Colour(0x242424),
         dying: ramp([0x06223a, 0x064a78, 0x0072b2, 0x2b93ce, 0x56b4e9]),
-        sides: Some([Colour(0xe69f00), Colour(0x56b4e9)]),
+        history: HistoryColours {
+            live: ramp([0x1f86c6, 0x56b4e9, 0xb4d4d0, 0xf0e442, 0xfffcd0]),
+            dead: ramp([0x000000, 0x1a0b00, 0x361700, 0x5e2800, 0x9c4400]),
+            quiet: ramp([0x000000, 0x063a60, 0x0072b2, 0x56b4e9, 0xc8e8fa]),
+            active: ramp([0x000000, 0x8a3c00, 0xe69f00, 0xf0e442, 0xfffcd0]),
+        },
+        sides: [Colour(0xe69f00), Colour(0x56b4e9)],
         in_both: Colour(0x555555),
         awake: Colour(0xcc79a7),
     },

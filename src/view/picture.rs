@@ -1,41 +1,31 @@
-//! Pictures: a texture of how much is alive in each of some blocks. Their cost follows the
-//! window's size, and they stay good while the world moves on.
+//! Pictures: a texture of what is in each of some blocks. Their cost follows the window's size, and
+//! they stay good while the world moves on.
 
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
+use super::exposure::Exposure;
+use super::history::{self, Earlier, Subject};
+use super::{Colouring, Style};
 use crate::device::Resource::{Destination, Input, Output, Source};
-use crate::device::{Gpu, GpuError, Op, Pace, Shader};
+use crate::device::{Gpu, Op, Pace, Shader};
 use crate::engine::{Cpu, Measure, Tally};
-use crate::sim::{self, Simulation};
-use crate::world::{Area, Blocks, Size};
+use crate::sim::{self, Outlook, Simulation};
+use crate::world::{Area, Blocks};
 
 /// Blocks that one invocation works on.
 const RUN: u32 = 64;
-/// The share of a trail that outlasts each picture.
-const AFTERGLOW: f32 = 0.9;
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R32Uint;
-
-/// What a picture shows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Lens {
-    #[default]
-    Cells,
-    /// How many live neighbours each cell has.
-    Neighbours,
-    /// Which of two panes each cell is in.
-    Difference([usize; 2]),
-}
 
 /// What to make of one world.
 #[derive(Clone, Copy, Default)]
 pub struct PictureOptions<'a> {
-    /// With this, the picture is a heat map of neighbour counts, which are worked out there.
-    pub counts_neighbours_on: Option<&'a Cpu>,
-    /// What has changed since this picture glows, as does whatever still glowed in it. A rule
-    /// with dying states leaves trails of its own instead.
-    pub trails_from: Option<&'a Picture>,
+    pub colouring: Colouring,
+    /// Pictures of the same world that history is carried on from, the best first.
+    pub earlier: [Option<&'a Picture>; 2],
+    /// It is ignored where [`sim::can_count_neighbours`] says no.
+    pub counts_neighbours: bool,
     pub tints_awake: bool,
 }
 
@@ -45,42 +35,10 @@ pub struct Picture {
     pub generation: u64,
     /// What the world held, which is what the blocks are counted in.
     pub extent: Area,
-    pub lens: Lens,
-    pub has_trails: bool,
+    pub style: Style,
     pub tints_awake: bool,
     pub(super) texture: wgpu::TextureView,
     pub(super) exposure: Exposure,
-}
-
-/// The live shares that are painted darkest and brightest from afar.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Exposure {
-    pub low: f32,
-    pub high: f32,
-    /// The brightness that any life at all is given, so that a lone glider shows.
-    pub lift: f32,
-}
-
-impl Exposure {
-    /// From the sums that `shaders/view/picture.wgsl` makes.
-    fn from_totals(totals: &[u32], blocks: Blocks) -> Self {
-        let [inhabited, sum, squares_low, squares_high] = [0, 2, 4, 6]
-            .map(|at| f64::from(totals[at]) + f64::from(totals[at + 1]) * 2f64.powi(32));
-        if inhabited == 0.0 {
-            return Self { low: 0.0, high: 1.0, lift: 0.0 };
-        }
-        let mean = sum / inhabited;
-        let spread = 3.0
-            * ((squares_low + 65536.0 * squares_high) / inhabited - mean * mean).max(0.0).sqrt();
-        let crowding = inhabited / blocks.count.area() as f64;
-        // Black may only be raised where there is no empty space to compare with.
-        let low = crowding.powi(4) * (mean - spread).clamp(0.0, 0.9 * mean);
-        Self {
-            low: (low / 65535.0) as f32,
-            high: ((mean + spread) / 65535.0).min(1.0) as f32,
-            lift: (0.45 * (1.0 - crowding).powi(2) + 0.45 * (1.0 - crowding).powi(200)) as f32,
-        }
-    }
 }
 
 /// `Arguments` of `shaders/view/picture.wgsl`.
@@ -90,11 +48,10 @@ struct Arguments {
     world: [u32; 2],
     first: [u32; 2],
     count: [u32; 2],
-    previous_first: [u32; 2],
-    previous_count: [u32; 2],
     level: u32,
-    afterglow: f32,
+    padding: u32,
     most: [f32; 4],
+    earlier: [history::Arguments; 2],
 }
 
 /// One of the four shares of `shaders/view/texel.wgsl`, before it is divided.
@@ -104,29 +61,34 @@ struct Share {
     most: u32,
 }
 
-/// `tallied` names the shares that there are counts for.
-pub(super) fn shader(tallied: Vec<&'static str>, lens: Lens, has_trails: bool) -> Shader {
+/// What a picture is made of.
+struct Ingredients<'a> {
+    style: Style,
+    shares: [Option<Share>; 4],
+    awake: Option<Share>,
+    earlier: Vec<Earlier<'a>>,
+    stretches: bool,
+}
+
+/// `tallied` names what there are counts for.
+pub(super) fn shader(style: Style, tallied: Vec<&'static str>, earlier: usize) -> Shader {
     Shader::new("view/picture.wgsl")
         .with("run", RUN)
+        .with("style", style.name())
         .with("tallied", tallied)
-        .with("difference", matches!(lens, Lens::Difference(_)))
-        .with("trails", has_trails)
+        .with("earlier", earlier)
 }
 
 pub struct PictureBuilder {
     gpu: Arc<Gpu>,
-    /// Stands in for the picture before, when there are no trails.
-    blank: wgpu::TextureView,
+    /// Counts neighbours, and looks ahead where there is no history.
+    cpu: Cpu,
     pace: Pace,
 }
 
 impl PictureBuilder {
-    pub fn new(gpu: &Arc<Gpu>) -> Result<Self, GpuError> {
-        Ok(Self {
-            gpu: gpu.clone(),
-            blank: gpu.storage_texture("blank", Size::new(1, 1), FORMAT)?,
-            pace: Pace::default(),
-        })
+    pub fn new(gpu: &Arc<Gpu>, cpu: &Cpu) -> Self {
+        Self { gpu: gpu.clone(), cpu: cpu.clone(), pace: Pace::default() }
     }
 
     pub fn build(
@@ -136,37 +98,54 @@ impl PictureBuilder {
         options: PictureOptions<'_>,
     ) -> sim::Result<Picture> {
         let spec = simulation.spec();
+        let style = Style::of(spec, options.colouring, options.counts_neighbours);
         let dying_states = spec.rule.states() - 2;
         let mut tally = |measure, most, is_wanted: bool| -> sim::Result<Option<Share>> {
             is_wanted.then(|| self.share(simulation.tally(measure, blocks)?, most)).transpose()
         };
-        let is_heat_map = options.counts_neighbours_on.is_some();
-        let mut shares = [
-            tally(Measure::Alive, 1, true)?,
-            tally(Measure::Seats, 1, spec.has_floor)?,
-            tally(Measure::Afterglow, dying_states, dying_states > 0 && !is_heat_map)?,
-            tally(Measure::Awake, 1, options.tints_awake)?,
-        ];
-        let lens = if is_heat_map { Lens::Neighbours } else { Lens::Cells };
+        let mut shares = if style == Style::OwnColours {
+            let [red, green, blue] = [0, 1, 2].map(|at| tally(Measure::Colour(at), 255, true));
+            [tally(Measure::Present, 1, true)?, red?, green?, blue?]
+        } else {
+            [
+                tally(Measure::Alive, 1, true)?,
+                tally(Measure::Seats, 1, spec.has_floor)?,
+                tally(Measure::Afterglow, dying_states, style == Style::Dying)?,
+                None,
+            ]
+        };
+        let awake = tally(Measure::Awake, 1, options.tints_awake)?;
+        let on_cpu = |counts, most| self.share(Tally::OnCpu(counts), most);
+
         // Each live cell is a neighbour to as many as it has, nearly all within a large block.
         let is_like_density = blocks.level >= 4 && !spec.has_floor;
-        if let Some(cpu) = options.counts_neighbours_on.filter(|_| !is_like_density) {
-            let counts = Tally::OnCpu(simulation.neighbour_counts(blocks, cpu)?);
-            shares[2] = shares[0].replace(self.share(counts, spec.rule.neighbourhood().size())?);
+        if style == Style::Neighbours && !is_like_density {
+            let counts = simulation.neighbour_counts(blocks, &self.cpu)?;
+            shares[2] = shares[0].replace(on_cpu(counts, spec.rule.neighbourhood().size())?);
         }
-        let previous = options.trails_from.filter(|previous| {
-            previous.extent == simulation.extent()
-                && (previous.blocks.level, previous.lens, lens, dying_states)
-                    == (blocks.level, Lens::Cells, Lens::Cells, 0)
-        });
-        self.combine(simulation, blocks, lens, shares, previous)
+        let mut earlier = Vec::new();
+        if style == Style::History {
+            let (extent, generation) = (simulation.extent(), simulation.generation());
+            let subject = Subject { blocks, extent, generation };
+            earlier.extend(options.earlier.iter().filter_map(|&it| Earlier::new(it?, subject)));
+            if earlier.first().is_some_and(Earlier::is_enough) {
+                earlier.truncate(1);
+            } else if let Some(Outlook { steady_next, restless }) =
+                simulation.outlook(blocks, &self.cpu)?
+            {
+                (shares[1], shares[2]) =
+                    (Some(on_cpu(steady_next, 1)?), Some(on_cpu(restless, 1)?));
+                earlier.retain(Earlier::is_recent);
+            }
+        }
+        let stretches = options.colouring == Colouring::Stretched && style != Style::OwnColours;
+        self.combine(simulation, blocks, Ingredients { style, shares, awake, earlier, stretches })
     }
 
     /// The two must have the same size and backend.
     pub fn build_difference(
         &mut self,
         [first, second]: [&mut Simulation; 2],
-        panes: [usize; 2],
         blocks: Blocks,
     ) -> sim::Result<Picture> {
         let shares = [
@@ -175,7 +154,12 @@ impl PictureBuilder {
             Some(self.share(second.tally(Measure::Present, blocks)?, 1)?),
             None,
         ];
-        self.combine(first, blocks, Lens::Difference(panes), shares, None)
+        let (style, earlier) = (Style::Difference, Vec::new());
+        self.combine(
+            first,
+            blocks,
+            Ingredients { style, shares, awake: None, earlier, stretches: false },
+        )
     }
 
     fn share(&self, tally: Tally, most: u32) -> sim::Result<Share> {
@@ -190,45 +174,41 @@ impl PictureBuilder {
         &mut self,
         simulation: &Simulation,
         blocks: Blocks,
-        lens: Lens,
-        shares: [Option<Share>; 4],
-        previous: Option<&Picture>,
+        Ingredients { style, shares, awake, earlier, stretches }: Ingredients<'_>,
     ) -> sim::Result<Picture> {
-        let (size, generation) = (simulation.spec().size, simulation.generation());
-        let earlier = previous.map_or(blocks, |previous| previous.blocks);
-        let is_same_moment = previous.is_some_and(|previous| previous.generation == generation);
+        let size = simulation.spec().size;
         let arguments = Arguments {
             world: [size.width, size.height],
             first: [blocks.first.x, blocks.first.y],
             count: [blocks.count.width, blocks.count.height],
-            previous_first: [earlier.first.x, earlier.first.y],
-            previous_count: [earlier.count.width, earlier.count.height],
             level: blocks.level,
-            afterglow: if is_same_moment { 1.0 } else { AFTERGLOW },
+            padding: 0,
             most: shares
                 .each_ref()
                 .map(|share| share.as_ref().map_or(1.0, |share| share.most as f32)),
+            earlier: [0, 1]
+                .map(|at| earlier.get(at).map_or(Zeroable::zeroed(), Earlier::arguments)),
         };
         let texture = self.gpu.storage_texture("picture", blocks.count, FORMAT)?;
         let totals = self.gpu.storage_buffer("exposure", 32)?;
-        let before = previous.map_or(&self.blank, |previous| &previous.texture);
-        let mut resources = vec![Output(&totals), Destination(&texture), Source(before)];
-        resources.extend(shares.iter().flatten().map(|share| Input(&share.counts)));
-        let named = ["x", "y", "z", "w"].into_iter().zip(&shares);
+        let mut resources = vec![Output(&totals), Destination(&texture)];
+        resources.extend(earlier.iter().map(|earlier| Source(&earlier.picture.texture)));
+        let all = || shares.iter().chain([&awake]);
+        resources.extend(all().flatten().map(|share| Input(&share.counts)));
+        let named = ["x", "y", "z", "w", "awake"].into_iter().zip(all());
         let tallied = named.filter_map(|(name, share)| share.as_ref().map(|_| name)).collect();
-        let kernel = self.gpu.kernel(&shader(tallied, lens, previous.is_some()), &resources)?;
+        let kernel = self.gpu.kernel(&shader(style, tallied, earlier.len()), &resources)?;
         let runs = blocks.count.width.div_ceil(RUN) * blocks.count.height;
         let plan = [Op::dispatch(kernel, &arguments, runs, RUN)];
         let totals = self.gpu.run_plan_and_download(&plan, &mut self.pace, &totals)?;
         Ok(Picture {
             blocks,
-            generation,
+            generation: simulation.generation(),
             extent: simulation.extent(),
-            lens,
-            has_trails: previous.is_some(),
-            tints_awake: shares[3].is_some(),
+            style,
+            tints_awake: awake.is_some(),
             texture,
-            exposure: Exposure::from_totals(&totals, blocks),
+            exposure: Exposure::from_totals(&totals, blocks, stretches),
         })
     }
 }

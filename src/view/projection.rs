@@ -3,10 +3,11 @@
 
 use std::ops::Range;
 
-use super::{Camera, Point};
+use super::{Beyond, Camera, Point};
 use crate::world::{Blocks, Region, Size};
 
-/// A picture and a viewport along one axis. Places are in cells.
+/// A picture and a viewport along one of the world's axes. Places are in cells. On a hexagonal grid
+/// the axes are slanted, and a pixel here is as long a step along one as a pixel is wide.
 #[derive(Clone, Copy)]
 pub struct Axis {
     is_torus: bool,
@@ -14,9 +15,9 @@ pub struct Axis {
     /// Cells a block.
     side: f64,
     zoom: f64,
-    pixels: u32,
-    /// The viewport's first pixel.
+    /// The places at the viewport's top left, and in its middle.
     near: f64,
+    middle: f64,
     /// The picture's first cell, and how many blocks it has.
     first: f64,
     count: f64,
@@ -25,41 +26,24 @@ pub struct Axis {
 impl Axis {
     /// x, then y.
     pub fn both(camera: &Camera, blocks: Blocks) -> [Self; 2] {
-        let (near, side) =
-            (camera.place_from_pixel(Point::default()), f64::from(1u32 << blocks.level));
-        let axis = |world: u32, pixels, near, first: u32, count: u32| Self {
-            is_torus: camera.edges().repeats(),
-            world: world.into(),
+        let (near, middle) = (camera.place_from_pixel(Point::default()), camera.centre());
+        let (side, world) = (f64::from(1u32 << blocks.level), camera.world());
+        [0, 1].map(|axis| Self {
+            is_torus: Beyond::both(camera.edges())[axis] == Beyond::Copies,
+            world: [world.width, world.height][axis].into(),
             side,
             zoom: camera.pixels_per_cell(),
-            pixels,
-            near,
-            first: f64::from(first) * side,
-            count: count.into(),
-        };
-        [
-            axis(
-                camera.world().width,
-                camera.viewport().width,
-                near.x,
-                blocks.first.x,
-                blocks.count.width,
-            ),
-            axis(
-                camera.world().height,
-                camera.viewport().height,
-                near.y,
-                blocks.first.y,
-                blocks.count.height,
-            ),
-        ]
+            near: [near.x, near.y][axis],
+            middle: [middle.x, middle.y][axis],
+            first: f64::from([blocks.first.x, blocks.first.y][axis]) * side,
+            count: [blocks.count.width, blocks.count.height][axis].into(),
+        })
     }
 
     /// The copy of `place` on the torus that is nearest to the middle of the viewport.
     fn nearest(self, place: f64) -> f64 {
-        let middle = self.near + f64::from(self.pixels) / 2.0 / self.zoom;
         if self.is_torus {
-            place + ((middle - place) / self.world).round() * self.world
+            place + ((self.middle - place) / self.world).round() * self.world
         } else {
             place
         }
@@ -110,27 +94,29 @@ impl Axis {
         self.world * self.zoom
     }
 
+    /// The pixel that the camera points at.
+    pub fn middle(self) -> f64 {
+        (self.middle - self.near) * self.zoom
+    }
+
     /// The pixels that the picture can paint, those outside a bounded world included.
-    fn reach(self) -> Range<u32> {
+    pub fn reach(self) -> Range<f64> {
+        const ENDLESS: f64 = 1e30;
         let is_whole = self.length() >= self.world;
-        let pixel = |place: f64| {
-            ((place - self.near) * self.zoom).round().clamp(0.0, self.pixels.into()) as u32
-        };
+        let pixel = |place: f64| ((place - self.near) * self.zoom).round();
         let (start, end) = (self.start(), self.start() + self.length());
-        let from = if is_whole || (!self.is_torus && start <= 0.0) { 0 } else { pixel(start) };
-        from..if is_whole || (!self.is_torus && end >= self.world) {
-            self.pixels
-        } else {
-            pixel(end)
-        }
+        let is_first = is_whole || (!self.is_torus && start <= 0.0);
+        let is_last = is_whole || (!self.is_torus && end >= self.world);
+        (if is_first { -ENDLESS } else { pixel(start) })..if is_last { ENDLESS } else { pixel(end) }
     }
 }
 
-/// The part of `area` that a picture can paint, and the parts that are left. Any may be empty.
+/// The part of `area` that a picture of square cells can paint, and the parts that are left. Any may be empty.
 pub fn divide(area: Region, axes: [Axis; 2]) -> (Region, [Region; 4]) {
     let [columns, rows] = axes.map(Axis::reach);
-    let [left, right] = [columns.start, columns.end].map(|x| x.clamp(area.x, area.right()));
-    let [top, bottom] = [rows.start, rows.end].map(|y| y.clamp(area.y, area.bottom()));
+    let [left, right] =
+        [columns.start, columns.end].map(|x| (x as u32).clamp(area.x, area.right()));
+    let [top, bottom] = [rows.start, rows.end].map(|y| (y as u32).clamp(area.y, area.bottom()));
     let between = |x: Range<u32>, y: Range<u32>| Region {
         x: x.start,
         y: y.start,

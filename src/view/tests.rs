@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::palette::HistoryColours;
 use super::*;
 use crate::device::{Urgency, extent};
 use crate::engine::{Backend, Cpu, SimdLevel};
@@ -28,15 +29,38 @@ fn soup(size: Size, edges: Edges, share: f64) -> Start {
 }
 
 fn camera_on(world: &Simulation) -> Camera {
-    Camera::new(world.spec().size, world.spec().edges, VIEWPORT)
+    Camera::on(world.spec(), VIEWPORT)
 }
 
-fn build(world: &mut Simulation, camera: Camera, trails_from: Option<&Picture>) -> Picture {
-    develop_as(world, camera, PictureOptions { trails_from, ..PictureOptions::default() })
+fn builder() -> PictureBuilder {
+    PictureBuilder::new(&gpu(), &Cpu::new(SimdLevel::best(), Some(1), Urgency::Batch))
 }
 
-fn develop_as(world: &mut Simulation, camera: Camera, options: PictureOptions<'_>) -> Picture {
-    PictureBuilder::new(&gpu()).unwrap().build(world, camera.roomy_blocks(), options).unwrap()
+fn build(world: &mut Simulation, camera: Camera) -> Picture {
+    build_as(world, camera, PictureOptions::default())
+}
+
+fn build_as(world: &mut Simulation, camera: Camera, options: PictureOptions<'_>) -> Picture {
+    builder().build(world, camera.roomy_blocks(), options).unwrap()
+}
+
+fn with_history(world: &mut Simulation, camera: Camera, earlier: Option<&Picture>) -> Picture {
+    let (colouring, earlier) = (Colouring::History, [earlier, None]);
+    build_as(world, camera, PictureOptions { colouring, earlier, ..Default::default() })
+}
+
+/// The colour in the middle of a cell.
+fn colour_at(pixels: &[[u8; 3]], camera: Camera, x: u32, y: u32) -> [u8; 3] {
+    let pixel = camera.pixel_from_place(Point { x: f64::from(x) + 0.5, y: f64::from(y) + 0.5 });
+    pixels[pixel.y as usize * VIEWPORT.width as usize + pixel.x as usize]
+}
+
+fn is_near(found: [u8; 3], expected: Colour, tolerance: u8) -> bool {
+    found.iter().zip(expected.rgb()).all(|(a, b)| a.abs_diff(b) <= tolerance)
+}
+
+fn dimmed(colour: Colour) -> Colour {
+    colour.towards(PAPER.outside, 0.8)
 }
 
 /// The colour of each pixel, row by row.
@@ -78,28 +102,37 @@ fn paint(
 }
 
 fn photograph(world: &mut Simulation, camera: Camera, palette: &'static Palette) -> Vec<[u8; 3]> {
-    let picture = build(world, camera, None);
+    let picture = build(world, camera);
     paint(world, camera, palette, picture)
 }
 
 #[test]
 fn every_variant_is_valid_wgsl() {
-    use painter::Style::*;
-    for style in [Plain, SeatsOrTrails, Dying, Neighbours, Difference] {
-        for (taps, flags) in (1..=3).flat_map(|taps| (0..8).map(move |flags| (taps, flags))) {
-            let [is_afar, is_torus, tints_awake] = [1, 2, 4].map(|flag| flags & flag != 0);
-            assert_valid(
-                &painter::Variant { taps, is_afar, is_torus, style, tints_awake }.shader(),
-            );
+    use Style::*;
+    let mut random = fastrand::Rng::with_seed(1);
+    for style in [Plain, History, Seats, Dying, OwnColours, Neighbours, Difference] {
+        for (taps, shape) in
+            (1..=3).flat_map(|taps| [(taps, CellShape::Square), (taps, CellShape::Hexagon)])
+        {
+            let flags = [(); 5].map(|()| random.bool());
+            for flags in [flags, flags.map(|flag| !flag)] {
+                let [is_afar, is_stretched, across, down, tints_awake] = flags;
+                let repeats = [across, down];
+                let variant = painter::Variant {
+                    taps,
+                    is_afar,
+                    is_stretched,
+                    repeats,
+                    shape,
+                    style,
+                    tints_awake,
+                };
+                assert_valid(&variant.shader());
+            }
         }
-    }
-    for (shares, has_trails) in (1..=4).flat_map(|shares| [(shares, false), (shares, true)]) {
-        for lens in [Lens::Cells, Lens::Difference([0, 1])] {
-            assert_valid(&picture::shader(
-                ["x", "y", "z", "w"][..shares].to_vec(),
-                lens,
-                has_trails,
-            ));
+        for (tallies, earlier) in [(1, 0), (1, 1), (2, 0), (3, 2), (4, 0), (5, 1)] {
+            let tallied = ["x", "y", "z", "w", "awake"][..tallies].to_vec();
+            assert_valid(&picture::shader(style, tallied, earlier));
         }
     }
 }
@@ -133,7 +166,19 @@ fn every_pixel_shows_its_own_cell_across_seams_and_in_the_millions() {
                     Some(_) => PAPER.dead,
                     None => PAPER.outside,
                 };
-                assert_eq!(colour, expected.rgb(), "{size} {edges} at zoom {zoom}, pixel {pixel}");
+                let place = camera.place_from_pixel(Point {
+                    x: f64::from(pixel.x) + 0.5,
+                    y: f64::from(pixel.y) + 0.5,
+                });
+                // How far the pixel lies past the one copy around the middle, in cells.
+                let past = ((place.x - camera.centre().x).abs() - f64::from(size.width) / 2.0)
+                    .max((place.y - camera.centre().y).abs() - f64::from(size.height) / 2.0);
+                let is_right = match () {
+                    () if edges != Edges::Torus || past < -0.01 => colour == expected.rgb(),
+                    () if past > 0.01 => is_near(colour, dimmed(expected), 1),
+                    () => colour == expected.rgb() || is_near(colour, dimmed(expected), 1),
+                };
+                assert!(is_right, "{size} {edges} at zoom {zoom}, pixel {pixel}");
             }
         }
     }
@@ -204,29 +249,151 @@ fn a_ragged_torus_is_covered_at_every_distance() {
         let mut camera = camera_on(&world);
         camera.set_zoom(0.62f64.powi(step));
         camera.look_at(Point { x: 4090.0, y: 3.0 });
+        let is_alive = |blue: u8| blue < 60 || blue.abs_diff(dimmed(PAPER.alive).rgb()[2]) < 12;
         assert!(
-            photograph(&mut world, camera, PAPER).iter().all(|colour| colour[2] < 60),
+            photograph(&mut world, camera, PAPER).iter().all(|colour| is_alive(colour[2])),
             "{step}"
         );
     }
 }
 
+/// A block at 1,1, a blinker at 6,1, and a glider that sets off from 1,6 to the south-east.
+fn ash_and_glider() -> Simulation {
+    let text = "x = 24, y = 16\n$b2o3b3o$b2o4$2bo$3bo$b3o!";
+    let (size, edges) = (Some(Size::new(24, 16)), Some(Edges::Bounded));
+    from_text(text, WorldOptions { size, edges, ..Default::default() })
+}
+
 #[test]
-fn trails_glow_where_cells_have_changed_and_then_fade() {
-    let mut world =
-        from_text("o!", WorldOptions { size: Some(Size::new(3, 3)), ..Default::default() });
-    let camera = camera_on(&world);
-    let mut picture = build(&mut world, camera, None);
-    let mut blues = Vec::new();
-    for generation in 1..=3 {
+fn a_glider_stands_out_from_ash_and_leaves_a_trail_that_fades() {
+    let (mut world, HistoryColours { live, dead, .. }) = (ash_and_glider(), &PAPER.history);
+    let (camera, mut earlier, mut trail) = (camera_on(&world), None, Vec::new());
+    // The first picture has nothing to go on, and neither has the one after the leap.
+    for generation in (0..12).chain([14, 20, 100]) {
         world.advance_to(generation, &mut Unwatched).unwrap();
-        let shown = build(&mut world, camera, Some(&picture));
-        picture = build(&mut world, camera, Some(&picture));
-        let pixels = paint(&world, camera, PAPER, shown);
-        assert_eq!(pixels[20 * 192 + 50], PAPER.dead.rgb());
-        blues.push(pixels[64 * 192 + 96][2]);
+        let [shown, kept] = [(); 2].map(|()| with_history(&mut world, camera, earlier.as_ref()));
+        let (pixels, cells) = (
+            paint(&world, camera, PAPER, shown),
+            world.read(Layer::Cells, camera.world().region()).unwrap(),
+        );
+        earlier = Some(kept);
+        for cell in camera.world().region().cells() {
+            let (found, is_glider) =
+                (colour_at(&pixels, camera, cell.x, cell.y), cell.y > 4 && generation < 100);
+            let is_right = match (cells.get(cell), is_glider) {
+                (true, true) => is_near(found, live[4], 16),
+                (true, false) => found == live[0].rgb(),
+                (false, false) => found == dead[0].rgb(),
+                (false, true) => true,
+            };
+            assert!(is_right, "{cell} is {found:?} in generation {generation}");
+        }
+        trail.push(colour_at(&pixels, camera, 2, 6)[2]);
     }
-    assert!(blues[0] < blues[1] && blues[1] < blues[2] && blues[2] < 200, "{blues:?}");
+    assert!(trail[1].abs_diff(dead[4].rgb()[2]) < 6);
+    assert!(trail[1..].is_sorted_by(|a, b| a < b), "{trail:?}");
+}
+
+#[test]
+fn from_afar_density_has_one_scale_and_activity_its_own_colours() {
+    let mean_of = |share, generations| {
+        let start = soup(Size::new(3072, 2048), Edges::Torus, share);
+        let cpu = Cpu::new(SimdLevel::best(), Some(1), Urgency::Batch);
+        let mut world = Simulation::new(&Backend::Cpu(cpu), &start).unwrap();
+        let camera = camera_on(&world);
+        world.advance_to(generations, &mut Unwatched).unwrap();
+        let picture = with_history(&mut world, camera, None);
+        let pixels = paint(&world, camera, PAPER, picture);
+        let mean =
+            |at: usize| pixels.iter().map(|it| usize::from(it[at])).sum::<usize>() / pixels.len();
+        [0, 1, 2].map(|channel| mean(channel) as u8)
+    };
+    for share in [0.07f32, 0.2] {
+        let expected = Colour::along(PAPER.history.active, share.sqrt());
+        assert!(is_near(mean_of(share.into(), 0), expected, 6), "{share}");
+    }
+    let [red, _, blue] = mean_of(0.04, 60);
+    assert!(blue > red, "ash is in the quiet colours");
+}
+
+#[test]
+fn a_rule_has_its_own_colours_near_and_their_mix_from_afar() {
+    let text = "@RULE Stripes\n@TABLE\nn_states:4\nneighborhood:Moore\nsymmetries:none\n\
+                @COLORS\n1 200 0 0\n2 0 160 0\n3 0 0 200\n";
+    let rule = Some(crate::rule::Rule::from_table_text(text, "").unwrap());
+    let of_size = |cells: &str, size| {
+        let options = WorldOptions {
+            rule,
+            size: Some(size),
+            edges: Some(Edges::Bounded),
+            ..Default::default()
+        };
+        from_text(
+            &format!("x = {}, y = {}, rule = /2/4\n{cells}!", size.width, size.height),
+            options,
+        )
+    };
+    let mut world = of_size(".ABC", Size::new(4, 1));
+    let (camera, colours) = (camera_on(&world), PAPER.of_states(world.spec()));
+    assert_eq!(colours[2].rgb(), [0, 160, 0]);
+    let picture = build(&mut world, camera);
+    assert_row(&world, picture, &colours);
+
+    // The mean state is the green one.
+    let mut world = of_size(&("AC".repeat(384) + "$").repeat(512), Size::new(768, 512));
+    let camera = camera_on(&world);
+    assert!(photograph(&mut world, camera, PAPER).iter().all(|&colour| colour == [100, 0, 100]));
+}
+
+#[test]
+fn own_colours_are_set_off_from_every_background() {
+    let own = [[0; 3], [0; 3], [255; 3], [11, 15, 23], [0, 0, 128]];
+    for palette in PALETTES {
+        let wash = palette.wash_for(&own);
+        for rgb in &own[1..] {
+            let washed = Colour::from_rgb(*rgb).towards(wash.colour, wash.share);
+            assert!(washed.distance_to(palette.dead) > 40.0, "{rgb:?} on {}", palette.title);
+        }
+    }
+}
+
+#[test]
+fn every_hexagon_is_painted_where_the_pointer_finds_it() {
+    for (edges, zoom) in [(Edges::Bounded, 4.5), (Edges::Torus, 4.75)] {
+        let options = WorldOptions {
+            rule: "B2/S34H".parse().ok(),
+            size: Some(Size::new(if edges == Edges::Torus { 300 } else { 20 }, 90)),
+            edges: Some(edges),
+            density: Density::new(0.5),
+            seed: None,
+        };
+        let mut world = Simulation::new(&Backend::Reference, &Start::soup(options)).unwrap();
+        let mut camera = camera_on(&world);
+        camera.set_zoom(zoom);
+        camera.look_at(Point { x: 3.3, y: 85.1 });
+        let cells = world.read(Layer::Cells, camera.world().region()).unwrap();
+        let mut checked = 0;
+        for (pixel, found) in VIEWPORT.region().cells().zip(photograph(&mut world, camera, PAPER)) {
+            let under = |[x, y]: [f64; 2]| {
+                camera.cell_from_pixel(Point {
+                    x: f64::from(pixel.x) + 0.5 + x,
+                    y: f64::from(pixel.y) + 0.5 + y,
+                })
+            };
+            // Borders are blended.
+            if [[0.7, 0.0], [-0.7, 0.0], [0.35, 0.61], [-0.35, 0.61], [0.35, -0.61], [-0.35, -0.61]]
+                .map(under)
+                == [under([0.0; 2]); 6]
+            {
+                let expected = under([0.0; 2]).map_or(PAPER.outside, |cell| {
+                    if cells.get(cell) { PAPER.alive } else { PAPER.dead }
+                });
+                assert_eq!(found, expected.rgb(), "{edges}, pixel {pixel}");
+                checked += 1;
+            }
+        }
+        assert!(checked > VIEWPORT.area() / 3);
+    }
 }
 
 /// A world one row high, which the camera shows across the whole viewport.
@@ -241,8 +408,7 @@ fn assert_row(world: &Simulation, picture: Picture, expected: &[Colour]) {
     let (pixels, side) = (paint(world, camera_on(world), PAPER, picture), 192 / expected.len());
     for (x, colour) in expected.iter().enumerate() {
         let found = pixels[64 * 192 + x * side + 4];
-        let is_near = found.iter().zip(colour.rgb()).all(|(a, b)| a.abs_diff(b) <= 3);
-        assert!(is_near, "cell {x} is {found:?}, not {:?}", colour.rgb());
+        assert!(is_near(found, *colour, 3), "cell {x} is {found:?}, not {:?}", colour.rgb());
     }
 }
 
@@ -250,36 +416,30 @@ fn assert_row(world: &Simulation, picture: Picture, expected: &[Colour]) {
 fn dying_cells_fade_along_the_ramp() {
     let mut world = row_of("x = 6, y = 1, rule = /2/6\n.ABCDE!", 6, "/2/6");
     let camera = camera_on(&world);
-    let picture = build(&mut world, camera, None);
+    let picture = build(&mut world, camera);
     let [_, oldest, old, young, youngest] = PAPER.dying;
     let expected = [PAPER.dead, PAPER.alive, youngest, young, old, oldest];
     assert_row(&world, picture, &expected);
-    assert_eq!([0, 1, 2, 3, 4, 5].map(|state| PAPER.of_state(world.spec(), state)), expected);
+    assert_eq!(PAPER.of_states(world.spec()), expected);
 }
 
 #[test]
 fn a_difference_shows_which_world_each_cell_is_in() {
     let [mut first, mut second] = [".OO.", "..OO"].map(|text| row_of(text, 4, "life"));
     let blocks = camera_on(&first).roomy_blocks();
-    let picture = PictureBuilder::new(&gpu()).unwrap().build_difference(
-        [&mut first, &mut second],
-        [3, 1],
-        blocks,
-    );
-    let expected = [PAPER.dead, Colour::of_pane(3), PAPER.in_both, Colour::of_pane(1)];
+    let picture = builder().build_difference([&mut first, &mut second], blocks);
+    let expected = [PAPER.dead, PAPER.sides[0], PAPER.in_both, PAPER.sides[1]];
     assert_row(&first, picture.unwrap(), &expected);
 }
 
 #[test]
-fn the_heat_map_counts_adjacent_neighbours_and_those_in_sight() {
-    let cpu = Cpu::new(SimdLevel::best(), Some(1), Urgency::Batch);
+fn the_neighbour_count_is_of_adjacent_cells_or_of_those_in_sight() {
     let heat = |count: f32| Colour::along(Palette::HEAT, count / 8.0);
     for (rule, counts) in [("seats", [0.0, 1.0, 0.0]), ("seats-visible", [0.0, 2.0, 0.0])] {
         let mut world = row_of("#.L#", 4, rule);
         let camera = camera_on(&world);
-        let options =
-            PictureOptions { counts_neighbours_on: Some(&cpu), ..PictureOptions::default() };
-        let picture = develop_as(&mut world, camera, options);
+        let options = PictureOptions { counts_neighbours: true, ..PictureOptions::default() };
+        let picture = build_as(&mut world, camera, options);
         let [first, middle, last] = counts.map(heat);
         assert_row(&world, picture, &[first, PAPER.dead, middle, last]);
     }

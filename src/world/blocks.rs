@@ -97,7 +97,7 @@ impl Blocks {
 
     /// The counts of the blocks that a piece's row `y` runs through.
     #[inline(always)]
-    fn row_of(
+    pub fn row_of(
         self,
         BlockPiece { cells, start }: BlockPiece,
         y: u32,

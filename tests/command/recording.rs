@@ -122,6 +122,28 @@ fn the_seats_example_shows_both_rules_until_the_later_has_settled() {
 }
 
 #[test]
+fn strobing_brings_a_warning_unless_flashing_is_reduced() {
+    let folder = Folder::with("inputs/seats-example.txt");
+    let seats = "seats-example.txt --frames 5 --resolution 40x40 --output seats.gif";
+    assert!(record(&folder, seats, "").stderr.contains("--reduce-flashing"));
+    let steady = record(&folder, &format!("{seats} --reduce-flashing"), "");
+    assert!(steady.stdout.contains("generations 0 to 8") && !steady.stderr.contains("warning"));
+}
+
+#[test]
+fn a_picture_has_the_history_that_the_last_frame_of_a_video_has() {
+    let folder = Folder::new();
+    let last_frame = |file: &str| {
+        let options = "--size 32 --frames 70 --resolution 32x32 --history";
+        record(&folder, &format!("{options} --output {file}"), "");
+        Video::open(&folder, file).frames.pop().unwrap()
+    };
+    let picture = last_frame("a.png");
+    assert!(std::collections::BTreeSet::from_iter(&picture).len() > 20);
+    assert_eq!(picture, last_frame("a.apng"));
+}
+
+#[test]
 fn every_kind_of_file_shows_the_region_at_the_generations_asked_for() {
     let folder = Folder::new();
     let expected = |steps: u64| {

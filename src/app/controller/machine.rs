@@ -251,8 +251,12 @@ impl Controller {
     }
 
     pub fn open(&mut self, wanted: Recoverable, now: Instant) -> sim::Result<()> {
-        let presenter = Presenter::new(&self.engines, self.mailbox.clone())?;
-        self.session = Some(Session::new(Workspace::open(&self.backend, wanted)?, presenter));
+        let presenter = Presenter::new(&self.engines, self.mailbox.clone());
+        self.session = Some(Session::new(
+            Workspace::open(&self.backend, wanted)?,
+            presenter,
+            &self.engines.cpu,
+        ));
         self.transition(Trigger::Stopped, now);
         Ok(())
     }

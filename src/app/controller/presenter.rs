@@ -1,5 +1,6 @@
 //! Keeps the window's pictures and figures fresh, within a share of the simulation's time.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -12,9 +13,7 @@ use super::{
     centre_on, framed_life,
 };
 use crate::app::engines::Engines;
-use crate::device::GpuError;
-
-use crate::sim::{self, Comparison, Pane, Simulation};
+use crate::sim::{self, Comparison, Pane, PaneId, Simulation};
 use crate::view::{Picture, PictureBuilder, PictureOptions};
 use crate::world::{Blocks, Size, Spec};
 
@@ -27,28 +26,34 @@ pub struct Presenter {
     mailbox: Arc<Mailbox>,
     settings: ViewSettings,
     shown: Option<Shown>,
+    /// Pictures of an extent that has moved, which the next ones still take their history from.
+    displaced: HashMap<PaneId, Arc<Picture>>,
     /// Whether there is something in `shown` that the window has not heard.
     has_news: bool,
     was_moving: bool,
+    /// That of the pictures being made. At rest nothing is being computed, so no tile is awake.
+    load: Load,
     pacing: Pacing,
     next_heartbeat: Instant,
     meter: Meter,
 }
 
 impl Presenter {
-    pub fn new(engines: &Engines, mailbox: Arc<Mailbox>) -> Result<Self, GpuError> {
-        Ok(Self {
-            builder: PictureBuilder::new(&engines.gpu)?,
+    pub fn new(engines: &Engines, mailbox: Arc<Mailbox>) -> Self {
+        Self {
+            builder: PictureBuilder::new(&engines.gpu, &engines.cpu),
             engines: engines.clone(),
             settings: mailbox.view(),
             mailbox,
             shown: None,
+            displaced: HashMap::new(),
             has_news: false,
             was_moving: false,
+            load: Load::Resting,
             pacing: Pacing::new(),
             next_heartbeat: Instant::now(),
             meter: Meter::default(),
-        })
+        }
     }
 
     pub fn settings(&self) -> &ViewSettings {
@@ -145,6 +150,8 @@ impl Presenter {
             shown.scenario = comparison.scenario();
         }
         for (seen, pane) in shown.panes.iter_mut().zip(comparison.panes()) {
+            self.has_news |=
+                load == Load::Resting && seen.trace.known_until() != pane.trace().known_until();
             (seen.start, seen.trace) = (pane.start().clone(), pane.trace().clone());
             seen.is_altered = pane.is_altered();
         }
@@ -204,6 +211,7 @@ impl Presenter {
         if let Some((camera, course)) = self.settings.camera.as_mut().zip(self.settings.follows) {
             centre_on(camera, course, if due.detail { generation } else { shown.generation });
         }
+        self.load = load;
         // A slice that is still queued is the simulation's cost, and not the picture's.
         if due.detail || due.overview {
             self.engines.gpu.finish()?;
@@ -230,8 +238,13 @@ impl Presenter {
     }
 
     /// Finds where a pane's extent and its live cells have got to.
-    fn locate_pane(&self, pane: &mut ShownPane, simulation: &mut Simulation) -> sim::Result<()> {
+    fn locate_pane(
+        &mut self,
+        pane: &mut ShownPane,
+        simulation: &mut Simulation,
+    ) -> sim::Result<()> {
         if pane.extent() != simulation.extent() {
+            self.displaced.extend(pane.pictures.detail.take().map(|detail| (pane.id, detail)));
             (pane.spec, pane.corner, pane.pictures) =
                 (simulation.spec(), simulation.origin(), Pictures::default());
         }
@@ -257,20 +270,24 @@ impl Presenter {
         due: Due,
     ) -> sim::Result<()> {
         let (look, size, cpu) = (self.settings.look, pane.spec.size, self.engines.cpu.clone());
-        if let Some(blocks) = self.wanted_blocks(Tile::Pane(index), &pane.pictures, pane, due) {
+        let wanted = self.wanted_blocks(Tile::Pane(index), &pane.pictures, pane, due);
+        let displaced = self.displaced.remove(&pane.id);
+        let Pictures { detail, overview } = &mut pane.pictures;
+        let options = PictureOptions { colouring: look.colouring(), ..PictureOptions::default() };
+        if let Some(blocks) = wanted {
             let options = PictureOptions {
-                counts_neighbours_on: (look.heat_map && sim::can_count_neighbours(pane.spec))
-                    .then_some(&cpu),
-                trails_from: pane.pictures.detail.as_deref().filter(|_| look.trails),
-                tints_awake: look.tints_awake,
+                earlier: [detail.as_deref().or(displaced.as_deref()), overview.as_deref()],
+                counts_neighbours: look.heat_map,
+                tints_awake: look.tints_awake && self.load != Load::Resting,
+                ..options
             };
-            pane.pictures.detail = Some(self.builder.build(simulation, blocks, options)?.into());
+            *detail = Some(self.builder.build(simulation, blocks, options)?.into());
         }
         if due.overview {
-            let overview =
-                self.builder.build(simulation, overview_blocks(size), PictureOptions::default())?;
-            (pane.pictures.overview, pane.population) =
-                (Some(overview.into()), simulation.population()?);
+            let options = PictureOptions { earlier: [overview.as_deref(), None], ..options };
+            *overview =
+                Some(self.builder.build(simulation, overview_blocks(size), options)?.into());
+            pane.population = simulation.population()?;
         }
         let asked = self.settings.pointing;
         if due.detail || pane.objects.asked != asked {
@@ -309,7 +326,7 @@ impl Presenter {
             self.wanted_blocks(Tile::Difference, &difference.pictures, &shown.panes[a], due);
         let mut build = |blocks| -> sim::Result<Option<Arc<Picture>>> {
             let pair = comparison.pair(a, b).expect("checked above");
-            Ok(Some(self.builder.build_difference(pair, panes, blocks)?.into()))
+            Ok(Some(self.builder.build_difference(pair, blocks)?.into()))
         };
         if let Some(blocks) = detail {
             difference.pictures.detail = build(blocks)?;
@@ -333,8 +350,10 @@ impl Presenter {
     ) -> Option<Blocks> {
         let is_in_sight = self.settings.enlarged.is_none_or(|enlarged| enlarged == tile);
         let camera = pane.seen_through(self.settings.camera.filter(|_| is_in_sight)?)?;
-        let size = pane.spec.size;
-        let covers = |detail: &Arc<Picture>| detail.blocks.covers(camera.visible_blocks(), size);
+        let covers = |detail: &Arc<Picture>| {
+            detail.blocks.covers(camera.visible_blocks(), pane.spec.size)
+                && !(detail.tints_awake && self.load == Load::Resting)
+        };
         let is_wanted = due.detail || !pictures.detail.as_ref().is_some_and(covers);
         self.has_news |= is_wanted;
         is_wanted.then(|| camera.roomy_blocks())

@@ -6,10 +6,14 @@ use super::mailbox::Mailbox;
 use super::pacing::Load;
 use super::presenter::Presenter;
 use super::workspace::Workspace;
-use crate::sim::{self, Activity, SimError, Simulation, Watcher};
+use crate::engine::Cpu;
+use crate::sim::{self, Activity, Backfill, SimError, Simulation, Watcher};
 
 /// Flat out, readings for the plots take about one part in this many of the time.
 const READING_SHARE: u32 = 16;
+
+/// The longest that commands wait while the plots are filled in.
+const BACKFILL_SLICE: Duration = Duration::from_millis(10);
 
 pub struct Session {
     pub workspace: Workspace,
@@ -17,11 +21,21 @@ pub struct Session {
     /// When the reading for the plots that is under way was asked for.
     reading_since: Option<Instant>,
     next_reading: Option<Instant>,
+    backfill: Backfill,
+    next_backfill: Option<Instant>,
 }
 
 impl Session {
-    pub fn new(workspace: Workspace, presenter: Presenter) -> Self {
-        Self { workspace, presenter, reading_since: None, next_reading: None }
+    pub fn new(workspace: Workspace, presenter: Presenter, cpu: &Cpu) -> Self {
+        let backfill = Backfill::new(cpu);
+        Self {
+            workspace,
+            presenter,
+            reading_since: None,
+            next_reading: None,
+            backfill,
+            next_backfill: None,
+        }
     }
 
     /// Does one slice of work towards `goal`, or towards wherever the panes are already heading.
@@ -46,7 +60,23 @@ impl Session {
 
     /// Shows the panes, which must all be at one generation. Returns how soon to call again.
     pub fn show(&mut self, load: Load) -> sim::Result<Duration> {
-        self.presenter.refresh(&mut self.workspace, load)
+        let has_more = self.presenter.settings().look.plots && self.fill_plots(load);
+        let timeout = self.presenter.refresh(&mut self.workspace, load)?;
+        Ok(if has_more { Duration::ZERO } else { timeout })
+    }
+
+    /// Works for a moment on the generations that the plots lack. Says whether to call again at once.
+    fn fill_plots(&mut self, load: Load) -> bool {
+        let began = Instant::now();
+        if load == Load::Full && Some(began) < self.next_backfill {
+            return false;
+        }
+        let outcome = self.backfill.advance(&mut self.workspace.comparison, began + BACKFILL_SLICE);
+        self.next_backfill = Some(began + READING_SHARE * began.elapsed());
+        // The worlds themselves are unharmed, and the plots show their gaps.
+        outcome
+            .inspect_err(|error| log::warn!("cannot fill in the plots: {error}"))
+            .unwrap_or(false)
     }
 }
 

@@ -142,7 +142,7 @@ impl ShownPane {
         } else {
             camera.extent() == self.extent()
         };
-        is_for_this.then(|| camera.with_extent(self.extent()).with_edges(self.spec.edges))
+        is_for_this.then(|| camera.with_extent(self.extent()).showing(self.spec))
     }
 
     /// The cell at a place, counted from the top left one.

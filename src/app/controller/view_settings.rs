@@ -3,7 +3,7 @@
 use super::Speed;
 use crate::sim::PaneId;
 use crate::sim::census::Course;
-use crate::view::{Camera, Point};
+use crate::view::{Camera, Colouring, Point};
 use crate::world::{Area, Offset};
 
 /// How the user wants things shown. These change often, and disturb no job.
@@ -42,11 +42,17 @@ pub struct PinnedCourse {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Look {
-    pub trails: bool,
+    pub history: bool,
     pub reduce_flashing: bool,
     pub heat_map: bool,
     pub tints_awake: bool,
     pub plots: bool,
+}
+
+impl Look {
+    pub fn colouring(self) -> Colouring {
+        if self.history { Colouring::History } else { Colouring::Plain }
+    }
 }
 
 /// One of the views that share the window.
@@ -78,8 +84,7 @@ pub fn framed_life(camera: Camera, cells: Area, reach: f64, closest: f64) -> Opt
     let zoom = (SHARE_OF_VIEW * framed.pixels_per_cell()).min(closest);
     framed.set_zoom(if zoom >= 1.0 { zoom.floor() } else { zoom });
     let middle = Point::centre_of(camera.viewport().region());
-    let is_within_reach = [cells.corner, cells.end()].into_iter().all(|corner| {
-        let Point { x, y } = camera.pixel_from_offset(corner);
+    let is_within_reach = camera.outline_of(cells).all(|Point { x, y }| {
         (x - middle.x).abs() <= reach * middle.x && (y - middle.y).abs() <= reach * middle.y
     });
     (!is_within_reach || framed.pixels_per_cell() > 4.0 * camera.pixels_per_cell())

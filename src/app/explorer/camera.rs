@@ -36,7 +36,7 @@ impl Explorer {
             .filter(|_| self.state.keeps_life_in_view);
         let Some(camera) = &mut self.state.camera else { return };
         *camera = camera.with_extent(pane.extent());
-        camera.set_surroundings(pane.spec.edges, viewport);
+        camera.set_surroundings(pane.spec, viewport);
         if let Some(cells) = cells {
             let zoom = camera.pixels_per_cell();
             if let Some(framed) = framed_life(*camera, cells, ViewSettings::LOST_FROM_VIEW, zoom) {
@@ -59,7 +59,7 @@ impl Explorer {
             middle: camera.middle() - before.centre() + centre,
             ..Viewpoint::of(&camera)
         };
-        let mut camera = camera.with_extent(pane.extent()).with_edges(pane.spec.edges);
+        let mut camera = camera.with_extent(pane.extent()).showing(pane.spec);
         view.apply(&mut camera);
         self.state.camera = Some(camera);
     }

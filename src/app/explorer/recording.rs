@@ -11,22 +11,38 @@ use crate::world::{Area, Edges, Offset, Region};
 
 impl State {
     pub fn recording_plan(&self, output: PathBuf) -> Plan {
-        let RecordSettings { frames, until_stable, every, fps, ref title, extent, .. } =
-            self.recording;
+        let RecordSettings {
+            starts_over, frames, until_stable, every, fps, ref title, extent, ..
+        } = self.recording;
         let length = if until_stable {
             Length::UntilStable { max_steps: DEFAULT_MAX_STEPS }
         } else {
             Length::Frames(frames)
         };
-        let framing = self.region_of(extent).map_or(Framing::World, Framing::Region);
+        let framing = self.framing_of(extent).unwrap_or(Framing::World);
         let (title, palette) = (title.clone(), self.preferences.palette());
-        Plan { output, length, every, fps, title, palette, resolution: None, framing }
+        let look = self.preferences.look();
+        Plan {
+            output,
+            starts_over,
+            length,
+            every,
+            reduces_flashing: look.reduce_flashing,
+            fps,
+            title,
+            palette,
+            colouring: look.colouring(),
+            resolution: None,
+            framing,
+        }
     }
 
-    fn region_of(&self, extent: Extent) -> Option<Region> {
+    fn framing_of(&self, extent: Extent) -> Option<Framing> {
         let camera = self.camera.filter(|_| extent != Extent::World)?;
         let (world, viewport) = (camera.world(), camera.viewport());
-        let far = Point { x: f64::from(viewport.width) - 0.5, y: f64::from(viewport.height) - 0.5 };
+        // On a hexagonal grid, these two corners of the view span the cells that just fit in it.
+        let top_right = Point { x: f64::from(viewport.width) - 0.5, y: 0.5 };
+        let bottom_left = Point { x: 0.5, y: f64::from(viewport.height) - 0.5 };
         let [near, far] = match self.editing.selection.filter(|_| extent == Extent::Selection) {
             Some(Area { corner, size }) => [
                 corner,
@@ -35,9 +51,15 @@ impl State {
                     y: corner.y + i64::from(size.height) - 1,
                 },
             ],
-            None => [Point::default(), far].map(|pixel| camera.offset_from_pixel(pixel)),
+            None => [top_right, bottom_left].map(|pixel| camera.offset_from_pixel(pixel)),
         };
-        // On the plane, whatever is recorded lies within the present extent.
+        if camera.edges() == Edges::Plane {
+            return Some(Framing::Places(Area::between(
+                near,
+                far,
+                self.focused()?.spec.largest_size(),
+            )));
+        }
         let [near, far] = [near, far].map(|place| place - camera.extent().corner);
         let wraps = self.panes().iter().all(|pane| pane.spec.edges.repeats());
         let edges = if wraps { Edges::Torus } else { Edges::Bounded };
@@ -53,6 +75,6 @@ impl State {
             start(corner.x, area.size.width, world.width),
             start(corner.y, area.size.height, world.height),
         );
-        Some(Region { x, y, size: area.size })
+        Some(Framing::Region(Region { x, y, size: area.size }))
     }
 }

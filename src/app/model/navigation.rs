@@ -65,7 +65,7 @@ pub fn can_look_at(place: Offset, spec: Spec, corner: Offset) -> bool {
 /// A whole layout, a pattern with room around it, or as much of a soup as shows single cells.
 pub fn first_view(start: &Start, viewport: Size, pixels_per_point: f64) -> Camera {
     let extent = Area { corner: start.origin(), size: start.spec.size };
-    let mut whole_world = Camera::new(extent.size, start.spec.edges, viewport).with_extent(extent);
+    let mut whole_world = Camera::on(start.spec, viewport).with_extent(extent);
     whole_world.fit(extent);
     let mut camera = whole_world;
     let zoom = match start.pattern_bounds() {

@@ -39,7 +39,7 @@ pub struct Preferences {
     palette: String,
     /// `None` is flat out.
     generations_per_second: Option<u32>,
-    trails: bool,
+    history: bool,
     reduce_flashing: bool,
     plots: bool,
     /// These two are for a closer look at one world, and would puzzle at the next start.
@@ -62,7 +62,7 @@ impl Default for Preferences {
             version: VERSION,
             palette: PALETTES[0].name.to_owned(),
             generations_per_second: Speed::default().rate(),
-            trails: false,
+            history: true,
             reduce_flashing: true,
             plots: false,
             heat_map: false,
@@ -93,13 +93,13 @@ impl Preferences {
     }
 
     pub fn look(&self) -> Look {
-        let Self { trails, reduce_flashing, heat_map, tints_awake, plots, .. } = *self;
-        Look { trails, reduce_flashing, heat_map, tints_awake, plots }
+        let Self { history, reduce_flashing, heat_map, tints_awake, plots, .. } = *self;
+        Look { history, reduce_flashing, heat_map, tints_awake, plots }
     }
 
     pub fn set_look(&mut self, look: Look) {
         Look {
-            trails: self.trails,
+            history: self.history,
             reduce_flashing: self.reduce_flashing,
             heat_map: self.heat_map,
             tints_awake: self.tints_awake,
@@ -186,7 +186,7 @@ mod tests {
         let mut store = Store::open(Some(path.clone()));
         let mut preferences = store.saved.clone();
         assert_eq!((preferences.palette().name, preferences.speed()), ("paper", Speed::FLAT_OUT));
-        assert_eq!(preferences.look(), Look { trails: true, plots: true, ..Look::default() });
+        assert_eq!(preferences.look(), Look { history: true, plots: true, ..Look::default() });
         assert_eq!(
             preferences.window,
             Some(WindowShape { width: 1000, height: 700, is_maximised: true })
@@ -203,7 +203,7 @@ mod tests {
     fn each_damaged_file_is_set_aside_whole() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("settings.json");
-        for (number, damage) in [(1, "{\"palette\": "), (2, "{\"trails\": 7}")] {
+        for (number, damage) in [(1, "{\"palette\": "), (2, "{\"history\": 7}")] {
             std::fs::write(&path, damage).unwrap();
             let store = Store::open(Some(path.clone()));
             let aside = format!("settings.damaged-{number}.json");

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use egui::{Context, TextureHandle, TextureOptions};
 
 use super::preferences::Preferences;
-use super::thumbnail::image_of;
+use super::thumbnail::image_of_torus;
 use crate::engine::{Backend, Cpu};
 use crate::rule::Rule;
 use crate::sim::{self, Simulation, Start, Unwatched, WorldOptions};
@@ -59,8 +59,11 @@ impl Preview {
                 1 + u64::from(preferences.look().reduce_flashing && spec.rule.fills_empty_space());
             simulation.advance_to(generation + stride, &mut Unwatched)?;
         }
-        let image =
-            image_of(&simulation.clip(spec.size.region().into())?, spec, preferences.palette());
+        let image = image_of_torus(
+            &simulation.clip(spec.size.region().into())?,
+            spec,
+            preferences.palette(),
+        );
         match texture {
             Some(texture) => texture.set(image, TextureOptions::NEAREST),
             None => {

@@ -12,6 +12,7 @@ pub enum Extent {
 #[derive(Clone, Debug, PartialEq)]
 pub struct RecordSettings {
     pub container: Container,
+    pub starts_over: bool,
     pub frames: u32,
     pub until_stable: bool,
     pub every: u64,
@@ -24,6 +25,7 @@ impl Default for RecordSettings {
     fn default() -> Self {
         Self {
             container: Container::Gif,
+            starts_over: false,
             frames: Plan::DEFAULT_FRAMES,
             until_stable: false,
             every: 1,

@@ -2,7 +2,7 @@
 
 use egui::{Color32, ColorImage};
 
-use crate::view::{Colour, Palette};
+use crate::view::{CellShape, Colour, Palette};
 use crate::world::{Cell, Clip, Layer, Spec};
 
 /// A pixel for each cell, or for each square of them if a side would be longer.
@@ -13,9 +13,38 @@ pub fn colour32(colour: Colour) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
-/// Coloured as in a world like `spec`. Where a pattern has dead cells, it is transparent.
+/// Drawn as in a world like `spec`. Where a pattern has dead cells, it is transparent.
 pub fn image_of(clip: &Clip, spec: Spec, palette: &Palette) -> ColorImage {
-    let scale = clip.size().width.max(clip.size().height).div_ceil(LONGEST_SIDE).max(1);
+    let squares = squares_of(clip, spec, palette);
+    let width = 2 * squares.width() + squares.height() - 1;
+    staggered(squares, spec, width)
+}
+
+/// The same for a whole torus, which fills its rectangle whatever the shape of its cells.
+pub fn image_of_torus(clip: &Clip, spec: Spec, palette: &Palette) -> ColorImage {
+    let squares = squares_of(clip, spec, palette);
+    let width = 2 * squares.width();
+    staggered(squares, spec, width)
+}
+
+/// Hexagons take two pixels each way, and lie as bricks do. Rows wrap round at `width`.
+fn staggered(squares: ColorImage, spec: Spec, width: usize) -> ColorImage {
+    if CellShape::of(spec.rule) == CellShape::Square {
+        return squares;
+    }
+    let mut image = ColorImage::filled([width, 2 * squares.height()], Color32::TRANSPARENT);
+    for y in 0..image.height() {
+        let indent = squares.height() - 1 - y / 2;
+        for x in 0..2 * squares.width() {
+            image[((indent + x) % width, y)] = squares[(x / 2, y / 2)];
+        }
+    }
+    image
+}
+
+fn squares_of(clip: &Clip, spec: Spec, palette: &Palette) -> ColorImage {
+    let longest = LONGEST_SIDE / if CellShape::of(spec.rule) == CellShape::Square { 1 } else { 2 };
+    let scale = clip.size().width.max(clip.size().height).div_ceil(longest).max(1);
     let size = [clip.size().width, clip.size().height].map(|side| side.div_ceil(scale) as usize);
     let is_layout = clip.layer(Layer::Seats).is_some();
     let spec = Spec { has_floor: spec.has_floor || is_layout, ..spec };
@@ -23,9 +52,7 @@ pub fn image_of(clip: &Clip, spec: Spec, palette: &Palette) -> ColorImage {
         size,
         if is_layout { colour32(palette.dead) } else { Color32::TRANSPARENT },
     );
-    let last_state = (spec.rule.states() - 1) as u8;
-    let colours: Vec<Color32> =
-        (0..=last_state).map(|state| colour32(palette.of_state(spec, state))).collect();
+    let colours: Vec<Color32> = palette.of_states(spec).into_iter().map(colour32).collect();
     // Live cells go last, so that they show however many share a pixel.
     for layer in [Layer::Seats].into_iter().chain(Layer::ALL[1..].iter().copied().rev()) {
         let Some(bitmap) = clip.layer(layer) else { continue };

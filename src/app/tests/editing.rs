@@ -137,15 +137,19 @@ fn the_record_button_makes_a_gif_and_a_cancelled_one_leaves_nothing() {
         (Window::with_file("inputs/seats-example.txt"), tempfile::tempdir().unwrap());
     window.until("the layout is open", |shown| shown.panes[0].spec.rule == Rule::SEATS);
     let task = FileTask::Record(crate::record::Container::Gif);
+    (0..3).for_each(|_| window.press(Key::Space));
+    window.until("it has moved on", |shown| shown.generation == 3);
     window.click("Record…");
     window.0.run_steps(3);
+    window.click("The beginning");
     window.click("Until stable");
     window.press(Key::Escape);
     window.apply(Action::UseFile(task, folder.path().join("seats.gif")));
-    window.until_it_says("Saved seats.gif: 7 frames");
+    // Generations 0 to 6, without the odd ones that would flash.
+    window.until_it_says("Saved seats.gif: 4 frames");
     let frames = gif::Decoder::new(std::fs::File::open(folder.path().join("seats.gif")).unwrap());
-    assert_eq!(frames.unwrap().into_iter().count(), 7);
-    window.until_populations_are(&[0]);
+    assert_eq!(frames.unwrap().into_iter().count(), 4);
+    window.until_populations_are(&[51]);
 
     let endless =
         crate::app::model::recording::RecordSettings { frames: 1_000_000, ..Default::default() };

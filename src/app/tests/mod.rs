@@ -230,13 +230,12 @@ impl Window {
         const RIGHT: f32 = 1280.0 - 8.0;
         const BOTTOM: f32 = 720.0 - 8.0 - 72.0;
         let camera = self.state().camera.unwrap();
-        let (pixel, half) =
-            (camera.pixel_from_offset(Offset { x, y }), camera.pixels_per_cell() / 2.0);
+        let pixel = camera.pixel_at_centre_of(crate::world::Area {
+            corner: Offset { x, y },
+            size: Size::new(1, 1),
+        });
         let (width, height) = (camera.viewport().width as f32, camera.viewport().height as f32);
-        egui::pos2(
-            RIGHT - width + (pixel.x + half) as f32,
-            BOTTOM - height + (pixel.y + half) as f32,
-        )
+        egui::pos2(RIGHT - width + pixel.x as f32, BOTTOM - height + pixel.y as f32)
     }
 
     /// Presses on the first cell, and lets go on the last.

@@ -281,7 +281,7 @@ fn settings_come_back_and_a_damaged_file_is_told_of() {
     let preferences = &window.state().preferences;
     assert!(
         preferences.look().plots
-            && preferences.look().trails
+            && !preferences.look().history
             && preferences.open_sections.contains(&Section::RuleEditor)
     );
     window.click("File");

@@ -61,7 +61,7 @@ fn actions(random: &mut Rng, shown: &Shown) -> Vec<Action> {
     let [pane, other] = [(); 2].map(|()| random.usize(..=shown.panes.len()));
     let id = shown.panes[pane % shown.panes.len()].id;
     let rule = rule(pick(random, &RULES));
-    let [trails, reduce_flashing, heat_map, tints_awake, plots] = [(); 5].map(|()| random.bool());
+    let [history, reduce_flashing, heat_map, tints_awake, plots] = [(); 5].map(|()| random.bool());
     vec![match random.u32(..40) {
         0..7 => return edit(random, pane).into_iter().map(Action::Edit).collect(),
         7..10 => Action::Step,
@@ -84,7 +84,7 @@ fn actions(random: &mut Rng, shown: &Shown) -> Vec<Action> {
         31 => Action::Focus(pane),
         32 => Action::ShowDifference(Some([pane, other])),
         33 => Action::Enlarge(random.bool().then_some(Tile::Pane(pane))),
-        34 => Action::SetLook(Look { trails, reduce_flashing, heat_map, tints_awake, plots }),
+        34 => Action::SetLook(Look { history, reduce_flashing, heat_map, tints_awake, plots }),
         35 => Action::Change(pick(random, &[Change::Reset, Change::Blank])),
         36 => Action::SetSeed(random.u64(..9)),
         37 => return vec![pick(random, &[Action::RunUntilStable, Action::Check]), Action::Stop],

@@ -108,9 +108,9 @@ pub const BINDINGS: &[Binding] = &[
     key("A", "The next active place", &[Key::A], |_, _| {
         Action::Census(CensusAction::VisitActivePlace)
     }),
-    key("T", "Trails on or off", &[Key::T], |_, state| {
+    key("T", "History colours on or off", &[Key::T], |_, state| {
         let look = state.preferences.look();
-        Action::SetLook(Look { trails: !look.trails, ..look })
+        Action::SetLook(Look { history: !look.history, ..look })
     }),
     key("H", "Heat map on or off", &[Key::H], |_, state| {
         let look = state.preferences.look();

@@ -86,8 +86,12 @@ pub fn difference(layers: u32, other_layers: u32) -> Shader {
 }
 
 pub fn tally(layers: u32, other_layers: u32) -> Shader {
-    let shader = stamped("tally.wgsl").with("forgets", false);
+    let shader = stamped("tally.wgsl").with("forgets", false).with("weighs", false);
     shader.with("layers", layers).with("other_layers", other_layers)
+}
+
+pub fn weighed_tally(layers: u32) -> Shader {
+    tally(layers, 0).with("weighs", true)
 }
 
 pub fn forget_tally() -> Shader {
@@ -151,7 +155,7 @@ mod tests {
     fn every_variant_is_valid_and_translates() {
         let mut variants = HashSet::from([soup(), forget_tally(), tally(0, 0)]);
         for layers in [1, 2, 9] {
-            variants.extend([population, digest].map(|shader| shader(layers)));
+            variants.extend([population, digest, weighed_tally].map(|shader| shader(layers)));
             variants.extend([difference(layers, 2), tally(layers, 0), tally(layers, 2)]);
         }
         for (width, edges) in [(128, Edges::Torus), (33, Edges::Torus), (33, Edges::Bounded)] {

@@ -20,6 +20,9 @@ use crate::world::Blocks;
 /// Larger blocks are shared between items.
 const LARGEST_UNSHARED_LEVEL: u32 = 5;
 
+/// Roughly how many plain tallies one by states takes.
+const WEIGHING_COST: u32 = 32;
+
 /// `Arguments` of `shaders/tally.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -71,6 +74,11 @@ impl Tallies {
         if since.is_some() {
             tally.add(&shaders::forget_tally(), [plane; 2], &Term { layers: 0..0, weight: 0 })?;
         }
+        if let Some(weights) = measure.weights(world.spec.rule) {
+            tally.weights = Some(gpu.buffer_of("weights", &weights)?);
+            let term = Term { layers: 0..plane.layers as usize, weight: 1 };
+            tally.add(&shaders::weighed_tally(plane.layers), [plane; 2], &term)?;
+        }
         for term in measure.terms(world.spec.rule) {
             tally.add(&shaders::tally(term.layers.len() as u32, 0), [plane; 2], &term)?;
         }
@@ -116,6 +124,8 @@ struct TallyPlan<'a> {
     since: Stamp,
     counts: wgpu::Buffer,
     cleared: wgpu::Buffer,
+    /// What a cell adds in each state, if that is how it is counted.
+    weights: Option<wgpu::Buffer>,
     plan: Vec<Op>,
 }
 
@@ -135,6 +145,7 @@ impl<'a> TallyPlan<'a> {
             since: since.unwrap_or(0),
             cleared: buffer(if clears_shared_blocks { blocks.count.area() } else { 1 })?,
             counts: known.map_or_else(|| buffer(blocks.count.area()), Ok)?,
+            weights: None,
             plan: Vec::new(),
         })
     }
@@ -178,7 +189,7 @@ impl<'a> TallyPlan<'a> {
                 let items = (right.div_ceil(run * TEXEL_CELLS) - left / (run * TEXEL_CELLS))
                     * (bottom - top).div_ceil(item_rows);
                 let [cells, other_cells] = shared.textures.map(Source);
-                let resources = [
+                let mut resources = vec![
                     Output(&self.counts),
                     Output(&self.cleared),
                     Input(&stamps.each),
@@ -186,7 +197,9 @@ impl<'a> TallyPlan<'a> {
                     cells,
                     other_cells,
                 ];
-                let cost = item_rows * term.layers.len() as u32 + TEXEL_CELLS / item_rows;
+                resources.extend(self.weights.iter().map(Input));
+                let passes = if self.weights.is_some() { WEIGHING_COST } else { 1 };
+                let cost = passes * item_rows * term.layers.len() as u32 + TEXEL_CELLS / item_rows;
                 self.plan.push(Op::dispatch(
                     gpu.kernel(shader, &resources)?,
                     &arguments,

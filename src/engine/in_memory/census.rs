@@ -61,6 +61,40 @@ pub fn digest(state: &[Bitmap], part: Region, salt: u32, coverage: Coverage) -> 
     })
 }
 
+/// Adds to a block's count the weight of each of its cells' states. The cells of a word that share a
+/// state and a block are counted together, so the time follows the variety and not the states.
+pub fn weigh(
+    state: &[Bitmap],
+    weights: &[u32],
+    blocks: Blocks,
+    piece: BlockPiece,
+    counts: &mut [u32],
+) {
+    let (cells, level) = (piece.cells, blocks.level);
+    let first_block = !0u64 >> (64 - (1 << level.min(6)));
+    let mut layers = vec![0u64; state.len()];
+    dispatch!(Level::new(), _ => for y in cells.y..cells.bottom() {
+        let rows: Vec<&[u64]> = state.iter().map(|bitmap| bytemuck::cast_slice(bitmap.row(y))).collect();
+        let counts = blocks.row_of(piece, y, counts);
+        for left in (cells.x / 64 * 64..cells.right()).step_by(64) {
+            layers.iter_mut().zip(&rows).for_each(|(word, row)| *word = row[left as usize / 64]);
+            let wanted = !0 << cells.x.saturating_sub(left) & !0 >> (left + 64).saturating_sub(cells.right());
+            let mut uncounted = wanted & layers.iter().fold(0, |any, word| any | word);
+            while uncounted != 0 {
+                let first = uncounted.trailing_zeros();
+                let (mut alike, mut bits) = (uncounted & first_block << (first >> level << level), 0);
+                for word in layers.iter().rev() {
+                    let bit = word >> first & 1;
+                    (alike, bits) = (alike & (word ^ bit.wrapping_sub(1)), bits << 1 | bit);
+                }
+                let count = &mut counts[((left + first - cells.x) >> level) as usize];
+                *count = count.wrapping_add(alike.count_ones() * weights[(bits >> 1) as usize + 1]);
+                uncounted ^= alike;
+            }
+        }
+    });
+}
+
 /// The cells that are set in any of `layers` and, if there are `others`, in any of those too.
 pub struct Selection<'a> {
     pub layers: &'a [Bitmap],

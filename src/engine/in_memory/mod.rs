@@ -126,6 +126,9 @@ impl<S: Algorithm> InMemory<S> {
             pieces = squares.filter(|square| stamps.is_dirty(square.cells, since)).collect();
             pieces.iter().for_each(|&square| blocks.clear(square, counts));
         }
+        if let Some(weights) = measure.weights(spec.rule) {
+            pieces.iter().for_each(|&piece| census::weigh(layers, &weights, blocks, piece, counts));
+        }
         for term in measure.terms(spec.rule) {
             let selection = Selection { layers: &layers[term.layers], others: &[] };
             pieces.iter().for_each(|&piece| selection.tally(blocks, piece, term.weight, counts));

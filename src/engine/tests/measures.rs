@@ -81,6 +81,33 @@ proptest! {
 }
 
 #[test]
+fn colours_are_tallied_state_by_state() {
+    let size = Size::new(333, 70);
+    for states in [2, 4, 256] {
+        let text =
+            format!("@RULE T\n@TABLE\nn_states:{states}\nneighborhood:Moore\nsymmetries:none\n");
+        let rule = Rule::from_table_text(&text, "").unwrap();
+        for mut engine in of_each_kind(spec(rule, size, Edges::Torus, false), states == 4) {
+            populate(&mut *engine, 5, 1.0);
+            let (state, colours) = (states_of(&mut *engine), rule.colours().unwrap());
+            for level in 0..9 {
+                let (blocks, channel) = (some_blocks(size, level, [37, 9, 301, 55]), level % 3);
+                let weight = |cell| match state(cell) {
+                    0 => 0,
+                    state => colours[state as usize][channel as usize].into(),
+                };
+                let found = counts_of(engine.tally(Measure::Colour(channel as u8), blocks));
+                assert_eq!(
+                    found,
+                    count_by_hand(size, blocks, weight),
+                    "{states} states, level {level}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
 fn changes_are_known_after_a_single_generation() {
     let size = Size::new(100, 70);
     for rule in [rule("345/2/4"), Rule::SEATS_VISIBLE] {

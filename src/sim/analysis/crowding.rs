@@ -1,13 +1,14 @@
-//! How many live neighbours the cells have, for a heat map.
+//! How many live neighbours the cells have, for a picture.
 
 use crate::engine::{Backend, Cpu};
 use crate::rule::{Neighbourhood, Rule};
 use crate::sim::{Result, Simulation};
 use crate::world::{Area, Blocks, Layer, Offset, Region, Size, Spec};
 
-/// Lines of sight are counted on a copy of the whole world, whatever part of it is wanted.
+/// Only rules on the 3x3 block have a count to show. Lines of sight are counted on a copy of
+/// the whole world, whatever part of it is wanted.
 pub fn can_count_neighbours(spec: Spec) -> bool {
-    !spec.looks_across_floor() || spec.size.area() <= 8192 * 8192
+    spec.rule.block().is_some() && (!spec.looks_across_floor() || spec.size.area() <= 8192 * 8192)
 }
 
 impl Simulation {

@@ -4,6 +4,7 @@ pub mod census;
 pub(super) mod check;
 pub(super) mod crowding;
 mod excerpt;
+pub(super) mod outlook;
 pub(super) mod probe;
 mod sample;
 pub(super) mod schedule;

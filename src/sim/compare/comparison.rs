@@ -189,7 +189,8 @@ impl Comparison {
     /// Has the next generation go into the traces. That costs a pass of its own.
     pub fn ask_for_reading(&mut self) -> Result<()> {
         if self.is_aligned() {
-            for pane in self.panes.iter_mut().filter(|pane| pane.trace.readings().is_empty()) {
+            for pane in self.panes.iter_mut().filter(|pane| pane.trace.readings().next().is_none())
+            {
                 pane.take_reading(None)?;
             }
             self.reading_due = Some(self.sync_generation + 1);

@@ -225,14 +225,16 @@ impl Pane {
 
     /// Adds a population that has just been counted to the trace.
     pub fn note_population(&mut self, population: u64) {
-        let generation = self.simulation.generation;
-        Arc::make_mut(&mut self.trace).record(Reading { generation, population, changed: None });
+        self.record(population, None);
     }
 
     pub(in crate::sim) fn take_reading(&mut self, changed: Option<u64>) -> Result<()> {
-        let (generation, population) = (self.simulation.generation, self.simulation.population()?);
-        Arc::make_mut(&mut self.trace).record(Reading { generation, population, changed });
-        Ok(())
+        self.simulation.population().map(|population| self.record(population, changed))
+    }
+
+    fn record(&mut self, population: u64, changed: Option<u64>) {
+        let reading = Reading { generation: self.simulation.generation, population, changed };
+        Arc::make_mut(&mut self.trace).record(reading, self.script.start.generation);
     }
 
     /// Lends the simulation to `work`, which may run it on but must not edit it. The script must

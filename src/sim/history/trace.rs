@@ -1,5 +1,7 @@
 //! A world's population and activity over time, for plotting.
 
+use std::ops::RangeInclusive;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Reading {
     pub generation: u64,
@@ -8,35 +10,151 @@ pub struct Reading {
     pub changed: Option<u64>,
 }
 
-/// Readings in order of generation. The longer it grows, the fewer of the old ones it keeps.
-#[derive(Clone, Debug, Default)]
-pub struct Trace(Vec<Reading>);
+/// Generations in a row, all of which have been read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Stretch {
+    pub first: Reading,
+    pub last: Reading,
+    pub population: RangeInclusive<u64>,
+    pub changed: Option<RangeInclusive<u64>>,
+}
 
-impl Trace {
-    const MOST_READINGS: usize = 2048;
-
-    pub fn readings(&self) -> &[Reading] {
-        &self.0
+impl Stretch {
+    fn of(reading: Reading) -> Self {
+        let Reading { population, changed, .. } = reading;
+        let changed = changed.map(|cells| cells..=cells);
+        Self { first: reading, last: reading, population: population..=population, changed }
     }
 
-    pub(in crate::sim) fn record(&mut self, reading: Reading) {
-        match self.0.binary_search_by_key(&reading.generation, |known| known.generation) {
-            Ok(at) => {
-                self.0[at] = Reading { changed: reading.changed.or(self.0[at].changed), ..reading }
-            }
-            Err(at) => self.0.insert(at, reading),
+    fn extend(&mut self, later: &Self) {
+        let around = |a: &RangeInclusive<u64>, b: &RangeInclusive<u64>| {
+            *a.start().min(b.start())..=*a.end().max(b.end())
+        };
+        (self.last, self.population) = (later.last, around(&self.population, &later.population));
+        self.changed =
+            self.changed.iter().chain(&later.changed).cloned().reduce(|a, b| around(&a, &b));
+    }
+}
+
+/// An unbroken record from the first generation on, and scattered readings after that.
+#[derive(Clone, Debug, Default)]
+pub struct Trace {
+    unbroken: Vec<Stretch>,
+    /// Each of those holds the generations that are the same but for so many low bits.
+    thinning: u32,
+    scattered: Vec<Reading>,
+}
+
+impl Trace {
+    const MOST_STRETCHES: usize = 2048;
+    const MOST_SCATTERED: usize = 2048;
+
+    /// All that is known, in order. Nothing is known of any generations between two of them.
+    pub fn stretches(&self) -> impl Iterator<Item = Stretch> {
+        self.unbroken.iter().cloned().chain(self.scattered.iter().copied().map(Stretch::of))
+    }
+
+    /// The single generations that are known, in order.
+    pub fn readings(&self) -> impl Iterator<Item = Reading> {
+        let ends =
+            |it: Stretch| [it.first].into_iter().chain((it.last != it.first).then_some(it.last));
+        self.stretches().flat_map(ends)
+    }
+
+    /// The last generation of the unbroken record.
+    pub fn known_until(&self) -> Option<u64> {
+        self.unbroken.last().map(|stretch| stretch.last.generation)
+    }
+
+    /// `first_generation` is the world's, which has no generation before it to differ from.
+    pub(in crate::sim) fn record(&mut self, reading: Reading, first_generation: u64) {
+        let generation = reading.generation;
+        if self.known_until().is_some_and(|known| generation <= known) {
+            return self.revise(reading);
         }
-        if self.0.len() > Self::MOST_READINGS {
+        match self.scattered.binary_search_by_key(&generation, |known| known.generation) {
+            Ok(at) => {
+                let changed = reading.changed.or(self.scattered[at].changed);
+                self.scattered[at] = Reading { changed, ..reading }
+            }
+            Err(at) => self.scattered.insert(at, reading),
+        }
+        while let Some(&next) = self.scattered.first()
+            && self.known_until().map_or(next.generation == first_generation, |known| {
+                next.generation == known + 1 && next.changed.is_some()
+            })
+        {
+            self.scattered.remove(0);
+            self.append(Stretch::of(next));
+        }
+        if self.unbroken.len() > Self::MOST_STRETCHES {
+            self.thinning += 1;
+            std::mem::take(&mut self.unbroken).into_iter().for_each(|stretch| self.append(stretch));
+        }
+        if self.scattered.len() > Self::MOST_SCATTERED {
             let mut index = 0;
             // Pairs go together, or a world of period 2 would be left with only one of its phases.
-            self.0.retain(|_| {
+            self.scattered.retain(|_| {
                 index += 1;
-                index > Self::MOST_READINGS / 2 || matches!(index % 4, 1 | 2)
+                index > Self::MOST_SCATTERED / 2 || matches!(index % 4, 1 | 2)
             });
         }
     }
 
+    fn append(&mut self, stretch: Stretch) {
+        let place = |stretch: &Stretch| stretch.first.generation >> self.thinning;
+        match self.unbroken.last_mut() {
+            Some(last) if place(last) == place(&stretch) => last.extend(&stretch),
+            _ => self.unbroken.push(stretch),
+        }
+    }
+
+    /// An edit changes the population of the latest generation.
+    fn revise(&mut self, Reading { generation, population, .. }: Reading) {
+        let latest = self.unbroken.last_mut().filter(|it| it.last.generation == generation);
+        let Some(stretch) = latest else { return };
+        let revised = Stretch::of(Reading { population, ..stretch.last });
+        if stretch.first.generation == generation {
+            *stretch = revised
+        } else {
+            stretch.extend(&revised)
+        }
+    }
+
     pub(in crate::sim) fn forget_from(&mut self, generation: u64) {
-        self.0.retain(|reading| reading.generation < generation);
+        self.unbroken.retain(|stretch| stretch.last.generation < generation);
+        self.scattered.retain(|reading| reading.generation < generation);
+        if self.unbroken.len() <= 1 {
+            self.thinning = 0;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn thinning_keeps_the_range_of_every_generation_and_never_bridges_a_gap() {
+        let population = |generation: u64| generation * 7919 % 1000;
+        let mut trace = Trace::default();
+        for generation in (5..9000).chain([9500, 9501, 12_000]) {
+            let changed = (generation > 5).then_some(generation);
+            trace.record(Reading { generation, population: population(generation), changed }, 5);
+        }
+        assert_eq!(trace.known_until(), Some(8999));
+        assert!(trace.stretches().count() <= Trace::MOST_STRETCHES + 3);
+        let mut covered = Vec::new();
+        for Stretch { first, last, population: range, changed } in trace.stretches() {
+            let generations = first.generation..=last.generation;
+            let all = Vec::from_iter(generations.clone().map(population));
+            assert_eq!(range, *all.iter().min().unwrap()..=*all.iter().max().unwrap());
+            assert_eq!(changed, Some(first.generation.max(6)..=last.generation));
+            covered.extend(generations);
+        }
+        assert_eq!(covered, Vec::from_iter((5..9000).chain([9500, 9501, 12_000])));
+
+        trace.forget_from(4003);
+        assert_eq!(trace.readings().last().map(|it| it.generation), Some(3999));
     }
 }

@@ -293,7 +293,7 @@ fn each_pane_gets_its_own_verdict_and_its_own_trace() {
         comparison.go_to(generation, &mut Unwatched).unwrap();
     }
     let trace = |pane: &Pane| {
-        let readings = pane.trace().readings().iter();
+        let readings = pane.trace().readings();
         readings.map(|it| (it.generation, it.population, it.changed)).collect::<Vec<_>>()
     };
     assert_eq!(trace(&comparison.panes()[0]), [(0, 0, None), (1, 71, Some(71)), (2, 20, Some(51))]);
@@ -307,4 +307,32 @@ fn each_pane_gets_its_own_verdict_and_its_own_trace() {
     let populations =
         comparison.panes_mut().iter_mut().map(|pane| pane.simulation.population().unwrap());
     assert_eq!((populations.collect::<Vec<_>>(), comparison.generation()), (vec![37, 26, 0], 6));
+}
+
+#[test]
+fn a_trace_is_filled_in_through_edits_and_on_the_plane() {
+    for edges in [Edges::Torus, Edges::Plane] {
+        let start = soup_under("life", Size::new(40, 30), edges);
+        let [mut read, mut unread] = [(); 2]
+            .map(|()| Comparison::new(&Backend::Cpu(cpu()), std::slice::from_ref(&start)).unwrap());
+        let edit = Intervention::Edit(Edit::Draw(Brush::ALIVE, vec![Offset { x: 3, y: 4 }]));
+        for stop in [70, 300] {
+            for generation in read.generation() + 1..=stop {
+                read.ask_for_reading().unwrap();
+                read.go_to(generation, &mut Unwatched).unwrap();
+            }
+            unread.go_to(stop, &mut Unwatched).unwrap();
+            for comparison in [&mut read, &mut unread] {
+                comparison.change([0], edit.clone()).unwrap();
+                let pane = &mut comparison.panes_mut()[0];
+                let population = pane.simulation.population().unwrap();
+                pane.note_population(population);
+            }
+        }
+        let mut backfill = Backfill::new(&cpu());
+        while backfill.advance(&mut unread, std::time::Instant::now()).unwrap() {}
+        let [expected, found] =
+            [read, unread].map(|it| Vec::from_iter(it.panes()[0].trace().readings()));
+        assert_eq!((found.len(), found), (301, expected), "{edges}");
+    }
 }

@@ -83,6 +83,9 @@ pub fn record(
         })
     })?;
     let more = match recorded {
+        Ok(Recording { strobes: true, .. }) => {
+            "; it strobes, which “Reduce flashing” would stop".into()
+        }
         Ok(Recording { frames, size, missing_letters, .. }) if missing_letters.is_empty() => {
             format!(": {frames} frames of {size}")
         }

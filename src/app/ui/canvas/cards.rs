@@ -126,7 +126,7 @@ fn legend(ui: &Ui, view: &View, state: &State, difference: &ShownDifference) {
                 ui.add(Label::new(RichText::new(sentence(&summary)).color(theme::BRIGHT)).wrap());
                 ui.horizontal(|ui| {
                     ui.spacing_mut().item_spacing.x = 4.0;
-                    let [only_first, only_second] = palette.sides_of(difference.panes);
+                    let [only_first, only_second] = palette.sides;
                     let only = if view.rect.width() > 240.0 { "only " } else { "" };
                     swatch(ui, only_first, format!("{only}{first}"));
                     swatch(ui, only_second, format!("{only}{second}"));

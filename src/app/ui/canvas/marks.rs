@@ -3,7 +3,7 @@
 use std::sync::{Arc, Weak};
 
 use egui::{
-    Color32, Id, Painter, Rect, Stroke, StrokeKind, TextureHandle, TextureOptions, Ui, pos2,
+    Color32, Id, Painter, Pos2, Rect, Shape, Stroke, TextureHandle, TextureOptions, Ui, pos2,
 };
 
 use super::gestures::Pointer;
@@ -13,8 +13,9 @@ use crate::app::model::editing::Tool;
 use crate::app::model::state::State;
 use crate::app::model::thumbnail::{colour32, image_of};
 use crate::app::ui::theme;
+use crate::rule::Rule;
 use crate::sim::{Finding, Probe};
-use crate::view::{Camera, Palette};
+use crate::view::{Beyond, Camera, CellShape, Palette};
 use crate::world::{Area, Clip, Offset, Size, Spec};
 
 /// Points a cell from which there is room to mark its neighbours.
@@ -35,9 +36,9 @@ pub fn probe_in<'a>(view: &View, state: &'a State, pointer: Option<Pointer>) -> 
 pub fn show(ui: &Ui, view: &View, state: &State, pointer: Option<Pointer>) {
     let Some((pane, camera)) = view.pane(state).zip(view.camera(state)) else { return };
     let painter = ui.painter_at(view.rect);
-    for rect in state.editing.selection.into_iter().flat_map(|area| laps(view, camera, area)) {
-        painter.rect_filled(rect.intersect(view.rect), 0, theme::MARK.gamma_multiply(0.14));
-        outline(&painter, rect, theme::MARK);
+    for area in state.editing.selection.into_iter().flat_map(|area| laps(view, camera, area)) {
+        let fill = theme::MARK.gamma_multiply(0.14);
+        outline(&painter, view.outline_of(camera, area), fill, theme::MARK);
     }
     // Without a pointer, the keyboard works in the middle of the view.
     let is_aiming = state.editing.held.is_some() || state.editing.tool != Tool::Move;
@@ -45,9 +46,17 @@ pub fn show(ui: &Ui, view: &View, state: &State, pointer: Option<Pointer>) {
     else {
         return;
     };
-    let cell = |place| view.rect_of(camera, Area { corner: place, size: Size::new(1, 1) });
+    let cell = |place| Area { corner: place, size: Size::new(1, 1) };
+    let middle = |place| view.centre_of(camera, cell(place));
+    // A cell's own outline, so many times as large.
+    let mark = |place, scale: f32, colour| {
+        let (corners, middle) = (view.outline_of(camera, cell(place)), middle(place));
+        let corners = corners.into_iter().map(|corner| middle + (corner - middle) * scale);
+        outline(&painter, corners.collect(), Color32::TRANSPARENT, colour);
+    };
+    let points_a_cell = camera.pixels_per_cell() as f32 / view.pixels_per_point;
     if let Some(clip) = &state.editing.held {
-        let rect = view.rect_of(camera, Area::centred_on(place, clip.size()));
+        let area = Area::centred_on(place, clip.size());
         let texture = preview(
             ui,
             clip,
@@ -55,78 +64,70 @@ pub fn show(ui: &Ui, view: &View, state: &State, pointer: Option<Pointer>) {
             state.preferences.palette(),
         );
         // What is underneath shows through only faintly, or the two could not be told apart.
-        painter.rect_filled(
-            rect.intersect(view.rect),
-            0,
-            colour32(state.preferences.palette().dead).gamma_multiply(0.8),
-        );
-        painter.image(
-            texture.id(),
-            rect,
-            Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
-            Color32::WHITE,
-        );
-        outline(&painter, rect, theme::MARK);
+        let veil = colour32(state.preferences.palette().dead).gamma_multiply(0.8);
+        outline(&painter, view.outline_of(camera, area), veil, theme::MARK);
+        let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
+        let rect = view.rect_of(camera, area);
+        let rect = match camera.shape() {
+            CellShape::Square => rect,
+            // Its rows are level, so it is narrower than the slanted outline.
+            CellShape::Hexagon => rect.shrink2(egui::vec2(points_a_cell / 4.0, 0.0)),
+        };
+        painter.image(texture.id(), rect, whole, Color32::WHITE);
     } else if let Some(probe) = probe_in(view, state, pointer) {
         for look in &probe.sightings {
             let steps = look.distance.min(1 << 20) as i64;
-            let end = cell(Offset {
+            let end = Offset {
                 x: place.x + steps * look.direction.x(),
                 y: place.y + steps * look.direction.y(),
-            });
+            };
             let colour = if look.finds == Finding::Alive { theme::MARK } else { theme::MUTED };
             if pane.spec.looks_across_floor() {
-                let line = [cell(place).center(), end.center()];
+                let line = [middle(place), middle(end)];
                 painter.line_segment(line, Stroke::new(3.5, SHADOW));
                 painter.line_segment(line, Stroke::new(1.5, colour));
             }
             if matches!(look.finds, Finding::Alive | Finding::NotAlive) {
-                outline(&painter, end.shrink(end.width() * 0.12 + 1.0), colour);
+                mark(end, 0.76 - 2.0 / points_a_cell, colour);
             }
         }
-        outline(&painter, cell(place), theme::BRIGHT);
+        mark(place, 1.0, theme::BRIGHT);
     } else if pointer.is_none_or(|pointer| pointer.tile != view.tile) {
-        let rect = cell(place);
-        outline(
-            &painter,
-            Rect::from_center_size(rect.center(), rect.size().max(egui::Vec2::splat(9.0))),
-            theme::MARK,
-        );
+        mark(place, (9.0 / points_a_cell).clamp(1.0, 1e4), theme::MARK);
     }
 }
 
 /// A frame that shows on any background.
-fn outline(painter: &Painter, rect: Rect, colour: Color32) {
-    let rect = rect.intersect(painter.clip_rect().expand(8.0));
-    if rect.is_positive() {
-        painter.rect_stroke(rect, 0, Stroke::new(3.0, SHADOW), StrokeKind::Middle);
-        painter.rect_stroke(rect, 0, Stroke::new(1.5, colour), StrokeKind::Middle);
-    }
+fn outline(painter: &Painter, corners: Vec<Pos2>, fill: Color32, colour: Color32) {
+    painter.add(Shape::convex_polygon(corners.clone(), fill, Stroke::new(3.0, SHADOW)));
+    painter.add(Shape::closed_line(corners, Stroke::new(1.5, colour)));
 }
 
-/// Where an area is, on each lap of the torus that is near the middle of the view.
-pub fn laps(view: &View, camera: Camera, area: Area) -> Vec<Rect> {
-    let world = camera.world();
-    let reach = i64::from(camera.edges().repeats());
-    let along = |corner: i64, middle: i64, centre: f64, length: u32| {
-        let nearest = reach * ((centre - middle as f64) / f64::from(length)).round() as i64;
+/// An area on each lap of the torus that is in sight, near the middle of the view.
+pub fn laps(view: &View, camera: Camera, area: Area) -> Vec<Area> {
+    let (world, [across, down]) = (camera.world(), Beyond::both(camera.edges()));
+    let along = |corner: i64, middle: i64, centre: i64, length: u32, beyond| {
+        let reach = i64::from(beyond == Beyond::Copies);
+        let nearest = reach * ((centre - middle) as f64 / f64::from(length)).round() as i64;
         (nearest - reach..=nearest + reach).map(move |lap| corner + lap * i64::from(length))
     };
-    let (middle, centre) = (area.centre(), camera.centre());
-    let corners = along(area.corner.x, middle.x, centre.x, world.width).flat_map(|x| {
-        along(area.corner.y, middle.y, centre.y, world.height).map(move |y| Offset { x, y })
+    let (middle, centre) = (area.centre(), camera.middle());
+    let corners = along(area.corner.x, middle.x, centre.x, world.width, across).flat_map(|x| {
+        along(area.corner.y, middle.y, centre.y, world.height, down).map(move |y| Offset { x, y })
     });
     corners
-        .map(|corner| view.rect_of(camera, Area { corner, ..area }))
-        .filter(|rect| rect.intersects(view.rect))
+        .map(|corner| Area { corner, ..area })
+        .filter(|&area| view.rect_of(camera, area).intersects(view.rect))
         .collect()
 }
 
 fn preview(ui: &Ui, clip: &Arc<Clip>, spec: Spec, palette: &'static Palette) -> TextureHandle {
     let id = Id::unique("preview");
-    let known = ui.data(|data| data.get_temp::<(Weak<Clip>, &Palette, TextureHandle)>(id));
+    let known = ui.data(|data| data.get_temp::<(Weak<Clip>, (Rule, &Palette), TextureHandle)>(id));
     match known {
-        Some((of, colours, texture)) if of.as_ptr() == Arc::as_ptr(clip) && colours == palette => {
+        Some((of, colours, texture))
+            if of.as_ptr() == Arc::as_ptr(clip) && colours == (spec.rule, palette) =>
+        {
             texture
         }
         _ => {
@@ -136,7 +137,7 @@ fn preview(ui: &Ui, clip: &Arc<Clip>, spec: Spec, palette: &'static Palette) -> 
                 TextureOptions::NEAREST,
             );
             ui.data_mut(|data| {
-                data.insert_temp(id, (Arc::downgrade(clip), palette, texture.clone()))
+                data.insert_temp(id, (Arc::downgrade(clip), (spec.rule, palette), texture.clone()))
             });
             texture
         }

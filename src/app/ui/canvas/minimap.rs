@@ -8,7 +8,7 @@ use crate::app::controller::Pictures;
 use crate::app::model::action::Action;
 use crate::app::model::navigation::Movement;
 use crate::app::ui::theme;
-use crate::view::{Camera, Point, Scene};
+use crate::view::{Beyond, Camera, Point, Scene};
 use crate::world::{Area, Edges};
 
 const MARGIN: f32 = 14.0;
@@ -26,7 +26,9 @@ pub fn show(
     actions: &mut Vec<Action>,
 ) -> Option<Scene> {
     let (camera, size) = (main.camera, main.spec.size);
-    let world = vec2(size.width as f32, size.height as f32);
+    let (shape, middle) = (camera.shape(), Point::centre_of(size.region()));
+    let vector = |Point { x, y }| vec2(x as f32, y as f32);
+    let world = vector(shape.bounds(size));
     let in_view = vec2(camera.viewport().width as f32, camera.viewport().height as f32)
         / camera.pixels_per_cell() as f32
         / world;
@@ -36,15 +38,16 @@ pub fn show(
     let extent =
         (world * (LONGEST_SIDE / world.max_elem())).max(Vec2::splat(SHORTEST_SIDE)).round();
     let rect = Rect::from_min_size((canvas.max - extent - Vec2::splat(MARGIN)).round(), extent);
+    // How far on the map a displacement in the world goes.
+    let way = |x, y| vector(shape.project(Point { x, y })) / world * extent;
+    let position = |Point { x, y }| rect.center() + way(x - middle.x, y - middle.y);
 
     let response = ui.interact(rect, ui.make_persistent_id("minimap"), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| WidgetInfo::labeled(Role::Image, true, "Minimap"));
     if let Some(pointer) = response.interact_pointer_pos() {
-        let share = (rect.clamp(pointer) - rect.min) / extent;
-        let place = Point {
-            x: f64::from(share.x) * f64::from(size.width),
-            y: f64::from(share.y) * f64::from(size.height),
-        };
+        let drawn = (rect.clamp(pointer) - rect.center()) / extent * world;
+        let way = shape.unproject(Point { x: drawn.x.into(), y: drawn.y.into() });
+        let place = Point { x: middle.x + way.x, y: middle.y + way.y };
         actions.extend((place != camera.centre()).then_some(Action::Move(Movement::LookAt(place))));
     }
     response.on_hover_text("The whole world. Click or drag to go there");
@@ -56,21 +59,21 @@ pub fn show(
         Stroke::new(1.0, theme::BORDER),
         StrokeKind::Outside,
     );
-    let centre =
-        rect.min + vec2(camera.centre().x as f32, camera.centre().y as f32) / world * extent;
     let mark = Rect::from_center_size(
-        centre,
+        position(camera.centre()),
         (in_view.min(Vec2::splat(1.0)) * extent).max(Vec2::splat(SMALLEST_MARK)),
     );
-    let laps: &[f32] = if main.spec.edges.repeats() { &[-1.0, 0.0, 1.0] } else { &[0.0] };
+    let [across, down] = Beyond::both(camera.edges())
+        .map(|beyond| if beyond == Beyond::Copies { -1..=1 } else { 0..=0 });
     let painter = ui.painter_at(rect);
     let (topology, mut thinning) = (main.spec.topology(), Thinning::new(rect, 5.0));
     let cells = marked.filter_map(|area| topology.resolve(area.corner - camera.extent().corner));
-    let points = cells.map(|cell| rect.min + vec2(cell.x as f32, cell.y as f32) / world * extent);
+    let points = cells.map(|cell| position(Point { x: cell.x.into(), y: cell.y.into() }));
     for point in points.filter(|&point| thinning.admits(point)) {
         painter.circle(point, 1.8, theme::FOUND, Stroke::new(1.0, theme::PANEL));
     }
-    for shift in laps.iter().flat_map(|&x| laps.iter().map(move |&y| vec2(x, y) * extent)) {
+    for (x, y) in across.flat_map(|x| down.clone().map(move |y| (x, y))) {
+        let shift = way(f64::from(x) * 2.0 * middle.x, f64::from(y) * 2.0 * middle.y);
         painter.rect_stroke(
             mark.translate(shift),
             0,
@@ -86,7 +89,8 @@ pub fn show(
     }
 
     let viewport = pixels_of(rect, ui.pixels_per_point());
-    let camera = Camera::new(size, Edges::Bounded, viewport.size);
+    let mut camera = Camera::new(size, Edges::Bounded, shape, viewport.size);
+    camera.set_zoom(((extent / world).min_elem() * ui.pixels_per_point()).into());
     Some(Scene {
         corner: viewport.corner(),
         camera,

@@ -2,6 +2,7 @@
 
 mod cards;
 mod gestures;
+mod legend;
 mod marks;
 mod minimap;
 mod objects;

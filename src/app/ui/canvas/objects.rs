@@ -1,6 +1,6 @@
 //! Objects on the canvas: the marks on a chosen kind, and the card of the one that is looked at.
 
-use egui::{Align2, Id, Painter, Pos2, Rect, RichText, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
+use egui::{Align2, Id, Painter, Pos2, Rect, RichText, Sense, Stroke, StrokeKind, Ui, Vec2};
 
 use super::gestures::Pointer;
 use super::marks::{SHADOW, laps};
@@ -76,12 +76,12 @@ pub fn marks(painter: &Painter, view: &View, state: &State, pointer: Option<Poin
         painter.rect_stroke(rect, 5, Stroke::new(1.5, colour), StrokeKind::Middle);
     };
     let (topology, middle) = (pane.spec.topology(), camera.middle());
-    let points_a_cell = camera.pixels_per_cell() as f32 / view.pixels_per_point;
     let mut thinning = Thinning::new(view.rect.expand(60.0), MARK_SPACING);
     for area in chosen_areas(state, pane) {
         let way = topology.shortest_way(middle, area.corner);
-        if thinning.admits(view.rect.center() + vec2(way.x as f32, way.y as f32) * points_a_cell) {
-            frame(view.rect_of(camera, Area { corner: middle + way, ..area }), theme::FOUND);
+        let area = Area { corner: middle + way, ..area };
+        if thinning.admits(view.centre_of(camera, area)) {
+            frame(view.rect_of(camera, area), theme::FOUND);
         }
     }
     let generation = state.shown().map_or(0, |shown| shown.generation);
@@ -90,8 +90,8 @@ pub fn marks(painter: &Painter, view: &View, state: &State, pointer: Option<Poin
     for (find, colour) in
         pointed.into_iter().chain(pinned.map(|pinned| (&pinned.find, theme::BRIGHT)))
     {
-        for rect in laps(view, camera, find.course.area_at(generation)) {
-            frame(rect, colour);
+        for area in laps(view, camera, find.course.area_at(generation)) {
+            frame(view.rect_of(camera, area), colour);
         }
     }
 }

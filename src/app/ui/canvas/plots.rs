@@ -1,7 +1,10 @@
-//! Population and activity over time, with a line for each pane.
+//! Population and activity over time. A pane has a line through the generations that are all known,
+//! a band where those are thinned to ranges, and dots for lone readings.
 
-use egui::{Align, Layout, Rect, Ui, vec2};
-use egui_plot::{Line, VLine};
+use std::ops::RangeInclusive;
+
+use egui::{Align, Color32, Layout, Rect, Ui, vec2};
+use egui_plot::{FilledArea, Line, PlotUi, Points, VLine};
 
 use crate::app::controller::Shown;
 use crate::app::model::action::Action;
@@ -9,20 +12,30 @@ use crate::app::model::state::FileTask;
 use crate::app::ui::theme;
 use crate::app::ui::widgets::{offer, pane_colour, round_marks, rule_above, still_plot, strip};
 use crate::app::wording::pane_letter;
-use crate::sim::Reading;
+use crate::sim::{Stretch, Trace};
 use crate::words;
 
 pub const HEIGHT: f32 = 170.0;
 const TITLE_HEIGHT: f32 = 24.0;
 
+type Quantity = fn(&Stretch) -> Option<&RangeInclusive<u64>>;
+
+/// The lowest and highest value in some generations.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Column {
+    generation: f64,
+    low: f64,
+    high: f64,
+}
+
 pub fn show(ui: &mut Ui, rect: Rect, shown: &Shown, actions: &mut Vec<Action>) {
     rule_above(ui, rect);
     let (left, right) = rect.shrink2(vec2(12.0, 4.0)).split_left_right_at_fraction(0.5);
-    plot(ui, left.with_max_x(left.right() - 8.0), "Population", shown, |reading| {
-        Some(reading.population)
+    plot(ui, left.with_max_x(left.right() - 8.0), "Population", shown, |stretch| {
+        Some(&stretch.population)
     });
-    plot(ui, right.with_min_x(right.left() + 8.0), "Cells changed", shown, |reading| {
-        reading.changed
+    plot(ui, right.with_min_x(right.left() + 8.0), "Cells changed", shown, |stretch| {
+        stretch.changed.as_ref()
     });
     let corner = &mut strip(
         ui,
@@ -35,7 +48,7 @@ pub fn show(ui: &mut Ui, rect: Rect, shown: &Shown, actions: &mut Vec<Action>) {
         .show(corner, actions);
 }
 
-fn plot(ui: &mut Ui, rect: Rect, title: &str, shown: &Shown, value: fn(&Reading) -> Option<u64>) {
+fn plot(ui: &mut Ui, rect: Rect, title: &str, shown: &Shown, value: Quantity) {
     let (top, body) = rect.split_top_bottom_at_y(rect.top() + TITLE_HEIGHT);
     strip(ui, top, Layout::left_to_right(Align::Center)).label(theme::muted(title));
     let plot = still_plot(title)
@@ -60,17 +73,83 @@ fn plot(ui: &mut Ui, rect: Rect, title: &str, shown: &Shown, value: fn(&Reading)
     space.set_clip_rect(body.expand2(vec2(24.0, 6.0)));
     plot.show(space, |plot| {
         for (index, pane) in shown.panes.iter().enumerate() {
-            let point =
-                |reading: &Reading| Some([reading.generation as f64, value(reading)? as f64]);
-            let points: Vec<[f64; 2]> = pane.trace.readings().iter().filter_map(point).collect();
-            plot.line(
-                Line::new(pane_letter(index).to_string(), points)
-                    .color(pane_colour(index))
-                    .width(1.5),
+            curve(
+                plot,
+                &pane_letter(index).to_string(),
+                pane_colour(index),
+                runs(&pane.trace, value),
             );
         }
         if shown.generation < shown.timeline.furthest {
             plot.vline(VLine::new("now", shown.generation as f64).color(theme::MUTED));
         }
     });
+}
+
+/// The columns of a trace, cut wherever a generation is unknown.
+fn runs(trace: &Trace, value: Quantity) -> Vec<Vec<Column>> {
+    let (mut runs, mut next) = (Vec::<Vec<Column>>::new(), None);
+    for stretch in trace.stretches() {
+        let Some(range) = value(&stretch) else { continue };
+        let [first, last] = [stretch.first, stretch.last].map(|reading| reading.generation);
+        let generation = (first as f64).midpoint(last as f64);
+        let column = Column { generation, low: *range.start() as f64, high: *range.end() as f64 };
+        match runs.last_mut().filter(|_| next == Some(first)) {
+            Some(run) => run.push(column),
+            None => runs.push(vec![column]),
+        }
+        next = Some(last + 1);
+    }
+    runs
+}
+
+fn curve(plot: &mut PlotUi<'_>, name: &str, colour: Color32, runs: Vec<Vec<Column>>) {
+    // A line of very few generations may be too short to see.
+    let (short, mut dots) = (3, Vec::new());
+    for run in runs {
+        let of = |value: fn(&Column) -> f64| Vec::from_iter(run.iter().map(value));
+        let (generations, lows, highs) =
+            (of(|it| it.generation), of(|it| it.low), of(|it| it.high));
+        let points =
+            |values: &[f64]| Vec::from_iter(generations.iter().zip(values).map(|(&x, &y)| [x, y]));
+        if run.len() <= short {
+            dots.extend(points(&lows));
+        }
+        if lows != highs {
+            let band = FilledArea::new(name, &generations, &lows, &highs);
+            plot.add(band.fill_color(colour.gamma_multiply(0.35)).allow_hover(false));
+            plot.line(Line::new(name, points(&highs)).color(colour).width(1.0));
+        }
+        if run.len() > 1 {
+            let width = if lows == highs { 1.5 } else { 1.0 };
+            plot.line(Line::new(name, points(&lows)).color(colour).width(width));
+        }
+    }
+    plot.points(Points::new(name, dots).color(colour).radius(1.5));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Backend;
+    use crate::sim::{Comparison, Start, Unwatched, WorldOptions};
+    use crate::world::Size;
+
+    #[test]
+    fn readings_are_joined_only_where_no_generation_lies_between() {
+        let start = Start::soup(WorldOptions { size: Some(Size::new(9, 9)), ..Default::default() });
+        let mut comparison = Comparison::new(&Backend::Reference, &[start]).unwrap();
+        for generation in [1, 2, 10, 20, 21] {
+            comparison.go_to(generation - 1, &mut Unwatched).unwrap();
+            comparison.ask_for_reading().unwrap();
+            comparison.go_to(generation, &mut Unwatched).unwrap();
+        }
+        let runs = runs(comparison.panes()[0].trace(), |stretch| Some(&stretch.population));
+        let generations =
+            |run: &Vec<Column>| Vec::from_iter(run.iter().map(|it| it.generation as u64));
+        assert_eq!(
+            Vec::from_iter(runs.iter().map(generations)),
+            [vec![0, 1, 2], vec![10], vec![20, 21]]
+        );
+    }
 }

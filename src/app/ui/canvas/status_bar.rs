@@ -6,11 +6,9 @@ use super::gestures::Pointer;
 use crate::app::model::action::Action;
 use crate::app::model::navigation::Movement;
 use crate::app::model::state::{Dialog, State};
-use crate::app::model::thumbnail::colour32;
 use crate::app::ui::theme;
-use crate::app::ui::widgets::{offer, ramp, rule_above, strip, swatch};
+use crate::app::ui::widgets::{offer, rule_above, strip};
 use crate::sim::Probe;
-use crate::view::{Colour, Palette};
 use crate::words::grouped;
 use crate::world::Spec;
 
@@ -41,7 +39,8 @@ pub fn show(
         Layout::left_to_right(Align::Center),
     );
     scale_bar(ui, camera.pixels_per_cell() / f64::from(ui.pixels_per_point()));
-    legend(ui, state, pane.spec);
+    ui.separator();
+    super::legend::show(ui, state, pane.spec);
     if let Some(cell) = pointer.and_then(|pointer| pointer.cell) {
         ui.separator();
         ui.label(format!("x {}   y {}", cell.x, cell.y));
@@ -75,37 +74,12 @@ fn tools(ui: &mut Ui, left_out: usize, actions: &mut Vec<Action>) {
     }
 }
 
-fn legend(ui: &mut Ui, state: &State, spec: Spec) {
-    let palette = state.preferences.palette();
-    if state.preferences.look().heat_map {
-        ui.separator();
-        let most = spec.rule.neighbourhood().size();
-        ui.label(theme::muted("neighbours 0"));
-        ramp(
-            ui,
-            (0..most + 1)
-                .map(|count| colour32(Colour::along(Palette::HEAT, count as f32 / most as f32))),
-        );
-        ui.label(theme::muted(most.to_string()));
-    } else if spec.shows_seats() {
-        ui.separator();
-        swatch(ui, palette.dead, "floor");
-        swatch(ui, palette.empty_seat, "empty");
-        swatch(ui, palette.occupied_seat, "occupied");
-    } else if spec.rule.states() > 2 {
-        ui.separator();
-        swatch(ui, palette.alive, "alive");
-        let dying = (2..spec.rule.states()).step_by(spec.rule.states().div_ceil(8) as usize);
-        ramp(ui, dying.map(|state| colour32(palette.of_state(spec, state as u8))));
-        ui.label(theme::muted("dying"));
-    }
-}
-
 fn describe(probe: &Probe, spec: Spec) -> String {
     match (probe.is_seat, spec.rule.is_seats(), probe.state) {
         (false, ..) => "floor",
         (_, true, 1) => "occupied seat",
         (_, true, _) => "empty seat",
+        (.., state) if spec.rule.colours().is_some() => spec.rule.state_name(state),
         (.., 0) => "dead",
         (.., 1) => "alive",
         (.., state) => return format!("dying, state {state}"),

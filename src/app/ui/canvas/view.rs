@@ -5,7 +5,7 @@ use egui::{Pos2, Rect, pos2};
 use crate::app::controller::{Pictures, Shown, ShownPane, Tile};
 use crate::app::model::state::State;
 use crate::view::{Camera, Point};
-use crate::world::{Area, Offset, Region, Size};
+use crate::world::{Area, Region, Size};
 
 /// Where one tile is on screen.
 #[derive(Clone, Copy)]
@@ -59,18 +59,24 @@ impl View {
         Point { x: along(position.x, self.viewport.x), y: along(position.y, self.viewport.y) }
     }
 
-    /// Where some cells are in the window. Far outside it, the rectangle is cut short.
+    /// Where a pixel is in the window. Far outside it, it is brought closer.
+    fn position_of(&self, Point { x, y }: Point) -> Pos2 {
+        let pixels = egui::vec2(x.clamp(-1e7, 1e7) as f32, y.clamp(-1e7, 1e7) as f32);
+        self.rect.min + pixels / self.pixels_per_point
+    }
+
+    pub fn centre_of(&self, camera: Camera, area: Area) -> Pos2 {
+        self.position_of(camera.pixel_at_centre_of(area))
+    }
+
+    /// The corners of a line around some cells.
+    pub fn outline_of(&self, camera: Camera, area: Area) -> Vec<Pos2> {
+        camera.outline_of(area).map(|pixel| self.position_of(pixel)).collect()
+    }
+
+    /// The upright rectangle around some cells.
     pub fn rect_of(&self, camera: Camera, area: Area) -> Rect {
-        let position = |offset| {
-            let Point { x, y } = camera.pixel_from_offset(offset);
-            self.rect.min
-                + egui::vec2(x.clamp(-1e7, 1e7) as f32, y.clamp(-1e7, 1e7) as f32)
-                    / self.pixels_per_point
-        };
-        let Area { corner, size } = area;
-        let end =
-            Offset { x: corner.x + i64::from(size.width), y: corner.y + i64::from(size.height) };
-        Rect::from_min_max(position(corner), position(end))
+        Rect::from_points(&self.outline_of(camera, area))
     }
 
     pub fn pictures<'a>(&self, shown: &'a Shown) -> Option<&'a Pictures> {

@@ -15,12 +15,26 @@ use crate::words::{grouped, sentence};
 /// Returns an action only when the dialog is to close.
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) -> Option<Action> {
     heading(ui, "Record a video");
-    let generation = grouped(state.shown().map_or(0, |shown| shown.generation));
-    let panes = if state.panes().len() > 1 { ", with every pane" } else { "" };
-    ui.label(theme::muted(format!("From generation {generation} on{panes}.")));
+    if state.panes().len() > 1 {
+        ui.label(theme::muted("It shows every pane."));
+    }
 
     let mut settings = state.recording.clone();
+    if state.shown().is_some_and(|shown| shown.generation > shown.timeline.first) {
+        let starts = [
+            choice(true, "The beginning", "Replay everything, edits included"),
+            choice(false, "Here", "Start at the generation that is in the window"),
+        ];
+        settings.starts_over =
+            choose(ui, "From", settings.starts_over, starts).unwrap_or(settings.starts_over);
+    }
     fields(ui, &mut settings, state.editing.selection.is_some());
+    let specs = Vec::from_iter(state.panes().iter().map(|pane| pane.spec));
+    let stride = state.recording_plan(Default::default()).stride(&specs);
+    if stride != settings.every {
+        let apart = grouped(stride);
+        ui.label(theme::muted(format!("“Reduce flashing” puts frames {apart} generations apart.")));
+    }
     if let Some(obstacle) = &state.recording_obstacle {
         ui.label(RichText::new(sentence(obstacle)).color(theme::colour_of(Tone::Bad)));
     }
@@ -41,7 +55,8 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) -> Option<Act
 }
 
 fn fields(ui: &mut Ui, settings: &mut RecordSettings, has_selection: bool) {
-    let RecordSettings { container, frames, until_stable, every, fps, title, extent } = settings;
+    let RecordSettings { container, frames, until_stable, every, fps, title, extent, .. } =
+        settings;
     let containers = [
         choice(Container::Gif, "GIF", "Plays nearly everywhere"),
         choice(Container::Mp4, "MP4", "H.264, the smallest for long videos. It needs ffmpeg"),
@@ -75,7 +90,7 @@ fn fields(ui: &mut Ui, settings: &mut RecordSettings, has_selection: bool) {
     });
     row(ui, "Frames", |ui, label| {
         let field = ui.add_enabled(!*until_stable, number(ui, frames, 1..=1_000_000).speed(1.0));
-        field.labelled_by(label.id).on_hover_text("How many; the first shows this generation");
+        field.labelled_by(label.id).on_hover_text("How many");
         ui.checkbox(until_stable, "Until stable")
             .on_hover_text("End when every pane has been through its final cycle once");
     });

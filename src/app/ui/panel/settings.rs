@@ -290,9 +290,9 @@ fn view(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         palettes.response.labelled_by(label.id).on_hover_text("The colours of the world");
     });
     let mut look = state.preferences.look();
-    let Look { trails, reduce_flashing, tints_awake, .. } = &mut look;
+    let Look { history, reduce_flashing, tints_awake, .. } = &mut look;
     for (is_on, title, tooltip) in [
-        (trails, "Trails", "Let recent activity glow (T)"),
+        (history, "History colours", "Tell newborn, settled and lately dead cells apart (T)"),
         (
             tints_awake,
             "Tint awake tiles",

@@ -74,8 +74,9 @@ pub fn show(ui: &Ui, rect: Rect, species: &Species, spec: Spec, palette: &Palett
     }
     let origin = rect.center().to_vec2() - film.bounds.center().to_vec2() * scale;
     let side = Vec2::splat(if scale >= 4.0 { scale - pixel } else { scale.max(pixel) });
+    let colours = palette.of_states(spec);
     for &(place, state) in frame {
         let cell = Rect::from_min_size(whole_pixels(origin + place * scale).to_pos2(), side);
-        painter.rect_filled(cell, 0, colour32(palette.of_state(spec, state)));
+        painter.rect_filled(cell, 0, colour32(colours[usize::from(state)]));
     }
 }
