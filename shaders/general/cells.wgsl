@@ -1,4 +1,8 @@
-// Reads a world with its rim, and writes its next generation, a texel at a time.
+// Reads a world and what lies past its edges, and writes its next generation, a texel at a time.
+// `beyond` is one of:
+//   dead      nothing
+//   wrapped   a torus whose width is a multiple of 128, which needs no rim
+//   rim       any other
 
 struct Arguments {
     band: Band,
@@ -37,19 +41,30 @@ fn rim_texel(layer: u32, column: i32, y: i32) -> vec4<u32> {
     return rim[layer * args.rim_texels + u32(select(beside, beyond, y < 0 || y >= height))];
 }
 
+// Exact for every row and column there can be, and far cheaper than dividing integers.
+fn wrapped(at: i32, length: u32) -> u32 {
+    return u32(at - i32(floor((f32(at) + 0.5) / f32(length))) * i32(length));
+}
+
 // The 128 cells of a column of texels in row `y` of the world. Either may lie outside it.
 fn texel_at(layer: u32, column: i32, y: i32) -> vec4<u32> {
     let band = job.args.band;
+//# if beyond == "wrapped"
+    // Only a lone band wraps round on itself. The others have margins.
+    let row = wrapped(i32(band.margin) + y - i32(band.top), band.stored_rows);
+    return textureLoad(cells, column_origin(wrapped(column, band.columns)) + vec2(0u, layer * band.layer_rows + row){{ mip_level }});
+//# else
     let has_row = u32(y) < band.world_height;
     let is_stored = has_row && u32(column) < band.columns;
     let at = select(vec2(0u), texel_in(band, u32(column), u32(y)), is_stored);
     var texel = textureLoad(cells, at + vec2(0u, layer * band.layer_rows){{ mip_level }}) & vec4(spread(is_stored));
-//# if rimmed
+//# if beyond == "rim"
     if !has_row || u32(column) >= band.world_width / 128u {
         texel |= rim_texel(layer, column, y);
     }
 //# endif
     return texel;
+//# endif
 }
 
 // The cells of a texel, and their neighbours on either side.

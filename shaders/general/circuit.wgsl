@@ -2,16 +2,6 @@
 
 //# include "general/cells.wgsl"
 
-//# macro inputs(count)
-{% for input in range(count) %}input{{ input }}: vec4<u32>, {% endfor %}
-//# endmacro
-
-//# macro selects(logic)
-//# for gate in logic.gates
-    let select{{ loop.index0 }} = {{ gate }};
-//# endfor
-//# endmacro
-
 // The ones and the twos of the sum of three cells.
 fn sum_of(a: vec4<u32>, b: vec4<u32>, c: vec4<u32>) -> array<vec4<u32>, 2> {
     return array(a ^ b ^ c, (a & b) | ((a ^ b) & c));
@@ -28,12 +18,6 @@ fn count_of(above: Row, own: Row, below: Row) -> array<vec4<u32>, 4> {
 }
 
 //# for test in tests
-// The cells that this test counts as alive.
-fn alive{{ loop.index0 }}({{ inputs(layers) }}) -> vec4<u32> {
-{{ selects(test.alive) }}
-    return {{ test.alive.outputs[0] }};
-}
-
 fn test{{ loop.index0 }}(above: Row, own: Row, below: Row) -> vec4<u32> {
     let count = count_of(above, own, below);
 //# for gate in test.gates
@@ -59,10 +43,18 @@ fn seen_at(column: i32, y: i32) -> Seen {
     let row{{ layer }} = row_at({{ layer }}u, column, y);
     seen.layer{{ layer }} = row{{ layer }}.centre;
 //# endfor
-//# for test in range(tests | length)
 //# for side in ["west", "centre", "east"]
-    seen.test{{ test }}.{{ side }} = alive{{ test }}({% for layer in range(layers) %}row{{ layer }}.{{ side }}, {% endfor %});
+    {
+//# for layer in range(layers)
+        let signal{{ layer }} = row{{ layer }}.{{ side }};
 //# endfor
+//# for line in alive.lines
+        {{ line }}
+//# endfor
+//# for output in alive.outputs
+        seen.test{{ loop.index0 }}.{{ side }} = {{ output }};
+//# endfor
+    }
 //# endfor
     return seen;
 }
@@ -79,12 +71,14 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     for (var row = 0u; row < tile.rows; row++) {
         let below = seen_at(i32(tile.column), top + i32(row) + 1);
 //# for layer in range(layers)
-        let input{{ layer }} = own.layer{{ layer }};
+        let signal{{ layer }} = own.layer{{ layer }};
 //# endfor
 //# for test in range(tests | length)
-        let input{{ layers + test }} = test{{ test }}(above.test{{ test }}, own.test{{ test }}, below.test{{ test }});
+        let signal{{ layers + test }} = test{{ test }}(above.test{{ test }}, own.test{{ test }}, below.test{{ test }});
 //# endfor
-{{ selects(next) }}
+//# for line in next.lines
+        {{ line }}
+//# endfor
 //# for output in next.outputs
         store(tile, row, {{ loop.index0 }}u, {{ output }});
 //# endfor

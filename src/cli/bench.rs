@@ -64,7 +64,7 @@ pub struct BenchArguments {
     /// Threads for the cpu engine [default: one for each core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024), help_heading = "Hardware")]
     threads: Option<u16>,
-    /// The cpu engine's instructions: avx512, avx2, sse2, neon or portable [default: the best here]
+    /// The cpu engine's instructions: avx512, avx2, sse4.2, sse2, neon or portable [default: the best here]
     #[arg(long, value_name = "LEVEL", help_heading = "Hardware")]
     simd: Option<SimdLevel>,
     /// Time every shape of GPU kernel instead, and use the fastest from now on

@@ -141,7 +141,8 @@ impl Room {
             None => in_memory::footprint(spec, saved_copies),
         };
         Ok(Bytes(
-            cells.0 + if Route::of(spec) == Route::General { Rim::footprint(spec).0 } else { 0 },
+            cells.0
+                + if Route::on_gpu(spec) == Route::General { Rim::footprint(spec).0 } else { 0 },
         ))
     }
 

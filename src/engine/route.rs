@@ -1,6 +1,7 @@
 //! Which of a fast engine's steppers takes a world.
 
 use super::{EngineError, Result};
+use crate::rule::Form;
 use crate::world::{Edges, Spec};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,7 +15,7 @@ pub enum Route {
 }
 
 impl Route {
-    pub fn of(spec: Spec) -> Self {
+    pub fn on_gpu(spec: Spec) -> Self {
         if spec.looks_across_floor() {
             Self::Sight
         } else if spec.rule.block().is_some() && spec.edges.is_plain() {
@@ -22,6 +23,12 @@ impl Route {
         } else {
             Self::General
         }
+    }
+
+    /// The SIMD engine's tiles take circuits over the layers too.
+    pub fn on_cpu(spec: Spec) -> Self {
+        let is_circuit = matches!(spec.rule.form(), Form::Tree(tree) if tree.counted.is_some());
+        if is_circuit && spec.edges.is_plain() { Self::Fused } else { Self::on_gpu(spec) }
     }
 }
 

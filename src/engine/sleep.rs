@@ -14,8 +14,8 @@ use crate::world::Spec;
 pub const WATCHED_GENERATIONS: u32 = 12;
 
 /// How many cells away a change marks tiles as dirty.
-pub fn reach(spec: Spec) -> u32 {
-    spec.halo(if Route::of(spec) == Route::Fused { WATCHED_GENERATIONS } else { 1 })
+pub fn reach(spec: Spec, route: Route) -> u32 {
+    spec.halo(if route == Route::Fused { WATCHED_GENERATIONS } else { 1 })
 }
 
 /// Whether quiet regions are left out of a pass. The cells are the same either way.

@@ -13,7 +13,9 @@ mod variation;
 
 use std::fmt;
 
-pub use circuit::{Circuit, Formula, Gate, Input, Operator, Signal, Wire, three_input_gates};
+pub use circuit::{
+    Circuit, Formula, Gate, Goal, Input, Network, Node, Operator, Signal, Wire, three_input_gates,
+};
 #[allow(unused_imports)]
 pub use family::{
     Counted, Counts, Form, LargerError, LargerParts, LifeLike, Notation, Shape, Span, Suffix, Sums,

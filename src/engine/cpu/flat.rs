@@ -6,7 +6,7 @@ use super::logic::{Bits, Decide, Life, Seats};
 use super::method::Method;
 use super::plane::{Counting, Hexagonal, Moore, VonNeumann};
 use super::{SimdLevel, ageing};
-use crate::rule::{Neighbourhood, Rule};
+use crate::rule::Rule;
 
 pub struct FlatStepper {
     level: SimdLevel,
@@ -26,22 +26,27 @@ impl FlatStepper {
     /// in rows of `stride` words. A row's end touches the start of the next, and the first and last
     /// two rows are not all computed, so the caller keeps a margin.
     pub fn step(&self, stride: usize, now: &[u64], next: &mut [u64]) {
-        self.step_words(2 * stride, bytemuck::cast_slice(now), bytemuck::cast_slice_mut(next));
-    }
-
-    /// The same, in words of 32 cells.
-    pub(super) fn step_words(&self, stride: usize, now: &[u32], next: &mut [u32]) {
-        let length = now.len() / (1 + self.rule.dying_digits() as usize);
+        let (now, next): (&[u32], &mut [u32]) =
+            (bytemuck::cast_slice(now), bytemuck::cast_slice_mut(next));
+        let (stride, length) = (2 * stride, now.len() / (1 + self.rule.dying_digits() as usize));
         let ((alive, was_dying), (lives, dying)) =
             (now.split_at(length), next.split_at_mut(length));
         lives[..=stride].fill(0);
         lives[length - stride - 1..].fill(0);
-        dispatch!(self.level.level, simd => self.apply_table(simd, stride, alive, lives));
+        self.method.step_rows(self.level, stride, alive, lives);
         if !dying.is_empty() {
             dying.copy_from_slice(was_dying);
             let mut digits: Vec<_> = dying.chunks_exact_mut(length).collect();
             ageing::age(self.level, self.rule, alive, lives, &mut digits);
         }
+    }
+}
+
+impl Method {
+    /// Writes to `out` which `cells` the rule's table lets live, for all but the first and last
+    /// `stride` words and one more.
+    pub fn step_rows(&self, level: SimdLevel, stride: usize, cells: &[u32], out: &mut [u32]) {
+        dispatch!(level.level, simd => self.apply_table(simd, stride, cells, out));
     }
 
     #[inline(always)]
@@ -67,16 +72,16 @@ impl FlatStepper {
                 }
             }};
         }
-        match self.method {
+        match *self {
             Method::Life => for_each_vector!(rows => counted(Moore, Life, rows)),
             Method::Seats => for_each_vector!(rows => counted(Moore, Seats::<4>, rows)),
-            Method::Counts(Neighbourhood::Moore | Neighbourhood::Sight, table) => {
+            Method::Moore(_, table) => {
                 for_each_vector!(rows => counted(Moore, table, rows))
             }
-            Method::Counts(Neighbourhood::VonNeumann, table) => {
+            Method::VonNeumann(table) => {
                 for_each_vector!(rows => counted(VonNeumann, table, rows))
             }
-            Method::Counts(Neighbourhood::Hexagonal, table) => {
+            Method::Hexagonal(table) => {
                 for_each_vector!(rows => counted(Hexagonal, table, rows))
             }
             Method::Shapes(ref lookup) => for_each_vector!(rows => lookup.next(simd, rows)),

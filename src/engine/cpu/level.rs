@@ -19,6 +19,7 @@ impl SimdLevel {
         let native = [
             ("AVX-512", best.as_avx512().map(Level::Avx512)),
             ("AVX2", best.as_avx2().map(Level::Avx2)),
+            ("SSE4.2", best.as_sse4_2().map(Level::Sse4_2)),
             ("SSE2", best.as_sse2().map(Level::Sse2)),
         ];
         #[cfg(target_arch = "aarch64")]
@@ -47,7 +48,7 @@ impl FromStr for SimdLevel {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let levels = Self::available();
-        let plain = |name: &str| name.replace('-', "").to_lowercase();
+        let plain = |name: &str| name.replace(['-', '.', '_'], "").to_lowercase();
         levels.iter().copied().find(|level| plain(level.name) == plain(text)).ok_or_else(|| {
             format!(
                 "this machine has {}",

@@ -2,19 +2,9 @@
 //!
 //! Everything here is inlined into a caller that was compiled for one instruction set.
 
-use std::ops::{BitAnd, BitOr, BitXor, Not};
-
+pub use super::gate::Bits;
+use super::gate::gate;
 use crate::rule::Rule;
-
-pub trait Bits:
-    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
-{
-}
-
-impl<T> Bits for T where
-    T: Copy + BitAnd<Output = T> + BitOr<Output = T> + BitXor<Output = T> + Not<Output = T>
-{
-}
 
 /// A number from 0 to 3 for each cell.
 #[derive(Clone, Copy, Default)]
@@ -31,40 +21,99 @@ impl<B: Bits> Sum<B> {
 
     #[inline(always)]
     pub fn of_three(a: B, b: B, c: B) -> Self {
-        Self::of_two(a, b).plus(c)
-    }
-
-    /// The total must stay under 4.
-    #[inline(always)]
-    pub fn plus(self, c: B) -> Self {
-        Self { ones: self.ones ^ c, twos: self.twos | (self.ones & c) }
+        Self {
+            ones: gate!(a = a, b = b, c = c => a ^ b ^ c),
+            twos: gate!(a = a, b = b, c = c => (a & b) | ((a ^ b) & c)),
+        }
     }
 }
 
-/// The binary digits of the total, least significant first.
-#[inline(always)]
-pub fn digits<B: Bits>([a, b, c]: [Sum<B>; 3]) -> [B; 4] {
-    let ones = Sum::of_three(a.ones, b.ones, c.ones);
-    let twos = Sum::of_three(a.twos, b.twos, c.twos);
-    let carried = Sum::of_two(ones.twos, twos.ones);
-    [ones.ones, carried.ones, twos.twos ^ carried.twos, twos.twos & carried.twos]
+/// The live neighbours of some cells: in the row above, on either side, and in the row below.
+#[derive(Clone, Copy)]
+pub struct Around<B> {
+    pub above: Sum<B>,
+    pub beside: Beside<B>,
+    pub below: Sum<B>,
+}
+
+/// Gates of three inputs are quickest on the two cells, and others on their sum. What is not used is
+/// never computed.
+#[derive(Clone, Copy)]
+pub struct Beside<B> {
+    cells: [B; 2],
+    sum: Sum<B>,
+}
+
+impl<B: Bits> Beside<B> {
+    #[inline(always)]
+    pub fn new(west: B, east: B) -> Self {
+        Self { cells: [west, east], sum: Sum::of_two(west, east) }
+    }
+
+    #[inline(always)]
+    fn plus(self, other: B) -> Sum<B> {
+        let Self { cells: [west, east], sum } = self;
+        if B::HAS_GATES {
+            Sum::of_three(west, east, other)
+        } else {
+            Sum { ones: sum.ones ^ other, twos: sum.twos | (sum.ones & other) }
+        }
+    }
+}
+
+/// A number from 0 to 8 for each cell, in binary digits.
+#[derive(Clone, Copy)]
+pub struct Count<B> {
+    pub ones: B,
+    pub twos: B,
+    pub fours: B,
+    /// Set at eight, and otherwise only where `fours` is.
+    pub perhaps_eights: B,
+}
+
+impl<B: Bits> Around<B> {
+    #[inline(always)]
+    pub fn count(self) -> Count<B> {
+        let (partial, last) = (self.beside.plus(self.above.ones), self.below.ones);
+        let high = Sum::of_three(self.above.twos, self.below.twos, partial.twos);
+        let twos = gate!(two = high.ones, a = partial.ones, b = last => two ^ (a & b));
+        let fours =
+            gate!(four = high.twos, before = high.ones, after = twos => four ^ (before & !after));
+        Count { ones: partial.ones ^ last, twos, fours, perhaps_eights: high.twos }
+    }
+
+    /// The binary digits of the count, least significant first.
+    #[inline(always)]
+    pub fn digits(self) -> [B; 4] {
+        let Count { ones, twos, fours, perhaps_eights } = self.count();
+        [ones, twos, fours, perhaps_eights & !fours]
+    }
 }
 
 pub trait Decide: Copy {
-    /// The next state of cells whose live neighbours number the total of `sums`.
-    fn next<B: Bits>(self, alive: B, sums: [Sum<B>; 3]) -> B;
+    fn next<B: Bits>(self, alive: B, around: Around<B>) -> B;
 }
 
 #[derive(Clone, Copy)]
 pub struct Life;
 
 impl Decide for Life {
-    /// Two or three neighbours is exactly one of the four twos. That saves adding them up.
     #[inline(always)]
-    fn next<B: Bits>(self, alive: B, [a, b, c]: [Sum<B>; 3]) -> B {
-        let ones = Sum::of_three(a.ones, b.ones, c.ones);
-        let is_odd = (a.twos ^ b.twos) ^ (c.twos ^ ones.twos);
-        let in_one_pair = (a.twos | b.twos) ^ (c.twos | ones.twos);
+    fn next<B: Bits>(self, alive: B, Around { above, beside, below }: Around<B>) -> B {
+        let partial = beside.plus(above.ones);
+        if B::HAS_GATES {
+            // The same four gates as on the GPU.
+            let first = gate!(a = above.twos, c = below.twos, alive = alive => a | c | !alive);
+            let second =
+                gate!(p = partial.ones, c = below.ones, alive = alive => p ^ c ^ (p | c | !alive));
+            let third =
+                gate!(p = partial.twos, a = above.twos, c = below.twos => p ^ ((p & a) | (a ^ c)));
+            return gate!(first = first, second = second, third = third => second ^ ((first & second) | third));
+        }
+        // Two or three neighbours is exactly one of the four twos. That saves adding them up.
+        let ones = Sum::of_two(partial.ones, below.ones);
+        let is_odd = (above.twos ^ partial.twos) ^ (below.twos ^ ones.twos);
+        let in_one_pair = (above.twos | partial.twos) ^ (below.twos | ones.twos);
         is_odd & in_one_pair & (ones.ones | alive)
     }
 }
@@ -75,9 +124,9 @@ pub struct Seats<const TOLERANCE: u32>;
 
 impl<const TOLERANCE: u32> Decide for Seats<TOLERANCE> {
     #[inline(always)]
-    fn next<B: Bits>(self, alive: B, sums: [Sum<B>; 3]) -> B {
+    fn next<B: Bits>(self, alive: B, around: Around<B>) -> B {
         const { assert!(TOLERANCE == 4 || TOLERANCE == 5) };
-        let [ones, twos, fours, eights] = digits(sums);
+        let [ones, twos, fours, eights] = around.digits();
         let some = ones | twos;
         let crowded = if TOLERANCE == 4 { fours | eights } else { (fours & some) | eights };
         !crowded & (alive | !(some | fours))
@@ -107,8 +156,8 @@ impl Table {
 
 impl Decide for Table {
     #[inline(always)]
-    fn next<B: Bits>(self, alive: B, sums: [Sum<B>; 3]) -> B {
-        let [ones, twos, fours, eights] = digits(sums);
+    fn next<B: Bits>(self, alive: B, around: Around<B>) -> B {
+        let [ones, twos, fours, eights] = around.digits();
         let functions = [alive & !alive, !alive, alive, alive | !alive];
         let term = |index: usize| functions[usize::from(self.coefficients[index] & 3)];
         let low = term(0) ^ (ones & term(1)) ^ (twos & (term(2) ^ (ones & term(3))));

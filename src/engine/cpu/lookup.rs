@@ -2,6 +2,9 @@
 //!
 //! A byte shuffle looks up one of 16 bytes for every byte of a vector. Four cells of a block make
 //! that index, two more pick one of four such tables, and the last three pick a bit of the result.
+//!
+//! AVX-512 looks up one of 64 bytes, so there two rows make the index, and the third picks the bit.
+//! The same index serves both of its rows.
 
 use std::array::from_fn;
 
@@ -20,6 +23,11 @@ pub struct Lookup {
     outcomes: [Table; 4],
     /// The bit that the first three cells of an index pick.
     bits: Table,
+    /// By two rows, the upper one lowest: for the upper cell a bit for each row above, and for the lower
+    /// one a bit for each row below.
+    pair_outcomes: [Table; 2],
+    /// The bit that the second row of such an index picks.
+    lower_bits: Table,
 }
 
 impl Lookup {
@@ -30,7 +38,19 @@ impl Lookup {
             let lower = mirrored(rest << 1 | index >> 3 & 1) << 3 | mirrored(index);
             (0..8).map(|above| u8::from(map.entry(mirrored(above) << 6 | lower)) << above).sum()
         };
+        let lives = |rows: [usize; 3]| {
+            u8::from(map.entry(rows.iter().fold(0, |index, &row| index << 3 | mirrored(row))))
+        };
         Self {
+            pair_outcomes: [
+                from_fn(|index| {
+                    (0..8).map(|above| lives([above, index & 7, index >> 3]) << above).sum()
+                }),
+                from_fn(|index| {
+                    (0..8).map(|below| lives([index & 7, index >> 3, below]) << below).sum()
+                }),
+            ],
+            lower_bits: from_fn(|index| 1 << (index >> 3)),
             outcomes: from_fn(|rest| from_fn(|index| outcomes(rest, index))),
             bits: from_fn(|index| 1 << (index & 7)),
         }
@@ -38,13 +58,7 @@ impl Lookup {
 
     /// One generation of one plane, as [`Columns::step`].
     #[inline(always)]
-    pub fn step<S: Simd>(
-        &self,
-        simd: S,
-        old: &Columns<'_>,
-        seats: Option<&[u32]>,
-        out: &mut [u32],
-    ) {
+    pub fn step<S: Simd>(&self, simd: S, old: &Columns<'_>, out: &mut [u32]) {
         let (lanes, length) = (S::u32s::LEN, old.depth * S::u32s::LEN);
         let last = length - lanes;
         for (column, out) in out.chunks_exact_mut(length).enumerate() {
@@ -61,19 +75,58 @@ impl Lookup {
                 ]};
             }
             let (above, mut middle) = (row!(last, << 1), row!(0));
+            if const { S::u8s::LEN == size_of::<Table>() } {
+                let mut before = pair_indices(simd, above, middle);
+                for (pair, out) in out.chunks_exact_mut(2 * lanes).enumerate() {
+                    let at = (2 * pair + 1) * lanes;
+                    let after = pair_indices(
+                        simd,
+                        row!(at),
+                        if at == last { row!(0, >> 1) } else { row!(at + lanes) },
+                    );
+                    let [upper, lower] = self.decide_between(simd, &before, &after);
+                    upper.store_slice(&mut out[..lanes]);
+                    lower.store_slice(&mut out[lanes..]);
+                    before = after;
+                }
+                continue;
+            }
             let mut recent = [indices(simd, above, above), indices(simd, middle, above)];
             for (y, out) in out.chunks_exact_mut(lanes).enumerate() {
                 let at = y * lanes;
                 let below = if at == last { row!(0, >> 1) } else { row!(at + lanes) };
                 let fresh = indices(simd, below, middle);
-                let mut next = self.decide(simd, &recent[y % 2], middle, &fresh);
-                if let Some(seats) = seats {
-                    next &= S::u32s::from_slice(simd, &seats[start + at..][..lanes]);
-                }
-                next.store_slice(out);
+                self.decide(simd, &recent[y % 2], middle, &fresh).store_slice(out);
                 (recent[y % 2], middle) = (fresh, below);
             }
         }
+    }
+
+    /// The next state of the last row `before` and of the first row `after`.
+    #[inline(always)]
+    fn decide_between<S: Simd>(
+        &self,
+        simd: S,
+        before: &[S::u8s; 8],
+        after: &[S::u8s; 8],
+    ) -> [S::u32s; 2] {
+        macro_rules! look_up {
+            ($table:expr, $indices:expr) => {
+                S::u8s::from_slice(simd, &$table[..S::u8s::LEN]).swizzle_dyn($indices)
+            };
+        }
+        let mut next = [S::u8s::splat(simd, 0); 2];
+        for bit in 0..8 {
+            let lives = [
+                look_up!(self.pair_outcomes[1], before[bit]) & look_up!(self.bits, after[bit]),
+                look_up!(self.pair_outcomes[0], after[bit])
+                    & look_up!(self.lower_bits, before[bit]),
+            ];
+            for row in 0..2 {
+                next[row] = lives[row].simd_eq(0).select(next[row], next[row] + (1u8 << bit));
+            }
+        }
+        [next[0].bitcast(), next[1].bitcast()]
     }
 
     /// The next state of one vector of cells, from three rows of west, centre and east.
@@ -120,6 +173,19 @@ fn indices<S: Simd>(simd: S, row: [S::u32s; 3], before: [S::u32s; 3]) -> [S::u8s
     let mut indices = [S::u8s::splat(simd, 0); 8];
     for (bit, index) in indices.iter_mut().enumerate() {
         *index = (nibbles[bit % 4] >> (bit & 4) as u32 & 0x0f0f_0f0f).bitcast();
+    }
+    indices
+}
+
+/// For each bit of a byte, that cell's index: the three cells of one row, and then those of the next.
+#[inline(always)]
+fn pair_indices<S: Simd>(simd: S, upper: [S::u32s; 3], lower: [S::u32s; 3]) -> [S::u8s; 8] {
+    let none = S::u32s::splat(simd, 0);
+    let mut bytes = [upper[0], upper[1], upper[2], lower[0], lower[1], lower[2], none, none];
+    exchange(simd, &mut bytes, 1);
+    let mut indices = [S::u8s::splat(simd, 0); 8];
+    for (index, bytes) in indices.iter_mut().zip(bytes) {
+        *index = bytes.bitcast();
     }
     indices
 }

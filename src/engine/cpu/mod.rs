@@ -3,7 +3,10 @@
 mod ageing;
 mod band;
 mod ceiling;
+mod changes;
+mod circuit;
 mod flat;
+pub(super) mod gate;
 mod general;
 mod level;
 pub(super) mod logic;
@@ -11,7 +14,10 @@ mod lookup;
 mod method;
 mod mosaic;
 mod narrow;
+mod network;
+mod picked;
 pub(super) mod plane;
+mod prefetch;
 mod row;
 mod sight;
 mod stepper;
@@ -42,8 +48,9 @@ pub struct Cpu {
     slice_time: Duration,
     /// The most that one thread's tile should take: about half of a small second-level cache.
     tile_bytes: usize,
-    /// The fewest cells in a world whose quiet tiles are left out.
-    smallest_skipping: u64,
+    /// The shortest side of a world that repays long passes.
+    long_pass_side: u32,
+    can_sleep: bool,
     /// The share of awake cells up to which leaving out the others pays.
     most_awake: f64,
 }
@@ -59,7 +66,8 @@ impl Cpu {
             team: Arc::new(Team::new(threads)),
             slice_time,
             tile_bytes: 256 << 10,
-            smallest_skipping: 1 << 17,
+            long_pass_side: 2048,
+            can_sleep: true,
             most_awake: 0.35,
         }
     }
@@ -72,7 +80,7 @@ impl Cpu {
             tile_bytes: 1,
             slice_time: Duration::ZERO,
             team: Arc::new(Team::eager(3)),
-            smallest_skipping: 0,
+            long_pass_side: 0,
             most_awake: 1.0,
             ..self
         }
@@ -80,7 +88,7 @@ impl Cpu {
 
     #[cfg(test)]
     pub fn sleepless(self) -> Self {
-        Self { smallest_skipping: u64::MAX, ..self }
+        Self { can_sleep: false, ..self }
     }
 
     /// The same on one thread.

@@ -178,7 +178,7 @@ impl Mosaic {
 }
 
 /// The region around some changes, given a bit for each of their columns and rows from `x, y` on.
-pub fn around(x: u32, y: u32, columns: u128, rows: u32) -> Option<Region> {
+fn around(x: u32, y: u32, columns: u128, rows: u32) -> Option<Region> {
     (columns != 0).then(|| {
         let (left, top) = (columns.trailing_zeros(), rows.trailing_zeros());
         let size = Size::new(columns.ilog2() + 1 - left, rows.ilog2() + 1 - top);

@@ -4,7 +4,7 @@
 use fearless_simd::dispatch;
 
 use super::SimdLevel;
-use super::logic::{Decide, Sum, with_seat_rule};
+use super::logic::{Around, Beside, Decide, Sum, with_seat_rule};
 use super::plane::{Counting, Moore};
 use crate::engine::in_memory::World;
 use crate::engine::sleep::Watch;
@@ -95,7 +95,11 @@ fn by_sight(decide: impl Decide, cells: &[u128], seats: &[u128], out: &mut [u128
         *out = seats
             & decide.next(
                 occupied,
-                [Sum { ones: *out, twos }, Sum::of_two(west, east), fan.pass(occupied, seats)],
+                Around {
+                    above: Sum { ones: *out, twos },
+                    beside: Beside::new(west, east),
+                    below: fan.pass(occupied, seats),
+                },
             );
     }
 }

@@ -2,15 +2,37 @@
 
 use fearless_simd::{Simd, SimdBase};
 
-use super::logic::{Bits, Decide, Sum};
+use super::logic::{Around, Beside, Bits, Decide, Sum};
 
-/// After three rows, every register is back in its role without having been copied. A
-/// column has a whole number of such runs, and one more row.
-const UNROLLED_ROWS: usize = 3;
+/// Rows are decided so many at a time, and a column has a whole number of such groups.
+pub const GROUP: usize = 4;
 
 /// The depths that a column may have, from the first that is at least `least`.
 pub fn depths(least: usize) -> impl Iterator<Item = usize> {
-    ((least - 1).next_multiple_of(UNROLLED_ROWS) + 1..).step_by(UNROLLED_ROWS)
+    (least.next_multiple_of(GROUP)..).step_by(GROUP)
+}
+
+/// A way to decide that may leave some of each row's work to be done for a whole group.
+pub trait DecideGroup: Copy {
+    type Begun<B: Bits>: Copy;
+
+    fn begin<B: Bits>(self, alive: B, around: Around<B>) -> Self::Begun<B>;
+
+    fn finish<B: Bits>(self, rows: [Self::Begun<B>; GROUP]) -> [B; GROUP];
+}
+
+impl<D: Decide> DecideGroup for D {
+    type Begun<B: Bits> = B;
+
+    #[inline(always)]
+    fn begin<B: Bits>(self, alive: B, around: Around<B>) -> B {
+        self.next(alive, around)
+    }
+
+    #[inline(always)]
+    fn finish<B: Bits>(self, rows: [B; GROUP]) -> [B; GROUP] {
+        rows
+    }
 }
 
 /// One row of cells, and what it adds to the neighbour counts of the rows around it.
@@ -18,7 +40,7 @@ pub fn depths(least: usize) -> impl Iterator<Item = usize> {
 pub struct Row<B> {
     pub alive: B,
     for_row_above: Sum<B>,
-    for_itself: Sum<B>,
+    beside: Beside<B>,
     for_row_below: Sum<B>,
 }
 
@@ -38,9 +60,8 @@ pub struct Hexagonal;
 impl Counting for Moore {
     #[inline(always)]
     fn row<B: Bits>(self, west: B, alive: B, east: B) -> Row<B> {
-        let sides = Sum::of_two(west, east);
-        let whole = sides.plus(alive);
-        Row { alive, for_row_above: whole, for_itself: sides, for_row_below: whole }
+        let whole = Sum::of_three(west, east, alive);
+        Row { alive, for_row_above: whole, beside: Beside::new(west, east), for_row_below: whole }
     }
 }
 
@@ -48,12 +69,7 @@ impl Counting for VonNeumann {
     #[inline(always)]
     fn row<B: Bits>(self, west: B, alive: B, east: B) -> Row<B> {
         let middle = Sum { ones: alive, twos: alive & !alive };
-        Row {
-            alive,
-            for_row_above: middle,
-            for_itself: Sum::of_two(west, east),
-            for_row_below: middle,
-        }
+        Row { alive, for_row_above: middle, beside: Beside::new(west, east), for_row_below: middle }
     }
 }
 
@@ -63,7 +79,7 @@ impl Counting for Hexagonal {
         Row {
             alive,
             for_row_above: Sum::of_two(alive, east),
-            for_itself: Sum::of_two(west, east),
+            beside: Beside::new(west, east),
             for_row_below: Sum::of_two(west, alive),
         }
     }
@@ -72,13 +88,12 @@ impl Counting for Hexagonal {
 impl<B: Bits> Row<B> {
     #[inline(always)]
     pub fn next(self, decide: impl Decide, above: Self, below: Self) -> B {
-        decide.next(self.alive, self.sums(above, below))
+        decide.next(self.alive, self.around(above, below))
     }
 
-    /// The live neighbours of this row's cells number the total of these.
     #[inline(always)]
-    pub fn sums(self, above: Self, below: Self) -> [Sum<B>; 3] {
-        [above.for_row_below, self.for_itself, below.for_row_above]
+    pub fn around(self, above: Self, below: Self) -> Around<B> {
+        Around { above: above.for_row_below, beside: self.beside, below: below.for_row_above }
     }
 }
 
@@ -98,21 +113,24 @@ impl Columns<'_> {
         &self,
         simd: S,
         counting: impl Counting,
-        decide: impl Decide,
-        seats: Option<&[u32]>,
+        decide: impl DecideGroup,
         out: &mut [u32],
     ) {
         let (lanes, length) = (S::u32s::LEN, self.depth * S::u32s::LEN);
-        let (last, run) = (length - lanes, UNROLLED_ROWS * lanes);
+        let (last, group) = (length - lanes, GROUP * lanes);
         // Macros, because a closure would not inherit the caller's instruction set.
         macro_rules! row {
-            ($planes:expr, $at:expr $(, $shift:tt $bits:literal)?) => {
-                counting.row(
-                    S::u32s::from_slice(simd, &$planes[0][$at..][..lanes]) $($shift $bits)?,
-                    S::u32s::from_slice(simd, &$planes[1][$at..][..lanes]) $($shift $bits)?,
-                    S::u32s::from_slice(simd, &$planes[2][$at..][..lanes]) $($shift $bits)?,
-                )
-            };
+            ($planes:expr, $at:expr $(, $shift:tt $bits:literal)?) => {[
+                S::u32s::from_slice(simd, &$planes[0][$at..][..lanes]) $($shift $bits)?,
+                S::u32s::from_slice(simd, &$planes[1][$at..][..lanes]) $($shift $bits)?,
+                S::u32s::from_slice(simd, &$planes[2][$at..][..lanes]) $($shift $bits)?,
+            ]};
+        }
+        macro_rules! counted {
+            ($row:expr) => {{
+                let [west, centre, east] = $row;
+                counting.row(west, centre, east)
+            }};
         }
         let mut start = 0;
         while start < self.centre.len() {
@@ -122,30 +140,30 @@ impl Columns<'_> {
                 &self.centre[column.clone()],
                 &self.east[column.clone()],
             ];
-            let (room, out) = (&seats.unwrap_or(self.centre)[column.clone()], &mut out[column]);
-            let mut rows = [row!(planes, last, << 1), row!(planes, 0)];
-            macro_rules! finish_row {
-                ($below:expr, $room:expr, $out:expr, $at:expr) => {{
-                    let ([above, middle], below) = (rows, $below);
-                    let mut next = middle.next(decide, above, below);
-                    if seats.is_some() {
-                        next &= S::u32s::from_slice(simd, &$room[$at..][..lanes]);
-                    }
-                    next.store_slice(&mut $out[$at..][..lanes]);
-                    [middle, below]
+            let (mut above, mut middle) =
+                (counted!(row!(planes, last, << 1)), counted!(row!(planes, 0)));
+            macro_rules! begin {
+                ($below:expr) => {{
+                    let below = counted!($below);
+                    let begun = decide.begin(middle.alive, middle.around(above, below));
+                    (above, middle) = (middle, below);
+                    begun
                 }};
             }
-            let sources = planes[0][lanes..]
-                .chunks_exact(run)
-                .zip(planes[1][lanes..].chunks_exact(run))
-                .zip(planes[2][lanes..].chunks_exact(run));
-            let targets = room[..last].chunks_exact(run).zip(out[..last].chunks_exact_mut(run));
-            for (((west, centre), east), (room, out)) in sources.zip(targets) {
-                for at in [0, lanes, 2 * lanes] {
-                    rows = finish_row!(row!([west, centre, east], at), room, out, at);
+            let mut rest = planes;
+            for out in out[column].chunks_exact_mut(group) {
+                let own = [&rest[0][..group], &rest[1][..group], &rest[2][..group]];
+                rest = [&rest[0][group..], &rest[1][group..], &rest[2][group..]];
+                let rows = decide.finish([
+                    begin!(row!(own, lanes)),
+                    begin!(row!(own, 2 * lanes)),
+                    begin!(row!(own, 3 * lanes)),
+                    begin!(if rest[0].is_empty() { row!(planes, 0, >> 1) } else { row!(rest, 0) }),
+                ]);
+                for (index, next) in rows.iter().enumerate() {
+                    next.store_slice(&mut out[index * lanes..][..lanes]);
                 }
             }
-            finish_row!(row!(planes, 0, >> 1), room, out, last);
             start += length;
         }
     }

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use crate::world::{Axis, Bitmap, Offset, Spec, Topology};
+use super::SimdLevel;
+use super::prefetch::prefetch;
+use crate::world::{Axis, Bitmap, Spec, Topology};
 
 /// Where a tile's rows come from in the world.
 pub struct RowSource {
@@ -22,17 +24,25 @@ struct PiecedWord {
 }
 
 impl RowSource {
-    /// For the tile at `corner`, which has the `kept` words and one of halo on either side.
-    pub fn new(spec: Spec, corner: Offset, kept: Range<usize>) -> Self {
+    /// For the tile that starts in row `top`, and has the `kept` words with `halo` more on either side.
+    pub fn new(spec: Spec, top: i64, kept: Range<usize>, halo: usize) -> Self {
         let Topology { across, down, .. } = spec.topology();
-        let plain = kept.start.saturating_sub(1)..(kept.end + 1).min(across.length as usize / 32);
-        let plain_at = usize::from(kept.start == 0);
-        let pieced = (0..plain_at).chain(plain_at + plain.len()..kept.len() + 2);
+        let plain =
+            kept.start.saturating_sub(halo)..(kept.end + halo).min(across.length as usize / 32);
+        let plain_at = halo.saturating_sub(kept.start);
+        let pieced = (0..plain_at).chain(plain_at + plain.len()..kept.len() + 2 * halo);
         let pieced = pieced.map(|in_tile| PiecedWord {
             in_tile,
-            x: across.normalise(corner.x + 32 * in_tile as i64),
+            x: across.normalise(32 * ((kept.start + in_tile) as i64 - halo as i64)),
         });
-        Self { across, down, top: corner.y, pieced: pieced.collect(), plain, plain_at }
+        Self { across, down, top, pieced: pieced.collect(), plain, plain_at }
+    }
+
+    /// A tile's rows are taken far apart, in an order that the processor cannot foresee.
+    #[inline(always)]
+    pub fn prefetch(&self, level: SimdLevel, bitmap: &Bitmap, row_in_tile: usize) {
+        let y = (self.top + row_in_tile as i64).clamp(0, i64::from(self.down.length) - 1);
+        prefetch(level, &bitmap.row(y as u32)[self.plain.clone()]);
     }
 
     #[inline(always)]
@@ -43,12 +53,5 @@ impl RowSource {
         for word in &self.pieced {
             out[word.in_tile] = self.across.read(bytemuck::cast_slice(row), word.x) as u32;
         }
-    }
-
-    /// Reads a word from each cache line of a row that is needed next, so that the misses overlap.
-    #[inline(always)]
-    pub fn touch(&self, bitmap: &Bitmap, row_in_tile: usize) -> u32 {
-        let y = (self.top + row_in_tile as i64).clamp(0, i64::from(self.down.length) - 1);
-        bitmap.row(y as u32)[self.plain.clone()].iter().step_by(16).fold(0, |all, word| all | word)
     }
 }

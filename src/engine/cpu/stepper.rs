@@ -7,10 +7,9 @@ use parking_lot::Mutex;
 
 use super::band::Band;
 use super::general::General;
-use super::method::Method;
 use super::mosaic::Mosaic;
 use super::sight::{self, Sight};
-use super::tile::Recipe;
+use super::tile::{Logic, Recipe};
 use super::tiling::{self, Tiling};
 use super::{Cpu, narrow};
 use crate::engine::in_memory::stamps::{SHELF_ROWS, Stamps, TILE};
@@ -30,7 +29,7 @@ pub struct Stepper {
 /// Everything that depends on the rule, the edges or the floor.
 enum Prepared {
     Tiles {
-        method: Method,
+        logic: Logic,
         /// One for each length of pass that has been run.
         tilings: Vec<Tiling>,
     },
@@ -45,7 +44,7 @@ struct Pass {
     mosaics: Vec<Mosaic>,
     /// Only for [`Route::General`]: what to compute in each band.
     parts: Vec<Vec<Region>>,
-    /// The mosaics, or else the bands, that are done.
+    /// The mosaics, tiles or bands that are done.
     finished: usize,
 }
 
@@ -57,8 +56,8 @@ impl Stepper {
 
     fn prepare(&self, world: &World) -> Prepared {
         let (cpu, spec) = (&self.cpu, world.spec);
-        match Route::of(spec) {
-            Route::Fused => Prepared::Tiles { method: Method::of(spec.rule), tilings: Vec::new() },
+        match Route::on_cpu(spec) {
+            Route::Fused => Prepared::Tiles { logic: Logic::of(spec), tilings: Vec::new() },
             Route::Sight => Prepared::Sight(Box::new(Sight::new(cpu, spec, &world.now))),
             Route::General => Prepared::General(Box::new(General::new(cpu, spec))),
         }
@@ -163,8 +162,8 @@ impl Stepper {
                 };
                 (pass.parts.len(), cpu.team.share(bands, General::COST * cells, deadline, work))
             }
-            Prepared::Tiles { method, .. } if pass.watch == Watch::AwakeTiles => {
-                let recipe = Recipe { level: cpu.level, spec, method };
+            Prepared::Tiles { logic, .. } if pass.watch == Watch::AwakeTiles => {
+                let recipe = Recipe { level: cpu.level, spec, logic };
                 let shelves: Vec<_> = bands_mut(next, SHELF_ROWS).map(Mutex::new).collect();
                 let work = |thread: usize, mosaic: &Mosaic| {
                     mark_dirty(mosaic.run(recipe, now, &shelves, &mut scratch[thread].lock()));
@@ -172,22 +171,25 @@ impl Stepper {
                 let mosaics = pass.mosaics[pass.finished..].iter();
                 (pass.mosaics.len(), cpu.team.share(mosaics, updates, deadline, work))
             }
-            Prepared::Tiles { method, tilings } => {
-                let recipe = Recipe { level: cpu.level, spec, method };
+            Prepared::Tiles { logic, tilings } => {
+                let recipe = Recipe { level: cpu.level, spec, logic };
                 let known = tilings.iter().find(|tiling| tiling.generations == pass.generations);
                 let tiling = known.copied().unwrap_or_else(|| {
                     *tilings.push_mut(Tiling::choose(cpu, spec, pass.generations))
                 });
-                let bands = bands_mut(next, tiling.kept_rows).enumerate();
-                let (count, bands) = (bands.len(), bands.skip(pass.finished));
-                let work = |thread: usize, (index, mut rows): (usize, Vec<&mut [u32]>)| {
-                    let band = Band { recipe, now, tiling, top: index as u32 * tiling.kept_rows };
-                    band.run(&mut rows, &mut scratch[thread].lock());
+                let band = |(rows, top)| Band { recipe, now, tiling, top, out: Mutex::new(rows) };
+                let tops = (0..).step_by(tiling.kept_rows as usize);
+                let bands: Vec<_> = bands_mut(next, tiling.kept_rows).zip(tops).map(band).collect();
+                let pieces = tiling.pieces(spec.size);
+                let work = |thread: usize, tile: usize| {
+                    let (band, piece) = (&bands[tile / pieces], tile % pieces);
+                    band.run(piece, &mut scratch[thread].lock());
                     if pass.watch == Watch::Everything {
-                        mark_dirty(band.changes(&rows));
+                        mark_dirty(band.changes(piece));
                     }
                 };
-                (count, cpu.team.share(bands, updates, deadline, work))
+                let count = bands.len() * pieces;
+                (count, cpu.team.share(pass.finished..count, updates, deadline, work))
             }
         };
         pass.finished = parts - left;
@@ -230,11 +232,15 @@ impl Algorithm for Stepper {
     }
 
     fn pass_length(&self, spec: Spec) -> u64 {
-        if Route::of(spec) == Route::Fused { tiling::HALO.into() } else { 1 }
+        if Route::on_cpu(spec) == Route::Fused {
+            tiling::pass_length(&self.cpu, spec).into()
+        } else {
+            1
+        }
     }
 
-    fn could_skip(&self, size: Size) -> bool {
-        size.area() >= self.cpu.smallest_skipping
+    fn could_skip(&self) -> bool {
+        self.cpu.can_sleep
     }
 
     fn fill_random(&self, bitmap: &mut Bitmap, soup: Soup) {
@@ -251,11 +257,11 @@ impl Algorithm for Stepper {
     }
 
     fn seams(&self, spec: Spec) -> Vec<Cell> {
-        let tiling = || Tiling::choose(&self.cpu, spec, tiling::HALO);
-        let (columns, rows) = match Route::of(spec) {
+        let tiling = || Tiling::choose(&self.cpu, spec, tiling::pass_length(&self.cpu, spec));
+        let (columns, rows) = match Route::on_cpu(spec) {
             Route::Fused => (32 * tiling().kept_words() as u32, tiling().kept_rows),
             Route::Sight => (u32::MAX, sight::STRIP_ROWS),
-            Route::General => (General::WIDEST, General::band_rows(&self.cpu, spec)),
+            Route::General => (General::widest(spec), General::band_rows(&self.cpu, spec)),
         };
         let x = columns.min(spec.size.width / 2);
         (rows..spec.size.height).step_by(rows as usize).map(|y| Cell { x, y }).collect()

@@ -3,6 +3,8 @@
 
 use fearless_simd::{Simd, SimdBase};
 
+use super::gate::{Bits, gate};
+
 /// Three or two of the five exchanges that make a transposition, on `N` vectors whose row numbers
 /// are `unit` apart. The exchanges can be done in any order, so each half stays in registers.
 #[inline(always)]
@@ -11,7 +13,13 @@ pub fn exchange<S: Simd, const N: usize>(simd: S, vectors: &mut [S::u32s; N], un
         let (apart, shift) = (1 << stage, unit << stage);
         let mask = S::u32s::splat(simd, u32::MAX / ((1 << shift) + 1));
         for low in 0..N {
-            if low & apart == 0 {
+            if low & apart == 0 && S::u32s::HAS_GATES {
+                let (first, second) = (vectors[low], vectors[low + apart]);
+                vectors[low] =
+                    gate!(a = first, b = second << shift, mask = mask => (a & mask) | (b & !mask));
+                vectors[low + apart] =
+                    gate!(a = first >> shift, b = second, mask = mask => (a & mask) | (b & !mask));
+            } else if low & apart == 0 {
                 let moved = ((vectors[low] >> shift) ^ vectors[low + apart]) & mask;
                 vectors[low + apart] ^= moved;
                 vectors[low] ^= moved << shift;

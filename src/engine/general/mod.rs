@@ -6,7 +6,9 @@ mod rim;
 mod sums;
 mod tree;
 
-pub use circuit::{LayerCircuit, Selects, Signal};
+use std::sync::Arc;
+
+pub use circuit::LayerCircuit;
 pub use rim::{Rim, TEXEL_WORDS};
 pub use sums::SlidingSums;
 pub use tree::WideTree;
@@ -16,25 +18,18 @@ use crate::world::Spec;
 
 /// The cheapest way to work out a cell's next state.
 pub enum Method {
-    Circuit(LayerCircuit),
+    Circuit(Arc<LayerCircuit>),
     Tree(WideTree),
     Sums(SlidingSums),
 }
 
 impl Method {
     pub fn of(spec: Spec) -> Self {
-        let layers = spec.state_layers();
-        match spec.rule.form() {
-            Form::Block(table) => {
-                Self::Circuit(LayerCircuit::of_block(table, spec.rule.states(), layers))
-            }
-            Form::Tree(tree) => match &tree.counted {
-                Some(counted) => {
-                    Self::Circuit(LayerCircuit::of_counted(counted, tree.states, layers))
-                }
-                None => Self::Tree(WideTree::of(tree, layers)),
-            },
-            Form::Sums(sums) => Self::Sums(SlidingSums::of(sums)),
+        match (LayerCircuit::of(spec), spec.rule.form()) {
+            (Some(circuit), _) => Self::Circuit(circuit),
+            (None, Form::Tree(tree)) => Self::Tree(WideTree::of(tree, spec.state_layers())),
+            (None, Form::Sums(sums)) => Self::Sums(SlidingSums::of(sums)),
+            (None, Form::Block(_)) => unreachable!("every block has a circuit"),
         }
     }
 }

@@ -5,13 +5,15 @@
 //! rows, and then the whole rows above and below it. The right side starts with the texel in which the
 //! world ends.
 
+use std::ops::Range;
+
 use bytemuck::{Pod, Zeroable};
 
 use crate::device::Bytes;
+use crate::engine::textures::layout::TEXEL_CELLS;
 use crate::world::{Cell, Offset, Size, Spec};
 
 pub const TEXEL_WORDS: usize = 4;
-const TEXEL_CELLS: u32 = 128;
 
 pub struct Rim {
     world: Size,
@@ -21,6 +23,13 @@ pub struct Rim {
     pub right: u32,
     /// With none, the world has nothing around it.
     pub runs: Vec<Run>,
+}
+
+/// Words that lie side by side both in a row and in a layer of the rim.
+pub struct Stretch {
+    /// The first of them, counted from the world's left edge.
+    pub in_row: i64,
+    pub in_layer: Range<usize>,
 }
 
 /// Up to 32 cells in a line of the world, and where they go in one word of the rim.
@@ -60,7 +69,8 @@ impl Run {
 }
 
 impl Rim {
-    fn unfilled(spec: Spec) -> Self {
+    /// With nothing in it.
+    pub fn unfilled(spec: Spec) -> Self {
         let (world, reach) = (spec.size, spec.rule.range());
         let right = (world.width + reach).div_ceil(TEXEL_CELLS) - world.width / TEXEL_CELLS;
         Self { world, reach, left: reach.div_ceil(TEXEL_CELLS), right, runs: Vec::new() }
@@ -112,7 +122,7 @@ impl Rim {
     }
 
     /// The first texel of a row that has cells past the world's right edge.
-    pub fn right_start(&self) -> u32 {
+    fn right_start(&self) -> u32 {
         self.world.width / TEXEL_CELLS
     }
 
@@ -123,10 +133,29 @@ impl Rim {
             + 2 * self.reach as usize * (sides + self.right_start() as usize)
     }
 
+    /// The parts of row `y` that lie in the rim.
+    #[inline]
+    pub fn stretches(&self, y: i64) -> [Option<Stretch>; 2] {
+        let (left, right, start) =
+            (self.left as usize, self.right as usize, self.right_start() as usize);
+        let stretch = |column: i64, texels: usize| {
+            let first = TEXEL_WORDS * self.texel(column, y)?;
+            Some(Stretch {
+                in_row: TEXEL_WORDS as i64 * column,
+                in_layer: first..first + TEXEL_WORDS * texels,
+            })
+        };
+        if (0..self.world.height.into()).contains(&y) {
+            [stretch(-(left as i64), left), stretch(start as i64, right)]
+        } else {
+            [stretch(-(left as i64), left + start + right), None]
+        }
+    }
+
     /// Where a texel lies in a layer, if it is part of the rim. `rim_texel` in
     /// `shaders/general/cells.wgsl` is the same.
     #[inline]
-    pub fn texel(&self, column: i64, y: i64) -> Option<usize> {
+    fn texel(&self, column: i64, y: i64) -> Option<usize> {
         let [left, right, start, reach, height] =
             [self.left, self.right, self.right_start(), self.reach, self.world.height]
                 .map(i64::from);

@@ -27,8 +27,15 @@ pub struct CountedState {
 
 pub struct Window {
     pub whole: Vec<Span>,
-    /// What a cell's sum has more than that of the cell above it, row by row.
-    pub change: Vec<Span>,
+    /// What a cell's sum has more than that of the cell above it. Absent if the whole has fewer spans.
+    pub change: Option<Vec<Span>>,
+}
+
+impl Window {
+    /// What is added up for every row but the first.
+    pub fn row_spans(&self) -> &[Span] {
+        self.change.as_ref().unwrap_or(&self.whole)
+    }
 }
 
 impl SlidingSums {
@@ -55,7 +62,10 @@ impl SlidingSums {
         Self {
             windows: kinds
                 .iter()
-                .map(|spans| Window { whole: spans.clone(), change: change_of(spans) })
+                .map(|spans| Window {
+                    whole: spans.clone(),
+                    change: Some(change_of(spans)).filter(|change| change.len() < spans.len()),
+                })
                 .collect(),
             counted,
             empty: least.unsigned_abs(),

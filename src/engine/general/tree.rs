@@ -11,7 +11,7 @@ const MOST_ENTRIES: usize = 1 << 17;
 pub struct WideTree {
     pub states: u32,
     /// The offsets of the cells that each level asks. Their states are the digits of its index, in base
-    /// `states`, the first the highest.
+    /// `states`, the first the highest. It fits in 16 bits.
     pub levels: Vec<Vec<[i32; 2]>>,
     /// The root comes first. An entry is where the next node starts or, at the last level, the layers'
     /// bits of the next state.
@@ -31,7 +31,9 @@ impl WideTree {
         let levels: Vec<Vec<[i32; 2]>> = tree.inputs.chunks(width).map(<[_]>::to_vec).collect();
         let (mut entries, mut nodes) = (Vec::new(), vec![tree.root]);
         for (level, inputs) in levels.iter().enumerate() {
-            let length = states.checked_pow(inputs.len() as u32)?.checked_mul(nodes.len())?;
+            let size =
+                states.checked_pow(inputs.len() as u32).filter(|&size| size <= 1 << u16::BITS)?;
+            let length = size * nodes.len();
             if width > 1 && entries.len().saturating_add(length) > MOST_ENTRIES {
                 return None;
             }

@@ -86,7 +86,7 @@ fn three_input_lines(rule: Rule) -> Option<Vec<String>> {
     Some(gates.iter().map(|gate| formula(&gate.formula, &gate.operands.map(name))).collect())
 }
 
-fn formula(part: &Formula, names: &[String]) -> String {
+pub fn formula(part: &Formula, names: &[String]) -> String {
     let both = |a, operator, b| format!("({} {operator} {})", formula(a, names), formula(b, names));
     match part {
         Formula::Constant(value) => if *value { "0xffffffffu" } else { "0u" }.to_owned(),

@@ -28,6 +28,7 @@ use tally::Tallies;
 use tiles::{TileList, TileWork};
 use totals::Totals;
 use world::World;
+pub use world::margin;
 
 use super::interface::SavedCells;
 use super::memo::Total;
@@ -116,7 +117,7 @@ impl GpuEngine {
         let before = self.shape();
         self.choice.update(self.world.spec.size);
         self.world.tracker.set_could_pay(self.choice.most_awake > 0.0);
-        if self.shape() != before && Route::of(self.world.spec) == Route::Fused {
+        if self.shape() != before && Route::on_gpu(self.world.spec) == Route::Fused {
             self.stepper = None;
         }
     }
@@ -248,7 +249,7 @@ impl Stepping for GpuEngine {
             }
             match self.advance_in_shape(limit) {
                 Err(EngineError::Gpu(error @ GpuError::Shader { .. }))
-                    if Route::of(self.world.spec) == Route::Fused && self.choice.refuse() =>
+                    if Route::on_gpu(self.world.spec) == Route::Fused && self.choice.refuse() =>
                 {
                     log::warn!("the shape {} is passed over: {error}", self.shape());
                     self.stepper = None;
@@ -263,7 +264,7 @@ impl Stepping for GpuEngine {
     }
 
     fn pass_length(&self) -> u64 {
-        if Route::of(self.spec()) == Route::Fused { self.shape().generations.into() } else { 1 }
+        if Route::on_gpu(self.spec()) == Route::Fused { self.shape().generations.into() } else { 1 }
     }
 }
 

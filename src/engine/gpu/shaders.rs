@@ -5,6 +5,7 @@ use super::shape::{Form, Shape};
 use super::stamps::{STAMP_ROWS, STAMP_RUN};
 use super::tiles;
 use crate::device::{Item, Shader};
+use crate::engine::route::Route;
 use crate::engine::sleep::reach;
 use crate::engine::textures::layout::{ENTRIES_PER_ROW, TEXEL_CELLS};
 use crate::rule::Neighbourhood;
@@ -100,14 +101,15 @@ pub fn forget_tally() -> Shader {
 
 /// Stamps do not follow a change across a twisted edge, so what lies near one never sleeps.
 pub fn list_awake(spec: Spec) -> Shader {
-    stamped("sleep/list.wgsl").with("border", if spec.edges.is_twisted() { reach(spec) } else { 0 })
+    stamped("sleep/list.wgsl")
+        .with("border", if spec.edges.is_twisted() { reach(spec, Route::on_gpu(spec)) } else { 0 })
 }
 
 /// A tile is watched by what steps it: one invocation, or a whole workgroup.
 pub fn watch(spec: Spec, item: Item) -> Shader {
     stamped("sleep/watch.wgsl")
         .with("layers", spec.state_layers().len())
-        .with("reach", reach(spec))
+        .with("reach", reach(spec, Route::on_gpu(spec)))
         .with("sharers", if item == Item::Workgroup { Shader::WORKGROUP_SIZE } else { 1 })
 }
 

@@ -52,7 +52,7 @@ impl Stepper {
         if let Some(seats) = &world.seats {
             gpu.run_plan(&seats.refresh_margins(spec.topology()), &mut Pace::default())?;
         }
-        let route = Route::of(*spec);
+        let route = Route::on_gpu(*spec);
         let kernel: Arc<dyn TileKernel> = match route {
             Route::Fused => Arc::new(BlockKernel(shape)),
             Route::Sight => Arc::new(Sight::new(world)?),

@@ -22,10 +22,15 @@ pub struct World {
     pub stamps: Stamps,
 }
 
-/// The bands of a world, with margins for the longest pass of any shape or for the rule's range.
+/// The rows that a band needs of its neighbours: for the longest pass of any shape, or for a sum that
+/// starts to slide from the row above a tile.
+pub fn margin(spec: Spec) -> u32 {
+    (spec.rule.range() + 1).max(Shape::MOST_GENERATIONS)
+}
+
 pub fn bands(spec: Spec, capacity: Capacity) -> Result<Vec<Band>> {
     let layers = spec.state_layers().len() as u32;
-    layout::bands(spec.size, layers, spec.rule.range().max(Shape::MOST_GENERATIONS), capacity)
+    layout::bands(spec.size, layers, margin(spec), capacity)
 }
 
 impl World {

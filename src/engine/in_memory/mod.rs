@@ -39,8 +39,8 @@ pub trait Algorithm: Send {
 
     fn pass_length(&self, spec: Spec) -> u64;
 
-    /// Whether leaving out quiet tiles could ever pay in a world of this size.
-    fn could_skip(&self, _: Size) -> bool {
+    /// Whether it can leave out quiet tiles.
+    fn could_skip(&self) -> bool {
         false
     }
 
@@ -74,7 +74,7 @@ impl<S: Algorithm> InMemory<S> {
             spec,
             now: Layers::blank(spec)?,
             next: blank_state(spec)?,
-            tracker: DirtyTracker::new(spec, algorithm.could_skip(spec.size)),
+            tracker: DirtyTracker::new(spec, algorithm.could_skip()),
             stamps: Stamps::new(spec),
         };
         let reservation = Reservation::new(footprint(spec, 0));

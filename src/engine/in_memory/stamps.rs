@@ -1,5 +1,6 @@
 //! When each tile of a world in main memory was last marked dirty.
 
+use crate::engine::route::Route;
 use crate::engine::sleep::{Stamp, reach};
 use crate::world::{Region, Size, Spec, Topology};
 
@@ -29,7 +30,7 @@ impl Stamps {
         Self {
             size,
             topology: spec.topology(),
-            reach: reach(spec),
+            reach: reach(spec, Route::on_cpu(spec)),
             columns,
             stacks: vec![[0; STACK]; columns * shelves],
             shelves: vec![0; shelves],

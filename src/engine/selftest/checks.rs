@@ -173,8 +173,8 @@ pub fn all(adapter: &Adapter) -> Vec<Check> {
         }
     }
     for (family, rule, name) in GENERAL {
-        let kind =
-            EdgeKind { name, edges: name.parse().expect("the tests run every check"), overhang: 5 };
+        let edges = name.parse().expect("the tests run every check");
+        let kind = EdgeKind { name, edges, overhang: if edges == Edges::Torus { 0 } else { 5 } };
         let rule = rule.parse().expect("the tests run every check");
         let case = Case::new(rule, Size::new(128, 133), kind, usual).with_seams();
         checks.push(case.soup(format!("rule family {family}, {name}"), 1.0, 2));

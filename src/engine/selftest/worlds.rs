@@ -1,7 +1,7 @@
 //! Small worlds that reach every part of an engine, and the comparison of one with the reference.
 
 use crate::device::{Capacity, GpuError};
-use crate::engine::{Engine, EngineError, Result, Shape};
+use crate::engine::{Engine, EngineError, Result, gpu};
 use crate::world::{Bitmap, Cell, Density, Edges, Layer, Offset, Soup, Spec};
 
 #[derive(Debug, thiserror::Error)]
@@ -32,7 +32,7 @@ pub type Checked = std::result::Result<(), Disagreement>;
 pub fn cramped_capacity(spec: Spec) -> Capacity {
     Capacity {
         texture_width: 2,
-        texture_height: (32 + 2 * spec.rule.range().max(Shape::MOST_GENERATIONS))
+        texture_height: (32 + 2 * gpu::margin(spec))
             * spec.size.width.div_ceil(256)
             * spec.state_layers().len() as u32,
         texture_bytes: 1 << 20,

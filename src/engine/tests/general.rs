@@ -136,11 +136,14 @@ proptest! {
 fn ranges_may_be_longer_than_the_world() {
     for (text, size, edges) in [
         ("R500,C0,M1,S490000..520000,B480000..501001,NM", Size::new(3, 2), "torus"),
+        ("R150,C0,S280-320,B290-310,N+", Size::new(128, 9), "torus"),
+        ("R9,C0,M1,S170..190,B175..185,NM", Size::new(384, 90), "torus"),
+        ("R60,C0,M1,S7250..7400,B7300..7380,NM", Size::new(600, 3), "tube:y"),
         ("R140,C3,S9000-15000,B9500-14000,NC", Size::new(9, 7), "klein:y+1"),
-        ("R130,C0,S60-150,B100-140,N+", Size::new(300, 40), "bounded"),
+        ("R130,C0,S60-150,B100-140,N+", Size::new(300, 6), "bounded"),
         ("R70,C0,S100-150,B120-141,NX", Size::new(131, 5), "torus:x-7"),
         ("R33,C0,S1000-1120,B1050-1130,NN", Size::new(20, 20), "sphere"),
-        ("R40,C0,S70-90,B75-85,N+", Size::new(140, 150), "cross-surface"),
+        ("R40,C0,S70-90,B75-85,N+", Size::new(70, 90), "cross-surface"),
     ] {
         let case = Case { size, seed: 4, seat_share: 1.0, cramped: true, steps: [1, 1] };
         assert_runs_like_the_reference(
@@ -162,7 +165,7 @@ fn general_shaders_translate() {
         ("R1,C3,S2-9,B4,NW123405678,123", "torus", false),
         ("R200,C0,S2-9,B4", "torus", false),
     ] {
-        let spec = spec(rule(text), Size::new(64, 64), edges.parse().unwrap(), has_floor);
+        let spec = spec(rule(text), Size::new(128, 128), edges.parse().unwrap(), has_floor);
         crate::testing::assert_valid(&super::super::gpu::general::program(spec).shader);
     }
     crate::testing::assert_valid(&crate::device::Shader::new("general/rim.wgsl"));

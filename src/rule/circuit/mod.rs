@@ -4,6 +4,7 @@
 //! has nine, and gets a [`Circuit`] whose gates are shared.
 
 mod formula;
+mod network;
 mod synthesis;
 mod three_input;
 mod truth;
@@ -13,6 +14,7 @@ use std::sync::{Arc, LazyLock};
 
 pub use formula::{Formula, Input};
 use lru::LruCache;
+pub use network::{Goal, Network, Node};
 use parking_lot::Mutex;
 pub use three_input::{Signal, three_input_gates};
 

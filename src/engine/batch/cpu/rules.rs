@@ -1,7 +1,8 @@
 //! The ways to decide a word of cells from the words around it.
 
 use crate::engine::batch::job::Polynomial;
-use crate::engine::cpu::logic::{Bits, Life, digits};
+use crate::engine::cpu::gate::pick;
+use crate::engine::cpu::logic::{Bits, Life};
 use crate::engine::cpu::plane::{Counting, Moore, Row};
 use crate::rule::Map;
 
@@ -60,7 +61,7 @@ impl<C: Counting, B: Bits> WordRule<B> for Polynomials<'_, C, B> {
     #[inline(always)]
     fn lives(&self, [above, middle, below]: [Row<B>; 3]) -> B {
         let ([ones, twos, fours, eights], alive) =
-            (digits(middle.sums(above, below)), middle.alive);
+            (middle.around(above, below).digits(), middle.alive);
         self.four_terms(0, alive, ones, twos)
             ^ (fours & self.four_terms(4, alive, ones, twos))
             ^ (eights & self.term(8, alive))
@@ -78,21 +79,6 @@ impl DecisionTree {
         let leaf = |index: usize| (0..4).map(|at| u8::from(map.entry(4 * index + at)) << at).sum();
         Self { leaves: std::array::from_fn(|high| std::array::from_fn(|low| leaf(8 * high + low))) }
     }
-}
-
-/// Picks, for each cell, the choice whose index has these binary digits, the lowest first.
-#[inline(always)]
-fn pick<B: Bits, const CHOICES: usize, const DIGITS: usize>(
-    mut choices: [B; CHOICES],
-    digits: [B; DIGITS],
-) -> B {
-    for (level, digit) in digits.into_iter().enumerate() {
-        for index in 0..CHOICES >> (level + 1) {
-            let (clear, set) = (choices[2 * index], choices[2 * index + 1]);
-            choices[index] = clear ^ (digit & (clear ^ set));
-        }
-    }
-    choices[0]
 }
 
 impl<B: Bits> WordRule<B> for DecisionTree {

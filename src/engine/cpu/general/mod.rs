@@ -5,15 +5,16 @@ mod source;
 mod sums;
 mod tree;
 
-use circuit::CircuitKernel;
 use parking_lot::Mutex;
 use source::{Source, Target, fill_rim, words_of};
 use sums::SumsKernel;
 
-use super::Cpu;
+use super::changes::list_changes;
+use super::circuit::Circuit;
+use super::{Cpu, SimdLevel};
 use crate::engine::general::{Method, Rim, WideTree};
 use crate::engine::in_memory::Layers;
-use crate::engine::in_memory::stamps::{Stamps, TILE};
+use crate::engine::in_memory::stamps::Stamps;
 use crate::engine::sleep::Stamp;
 use crate::world::{Bitmap, Region, Size, Spec};
 
@@ -21,6 +22,7 @@ use crate::world::{Bitmap, Region, Size, Spec};
 const NARROWEST: u32 = 128;
 
 pub struct General {
+    level: SimdLevel,
     spec: Spec,
     kernel: Kernel,
     rim: Rim,
@@ -30,21 +32,19 @@ pub struct General {
 }
 
 enum Kernel {
-    Circuit(CircuitKernel),
-    Tree(super::SimdLevel, WideTree),
+    Circuit(Circuit),
+    Tree(WideTree),
     Sums(SumsKernel),
 }
 
 #[derive(Default)]
 struct Scratch {
-    circuit: circuit::Scratch,
+    circuit: Vec<u32>,
     tree: tree::Scratch,
     sums: sums::Scratch,
 }
 
 impl General {
-    /// The widest part that a kernel is given.
-    pub const WIDEST: u32 = 4096;
     /// About how many of Life's cell updates one of these costs, for sharing them among threads.
     pub const COST: u64 = 16;
     /// The share of awake cells up to which watching for changes costs less than the sleeping ones save.
@@ -53,18 +53,23 @@ impl General {
     pub fn new(cpu: &Cpu, spec: Spec) -> Self {
         let (level, rule) = (cpu.level, spec.rule);
         let kernel = match Method::of(spec) {
-            Method::Circuit(circuit) => Kernel::Circuit(CircuitKernel::new(level, circuit)),
-            Method::Tree(tree) => Kernel::Tree(level, tree),
+            Method::Circuit(circuit) => Kernel::Circuit(Circuit::new(&circuit)),
+            Method::Tree(tree) => Kernel::Tree(tree),
             Method::Sums(sums) => Kernel::Sums(SumsKernel { level, rule, sums }),
         };
         let band_rows = Self::band_rows(cpu, spec);
         let scratch = (0..cpu.threads()).map(|_| Mutex::default()).collect();
-        Self { spec, kernel, rim: Rim::of(spec), rim_words: Vec::new(), scratch, band_rows }
+        Self { level, spec, kernel, rim: Rim::of(spec), rim_words: Vec::new(), scratch, band_rows }
+    }
+
+    /// The widest part that a kernel is given. A long range wants wide ones, to repay their halos.
+    pub fn widest(spec: Spec) -> u32 {
+        (16 * spec.rule.range()).next_multiple_of(4096)
     }
 
     /// A band must first add up a whole neighbourhood, so a long range wants tall ones.
     pub fn band_rows(cpu: &Cpu, spec: Spec) -> u32 {
-        let wanted = (16 * spec.rule.range()).max(120).min(cpu.tile_bytes.max(16) as u32);
+        let wanted = (16 * spec.rule.range()).max(240).min(cpu.tile_bytes.max(16) as u32);
         wanted.min(spec.size.height.div_ceil(cpu.threads() as u32))
     }
 
@@ -85,7 +90,7 @@ impl General {
             part.x.min(part.y).min(width - part.right()).min(height - part.bottom()) < border
                 || since.is_none_or(|since| stamps.is_dirty(part, since))
         };
-        let step = if since.is_some() { NARROWEST } else { Self::WIDEST };
+        let step = if since.is_some() { NARROWEST } else { Self::widest(self.spec) };
         let parts_of = |top: u32| {
             let span = |x: u32, most: u32| Region {
                 x,
@@ -102,7 +107,7 @@ impl General {
                 match parts.last_mut() {
                     Some(last)
                         if last.right() + 2 * range >= part.x
-                            && part.right() - last.x <= Self::WIDEST =>
+                            && part.right() - last.x <= Self::widest(self.spec) =>
                     {
                         *last = last.union(part)
                     }
@@ -132,16 +137,23 @@ impl General {
         };
         for &part in parts {
             match &self.kernel {
-                Kernel::Circuit(kernel) => {
-                    kernel.step(&source, part, &mut target, &mut scratch.circuit)
-                }
-                Kernel::Tree(level, wide) => {
-                    tree::step(*level, wide, &source, part, &mut target, &mut scratch.tree)
+                Kernel::Circuit(circuit) => circuit::step(
+                    self.level,
+                    circuit,
+                    &source,
+                    part,
+                    &mut target,
+                    &mut scratch.circuit,
+                ),
+                Kernel::Tree(wide) => {
+                    tree::step(self.level, wide, &source, part, &mut target, &mut scratch.tree)
                 }
                 Kernel::Sums(kernel) => kernel.step(&source, part, &mut target, &mut scratch.sums),
             }
             clear_what_cannot_live(now, part, &mut target);
-            changed.iter_mut().for_each(|changed| list_changes(now, part, &mut target, changed));
+            if let Some(changed) = &mut changed {
+                list_changes(&now.state, part, &target.layers, changed);
+            }
         }
     }
 }
@@ -161,40 +173,6 @@ fn clear_what_cannot_live(now: &Layers, part: Region, target: &mut Target<'_>) {
             row.iter_mut()
                 .zip(&seats.row(y)[words.clone()])
                 .for_each(|(cells, seats)| *cells &= seats);
-        }
-    }
-}
-
-fn list_changes(now: &Layers, part: Region, target: &mut Target<'_>, changed: &mut Vec<Region>) {
-    const ROWS: u32 = TILE.height / 2;
-    let words = words_of(part);
-    let mut columns = vec![0; words.len()];
-    for top in (part.y..part.bottom()).step_by(ROWS as usize) {
-        let rows = top..part.bottom().min(top + ROWS);
-        columns.fill(0);
-        for (layer, before) in now.state.iter().enumerate() {
-            for y in rows.clone() {
-                let pairs =
-                    before.row(y)[words.clone()].iter().zip(&*target.row(layer, y, words.clone()));
-                columns.iter_mut().zip(pairs).for_each(|(all, (old, new))| *all |= old ^ new);
-            }
-        }
-        // Words with changes that lie side by side make one region.
-        let mut x = part.x;
-        for stretch in columns.chunk_by(|a, b| (*a == 0) == (*b == 0)) {
-            let end = x + 32 * stretch.len() as u32;
-            if stretch[0] != 0 {
-                let (left, right) = (
-                    x + stretch[0].trailing_zeros(),
-                    end - stretch[stretch.len() - 1].leading_zeros(),
-                );
-                changed.push(Region {
-                    x: left,
-                    y: top,
-                    size: Size::new(right - left, rows.len() as u32),
-                });
-            }
-            x = end;
         }
     }
 }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use fearless_simd::prelude::*;
+
 use crate::engine::general::{Rim, TEXEL_WORDS};
 use crate::world::{Bitmap, Region};
 
@@ -38,26 +40,34 @@ impl Source<'_> {
         let (from, to) = (0.clamp(first, end), (row.len() as i64).clamp(first, end));
         let (before, rest) = out.split_at_mut((from - first) as usize);
         let (stored, after) = rest.split_at_mut((to - from).max(0) as usize);
-        before.iter_mut().chain(after).for_each(|word| *word = 0);
+        before.fill(0);
+        after.fill(0);
         if !stored.is_empty() {
             stored.copy_from_slice(&row[from as usize..to as usize]);
         }
         if self.rim.runs.is_empty() {
             return;
         }
-        let texel_words = TEXEL_WORDS as i64;
-        let resumed = if has_row { i64::from(self.rim.right_start()) * texel_words } else { 0 };
-        for word in (first..end.min(0)).chain(first.max(resumed)..end) {
-            if let Some(texel) = self.rim.texel(word.div_euclid(texel_words), y) {
-                let index = TEXEL_WORDS * texel + word.rem_euclid(texel_words) as usize;
-                out[(word - first) as usize] |= self.rim_words[layer][index];
+        for stretch in self.rim.stretches(y).into_iter().flatten() {
+            let (words, ahead) = (&self.rim_words[layer][stretch.in_layer], stretch.in_row - first);
+            if let Some((out, words)) =
+                out.get_mut(ahead.max(0) as usize..).zip(words.get((-ahead).max(0) as usize..))
+            {
+                out.iter_mut().zip(words).for_each(|(out, word)| *out |= word);
             }
         }
     }
 
-    /// The state of each cell in the same words, a byte each. `words` is working memory.
+    /// The state of each cell in an even number of words, a byte each. `words` is working memory.
     #[inline(always)]
-    pub fn states(&self, y: i64, first: i64, words: &mut Vec<u32>, out: &mut [u64]) {
+    pub fn states<S: Simd>(
+        &self,
+        simd: S,
+        y: i64,
+        first: i64,
+        words: &mut Vec<u32>,
+        out: &mut [u64],
+    ) {
         let length = out.len() / 4;
         words.resize(2 * length, 0);
         let (row, not_dead) = words.split_at_mut(length);
@@ -68,26 +78,27 @@ impl Source<'_> {
             self.row(layer, y, first, row);
             not_dead.iter_mut().zip(&*row).for_each(|(any, word)| *any |= word);
             if layer > 0 {
-                add_bits(row, layer as u32 - 1, out);
+                add_bits(simd, row, layer as u32 - 1, out);
             }
         }
-        add_bits(not_dead, 0, out);
+        add_bits(simd, not_dead, 0, out);
     }
 }
 
 /// Adds `1 << shift` to the byte of each cell that is set.
 #[inline(always)]
-fn add_bits(words: &[u32], shift: u32, bytes: &mut [u64]) {
-    const SPREAD: [u64; 256] = {
-        let (mut spread, mut byte) = ([0; 256], 1);
-        while byte < 256 {
-            spread[byte] = spread[byte / 2] << 8 | byte as u64 & 1;
-            byte += 1;
-        }
-        spread
-    };
-    for (eight, &cells) in bytes.iter_mut().zip(bytemuck::cast_slice::<_, u8>(words)) {
-        *eight += SPREAD[usize::from(cells)] << shift;
+fn add_bits<S: Simd>(simd: S, words: &[u32], shift: u32, bytes: &mut [u64]) {
+    let (lanes, bits) = (S::u8s::LEN, bytemuck::cast_slice::<_, u8>(words));
+    for (bytes, bits) in bytemuck::cast_slice_mut::<_, u8>(bytes)
+        .chunks_exact_mut(lanes)
+        .zip(bits.chunks_exact(lanes / 8))
+    {
+        let mut word = [0; 8];
+        word[..lanes / 8].copy_from_slice(bits);
+        let old = S::u8s::from_slice(simd, bytes);
+        S::mask8s::from_bitmask(simd, u64::from_le_bytes(word))
+            .select(old + (1u8 << shift), old)
+            .store_slice(bytes);
     }
 }
 

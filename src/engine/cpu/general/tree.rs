@@ -14,6 +14,8 @@ pub struct Scratch {
     words: Vec<u32>,
     /// Where each cell of the row has got to in the tree.
     places: Vec<u32>,
+    /// Which entry of its node each cell takes.
+    indices: Vec<u16>,
 }
 
 pub fn step(
@@ -36,31 +38,35 @@ fn step_with<S: Simd>(
     target: &mut Target<'_>,
     scratch: &mut Scratch,
 ) {
-    let (own, Scratch { rows, words, places }) = (words_of(part), scratch);
+    let (own, Scratch { rows, words, places, indices }) = (words_of(part), scratch);
     let (cells, first) = (32 * own.len(), own.start as i64 - 1);
     places.resize(cells, 0);
+    indices.resize(cells, 0);
     for (row, y) in rows.iter_mut().zip(i64::from(part.y) - 2..) {
-        row.resize(4 * (own.len() + 2), 0);
-        source.states(y, first, words, row);
+        row.resize(4 * (own.len() + 2).next_multiple_of(2), 0);
+        source.states(simd, y, first, words, row);
     }
     for y in part.y..part.bottom() {
         rows.rotate_left(1);
-        source.states(i64::from(y) + 1, first, words, &mut rows[2]);
-        places.fill(0);
-        for inputs in &tree.levels {
-            let mut scale = 1;
-            for &[right, down] in inputs.iter().rev() {
+        source.states(simd, i64::from(y) + 1, first, words, &mut rows[2]);
+        for (level, inputs) in tree.levels.iter().enumerate() {
+            // An index is made in narrow lanes, which are quicker.
+            indices.fill(0);
+            for &[right, down] in inputs {
                 let states: &[u8] = bytemuck::cast_slice(&rows[(down + 1) as usize]);
-                for (place, &state) in
-                    places.iter_mut().zip(&states[(32 + right) as usize..][..cells])
+                for (index, &state) in
+                    indices.iter_mut().zip(&states[(32 + right) as usize..][..cells])
                 {
-                    *place += scale * u32::from(state);
+                    *index = index.wrapping_mul(tree.states as u16) + u16::from(state);
                 }
-                scale = scale.wrapping_mul(tree.states);
             }
-
-            for place in places.iter_mut() {
-                *place = tree.entries[*place as usize];
+            let (entries, kept) = (&tree.entries[..], if level == 0 { 0 } else { !0 });
+            for (places, indices) in
+                places.as_chunks_mut::<8>().0.iter_mut().zip(indices.as_chunks::<8>().0)
+            {
+                for (place, &index) in places.iter_mut().zip(indices) {
+                    *place = entries[(*place & kept) as usize + usize::from(index)];
+                }
             }
         }
         for layer in 0..source.state.len() {

@@ -125,6 +125,7 @@ impl Sight {
             None => Fan::empty(topology.across),
         };
         let mut strip = sweep::Strip {
+            level,
             now,
             top: strip as u32 * STRIP_ROWS,
             above: facing(bottoms, strip),

@@ -1,11 +1,14 @@
 //! Carries lines of sight from row to row, a vector at a time.
 
-use fearless_simd::{Simd, SimdBase, SimdInt, u64x2};
+use fearless_simd::{Simd, SimdBase, SimdInt, SimdMask, u64x2};
 
+use super::STRIP_ROWS;
 use super::fan::Fan;
-use crate::engine::cpu::logic::{Decide, Sum};
+use crate::engine::cpu::SimdLevel;
+use crate::engine::cpu::logic::{Around, Beside, Decide, Sum};
+use crate::engine::cpu::prefetch::prefetch;
 use crate::engine::in_memory::Layers;
-use crate::world::{Bitmap, Boundary, Layer};
+use crate::world::{Axis, Bitmap, Boundary, Layer};
 
 /// Where each vector of a row starts. The last may overlap the one before, which is harmless
 /// because nothing is updated in place.
@@ -107,6 +110,7 @@ pub fn look_through<S: Simd>(
 }
 
 pub struct Strip<'a> {
+    pub level: SimdLevel,
     pub now: &'a Layers,
     pub top: u32,
     pub above: Fan,
@@ -139,7 +143,12 @@ impl Strip<'_> {
         let rows = self.top..self.top + (self.out.len() / words) as u32;
         let mut after = Fan::empty(self.above.across);
 
-        for (y, seen) in rows.clone().zip(seen_above.chunks_exact_mut(2 * words)) {
+        for ((y, seen), out) in rows
+            .clone()
+            .zip(seen_above.chunks_exact_mut(2 * words))
+            .zip(self.out.chunks_exact(words))
+        {
+            prefetch(self.level, bytemuck::cast_slice(out));
             let (occupied, seats) =
                 (&wide_row(cells, y)[..words], &wide_row(floor_plan, y)[..words]);
             let (ones, twos) = seen.split_at_mut(words);
@@ -162,7 +171,11 @@ impl Strip<'_> {
             let (occupied, seats) =
                 (&wide_row(cells, y)[..words], &wide_row(floor_plan, y)[..words]);
             let (ones, twos) = seen.split_at(words);
-            carries_along_row(occupied, seats, after.across.boundary, from_west, from_east);
+            // Going up takes long enough to fetch the strip below.
+            if let Some(ahead) = Some(y + STRIP_ROWS).filter(|&y| y < cells.size().height) {
+                [cells, floor_plan].iter().for_each(|layer| prefetch(self.level, layer.row(ahead)));
+            }
+            carries_along_row(occupied, seats, after.across, from_west, from_east);
             let mut passage = Passage::new(&mut self.below, &mut after, words);
             for at in vectors(words, V::LEN) {
                 let (occupied, seats): (V, V) = (load(simd, occupied, at), load(simd, seats, at));
@@ -174,11 +187,18 @@ impl Strip<'_> {
                 let (mut east, mut open) =
                     (occupied >> 1 | load::<S, V>(simd, from_east, at) << 63, !seats >> 1);
                 for reach in [1, 2, 4, 8, 16, 32] {
+                    if reach == 16 && open.simd_eq(0).all_true() {
+                        break;
+                    }
                     east |= open & (east >> reach);
                     open &= open >> reach;
                 }
                 store(
-                    seats & decide.next(occupied, [above, Sum::of_two(west, east), below]),
+                    seats
+                        & decide.next(
+                            occupied,
+                            Around { above, beside: Beside::new(west, east), below },
+                        ),
                     out,
                     at,
                 );
@@ -193,7 +213,7 @@ impl Strip<'_> {
 fn carries_along_row(
     occupied: &[u64],
     seats: &[u64],
-    boundary: Boundary,
+    across: Axis,
     from_west: &mut [u64],
     from_east: &mut [u64],
 ) {
@@ -202,7 +222,7 @@ fn carries_along_row(
         |(&occupied, &seats): (&u64, &u64)| u64::from(occupied & seats.wrapping_neg() != 0);
     let words = || occupied.iter().zip(seats);
     let has_seat = |word: &(&u64, &u64)| *word.1 != 0;
-    let (mut west, mut east) = match boundary {
+    let (mut west, mut east) = match across.boundary {
         Boundary::Wrap => (
             words().rfind(has_seat).map_or(0, last_is_taken),
             words().find(has_seat).map_or(0, first_is_taken),
@@ -210,6 +230,19 @@ fn carries_along_row(
         Boundary::Twisted => unreachable!("lines of sight are refused across twisted edges"),
         Boundary::Dead => (0, 0),
     };
+    // If no carry has to pass through a whole word, the compiler can make vectors of these loops.
+    let last = (across.length as usize - 1) / 64;
+    if last > 0 && seats[..last].iter().fold(true, |all, &seats| all & (seats != 0)) {
+        words().zip(&mut from_west[1..]).for_each(|(word, carry)| *carry = last_is_taken(word));
+        occupied[1..]
+            .iter()
+            .zip(&seats[1..])
+            .zip(&mut *from_east)
+            .for_each(|(word, carry)| *carry = first_is_taken(word));
+        (from_west[0], from_east[last]) = (west, east);
+        from_east[last - 1] |= east & u64::from(seats[last] == 0);
+        return;
+    }
     for (word, carry) in words().zip(from_west) {
         *carry = west;
         west = last_is_taken(word) | (west & u64::from(!has_seat(&word)));

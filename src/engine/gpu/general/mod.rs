@@ -17,7 +17,7 @@ use super::world::World;
 use crate::device::Resource::{Destination, Input, Output, Source};
 use crate::device::{Op, Shader};
 use crate::engine::general::{Method, Rim, TEXEL_WORDS, WideTree};
-use crate::engine::textures::layout::Band;
+use crate::engine::textures::layout::{Band, TEXEL_CELLS};
 use crate::engine::{EngineError, Result};
 use crate::world::{Size, Spec};
 
@@ -26,12 +26,26 @@ const SLEEPING_ROWS: u32 = 64;
 /// Lavapipe ends all of an invocation's loops once they have gone round 65,535 times.
 const MOST_ITERATIONS: u32 = 60_000;
 
+/// Such a torus is quicker to read without a rim.
+fn wraps_by_texels(spec: Spec) -> bool {
+    spec.edges.repeats() && spec.size.width.is_multiple_of(TEXEL_CELLS)
+}
+
 pub fn program(spec: Spec) -> Program {
     let shader = |file| {
         shaders::tiled(file)
             .with("layers", spec.state_layers().len())
             .with("floor", spec.has_floor)
-            .with("rimmed", !spec.topology().has_walls())
+            .with(
+                "beyond",
+                if wraps_by_texels(spec) {
+                    "wrapped"
+                } else if spec.topology().has_walls() {
+                    "dead"
+                } else {
+                    "rim"
+                },
+            )
     };
     match Method::of(spec) {
         Method::Circuit(circuit) => circuit::program(shader("general/circuit.wgsl"), &circuit),
@@ -77,7 +91,8 @@ struct RimArguments {
 
 impl GeneralKernel {
     pub fn new(World { gpu, spec, .. }: &World) -> Result<Self> {
-        let (program, rim) = (program(*spec), Rim::of(*spec));
+        let program = program(*spec);
+        let rim = if wraps_by_texels(*spec) { Rim::unfilled(*spec) } else { Rim::of(*spec) };
         if program.first_iterations + program.row_iterations > MOST_ITERATIONS {
             return Err(EngineError::NeighbourhoodTooIntricate);
         }

@@ -1,6 +1,8 @@
-//! Lays out a Larger than Life rule as the data of `shaders/general/sums.wgsl`.
+//! Lays out a Larger than Life rule as the data and the options of `shaders/general/sums.wgsl`.
 
 use std::ops::RangeInclusive;
+
+use minijinja::context;
 
 use super::program::Program;
 use crate::device::Shader;
@@ -10,50 +12,100 @@ use crate::world::{Layer, Spec};
 
 /// The data opens with where each list ends: two for each of two windows, then birth and survival.
 const LISTS: usize = 6;
+/// A list of no more entries than this is printed into the shader, whose compiler can then fold it.
+const MOST_PRINTED: usize = 4;
+
+/// A span of the cells in one state.
+#[derive(Clone, Copy)]
+struct Term {
+    y: i32,
+    start: i32,
+    end: i32,
+    weight: i32,
+    /// The state, as its layers.
+    bits: u32,
+}
+
+impl Term {
+    fn words(self) -> [u32; 5] {
+        [self.y, self.start, self.end, self.weight, self.bits as i32].map(i32::cast_unsigned)
+    }
+
+    /// One turn of its list's loop, and one for each texel that it covers.
+    fn iterations(self) -> u32 {
+        2 + self.end.abs_diff(self.start) / 128
+    }
+
+    fn call(self) -> String {
+        format!("span_at({}u, column, y + ({}), {}, {})", self.bits, self.y, self.start, self.end)
+    }
+}
+
+/// The arguments of each call of `add_difference`. Terms of opposite weights share one.
+fn printed(mut terms: Vec<Term>) -> Vec<String> {
+    let mut calls = Vec::new();
+    while let Some(added) = terms.pop() {
+        let opposite = terms.iter().position(|term| term.weight == -added.weight);
+        let taken = opposite.map_or("NO_SPAN".to_owned(), |index| terms.remove(index).call());
+        calls.push(format!("{}, {taken}, {}u", added.call(), added.weight.cast_unsigned()));
+    }
+    calls
+}
 
 pub fn program(shader: Shader, spec: Spec, sums: &SlidingSums) -> Program {
-    let spans = |spans: &[Span]| -> Vec<u32> {
+    let terms = |spans: &[Span]| -> Vec<Term> {
         let each_state =
             spans.iter().flat_map(|span| sums.counted.iter().map(move |it| (span, it)));
-        let words = each_state.flat_map(|(Span { y, x, weight }, counted)| {
-            let bits = Layer::bits_of(spec.state_layers(), counted.state);
-            [*y, *x.start(), x.end() + 1, weight * counted.weight, bits as i32]
-                .map(i32::cast_unsigned)
+        let terms = each_state.map(|(Span { y, x, weight }, counted)| Term {
+            y: *y,
+            start: *x.start(),
+            end: x.end() + 1,
+            weight: weight * counted.weight,
+            bits: Layer::bits_of(spec.state_layers(), counted.state),
         });
-        words.collect()
+        terms.collect()
     };
-    let ranges = |ranges: &[RangeInclusive<u32>]| {
-        ranges.iter().flat_map(|it| [*it.start(), *it.end()]).collect()
+    let ends = |ranges: &[RangeInclusive<u32>]| -> Vec<Vec<u32>> {
+        ranges.iter().map(|it| vec![*it.start(), *it.end()]).collect()
     };
-    let windows = (0..2).flat_map(|index| {
-        sums.windows.get(index).map(|it| [spans(&it.whole), spans(&it.change)]).unwrap_or_default()
-    });
+    let ranges = [ends(&sums.birth), ends(&sums.survival)];
+    let lists: Vec<[Vec<Term>; 2]> =
+        sums.windows.iter().map(|it| [terms(&it.whole), terms(it.row_spans())]).collect();
+
     let mut data = vec![0; LISTS];
-    for (list, words) in windows.chain([ranges(&sums.birth), ranges(&sums.survival)]).enumerate() {
-        data.extend(words);
+    let spans = (0..2).flat_map(|window| lists.get(window).cloned().unwrap_or_default());
+    let spans = spans.map(|terms| terms.into_iter().flat_map(Term::words).collect());
+    for (list, words) in spans.chain(ranges.iter().map(|ends| ends.concat())).enumerate() {
+        data.extend::<Vec<u32>>(words);
         data[list] = data.len() as u32;
     }
 
-    // A span takes one turn of its list's loop, and one for each texel that it covers.
-    let iterations = |spans: &[Span]| {
-        let texels = spans.iter().map(|span| 2 + span.x.end().abs_diff(*span.x.start()) / 128);
-        texels.sum::<u32>() * sums.counted.len() as u32
+    let iterations = |list: usize| {
+        lists.iter().flat_map(|lists| &lists[list]).map(|term| term.iterations()).sum::<u32>()
     };
-    let changes: u32 = sums.windows.iter().map(|window| iterations(&window.change)).sum();
-    let deciding = (sums.windows.len() * (sums.birth.len() + sums.survival.len() + 4)) as u32;
+    let row_iterations =
+        iterations(1) + (lists.len() * (ranges[0].len() + ranges[1].len() + 4)) as u32;
     // The top bit of a lane is kept clear for comparing.
     let lane_bits = [8, 16].into_iter().find(|bits| sums.most < 1 << (bits - 1)).unwrap_or(32);
+    let windows = sums.windows.iter().zip(&lists).map(|(window, [_, terms])| {
+        context!(slides => window.change.is_some(), printed => (terms.len() <= MOST_PRINTED).then(|| printed(terms.clone())))
+    });
     let shader = shader
         .with("lane_bits", lane_bits)
-        .with("windows", sums.windows.len())
+        .with("windows", windows.collect::<Vec<_>>())
+        .with(
+            "printed_ranges",
+            Vec::from(ranges.map(|ends| (ends.len() <= MOST_PRINTED).then_some(ends))),
+        )
         .with("counts_live_cells", sums.counts_live_cells())
+        .with("reach", spec.rule.range())
         .with("empty", sums.empty)
         .with("states", spec.rule.states());
     Program {
         shader,
         data,
-        first_iterations: sums.windows.iter().map(|window| iterations(&window.whole)).sum(),
-        row_iterations: changes + deciding,
-        row_cost: (changes + deciding) * lane_bits / 2,
+        first_iterations: iterations(0),
+        row_iterations,
+        row_cost: row_iterations * lane_bits / 2,
     }
 }
