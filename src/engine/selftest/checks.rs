@@ -59,7 +59,7 @@ const GENERAL: [(&str, &str, &str); 9] = [
     ("a long range", "R91,C0,S165-200,B170-190,N+", "torus:y-3"),
     (
         "large weights",
-        "R2,C0,S30000-50000,B35000-45000,NW7f7f7f7f7f7f7f7f7f7f7f7f007f7f7f7f7f7f7f7f7f7f7f7f,f8",
+        "R2,C0,S20000-36000,B26000-34000,NW7f7f7f7f7f7f7f7f7f7f7f7f007f7f7f7f7f7f7f7f7f7f7f7f,f8",
         "tube:x",
     ),
     ("a triangular grid", "R2,C0,S14-22,B16-19,NL", "torus:x+5"),
