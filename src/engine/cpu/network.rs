@@ -76,9 +76,10 @@ fn run_gate<S: Simd>(simd: S, table: u8, [a, b, c]: [&[u32]; 3], out: &mut [u32]
             }
         };
     }
+    // Each loop is a function of its own, which keeps the stack small in an unoptimised build.
     // A loop for each table takes long to compile, so the older instruction sets of x86 go without.
     if const { S::u32s::LEN > 4 || cfg!(target_arch = "aarch64") } {
-        with_table!(table, TABLE => for_each_vector!(inputs => apply::<TABLE, _>(inputs)));
+        with_table!(table, TABLE => simd.vectorize(#[inline(always)] || for_each_vector!(inputs => apply::<TABLE, _>(inputs))));
     } else {
         let mut entries = [S::u32s::splat(simd, 0); 8];
         (0..8).filter(|at| table >> at & 1 == 1).for_each(|at| entries[at] = !entries[at]);

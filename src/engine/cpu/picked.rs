@@ -55,10 +55,8 @@ impl DecideGroup for PickedGates {
             }};
         }
         let inputs = rows.map(|Counted { alive, count }| [count.ones, count.twos, alive]);
-        let low =
-            with_table!(self.low, TABLE => for_each_row!(row => apply::<TABLE, B>(inputs[row])));
-        let high =
-            with_table!(self.high, TABLE => for_each_row!(row => apply::<TABLE, B>(inputs[row])));
+        let low = with_table!(self.low, TABLE => apply_to_rows::<TABLE, B>(&inputs));
+        let high = with_table!(self.high, TABLE => apply_to_rows::<TABLE, B>(&inputs));
         let eights = rows.map(|row| row.count.perhaps_eights);
         let low = match self.eight_differs {
             [false, false] => low,
@@ -68,4 +66,10 @@ impl DecideGroup for PickedGates {
         };
         for_each_row!(row => gate!(low = low[row], high = high[row], fours = rows[row].count.fours => low ^ (fours & (low ^ high))))
     }
+}
+
+/// Inlining is not forced, or an unoptimised build would put all 512 copies in one stack frame.
+#[inline]
+fn apply_to_rows<const TABLE: i32, B: Bits>(&[a, b, c, d]: &[[B; 3]; GROUP]) -> [B; GROUP] {
+    [apply::<TABLE, B>(a), apply::<TABLE, B>(b), apply::<TABLE, B>(c), apply::<TABLE, B>(d)]
 }
