@@ -103,7 +103,7 @@ pub struct RunArguments {
 
     #[command(flatten)]
     pub hardware: EngineArguments,
-    /// Compute quiet regions too
+    /// Compute quiet regions and repeated periods too
     #[arg(long, help_heading = "Engine")]
     pub no_skip: bool,
     /// Also run the reference, and exit with 4 on a difference

@@ -2,7 +2,7 @@
 
 use anyhow::Context;
 
-use super::interrupt::Interruptible;
+use super::interrupt::{self, Interruptible};
 use super::job::{CheckedRun, Outcome};
 use super::report::{AgainstFirst, Divergence, Report};
 use super::statistics::{self, Destination};
@@ -98,8 +98,9 @@ fn divergence(backend: &Backend, starts: [&Start; 2], last: u64) -> sim::Result<
         return Ok(None);
     }
     let mut pair = Comparison::new(backend, &starts.map(Start::clone))?;
-    while pair.divergence(0, 1).is_none() && pair.generation() < last {
-        pair.go_to(pair.generation() + 1, &mut Interruptible)?;
+    while pair.may_diverge_by(0, 1, last) {
+        pair.advance_within(last, last, &mut Interruptible)?;
+        interrupt::go_on()?;
     }
     Ok(pair.divergence(0, 1))
 }

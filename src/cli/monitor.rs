@@ -134,7 +134,10 @@ impl Watcher for Monitor<'_> {
         if let Some(statistics) = &mut self.statistics {
             statistics.observe(simulation)?;
         }
-        if self.next_look_at_edges == Some(simulation.generation()) {
+        if simulation.cycle().is_some() {
+            // The cells have been through all that they will ever do.
+            self.next_look_at_edges = None;
+        } else if self.next_look_at_edges == Some(simulation.generation()) {
             self.watch_edges(simulation)?;
         }
         Interruptible.on_progress(simulation, activity)?;

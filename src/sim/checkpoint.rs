@@ -18,6 +18,18 @@ impl Checkpoint {
         Ok(Self { generation: simulation.generation, extent: simulation.extent(), saved })
     }
 
+    pub fn if_there_is_room(simulation: &mut Simulation) -> Result<Option<Self>> {
+        let admitted = simulation.backend.admit_copy(simulation.spec()).map_err(SimError::from);
+        match admitted.and_then(|()| Self::of(simulation, None)) {
+            Err(SimError::Engine(
+                EngineError::NoRoomForCopy { .. }
+                | EngineError::OutOfMemory
+                | EngineError::Gpu(GpuError::OutOfMemory),
+            )) => Ok(None),
+            checkpoint => checkpoint.map(Some),
+        }
+    }
+
     pub fn restore(&mut self, simulation: &mut Simulation) -> Result<()> {
         let spec = Spec { size: self.extent.size, ..simulation.spec() };
         if spec != simulation.spec() {
@@ -27,8 +39,8 @@ impl Checkpoint {
         } else {
             simulation.engine.restore(&mut self.saved)?;
         }
-        (simulation.origin, simulation.safe_until) = (self.extent.corner, 0);
-        simulation.generation = self.generation;
+        (simulation.origin, simulation.generation) = (self.extent.corner, self.generation);
+        simulation.forget_future();
         Ok(())
     }
 }
@@ -36,15 +48,7 @@ impl Checkpoint {
 impl Simulation {
     /// Puts the world back as it is now after `work`, if there is memory for a copy of it.
     pub fn with_restore<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let admitted = self.backend.admit_copy(self.spec()).map_err(SimError::from);
-        let mut checkpoint = match admitted.and_then(|()| Checkpoint::of(self, None)) {
-            Err(SimError::Engine(
-                EngineError::NoRoomForCopy { .. }
-                | EngineError::OutOfMemory
-                | EngineError::Gpu(GpuError::OutOfMemory),
-            )) => return work(self),
-            checkpoint => checkpoint?,
-        };
+        let Some(mut checkpoint) = Checkpoint::if_there_is_room(self)? else { return work(self) };
         let outcome = work(self);
         checkpoint.restore(self)?;
         outcome

@@ -11,7 +11,7 @@ use crate::world::{Area, Edges, Offset, PlaneError, Region, Size, Spec};
 
 /// Runs between two looks at the cells are a multiple of this long, which every engine's passes
 /// divide. A pass of an odd length would wake the oscillators that sleep.
-const STRIDE: u32 = 48;
+pub(super) const STRIDE: u32 = 48;
 /// The least margin of a new extent, in generations.
 const LEAST_MARGIN: u32 = 2 * STRIDE;
 /// A new margin is one part in so many of the cells' box. The later ones are for scarce memory.
@@ -91,7 +91,8 @@ impl Simulation {
     pub(super) fn set_extent(&mut self, extent: Area) -> Result<()> {
         if extent != self.extent() {
             self.engine = self.engine_for(extent, self.spec().edges)?;
-            (self.origin, self.safe_until) = (extent.corner, 0);
+            self.origin = extent.corner;
+            self.forget_future();
         }
         Ok(())
     }
@@ -101,7 +102,8 @@ impl Simulation {
         Spec { edges, ..self.spec() }.check_plane()?;
         self.set_extent(kept)?;
         self.engine.set_rule_and_edges(self.spec().rule, edges);
-        (self.origin, self.safe_until, self.checker) = (edges.origin_of(kept.size), 0, None);
+        (self.origin, self.checker) = (edges.origin_of(kept.size), None);
+        self.forget_future();
         Ok(())
     }
 }

@@ -4,6 +4,7 @@ mod analysis;
 mod checkpoint;
 pub mod class;
 mod compare;
+mod cycle;
 mod edit;
 mod error;
 mod extent;

@@ -29,15 +29,19 @@ impl Simulation {
         while self.generation < generation {
             let stop = watcher.next_stop().filter(|&stop| stop > self.generation);
             let limit = stop.map_or(generation, |stop| stop.min(generation)) - self.generation;
-            let limit = self.clear_the_way(limit)?;
-            if let Some(mut checker) = self.checker.take() {
+            if self.checker.is_none() {
+                // A search that replays knows its own way.
+                let way =
+                    if activity == Activity::Advancing { generation - self.generation } else { 0 };
+                self.advance_or_jump(limit, way)?;
+            } else if let limit = self.clear_the_way(limit)?
+                && let Some(mut checker) = self.checker.take()
+            {
                 let checked = checker.pass(self, limit, &mut |simulation, reference| {
                     watcher.on_progress(simulation, reference.map_or(activity, Activity::Checking))
                 });
                 self.checker = Some(checker);
                 checked?;
-            } else {
-                self.advance_briefly(limit)?;
             }
             watcher.on_progress(self, activity)?;
         }

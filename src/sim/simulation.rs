@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::cycle::CycleSearch;
 use super::row_buffer::RowBuffer;
 use super::{Result, Start};
 use crate::engine::{Backend, Engine, Measure, Skipping, Tally};
@@ -71,6 +72,8 @@ pub struct Simulation {
     pub(super) safe_until: u64,
     pub(super) credits: Arc<Credits>,
     skipping: Skipping,
+    pub(super) may_jump: bool,
+    pub(super) cycle_search: CycleSearch,
     pub(super) checker: Option<Box<dyn PassCheck>>,
 }
 
@@ -91,6 +94,8 @@ impl Simulation {
             safe_until: 0,
             credits: start.credits.clone(),
             skipping: Skipping::On,
+            may_jump: false,
+            cycle_search: CycleSearch::NotBegun,
             checker: None,
         })
     }
@@ -109,8 +114,18 @@ impl Simulation {
             start.overwrite(&mut *self.engine)?;
         }
         (self.generation, self.credits) = (start.generation, start.credits.clone());
-        (self.origin, self.safe_until, self.checker) = (start.origin(), 0, None);
+        (self.origin, self.checker) = (start.origin(), None);
+        self.forget_future();
         Ok(())
+    }
+
+    /// After a change to the cells or to how they go on, drops what was worked out about later generations.
+    pub(super) fn forget_future(&mut self) {
+        (self.safe_until, self.cycle_search) = (0, CycleSearch::NotBegun);
+    }
+
+    pub(super) fn can_jump(&self) -> bool {
+        self.may_jump && self.skipping == Skipping::On && self.checker.is_none()
     }
 
     pub(super) fn new_engine(&self, backend: &Backend, spec: Spec) -> Result<Box<dyn Engine>> {
@@ -121,7 +136,8 @@ impl Simulation {
 
     fn blank(&self, backend: &Backend, spec: Spec) -> Result<Self> {
         let (engine, credits) = (self.new_engine(backend, spec)?, self.credits.clone());
-        Ok(Self { backend: backend.clone(), engine, credits, checker: None, ..*self })
+        let (backend, cycle_search) = (backend.clone(), CycleSearch::NotBegun);
+        Ok(Self { backend, engine, credits, cycle_search, checker: None, ..*self })
     }
 
     /// The same cells in a world of the same size, as far as it has states for them.
@@ -175,7 +191,8 @@ impl Simulation {
         spec.check_plane()?;
         crate::engine::check_edges(spec)?;
         let is_crossing = spec.is_on_plane() != self.spec().is_on_plane();
-        (self.checker, self.safe_until) = (None, 0);
+        self.checker = None;
+        self.forget_future();
         if !spec.is_stored_like(self.spec()) {
             self.convert(spec)?;
         } else {
@@ -223,7 +240,7 @@ impl Simulation {
     }
 
     pub(super) fn put_rows(&mut self, buffer: &RowBuffer) -> Result<()> {
-        self.safe_until = 0;
+        self.forget_future();
         for (layer, bitmap) in &buffer.layers {
             self.engine.write_rows(*layer, buffer.rows.start, bitmap)?;
         }

@@ -98,6 +98,7 @@ impl<'a> CheckedRun<'a> {
         let mut simulation = Simulation::new(backend, self.start)
             .map_err(|error| self.arguments.world.blame(error))?;
         simulation.set_skipping(if self.arguments.no_skip { Skipping::Off } else { Skipping::On });
+        simulation.allow_jumps();
         Ok(simulation)
     }
 

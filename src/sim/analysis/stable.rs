@@ -52,6 +52,14 @@ impl Simulation {
         Ok(self.run_until_recurrence(max_steps, watcher)?.map(|found| found.stable))
     }
 
+    /// A hash of the cells, which on the plane is the same wherever they lie.
+    pub(in crate::sim) fn digest(&mut self, salt: u32, coverage: Coverage) -> Result<u64> {
+        if self.spec().is_on_plane() {
+            return Shape::digest(self, salt);
+        }
+        Ok(self.engine.digest(salt, coverage)?)
+    }
+
     /// As [`Self::run_until_stable`], with the displacement.
     pub fn run_until_recurrence(
         &mut self,
@@ -119,7 +127,7 @@ impl Search<'_> {
     }
 
     fn sample(&mut self, coverage: Coverage) -> Result<u64> {
-        let digest = self.digest(SEARCH_SALT, coverage)?;
+        let digest = self.simulation.digest(SEARCH_SALT, coverage)?;
         self.samples.push(Sample { generation: self.simulation.generation, coverage, digest });
         Ok(digest)
     }
@@ -136,14 +144,7 @@ impl Search<'_> {
 
     fn digest_at(&mut self, generation: u64) -> Result<u64> {
         self.go_to(generation, Activity::Replaying)?;
-        self.digest(NARROWING_SALT, Coverage::Whole)
-    }
-
-    fn digest(&mut self, salt: u32, coverage: Coverage) -> Result<u64> {
-        if self.simulation.spec().is_on_plane() {
-            return Shape::digest(self.simulation, salt);
-        }
-        Ok(self.simulation.engine.digest(salt, coverage)?)
+        self.simulation.digest(NARROWING_SALT, Coverage::Whole)
     }
 
     /// The current state's period, if it does come back after `distance`.

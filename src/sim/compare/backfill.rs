@@ -66,8 +66,8 @@ fn read_on(replay: &mut Pane, goal: u64, deadline: Instant) -> Result<bool> {
         match replay.trace.known_until() {
             None => replay.take_reading(None)?,
             Some(known) if known >= goal => return Ok(true),
-            Some(known) if generation < known => replay.advance_briefly(known, false)?,
-            Some(known) if generation == known => replay.advance_briefly(known + 1, true)?,
+            Some(known) if generation < known => replay.advance_briefly(known, 0, false)?,
+            Some(known) if generation == known => replay.advance_briefly(known + 1, 0, true)?,
             // The engine could not tell what changed, and that will not get better.
             Some(_) => return Ok(false),
         }

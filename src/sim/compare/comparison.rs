@@ -1,6 +1,7 @@
 //! Keeps the panes in lockstep, on the way to any of their generations.
 
 use super::divergences::Divergences;
+use super::lookahead::Lookaheads;
 use super::scenario::Scenario;
 use crate::engine::Backend;
 use crate::sim::extent::make_room;
@@ -19,6 +20,7 @@ pub struct Comparison {
     destination: u64,
     pub(super) furthest: u64,
     pub(super) divergences: Divergences,
+    lookaheads: Lookaheads,
     pub(super) keyframes: Keyframes,
     /// The generation that is to go into the traces.
     reading_due: Option<u64>,
@@ -39,6 +41,7 @@ impl Comparison {
             destination: 0,
             furthest: 0,
             divergences: Divergences::default(),
+            lookaheads: Lookaheads::default(),
             keyframes,
             reading_due: None,
         };
@@ -173,6 +176,12 @@ impl Comparison {
         self.divergences.generation(a, b)
     }
 
+    /// Whether the panes must run on to tell if these two diverge by `generation`.
+    pub fn may_diverge_by(&self, a: usize, b: usize, generation: u64) -> bool {
+        let scripts = [a, b].map(|index| &self.panes[index].script);
+        self.divergences.between(a, b).next_look(scripts).is_some_and(|look| look <= generation)
+    }
+
     pub fn differing_cells(&mut self, a: usize, b: usize) -> Result<u64> {
         self.pair(a, b).map_or(Ok(0), |[first, second]| first.differing_cells(second))
     }
@@ -204,28 +213,43 @@ impl Comparison {
 
     /// One slice of work on one pane, towards `goal` or else towards the other panes.
     pub fn advance_briefly(&mut self, goal: u64, watcher: &mut dyn Watcher) -> Result<()> {
-        let goal = goal.max(self.destination);
+        self.advance_within(goal, self.destination, watcher)
+    }
+
+    /// The same, where no generation before `horizon` has to be shown.
+    pub fn advance_within(
+        &mut self,
+        goal: u64,
+        horizon: u64,
+        watcher: &mut dyn Watcher,
+    ) -> Result<()> {
+        let (goal, mut horizon) = (goal.max(self.destination), horizon.max(self.destination));
         let behind =
             self.panes.iter().position(|pane| pane.simulation.generation < self.sync_generation);
         let (index, goal) = match behind {
             Some(index) => (index, self.sync_generation),
             None if goal <= self.sync_generation => return Ok(()),
             None => {
-                if self.panes.iter().any(|pane| pane.simulation.needs_room()) {
-                    self.share_extent()?;
-                }
-                let safe = self.panes.iter().map(|pane| pane.simulation.last_safe_generation());
-                let goal = safe.fold(goal, u64::min);
+                let jumps = self.can_jump_together(horizon);
+                let goal = if jumps { goal } else { self.clear_the_way(goal)? };
                 // The slowest pane sets each stride, so that none takes long to follow.
                 let cost = |&index: &usize| self.panes[index].seconds_a_generation;
                 let slowest = (0..self.panes.len()).max_by(|a, b| cost(a).total_cmp(&cost(b)));
-                let stops = [self.next_comparison(), self.reading_due];
+                let slowest = slowest.unwrap_or(0);
+                let next_event = jumps.then(|| {
+                    self.event_generations().into_iter().find(|&at| at > self.sync_generation)
+                });
+                let stops = [self.next_comparison(), self.reading_due, next_event.flatten()];
                 let stop = stops.into_iter().flatten().fold(goal, u64::min);
-                (slowest.unwrap_or(0), stop.max(self.sync_generation + 1))
+                // No pane may jump ahead of one that would have to run all the way.
+                if !jumps && self.panes[slowest].simulation.cycle().is_some() {
+                    horizon = 0;
+                }
+                (slowest, stop.max(self.sync_generation + 1))
             }
         };
         let pane = &mut self.panes[index];
-        pane.advance_briefly(goal, self.reading_due == Some(goal))?;
+        pane.advance_briefly(goal, horizon, self.reading_due == Some(goal))?;
         self.sync_generation = self.sync_generation.max(pane.simulation.generation);
         self.synchronise()?;
         // Once no pair needs comparing, the rest of a long way may be covered by keyframes.
@@ -235,6 +259,26 @@ impl Comparison {
         let pane = &mut self.panes[index];
         let mark = pane.mark();
         self.keyframes.keep_if_due(&mut pane.simulation, mark, &mut pane.keyframe_timer, watcher)
+    }
+
+    /// Whether every pane can leave out periods, and will then be as near to the others as it is now.
+    fn can_jump_together(&self, horizon: u64) -> bool {
+        let first = self.panes[0].simulation.cycle();
+        let keeps_up =
+            |pane: &Pane| first.zip(pane.simulation.cycle()).is_some_and(|(a, b)| a.moves_like(b));
+        horizon > self.sync_generation && self.panes.iter().all(keeps_up)
+    }
+
+    /// The last generation up to `goal` that all panes can reach in the extent that they share.
+    fn clear_the_way(&mut self, goal: u64) -> Result<u64> {
+        if self.panes.iter().any(|pane| pane.simulation.needs_room()) {
+            self.share_extent()?;
+        }
+        Ok(self
+            .panes
+            .iter()
+            .map(|pane| pane.simulation.last_safe_generation())
+            .fold(goal, u64::min))
     }
 
     /// Gives panes on the plane one extent, with room for the cells of all.
@@ -256,7 +300,7 @@ impl Comparison {
             if self.panes[0].simulation.spec().is_on_plane() && self.panes.iter().any(has_strayed) {
                 self.share_extent()?;
             }
-            self.divergences.look(&mut self.panes, self.sync_generation)?;
+            self.divergences.look(&mut self.panes, self.sync_generation, &mut self.lookaheads)?;
         }
         Ok(())
     }
@@ -267,7 +311,7 @@ impl Comparison {
             self.seek(generation)?;
         }
         while self.slowest_generation() < generation {
-            self.advance_briefly(generation, watcher)?;
+            self.advance_within(generation, generation, watcher)?;
             watcher.on_progress(&mut self.panes[0].simulation, Activity::Advancing)?;
         }
         Ok(())

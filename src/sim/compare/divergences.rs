@@ -1,21 +1,23 @@
 //! For each pair of panes, the first generation in which their cells differ.
 
+use super::lookahead::Lookaheads;
 use crate::sim::history::script::Script;
 use crate::sim::{Pane, Result};
 use crate::world::Layer;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Divergence {
+pub(super) enum Divergence {
     /// The two panes are equal in every generation before this one.
     NotBefore(u64),
-    /// The same, and they are one world, so only something done to either can make them diverge.
+    /// The same, and only something done to either can make them diverge: they are one world, or
+    /// they have been through a cycle together.
     Twins(u64),
     At(u64),
 }
 
 impl Divergence {
     /// The first generation that has to be looked at, lest the divergence be missed.
-    fn next_look(self, scripts: [&Script; 2]) -> Option<u64> {
+    pub fn next_look(self, scripts: [&Script; 2]) -> Option<u64> {
         match self {
             Self::NotBefore(unseen) => Some(unseen),
             Self::Twins(unseen) => {
@@ -26,22 +28,59 @@ impl Divergence {
         }
     }
 
-    fn found_in([first, second]: [&mut Pane; 2], generation: u64) -> Result<Self> {
-        if first.epoch() == second.epoch() {
+    fn found_in(
+        pair: [&mut Pane; 2],
+        generation: u64,
+        lookaheads: &mut Lookaheads,
+    ) -> Result<Self> {
+        let [first, second] = pair;
+        let epochs = [first.epoch(), second.epoch()];
+        if epochs[0] == epochs[1] {
+            return Ok(Self::Twins(generation + 1));
+        } else if !lookaheads.vouch_for(epochs, generation)
+            && first.simulation.differing_cells(&second.simulation)? > 0
+        {
+            return Ok(Self::At(generation));
+        } else if are_one_world(first, second)? || have_cycled_together([first, second]) {
             return Ok(Self::Twins(generation + 1));
         }
-        let (first, second) = (&mut first.simulation, &mut second.simulation);
-        if first.differing_cells(second)? > 0 {
-            return Ok(Self::At(generation));
-        }
-        let spec = first.spec();
-        let mut is_one_world = spec == second.spec();
-        for strip in spec.size.strips().filter(|_| spec.has_floor) {
-            is_one_world = is_one_world
-                && first.read(Layer::Seats, strip)? == second.read(Layer::Seats, strip)?;
-        }
-        Ok(if is_one_world { Self::Twins } else { Self::NotBefore }(generation + 1))
+        let unknown =
+            lookaheads.next_look(epochs, second.simulation.spec(), &mut first.simulation)?;
+        let next_event = Self::Twins(generation + 1).next_look([&first.script, &second.script]);
+        Ok(Self::NotBefore(next_event.map_or(unknown, |event| event.min(unknown))))
     }
+
+    /// What follows for two panes from how each stands to a third, unless either has diverged from it.
+    fn through(self, other: Self) -> Option<Self> {
+        match (self, other) {
+            (Self::NotBefore(a), Self::NotBefore(b)) => Some(Self::NotBefore(a.min(b))),
+            _ => None,
+        }
+    }
+}
+
+/// For panes whose cells are equal.
+fn are_one_world(first: &mut Pane, second: &mut Pane) -> Result<bool> {
+    let (first, second) = (&mut first.simulation, &mut second.simulation);
+    let spec = first.spec();
+    let mut are_one = spec == second.spec();
+    for strip in spec.size.strips().filter(|_| spec.has_floor) {
+        are_one =
+            are_one && first.read(Layer::Seats, strip)? == second.read(Layer::Seats, strip)?;
+    }
+    Ok(are_one)
+}
+
+/// For panes that have always been equal. If one came back to its cells, so did the other.
+fn have_cycled_together(pair: [&Pane; 2]) -> bool {
+    pair.iter().filter_map(|pane| pane.simulation.cycle()).any(|cycle| {
+        pair.iter().all(|pane| {
+            let (script, now) = (&pane.script, pane.simulation.generation);
+            script.events[..script.events_until(now)]
+                .last()
+                .is_none_or(|it| it.generation < cycle.from)
+        })
+    })
 }
 
 /// Entry `[b][a]` is for the panes a and b, where a is the earlier.
@@ -53,7 +92,7 @@ impl Divergences {
         Self((0..panes).map(|pane| vec![Divergence::NotBefore(first_generation); pane]).collect())
     }
 
-    fn between(&self, a: usize, b: usize) -> Divergence {
+    pub(super) fn between(&self, a: usize, b: usize) -> Divergence {
         self.0[a.max(b)][a.min(b)]
     }
 
@@ -99,16 +138,26 @@ impl Divergences {
     }
 
     /// Compares the pairs that may have diverged. All panes must be at `generation`.
-    pub fn look(&mut self, panes: &mut [Pane], generation: u64) -> Result<()> {
+    pub(super) fn look(
+        &mut self,
+        panes: &mut [Pane],
+        generation: u64,
+        lookaheads: &mut Lookaheads,
+    ) -> Result<()> {
         for [a, b] in self.pairs() {
             let due = self.0[b][a].next_look([&panes[a].script, &panes[b].script]);
             if due.is_some_and(|due| due <= generation) {
-                self.0[b][a] = Divergence::found_in(
-                    panes.get_disjoint_mut([a, b]).expect("a is before b"),
-                    generation,
-                )?;
+                // Pairs with an earlier pane have been looked at already.
+                let implied =
+                    (0..a).find_map(|earlier| self.0[a][earlier].through(self.0[b][earlier]));
+                let pair = panes.get_disjoint_mut([a, b]).expect("a is before b");
+                self.0[b][a] = implied
+                    .map_or_else(|| Divergence::found_in(pair, generation, lookaheads), Ok)?;
             }
         }
+        let open = self.pairs().filter(|&[a, b]| matches!(self.0[b][a], Divergence::NotBefore(_)));
+        lookaheads
+            .keep_only(&Vec::from_iter(open.map(|pair| pair.map(|index| panes[index].epoch()))));
         Ok(())
     }
 }

@@ -4,6 +4,8 @@ mod backfill;
 mod changes;
 mod comparison;
 mod divergences;
+mod lookahead;
+mod paired;
 mod scenario;
 mod search;
 

@@ -50,7 +50,8 @@ impl Pane {
         Ok(pane)
     }
 
-    fn around(simulation: Simulation, script: Script, applied: usize) -> Self {
+    fn around(mut simulation: Simulation, script: Script, applied: usize) -> Self {
+        simulation.allow_jumps();
         Self {
             id: PaneId::new(),
             simulation,
@@ -206,10 +207,17 @@ impl Pane {
     }
 
     /// One slice of work towards `goal`. With `takes_reading`, that must be the next generation.
-    pub(in crate::sim) fn advance_briefly(&mut self, goal: u64, takes_reading: bool) -> Result<()> {
+    /// Whole periods may be left out on the way to `horizon`.
+    pub(in crate::sim) fn advance_briefly(
+        &mut self,
+        goal: u64,
+        horizon: u64,
+        takes_reading: bool,
+    ) -> Result<()> {
         let (began, before) = (Instant::now(), self.simulation.generation);
         let next_event = self.script.events.get(self.applied).map(|event| event.generation);
-        self.simulation.advance_briefly(goal.min(next_event.unwrap_or(goal)) - before)?;
+        let limit = goal.min(next_event.unwrap_or(goal)) - before;
+        self.simulation.advance_or_jump(limit, horizon.saturating_sub(before))?;
         let (elapsed, finished) = (began.elapsed(), self.simulation.generation - before);
         self.keyframe_timer.work += elapsed;
         self.seconds_a_generation = elapsed.as_secs_f64() / finished.max(1) as f64;

@@ -39,6 +39,7 @@ pub fn run(
         None => Simulation::new(backend, &start)?,
     };
     let (simulation, watcher) = (last.insert(simulation), &mut Cancellable(is_cancelled));
+    simulation.allow_jumps();
     watcher.on_progress(simulation, Activity::Advancing)?;
 
     let stable = match length {
