@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::background::Outbox;
 use super::model::browser::{Listing, Miniature, Summary};
-use crate::format::{self, Body, Document, ReadError};
+use crate::format::{Body, Document, ReadError, Tables};
 use crate::world::{Layer, Offset};
 
 /// What a pattern file's name may end in, before any `.gz`. The format is still told from the content.
@@ -26,7 +26,7 @@ pub enum Browsed {
     Read(Vec<(usize, Summary)>),
 }
 
-pub fn browse(folder: &Path, outbox: &Outbox<Browsed>) {
+pub fn browse(folder: &Path, tables: &Tables, outbox: &Outbox<Browsed>) {
     let mut paths = Vec::new();
     if let Err(error) = list(folder, &mut paths, outbox) {
         return outbox.send(Browsed::Listed(Err(error)));
@@ -42,7 +42,7 @@ pub fn browse(folder: &Path, outbox: &Outbox<Browsed>) {
     for (index, bytes) in queue.into_iter().take_while(|_| !outbox.is_cancelled()) {
         read.push((
             index,
-            if bytes > MOST_BYTES { Summary::TooLarge } else { summarise(&paths[index]) },
+            if bytes > MOST_BYTES { Summary::TooLarge } else { summarise(&paths[index], tables) },
         ));
         if last_sent.elapsed() > BATCH_TIME {
             outbox.send(Browsed::Read(std::mem::take(&mut read)));
@@ -71,8 +71,8 @@ fn list(folder: &Path, paths: &mut Vec<PathBuf>, outbox: &Outbox<Browsed>) -> io
     Ok(())
 }
 
-fn summarise(path: &Path) -> Summary {
-    let document = match format::open(path, None) {
+fn summarise(path: &Path, tables: &Tables) -> Summary {
+    let document = match tables.open(path, None) {
         Ok(document) => document,
         Err(ReadError::Ambiguous(readings)) => readings.as_cells,
         Err(error) => return Summary::Unreadable(error.to_string()),

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::controller::{File, Source, Wake};
 use super::wording::short_name;
 use crate::app::model::state::FileTask;
-use crate::format::{self, Document, Format, ReadError};
+use crate::format::{self, Document, Format, ReadError, Tables};
 use crate::rule::Rule;
 use crate::world::Clip;
 
@@ -23,7 +23,14 @@ pub enum OpenedFile {
 }
 
 impl OpenedFile {
-    pub fn read(path: &Path, rule: Option<Rule>) -> Result<Self, ReadError> {
+    pub fn document(&self) -> Option<&Document> {
+        match self {
+            Self::Plain(file) | Self::CellsOrSeats { as_cells: file, .. } => Some(&file.document),
+            Self::Folder(_) => None,
+        }
+    }
+
+    pub fn read(path: &Path, rule: Option<Rule>, tables: &Tables) -> Result<Self, ReadError> {
         if path.is_dir() {
             return Ok(Self::Folder(path.to_owned()));
         }
@@ -38,7 +45,7 @@ impl OpenedFile {
             document: document.into(),
         };
         // History goes back to the start at any time, whatever has become of the file.
-        match format::open(path, rule).and_then(Document::detached) {
+        match tables.open(path, rule).and_then(Document::detached) {
             Ok(document) => Ok(Self::Plain(file(document))),
             Err(ReadError::Ambiguous(readings)) => Ok(Self::CellsOrSeats {
                 as_cells: file(readings.as_cells),
@@ -75,6 +82,7 @@ pub enum FileEvent {
 }
 
 pub struct Files {
+    pub tables: Tables,
     sender: mpsc::Sender<FileEvent>,
     events: mpsc::Receiver<FileEvent>,
     wake: Wake,
@@ -84,9 +92,9 @@ impl Files {
     /// A missing dialog looks like a cancelled one, except that nobody cancels this fast.
     const QUICKEST_CANCEL: Duration = Duration::from_millis(500);
 
-    pub fn new(wake: Wake) -> Self {
+    pub fn new(wake: Wake, tables: Tables) -> Self {
         let (sender, events) = mpsc::channel();
-        Self { sender, events, wake }
+        Self { tables, sender, events, wake }
     }
 
     pub fn next_event(&self) -> Option<FileEvent> {
@@ -125,8 +133,9 @@ impl Files {
     }
 
     pub fn read(&self, path: PathBuf) {
+        let tables = self.tables.clone();
         self.in_background(move || {
-            let opened = OpenedFile::read(&path, None);
+            let opened = OpenedFile::read(&path, None, &tables);
             Some(FileEvent::Read(path, opened))
         });
     }

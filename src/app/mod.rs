@@ -28,6 +28,7 @@ use crate::sim::WorldOptions;
 pub struct Launch {
     pub file: Option<OpenedFile>,
     pub panes: Vec<WorldOptions>,
+    pub tables: crate::format::Tables,
     /// With either of these, the window opens paused.
     pub generation: Option<u64>,
     pub view: Option<Viewpoint>,

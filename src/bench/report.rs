@@ -223,6 +223,8 @@ impl Report {
             } = row;
             let is_software =
                 self.software_adapter && (engine.starts_with("gpu") || engine == "textbook");
+            // No rule has a quotation mark in it.
+            let rule = if rule.contains(',') { format!("\"{rule}\"") } else { rule.clone() };
             write!(
                 out,
                 "{engine},{rule},{width},{height},{edges},{density},{generations},{repeats},"

@@ -7,8 +7,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Args, ValueEnum, value_parser};
 
 use super::engine::EngineArguments;
-use crate::format::Format;
-use crate::rule::Rule;
+use super::rules::TableArguments;
+use crate::format::{Format, RuleName};
 use crate::sim::DEFAULT_MAX_STEPS;
 use crate::world::{Density, Edges, Size, Soup};
 
@@ -16,19 +16,20 @@ use crate::world::{Density, Edges, Size, Soup};
 pub struct WorldArguments {
     /// A pattern file, seat layout or .world, an apgcode, or - for standard input [default: a random soup]
     pub file: Option<PathBuf>,
-    /// A name (life, highlife, ...), B36/S23, B2-a/S12, 345/2/4, MAP..., dsro:2,3,3,3, seats[:N]
-    /// or seats-visible[:N]
+    /// A name (life, bosco, wireworld, ...), B36/S23, B2-a/S12, 345/2/4, MAP..., seats[:N],
+    /// seats-visible[:N], dsro:2,3,3,3, R2,C0,S5-9,B7-8, LifeHistory, or a rule table's name or
+    /// .rule file; a grid such as :T30+5,20 may follow
     /// [default: seats for a seat layout, else life]
     #[arg(long, help_heading = "World")]
-    pub rule: Option<Rule>,
+    pub rule: Option<RuleName>,
     /// Run another rule beside the first, from the same start; may be given up to 8 times
     #[arg(long, value_name = "RULE", help_heading = "World")]
-    pub compare: Vec<Rule>,
+    pub compare: Vec<RuleName>,
     /// Width and height, or one number for both [default: to suit the file, else 4096]
     #[arg(long, value_name = "WxH", allow_negative_numbers = true, help_heading = "World")]
     pub size: Option<Size>,
-    /// Whether the edges wrap round, are walls, or do not exist [default: bounded for seat rules, else torus]
-    #[arg(long, value_name = "torus|bounded|plane", help_heading = "World")]
+    /// torus, bounded, plane (none at all), klein, cross-surface or sphere [default: bounded for seat rules, else torus]
+    #[arg(long, help_heading = "World")]
     pub edges: Option<Edges>,
     /// The share of a soup's cells that are set: 0 to 1, or 20% [default: 0.2; 0.7 for seat rules]
     #[arg(
@@ -42,6 +43,8 @@ pub struct WorldArguments {
     /// Which soup [default: 42]
     #[arg(long, value_name = "N", value_parser = Soup::parse_seed, allow_negative_numbers = true, conflicts_with = "file", help_heading = "World")]
     pub seed: Option<u64>,
+    #[command(flatten)]
+    pub tables: TableArguments,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]

@@ -7,11 +7,13 @@ use anyhow::Context;
 use clap::{Args, ValueEnum, value_parser};
 use indicatif::ProgressBar;
 
+use super::rules::{TableArguments, agreed_edges, only_size};
 use super::{Status, UsageError, cannot_write, print, share_bar, tell, warn};
 use crate::bench::{self, BatchCase, ChartFormat, Entrant, Observer, Plan, Report, SparseCase};
 use crate::device::{self, Gpu, GpuError, Urgency};
 use crate::engine::{self, Backend, Cpu, Shape, SimdLevel, Tuned};
 use crate::format;
+use crate::format::RuleName;
 use crate::rule::Rule;
 use crate::sim::{Start, WorldOptions};
 use crate::world::{Density, Edges, Size};
@@ -33,9 +35,11 @@ pub struct BenchArguments {
     sizes: Vec<Size>,
     /// Which rules, with spaces between [default: life seats seats-visible]
     #[arg(long = "rule", alias = "rules", value_name = "RULE", num_args = 1..)]
-    rules: Vec<Rule>,
-    /// Whether the edges wrap round [default: bounded for seat rules, else torus]
-    #[arg(long, value_name = "torus|bounded")]
+    rules: Vec<RuleName>,
+    #[command(flatten)]
+    tables: TableArguments,
+    /// As for `run`, but not the plane [default: bounded for seat rules, else torus]
+    #[arg(long)]
     edges: Option<Edges>,
     /// The soup's density [default: 0.5; 0.7 for seat rules]
     #[arg(long, value_name = "P")]
@@ -106,17 +110,13 @@ enum EntrantChoice {
 
 /// `words` are the arguments as they were typed, for a report to quote.
 pub fn run(arguments: &BenchArguments, words: &[OsString]) -> anyhow::Result<Status> {
-    if arguments.edges == Some(Edges::Plane) {
-        Err(UsageError(
-            "bench times worlds of a fixed size, so it cannot take --edges plane".to_owned(),
-        ))?;
-    }
+    let worlds = arguments.worlds()?;
     if let Some(shape) = arguments.wgsl {
-        let (rule, size) = (arguments.rules.first().copied(), arguments.sizes.first().copied());
+        let (rule, size) = (worlds.rules.first().copied(), worlds.sizes.first().copied());
         let spec = Start::soup(WorldOptions {
             rule,
             size,
-            edges: arguments.edges,
+            edges: worlds.edges,
             ..WorldOptions::default()
         })
         .spec;
@@ -132,7 +132,7 @@ pub fn run(arguments: &BenchArguments, words: &[OsString]) -> anyhow::Result<Sta
         format::check_writable(path).with_context(|| cannot_write(path))?;
     }
 
-    let plan = plan(arguments)?;
+    let plan = plan(arguments, worlds)?;
     let mut bar = share_bar();
     let report = plan.run(&mut bar);
     bar.finish_and_clear();
@@ -189,7 +189,10 @@ impl Observer for ProgressBar {
     }
 }
 
-fn plan(arguments: &BenchArguments) -> Result<Plan, GpuError> {
+fn plan(
+    arguments: &BenchArguments,
+    Worlds { rules, sizes, edges }: Worlds,
+) -> Result<Plan, GpuError> {
     let adapter = device::choose_adapter(
         device::adapters(&device::headless_instance()),
         arguments.adapter.as_deref(),
@@ -229,13 +232,13 @@ fn plan(arguments: &BenchArguments) -> Result<Plan, GpuError> {
     if arguments.sparse || arguments.batch {
         plan.rules.clear();
     }
-    let BenchArguments { sizes, rules, edges, density, steps, repeats, .. } = arguments;
+    let BenchArguments { density, steps, repeats, .. } = arguments;
     Ok(Plan {
-        sizes: if sizes.is_empty() { plan.sizes } else { sizes.clone() },
-        rules: if rules.is_empty() { plan.rules } else { rules.clone() },
+        sizes: if sizes.is_empty() { plan.sizes } else { sizes },
+        rules: if rules.is_empty() { plan.rules } else { rules },
         sparse: sparse_cases(arguments),
         batches: batch_cases(arguments),
-        edges: *edges,
+        edges,
         density: *density,
         generations: *steps,
         repeats: usize::from(*repeats),
@@ -243,7 +246,27 @@ fn plan(arguments: &BenchArguments) -> Result<Plan, GpuError> {
     })
 }
 
+/// The worlds that are asked for. An empty list stands for the usual one.
+struct Worlds {
+    rules: Vec<Rule>,
+    sizes: Vec<Size>,
+    edges: Option<Edges>,
+}
+
 impl BenchArguments {
+    fn worlds(&self) -> anyhow::Result<Worlds> {
+        let edges = agreed_edges(self.edges, &self.rules)?;
+        if let Some(edges) = edges.filter(|it| it.is_endless()) {
+            Err(UsageError(format!(
+                "bench times worlds of a fixed size, so it cannot take --edges {edges}"
+            )))?;
+        }
+        let rules = self.rules.iter().map(|name| self.tables.rule(name, None));
+        let sizes =
+            self.sizes.iter().copied().chain(only_size(&self.sizes, &self.rules)?).collect();
+        Ok(Worlds { rules: rules.collect::<anyhow::Result<_>>()?, sizes, edges })
+    }
+
     /// Whether nothing narrows the benchmark down, so that it has every kind of case.
     fn is_standard(&self) -> bool {
         let Self { sizes, rules, edges, density, steps, shapes, sparse, batch, .. } = self;

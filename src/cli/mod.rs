@@ -13,6 +13,7 @@ mod job;
 mod monitor;
 mod record;
 mod report;
+mod rules;
 mod run;
 mod selftest;
 mod statistics;

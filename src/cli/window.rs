@@ -6,7 +6,7 @@ use clap::{Args, value_parser};
 use super::arguments::WorldArguments;
 use super::engine::EngineChoice;
 use super::world::input_name;
-use crate::app::{EngineKind, Launch, Viewpoint};
+use crate::app::{EngineKind, Launch, OpenedFile, Viewpoint};
 use crate::format::MAX_GENERATION;
 
 #[derive(Debug, Args)]
@@ -29,9 +29,12 @@ pub struct WindowArguments {
 
 pub fn launch(arguments: &WindowArguments) -> anyhow::Result<Launch> {
     let WindowArguments { world, generation, view, engine, adapter } = arguments;
+    let tables = world.tables.tables();
     let file = world.file.as_deref().map(|path| {
-        crate::app::OpenedFile::read(path, world.rule).with_context(|| input_name(path))
+        OpenedFile::read(path, world.rule_for_opening(path)?, &tables)
+            .with_context(|| input_name(path))
     });
+    let file = file.transpose()?;
     let engine = match engine {
         EngineChoice::Auto => None,
         EngineChoice::Gpu => Some(EngineKind::Gpu),
@@ -39,8 +42,9 @@ pub fn launch(arguments: &WindowArguments) -> anyhow::Result<Launch> {
         EngineChoice::Reference => Some(EngineKind::Reference),
     };
     Ok(Launch {
-        file: file.transpose()?,
-        panes: world.pane_options()?,
+        panes: world.pane_options(file.as_ref().and_then(OpenedFile::document))?,
+        file,
+        tables,
         generation: *generation,
         view: *view,
         engine,

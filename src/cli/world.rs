@@ -1,14 +1,18 @@
 //! Turns the world options into a world.
 
+use std::fmt::Display;
 use std::path::Path;
 
 use anyhow::Context;
 
 use super::arguments::WorldArguments;
+use super::rules::{agreed_edges, agreed_size};
 use super::{UsageError, warn};
-use crate::format;
+use crate::engine::check_edges;
+use crate::format::{Document, RuleName};
+use crate::rule::Rule;
 use crate::sim::{MOST_PANES, SimError, Start, WorldOptions};
-use crate::world::{Edges, Size, Spec};
+use crate::world::Spec;
 
 /// How often a command goes back to its start.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,21 +23,36 @@ pub enum Loads {
 }
 
 impl WorldArguments {
-    fn options(&self) -> WorldOptions {
-        let Self { rule, size, edges, density, seed, .. } = *self;
-        WorldOptions { rule, size, edges, density, seed }
+    /// The options of each pane: those given, with each `--compare` rule after the first. A rule's
+    /// table may be in the `document`.
+    pub(super) fn pane_options(
+        &self,
+        document: Option<&Document>,
+    ) -> anyhow::Result<Vec<WorldOptions>> {
+        if self.compare.len() >= MOST_PANES {
+            Err(UsageError(format!("--compare can be given at most {} times", MOST_PANES - 1)))?;
+        }
+        let size = agreed_size(self.size, self.rule.iter().chain(&self.compare))?;
+        let edges = agreed_edges(self.edges, &self.rule)?;
+        let names = std::iter::once(self.rule.as_ref()).chain(self.compare.iter().map(Some));
+        let options = |name: Option<&RuleName>| {
+            let rule = name.map(|name| self.tables.rule(name, document)).transpose()?;
+            let edges = name.and_then(|name| name.grid).map(|grid| grid.edges).or(edges);
+            let options =
+                WorldOptions { rule, size, edges, density: self.density, seed: self.seed };
+            refuse_impossible(options)?;
+            Ok(options)
+        };
+        names.map(options).collect()
     }
 
-    /// The options of each pane: those given, with each `--compare` rule after the first.
-    pub(super) fn pane_options(&self) -> Result<Vec<WorldOptions>, UsageError> {
-        if self.compare.len() >= MOST_PANES {
-            return Err(UsageError(format!(
-                "--compare can be given at most {} times",
-                MOST_PANES - 1
-            )));
-        }
-        let rules = std::iter::once(self.rule).chain(self.compare.iter().copied().map(Some));
-        Ok(rules.map(|rule| WorldOptions { rule, ..self.options() }).collect())
+    /// The rule that settles how the file at `path` is read.
+    pub(super) fn rule_for_opening(&self, path: &Path) -> anyhow::Result<Option<Rule>> {
+        Ok(self
+            .rule
+            .as_ref()
+            .map(|it| self.tables.tables().rule_for_opening(it, path))
+            .transpose()?)
     }
 
     /// Names the file, if the error is about it.
@@ -46,17 +65,10 @@ impl WorldArguments {
 
     /// One for each pane.
     pub(super) fn starts(&self, loads: Loads) -> anyhow::Result<Vec<Start>> {
-        let panes = self.pane_options()?.into_iter();
-        if self.edges == Some(Edges::Plane) {
-            for rule in self.rule.iter().chain(&self.compare).copied() {
-                let spec =
-                    Spec { rule, size: Size::default(), edges: Edges::Plane, has_floor: false };
-                spec.check_plane()
-                    .map_err(|error| UsageError(format!("--edges plane: {error}")))?;
-            }
-        }
-        let Some(path) = &self.file else { return Ok(panes.map(Start::soup).collect()) };
-        let document = format::open(path, self.rule)
+        let Some(path) = &self.file else {
+            return alike(self.pane_options(None)?.into_iter().map(Start::soup).collect());
+        };
+        let document = (self.tables.tables().open(path, self.rule_for_opening(path)?))
             .and_then(
                 |document| if loads == Loads::Once { Ok(document) } else { document.detached() },
             )
@@ -65,9 +77,30 @@ impl WorldArguments {
             .warnings
             .iter()
             .for_each(|warning| warn(format_args!("{}: {warning}", input_name(path))));
+        let panes = self.pane_options(Some(&document))?.into_iter();
         let starts = panes.map(|options| Start::from_document(&document, options));
-        starts.collect::<Result<_, _>>().with_context(|| input_name(path))
+        alike(starts.collect::<Result<_, _>>().with_context(|| input_name(path))?)
     }
+}
+
+/// Refuses options that no file could make a world of.
+fn refuse_impossible(options: WorldOptions) -> Result<(), UsageError> {
+    let Some(edges) = options.edges else { return Ok(()) };
+    let spec = Start::soup(options).spec;
+    let refusal = |cause: &dyn Display| UsageError(format!("--edges {edges}: {cause}"));
+    spec.check_plane().map_err(|cause| refusal(&cause))?;
+    check_edges(Spec { has_floor: false, ..spec }).map_err(|cause| refusal(&cause))
+}
+
+/// Refuses panes whose cells could not be compared.
+fn alike(starts: Vec<Start>) -> anyhow::Result<Vec<Start>> {
+    let frame = |start: &Start| (start.spec.size, start.spec.edges.endless_axes());
+    if starts.iter().any(|start| frame(start) != frame(&starts[0])) {
+        Err(UsageError(
+            "the panes must have one size, and be endless in the same directions".to_owned(),
+        ))?;
+    }
+    Ok(starts)
 }
 
 pub fn input_name(path: &Path) -> String {

@@ -34,7 +34,7 @@ pub fn read(lines: &mut Lines<'_>, chosen_rule: Option<Rule>) -> Result<Document
     // A census writes the rule after the code.
     let (code, rule) = line.text.split_once('/').unwrap_or((line.text, ""));
     if !rule.is_empty() {
-        setting.read_rule(rule).map_err(|problem| line.error(problem))?;
+        setting.read_rule(rule, line.number)?;
     }
     let cells = decode(Line { text: code, ..line }, setting.rule_in_force())?;
     if let Some(line) = lines.next_line()? {

@@ -14,6 +14,9 @@ pub struct Credits {
     pub author: Option<String>,
     /// One line each.
     pub comments: Vec<String>,
+    /// Whether a rule table came inside the file. If so it is kept too, having no other home.
+    #[serde(skip)]
+    pub has_table: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,7 +33,7 @@ const MOST_BYTES: usize = 1 << 20;
 
 impl Credits {
     pub fn is_empty(&self) -> bool {
-        *self == Self::default()
+        self.parts().next().is_none()
     }
 
     /// The same in short lines with no control characters, as the readers give them.

@@ -23,7 +23,7 @@ fn announced_by(line: Line<'_>) -> Option<Reader> {
         () if line.starts_with("3D version") => {
             |_, _| Err(ReadError::Unsupported("a three-dimensional pattern"))
         }
-        () if line.starts_with("@RULE") => |_, _| Err(ReadError::Unsupported("a rule table")),
+        () if line.starts_with("@RULE") => |_, _| Err(ReadError::LoneTable),
         () => return None,
     })
 }

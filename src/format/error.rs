@@ -1,6 +1,7 @@
 //! What can be wrong with a file.
 
 use std::io;
+use std::path::PathBuf;
 
 use super::Document;
 use crate::world::{Clip, Size};
@@ -30,6 +31,16 @@ pub enum ReadError {
     Array(String),
     #[error("it has cells in state {state}, and {rule} has only 0 to {last}")]
     LackingState { state: u32, rule: String, last: u32 },
+    #[error("this is a rule table and not a pattern; give it as --rule")]
+    LoneTable,
+    #[error(
+        "unknown rule {name:?}; try a name such as life, highlife or seats, or the form B36/S23. A \
+         rule table would be {name}.rule{}",
+        if folders.is_empty() { String::new() } else { format!(" in {}", folders.join(" or ")) }
+    )]
+    NoTable { name: String, folders: Vec<String> },
+    #[error("{}: {error}", path.display())]
+    InTable { path: PathBuf, error: Box<Self> },
     #[error("the pattern has no cells")]
     NoCells,
     #[error(

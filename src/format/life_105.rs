@@ -14,8 +14,8 @@ pub fn read(lines: &mut Lines<'_>, chosen_rule: Option<Rule>) -> Result<Document
         let (tag, value) = line.text.split_once(char::is_whitespace).unwrap_or((line.text, ""));
         match tag {
             // With more on the line, it is a pattern's name, as in an RLE.
-            "#N" if value.is_empty() => setting.read_rule("B3/S23"),
-            "#R" | "#r" => setting.read_rule(value),
+            "#N" if value.is_empty() => setting.read_rule("B3/S23", line.number).map(Ok)?,
+            "#R" | "#r" => setting.read_rule(value, line.number).map(Ok)?,
             "#P" if value.is_empty() => Ok(()),
             _ if let Some(place) = line.text.strip_prefix("#P") => scatter::coordinates(place)
                 .map(|place| next_row = place)

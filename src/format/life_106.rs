@@ -11,7 +11,9 @@ pub fn read(lines: &mut Lines<'_>, chosen_rule: Option<Rule>) -> Result<Document
     while let Some(line) = lines.next_line()? {
         match scatter::coordinates(line.text) {
             Some(place) => cells.set(place.x, place.y),
-            None if let Some(rule) = line.text.strip_prefix("#R ") => setting.read_rule(rule),
+            None if let Some(rule) = line.text.strip_prefix("#R ") => {
+                setting.read_rule(rule, line.number).map(Ok)?
+            }
             None if line.starts_with("#Life") => Ok(()),
             None if line.text.starts_with('#') => {
                 setting.credits.read(line);

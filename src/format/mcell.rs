@@ -1,10 +1,10 @@
 //! MCell's files: settings on lines of their own, and runs on `#L` lines.
 
 use super::rle::{Body, Dialect};
-use super::setting::{Grid, Setting};
+use super::setting::Setting;
 use super::states::Meaning;
 use super::text::{Line, Lines, quoted};
-use super::{Document, ReadError};
+use super::{Document, Grid, ReadError};
 use crate::rule::Rule;
 use crate::world::{Edges, Offset, Pattern, Size};
 
@@ -26,7 +26,8 @@ impl RuleLines {
     /// Settles the rule, and gives the reader of the cells.
     fn begin_body(&self, setting: &mut Setting, chosen: Option<Rule>) -> Result<Body, ReadError> {
         let is_known = |game: &&Entry| {
-            ["life", "generations"].contains(&game.value.to_ascii_lowercase().as_str())
+            ["life", "generations", "larger than life"]
+                .contains(&game.value.to_ascii_lowercase().as_str())
         };
         let named = match (&self.golly, self.game.as_ref().filter(|game| !is_known(game))) {
             (Some(golly), _) => Some(golly),
@@ -34,14 +35,14 @@ impl RuleLines {
             (None, Some(_)) if chosen.is_some() => None,
             (None, Some(Entry { value, line })) => {
                 let problem = format!(
-                    "MCell's {} rules are not supported; only Life and Generations are",
+                    "MCell's {} rules are not supported; only Life, Generations and Larger than Life are, or a rule table that #GOLLY or --rule names",
                     quoted(value)
                 );
                 return Err(ReadError::OnLine { line: *line, problem });
             }
         };
         if let Some(&Entry { ref value, line }) = named {
-            setting.read_rule(value).map_err(|problem| ReadError::OnLine { line, problem })?;
+            setting.read_rule(value, line)?;
         }
         let states = match setting.names_two_states() {
             true => setting.states_meaning(Meaning::AnyIsAlive),
@@ -92,7 +93,7 @@ pub fn read(lines: &mut Lines<'_>, chosen_rule: Option<Rule>) -> Result<Document
     let body = body.map_or_else(|| rule_lines.begin_body(&mut setting, chosen_rule), Ok)?;
     let mut pattern = Pattern::new(body.finish()?, Size::default(), None);
     if let Some(size) = board {
-        setting.grid = Some(Grid { size, edges });
+        setting.grid = Some(Grid::new(size, edges));
         pattern.outline.position = pattern.outline.content.map(|cells| position(cells.size, size));
     }
     Ok(setting.around(pattern))

@@ -25,12 +25,15 @@ mod setting;
 mod snapshot;
 mod source;
 mod states;
+mod suffix;
+mod tables;
 mod target;
 #[cfg(test)]
 mod tests;
 mod text;
 
 use std::io;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use atomic::{check_writable, replace, resolve};
@@ -38,7 +41,10 @@ pub use clip::{clip_as_world, clip_from_text, clip_to_text};
 pub use credits::Credits;
 pub use error::{Interpretations, ReadError, WriteError};
 pub use snapshot::{Rows, Snapshot, stash};
-pub use source::{open, read};
+pub use source::read;
+pub use suffix::Grid;
+use tables::{NamedInFile, TableText};
+pub use tables::{RuleName, Tables};
 pub use target::{Format, Target};
 
 use crate::rule::Rule;
@@ -54,6 +60,11 @@ pub struct Document {
     pub generation: u64,
     pub credits: Credits,
     pub warnings: Vec<String>,
+    /// The folder of its file, and the rule tables that were in it.
+    folder: Option<PathBuf>,
+    tables: Vec<TableText>,
+    /// Until the file has been read to its end, `rule` may be absent or give way to a table.
+    named_rule: Option<NamedInFile>,
 }
 
 #[derive(Clone, Debug)]
@@ -96,7 +107,12 @@ impl Body {
 
 impl From<Pattern> for Document {
     fn from(pattern: Pattern) -> Self {
-        let body = Body::Pattern(pattern.into());
+        Body::Pattern(pattern.into()).into()
+    }
+}
+
+impl From<Body> for Document {
+    fn from(body: Body) -> Self {
         Self {
             body,
             rule: None,
@@ -105,6 +121,9 @@ impl From<Pattern> for Document {
             generation: 0,
             credits: Credits::default(),
             warnings: Vec::new(),
+            folder: None,
+            tables: Vec::new(),
+            named_rule: None,
         }
     }
 }

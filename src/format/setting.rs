@@ -2,33 +2,31 @@
 
 use super::credits::Collector;
 use super::states::{Meaning, States};
+use super::tables::{NamedInFile, Spelling, TableText, any_table};
 use super::text::quoted;
-use super::{Document, MAX_GENERATION};
+use super::{Document, Grid, MAX_GENERATION, ReadError};
 use crate::rule::Rule;
-use crate::world::{Edges, Pattern, Size};
+use crate::world::{Edges, Pattern};
 
 pub const B0_WARNING: &str =
     "Golly stores B0 worlds inverted in some generations, so it reads this file differently";
+
+pub fn is_stored_inverted(rule: Rule) -> bool {
+    rule.fills_empty_space() && rule.table_text().is_none()
+}
 
 #[derive(Default)]
 pub struct Setting {
     /// The user's rule. With one, the file's own need not be understood.
     chosen_rule: Option<Rule>,
     rule: Option<Rule>,
-    /// Whether the file's rule is a History or Super rule.
-    is_annotated: bool,
+    named_rule: Option<NamedInFile>,
+    pub tables: Vec<TableText>,
     pub grid: Option<Grid>,
     pub credits: Collector,
     pub warnings: Vec<String>,
     generation: u64,
     rules_read: u32,
-}
-
-/// The world that follows a rule's colon.
-#[derive(Clone, Copy)]
-pub struct Grid {
-    pub size: Size,
-    pub edges: Edges,
 }
 
 impl Setting {
@@ -37,26 +35,26 @@ impl Setting {
     }
 
     /// Reads `B3/S23:T10,8` and the like.
-    pub fn read_rule(&mut self, spelling: &str) -> Result<(), String> {
+    pub fn read_rule(&mut self, spelling: &str, line: usize) -> Result<(), ReadError> {
+        let error = |problem: String| ReadError::OnLine { line, problem };
         // A rule is slow to read for its length, so a file of nothing else could take minutes.
         self.rules_read += 1;
         if self.rules_read > 100 {
-            return Err("the file names a rule more than the limit of 100 times".to_owned());
+            return Err(error("the file names a rule more than the limit of 100 times".to_owned()));
         }
-        let (rule, grid) = match spelling.rsplit_once(':') {
-            Some((rule, grid)) if grid.trim_start().starts_with(char::is_alphabetic) => {
-                (rule, Some(grid.trim()))
+        let (name, grid) = Grid::split_off(spelling).map_err(error)?;
+        self.grid = grid.filter(|grid| grid.edges != Edges::Plane);
+        let mut name = name.trim().to_owned();
+        self.rule = match Spelling::of(&name) {
+            Ok(Spelling::Known(rule)) => Some(rule),
+            Err(cause) if self.chosen_rule.is_none() => return Err(error(cause.to_string())),
+            Ok(Spelling::Table(table)) => {
+                name = table;
+                None
             }
-            _ => (spelling, None),
+            _ => None,
         };
-        self.grid = grid.map(read_grid).transpose()?.flatten();
-        let rule = rule.parse::<Rule>();
-        self.is_annotated = rule.as_ref().is_ok_and(|rule| rule.suffix().is_some())
-            && self.chosen_rule.is_some_and(|chosen| chosen.states() == 2);
-        self.rule = match (rule, self.chosen_rule) {
-            (Err(error), None) => return Err(format!("{error}")),
-            (rule, _) => rule.ok(),
-        };
+        self.named_rule = self.chosen_rule.is_none().then_some(NamedInFile { name, line });
         Ok(())
     }
 
@@ -76,11 +74,12 @@ impl Setting {
 
     /// The rule that the cells will run under.
     pub fn rule_in_force(&self) -> Rule {
-        self.chosen_rule.or(self.rule).unwrap_or(Rule::LIFE)
+        let unknown = if self.named_rule.is_some() { any_table() } else { Rule::LIFE };
+        self.chosen_rule.or(self.rule).unwrap_or(unknown)
     }
 
     pub fn states(&self) -> States {
-        self.states_meaning(if self.is_annotated {
+        self.states_meaning(if self.rule.is_some_and(Rule::has_odd_states_alive) {
             Meaning::OddIsAlive
         } else {
             Meaning::AsWritten
@@ -92,46 +91,21 @@ impl Setting {
     }
 
     pub fn around(mut self, pattern: Pattern) -> Document {
-        if self.rule.is_some_and(Rule::fills_empty_space) {
+        if self.rule.is_some_and(is_stored_inverted) {
             self.warnings.push(B0_WARNING.to_owned());
         }
-        self.credits.attach_to(Document {
+        let has_table = !self.tables.is_empty();
+        let mut document = self.credits.attach_to(Document {
             rule: self.rule,
-            size: self.grid.map(|grid| grid.size),
+            size: self.grid.map(|grid| grid.size_or(pattern.natural_world())),
             edges: self.grid.map(|grid| grid.edges),
             generation: self.generation,
             warnings: self.warnings,
+            tables: self.tables,
+            named_rule: self.named_rule,
             ..pattern.into()
-        })
-    }
-}
-
-/// Reads `T10,8` and the like. An unbounded grid gives `None`.
-fn read_grid(text: &str) -> Result<Option<Grid>, String> {
-    let unsupported = |what| Err(format!("{what} (:{text}) is not supported; only :T and :P are"));
-    let mut letters = text.chars();
-    let edges = match letters.next().map(|letter| letter.to_ascii_uppercase()) {
-        Some('T') => Edges::Torus,
-        Some('P') => Edges::Bounded,
-        Some('K') => return unsupported("a Klein bottle"),
-        Some('C') => return unsupported("a cross-surface"),
-        Some('S') => return unsupported("a sphere"),
-        _ => return unsupported("this kind of grid"),
-    };
-    let sides = letters.as_str().trim();
-    if sides.contains(['+', '-']) {
-        return Err(format!("a torus with shifted edges (:{text}) is not supported"));
-    }
-    let (width, height) = sides.split_once(',').unwrap_or((sides, sides));
-    match [width, height].map(|side| side.trim().trim_start_matches('0').is_empty()) {
-        [true, true] => Ok(None),
-        [false, false] => match format!("{width}x{height}").parse() {
-            Ok(size) => Ok(Some(Grid { size, edges })),
-            Err(_) => Err(format!(
-                "the sides in :{text} must be whole numbers from 1 to {}",
-                Size::MAX_SIDE
-            )),
-        },
-        _ => Err(format!("a grid with one infinite side (:{text}) is not supported")),
+        });
+        document.credits.has_table = has_table;
+        document
     }
 }

@@ -10,27 +10,41 @@ use tempfile::SpooledTempFile;
 
 use super::input::Input;
 use super::text::Lines;
-use super::{Document, ReadError, Snapshot, apgcode, detect, npy, snapshot};
+use super::{Document, ReadError, Snapshot, Tables, apgcode, detect, npy, snapshot};
 use crate::rule::Rule;
 
 /// What is kept of a pipe goes to disk past this length.
 const MOST_IN_MEMORY: usize = 4 << 20;
 
-/// Reads a file, standard input for `-`, or an apgcode that is not the name of a file.
-/// The user's `rule` settles what `#` and `.` mean, and which states there are.
-pub fn open(path: &Path, rule: Option<Rule>) -> Result<Document, ReadError> {
+impl Tables {
+    /// Reads a file, standard input for `-`, or an apgcode that is not the name of a file.
+    /// The user's `rule` settles what `#` and `.` mean, and which states there are.
+    pub fn open(&self, path: &Path, rule: Option<Rule>) -> Result<Document, ReadError> {
+        let mut document = read_path(path, rule)?;
+        document.folder = path.parent().filter(|_| path.is_file()).map(Path::to_owned);
+        self.complete(&mut document).map(|()| document)
+    }
+}
+
+/// As [`Tables::open`], for bytes whose rule table, if they need one, is among them or built in.
+pub fn read(pipe: impl Read, rule: Option<Rule>) -> Result<Document, ReadError> {
+    let mut document = read_pipe(pipe, rule)?;
+    Tables::default().complete(&mut document).map(|()| document)
+}
+
+fn read_path(path: &Path, rule: Option<Rule>) -> Result<Document, ReadError> {
     if path == Path::new("-") {
-        return read(io::stdin().lock(), rule);
+        return read_pipe(io::stdin().lock(), rule);
     }
     let mut file = match (File::open(path), path.to_str()) {
         // A long code is too long a name, which is another error than a missing file.
         (Err(_), Some(code)) if apgcode::is_code(code) && !code.contains('.') && !path.exists() => {
-            return read(code.as_bytes(), rule);
+            return read_pipe(code.as_bytes(), rule);
         }
         (file, _) => file?,
     };
     if !file.metadata()?.is_file() {
-        return read(file, rule);
+        return read_pipe(file, rule);
     }
     let mut signature = Vec::new();
     (&file).take(4).read_to_end(&mut signature)?;
@@ -43,7 +57,7 @@ pub fn open(path: &Path, rule: Option<Rule>) -> Result<Document, ReadError> {
     kind.read(file, rule)
 }
 
-pub fn read(mut pipe: impl Read, rule: Option<Rule>) -> Result<Document, ReadError> {
+fn read_pipe(mut pipe: impl Read, rule: Option<Rule>) -> Result<Document, ReadError> {
     let mut seen = SpooledTempFile::new(MOST_IN_MEMORY);
     let kind = Kind::of(Copying { pipe: &mut pipe, copy: &mut seen }, rule)?;
     seen.rewind()?;

@@ -50,7 +50,13 @@ impl Format {
             Self::Rle | Self::PackedRle | Self::Cells | Self::Array if spec.has_floor => {
                 Some("floor")
             }
-            Self::Cells | Self::Seats if spec.rule.states() > 2 => Some("dying states"),
+            Self::Cells | Self::Seats if spec.rule.states() > 2 => {
+                Some(if spec.rule.colours().is_some() {
+                    "more than two states"
+                } else {
+                    "dying states"
+                })
+            }
             _ => None,
         }
     }
@@ -69,7 +75,7 @@ impl Format {
     /// What a user should know who saves such a world in this format.
     pub fn warning(self, spec: Spec) -> Option<&'static str> {
         match self {
-            Self::Rle | Self::PackedRle if spec.rule.fills_empty_space() => {
+            Self::Rle | Self::PackedRle if setting::is_stored_inverted(spec.rule) => {
                 Some(setting::B0_WARNING)
             }
             Self::Seats if !spec.rule.is_seats() => {

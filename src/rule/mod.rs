@@ -18,8 +18,8 @@ pub use circuit::{
 };
 #[allow(unused_imports)]
 pub use family::{
-    Counted, Counts, Form, LargerError, LargerParts, LifeLike, Notation, Shape, Span, Suffix, Sums,
-    Surroundings, TableError, TableFault, Test, Tree,
+    Counted, Counts, Form, LargerError, LargerParts, LifeLike, MAX_TABLE_BYTES, Notation, Shape,
+    Span, Suffix, Sums, Surroundings, TableError, TableFault, Test, Tree,
 };
 use family::{Family, Larger, Marked, Seats, Table};
 pub use hensel::letter_of;
@@ -157,6 +157,16 @@ impl Rule {
     /// The binary digits of the highest state less one, or none if no cell is ever dying.
     pub fn dying_digits(self) -> u32 {
         u32::BITS - (self.states() - 2).leading_zeros()
+    }
+
+    /// Whether the odd states are those that its two-state base would call alive.
+    pub fn has_odd_states_alive(self) -> bool {
+        matches!(self.suffix(), Some(Suffix::History | Suffix::Super))
+    }
+
+    /// Whether its cells are triangles, which point up and down in turn.
+    pub fn is_triangular(self) -> bool {
+        matches!(self, Self::Larger(larger) if larger.sums().spans[0] != larger.sums().spans[1])
     }
 
     pub fn is_seats(self) -> bool {

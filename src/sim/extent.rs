@@ -12,8 +12,9 @@ use crate::world::{Area, Edges, Offset, PlaneError, Region, Size, Spec};
 /// Runs between two looks at the cells are a multiple of this long, which every engine's passes
 /// divide. A pass of an odd length would wake the oscillators that sleep.
 pub(super) const STRIDE: u32 = 48;
-/// The least margin of a new extent, in generations.
-const LEAST_MARGIN: u32 = 2 * STRIDE;
+/// The least margin of a new extent lasts two strides, unless that takes more cells than this.
+const WIDE_MARGIN: u32 = 192;
+const FEWEST_GENERATIONS: u32 = 4;
 /// A new margin is one part in so many of the cells' box. The later ones are for scarce memory.
 const MARGIN_SHARES: [u32; 3] = [4, 32, u32::MAX];
 /// Sides are whole texels, so that every extent runs the same compiled kernels.
@@ -122,12 +123,28 @@ pub fn make_room(worlds: &mut [&mut Simulation], wanted: Option<Area>) -> Result
     let is_shared = worlds.iter().all(|world| world.extent() == present);
     let range = worlds.iter().map(|world| world.spec().rule.range()).fold(1, u32::max);
     let around = cells.unwrap_or(Area::centred_on(present.centre(), Size::new(1, 1)));
-    let generations_in = |extent: Area| around.margin_in(extent).unwrap_or(0) / range;
-    let room = if is_shared { generations_in(present) } else { 0 };
-    let choices = MARGIN_SHARES.map(|share| extent_around(around, share, range));
+    let edges = worlds[0].spec().edges;
+    // A strip's extent always has the strip's whole breadth.
+    let generations_in = |extent: Area| {
+        let margins = (around.corner - extent.corner).min(extent.end() - around.end());
+        let margins = edges.with_endless_coordinates(Offset { x: i64::MAX, y: i64::MAX }, margins);
+        u32::try_from(margins.x.min(margins.y)).unwrap_or(0) / range
+    };
+    let least = (WIDE_MARGIN / range).clamp(FEWEST_GENERATIONS, 2 * STRIDE);
+    // Engines tell which way a triangle points by counting from the extent's top left.
+    let has_triangles = worlds.iter().any(|world| world.spec().rule.is_triangular());
+    let is_askew = |extent: Area| has_triangles && (extent.corner.x + extent.corner.y) % 2 != 0;
+    let room = if is_shared && !is_askew(present) { generations_in(present) } else { 0 };
+    let choices = MARGIN_SHARES.map(|share| {
+        let extent =
+            edges.with_endless_spans(present, extent_around(around, share, least * range, edges)?);
+        let nudge =
+            if edges.endless_axes()[0] { Offset { x: 1, y: 0 } } else { Offset { x: 0, y: 1 } };
+        Some(if is_askew(extent) { extent.moved(nudge) } else { extent })
+    });
     let is_wasteful = cells.is_some()
         && choices[0].is_some_and(|it| present.size.area() > MOST_WASTE * it.size.area());
-    if room < STRIDE || is_wasteful {
+    if room < least / 2 || is_wasteful {
         let mut outcome = Err(PlaneError::TooWide.into());
         for extent in
             choices.into_iter().flatten().filter(|&it| is_wasteful || generations_in(it) > room)
@@ -160,19 +177,20 @@ pub fn whole_passes(generations: u32) -> u64 {
 }
 
 /// An extent with margins of one part in `share` of the cells' box, if there can be any at all.
-fn extent_around(cells: Area, share: u32, range: u32) -> Option<Area> {
+fn extent_around(cells: Area, share: u32, least_margin: u32, edges: Edges) -> Option<Area> {
     let side = |length: u32| {
-        let margin = (length / share).max(LEAST_MARGIN * range);
+        let margin = (length / share).max(least_margin);
         let side = (u64::from(length) + 2 * u64::from(margin)).next_multiple_of(SIDE_STEP.into());
         (length < Size::MAX_SIDE).then(|| side.min(Size::MAX_SIDE.into()) as u32)
     };
-    let size = Size::new(side(cells.size.width)?, side(cells.size.height)?);
+    let needed = edges.with_endless_sides(Size::new(1, 1), cells.size);
+    let size = Size::new(side(needed.width)?, side(needed.height)?);
     Some(Area::centred_on(cells.centre(), size))
 }
 
 fn move_together(worlds: &mut [&mut Simulation], extent: Area) -> Result<()> {
     let engines = worlds.iter_mut().map(|world| {
-        (world.extent() != extent).then(|| world.engine_for(extent, Edges::Plane)).transpose()
+        (world.extent() != extent).then(|| world.engine_for(extent, world.spec().edges)).transpose()
     });
     let engines = engines.collect::<Result<Vec<_>>>()?;
     for (world, engine) in worlds.iter_mut().zip(engines) {

@@ -37,4 +37,4 @@ pub use history::pane::{Pane, PaneId};
 pub use history::script::Intervention;
 pub use history::trace::{Reading, Stretch, Trace};
 pub use simulation::{Activity, Simulation, Unwatched, Watcher};
-pub use start::{Start, WorldOptions, default_density, default_edges};
+pub use start::{DEFAULT_SIZE, Start, WorldOptions, default_density, default_edges};

@@ -70,6 +70,16 @@ impl RowBuffer {
         }
     }
 
+    /// Puts every cell that is in an odd state in state 1, before the higher states are dropped.
+    pub fn revive_odd_states(&mut self) {
+        let first = usize::from(self.layers[0].0 == Layer::Seats);
+        let [(_, cells), (_, lowest), higher @ ..] = &mut self.layers[first..] else { return };
+        for (_, digit) in higher {
+            let texels = cells.texels_mut().iter_mut().zip(digit.texels()).zip(lowest.texels());
+            texels.for_each(|((cells, digit), lowest)| *cells |= digit & !lowest);
+        }
+    }
+
     /// Gives the buffer the layers of `spec`. Cells in a state that its rule lacks die.
     pub fn convert(&mut self, spec: Spec) {
         let size = self.layers[0].1.size();

@@ -4,7 +4,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::occupancy::strips_of;
 use super::{Result, Simulation};
-use crate::world::{Offset, Region, Size};
+use crate::world::{Area, Offset, Region, Size, Spec};
 
 /// 32 cells of one layer that are not all clear, placed from the corner of the box around all cells.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,6 +51,15 @@ fn visit(simulation: &mut Simulation, mut take: impl FnMut(Word)) -> Result<Offs
     let Some(bounds) = occupancy.bounds(&mut *simulation.engine)? else {
         return Ok(Offset::default());
     };
+    // A shape is the same when it has moved only in the directions that have no end.
+    let Spec { rule, size, edges, .. } = simulation.spec();
+    let Area { corner, size } = edges.with_endless_spans(size.region().into(), bounds.into());
+    let bounds = Region { x: corner.x as u32, y: corner.y as u32, size };
+    let corner = simulation.origin() + corner;
+    if rule.is_triangular() {
+        // And only if its triangles point as they did.
+        take(Word { layer: u32::MAX, y: 0, index: 0, bits: (corner.x + corner.y) as u32 & 1 });
+    }
     for patch in occupancy.patches_in(bounds) {
         let first_word = (patch.x - bounds.x) / 32;
         let x = bounds.x + 32 * first_word;
@@ -69,5 +78,5 @@ fn visit(simulation: &mut Simulation, mut take: impl FnMut(Word)) -> Result<Offs
             }
         }
     }
-    Ok(simulation.origin() + bounds.corner().into())
+    Ok(corner)
 }

@@ -145,6 +145,9 @@ impl Simulation {
         let mut copy = self.blank(backend, spec)?;
         for rows in RowBuffer::stretches(spec.size, 0..spec.size.height) {
             let mut buffer = self.take_rows(rows)?;
+            if self.spec().rule.has_odd_states_alive() && spec.rule.states() == 2 {
+                buffer.revive_odd_states();
+            }
             buffer.convert(spec);
             copy.put_rows(&buffer)?;
         }
@@ -190,7 +193,7 @@ impl Simulation {
         let spec = Spec { rule, edges, ..self.spec() };
         spec.check_plane()?;
         crate::engine::check_edges(spec)?;
-        let is_crossing = spec.is_on_plane() != self.spec().is_on_plane();
+        let is_crossing = edges.endless_axes() != self.spec().edges.endless_axes();
         self.checker = None;
         self.forget_future();
         if !spec.is_stored_like(self.spec()) {

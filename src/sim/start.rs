@@ -6,9 +6,11 @@ use super::Result;
 use crate::engine::Engine;
 use crate::format::{Body, Credits, Document, Rows, Snapshot};
 use crate::rule::Rule;
-use crate::world::{Density, Edges, Layer, Offset, Pattern, Region, Size, Soup, SparseCells, Spec};
+use crate::world::{
+    Density, Edges, Layer, Offset, Outline, Pattern, Region, Size, Soup, SparseCells, Spec,
+};
 
-const DEFAULT_SIZE: Size = Size::new(4096, 4096);
+pub const DEFAULT_SIZE: Size = Size::new(4096, 4096);
 
 /// What the user asked for. An option overrides the file, and the file overrides the default.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -46,7 +48,10 @@ pub struct Start {
 #[derive(Clone, Debug)]
 enum Contents {
     /// Empty seats if the world has a floor, otherwise live cells.
-    Soup(Soup),
+    Soup {
+        soup: Soup,
+        live_states: u32,
+    },
     Pattern {
         pattern: Arc<Pattern>,
         offset: Offset,
@@ -75,7 +80,7 @@ impl Start {
         Self {
             spec,
             generation: 0,
-            contents: Contents::Soup(soup),
+            contents: Contents::Soup { soup, live_states: Soup::live_states(rule) },
             origin: spec.edges.origin_of(spec.size),
             has_default_world: false,
             credits: Arc::default(),
@@ -87,10 +92,15 @@ impl Start {
         let rule = options.rule.or(document.rule).unwrap_or(Rule::LIFE);
         let edges = options.edges.or(document.edges).unwrap_or(default_edges(rule));
         // The plane takes whatever extent the cells need.
-        let size = options.size.filter(|_| edges != Edges::Plane).or(document.size);
+        let size_or = |natural: Size| {
+            let own = document.size.unwrap_or(natural);
+            edges.with_endless_sides(options.size.unwrap_or(own), own)
+        };
         document.body.admit(rule)?;
         let (size, has_floor, contents) = match document.body.clone() {
-            Body::Snapshot(snapshot) => match size.filter(|&size| size != snapshot.spec.size) {
+            Body::Snapshot(snapshot) => match Some(size_or(snapshot.spec.size))
+                .filter(|&size| size != snapshot.spec.size)
+            {
                 None => (snapshot.spec.size, snapshot.spec.has_floor, Contents::Snapshot(snapshot)),
                 Some(size) => (
                     size,
@@ -99,12 +109,18 @@ impl Start {
                 ),
             },
             Body::Pattern(pattern) => {
-                let size = size.unwrap_or(pattern.natural_world());
-                (
-                    size,
-                    pattern.artwork.has_floor(),
-                    Contents::Pattern { offset: pattern.outline.place(size)?, pattern },
-                )
+                let natural = pattern.natural_world();
+                let side = natural.width.max(natural.height);
+                let size =
+                    size_or(if edges == Edges::Sphere { Size::new(side, side) } else { natural });
+                // Where there is no end, the extent goes to the pattern's position.
+                let centred = -pattern.outline.size.centre();
+                let position = pattern.outline.position.map(|it| match edges {
+                    Edges::Plane => it,
+                    _ => edges.with_endless_coordinates(it, centred),
+                });
+                let offset = Outline { position, ..pattern.outline }.place(size)?;
+                (size, pattern.artwork.has_floor(), Contents::Pattern { offset, pattern })
             }
         };
         let spec = Spec { rule, size, edges, has_floor };
@@ -117,9 +133,10 @@ impl Start {
             }
             _ => None,
         };
+        let usual = edges.origin_of(size);
         Ok(Self {
             spec,
-            origin: origin.filter(|_| spec.is_on_plane()).unwrap_or(edges.origin_of(size)),
+            origin: edges.with_endless_coordinates(usual, origin.unwrap_or(usual)),
             has_default_world: document.is_unbounded_pattern()
                 && options.size.is_none()
                 && options.edges.is_none(),
@@ -134,7 +151,7 @@ impl Start {
     pub fn with_rule_and_edges(self, rule: Rule, edges: Edges) -> Self {
         let keeps_dying = self.keeps_dying && rule.states() >= self.spec.rule.states();
         let spec = Spec { rule, edges, ..self.spec };
-        let stays = spec.is_on_plane() == self.spec.is_on_plane();
+        let stays = edges.endless_axes() == self.spec.edges.endless_axes();
         let origin = if stays { self.origin } else { edges.origin_of(spec.size) };
         Self { spec, origin, keeps_dying, ..self }
     }
@@ -144,7 +161,7 @@ impl Start {
         let shift = size.centre() - self.spec.size.centre();
         let contents = match self.contents {
             same if size == self.spec.size => same,
-            Contents::Soup(soup) => Contents::Soup(soup),
+            soup @ Contents::Soup { .. } => soup,
             Contents::Pattern { pattern, offset } => {
                 Contents::Pattern { pattern, offset: offset + shift }
             }
@@ -177,9 +194,9 @@ impl Start {
     fn filled_layers(&self) -> &'static [Layer] {
         let all = self.spec.layers();
         let count = match &self.contents {
-            Contents::Soup(_) => 1,
+            Contents::Soup { live_states: 1, .. } => 1,
             _ if !self.keeps_dying => 1 + usize::from(self.spec.has_floor),
-            Contents::Pattern { .. } => all.len(),
+            Contents::Soup { .. } | Contents::Pattern { .. } => all.len(),
             Contents::Snapshot(snapshot) | Contents::Moved { snapshot, .. } => {
                 all.len().min(snapshot.spec.layers().len())
             }
@@ -194,7 +211,7 @@ impl Start {
 
     pub fn as_soup(&self) -> Option<Soup> {
         match self.contents {
-            Contents::Soup(soup) => Some(soup),
+            Contents::Soup { soup, .. } => Some(soup),
             _ => None,
         }
     }
@@ -221,7 +238,17 @@ impl Start {
     /// Fills an engine whose layers are clear.
     pub fn write_into(&self, engine: &mut dyn Engine) -> Result<()> {
         match &self.contents {
-            Contents::Soup(soup) => engine.fill_random(self.spec.layers()[0], *soup)?,
+            &Contents::Soup { soup, live_states: 1 } => {
+                engine.fill_random(self.spec.layers()[0], soup)?
+            }
+            &Contents::Soup { soup, live_states } => {
+                for strip in self.spec.size.strips() {
+                    let bitmaps = soup.layered_rows(strip, self.filled_layers(), live_states);
+                    for (&layer, rows) in self.filled_layers().iter().zip(&bitmaps) {
+                        engine.write_rows(layer, strip.y, rows)?;
+                    }
+                }
+            }
             Contents::Pattern { pattern, offset } => {
                 for strip in self.spec.size.strips() {
                     for &layer in self.filled_layers() {
@@ -245,7 +272,7 @@ impl Start {
     /// Fills an engine that has been used.
     pub(super) fn overwrite(&self, engine: &mut dyn Engine) -> Result<()> {
         let left_as_they_are = match self.contents {
-            Contents::Soup(_) | Contents::Snapshot(_) => {
+            Contents::Soup { .. } | Contents::Snapshot(_) => {
                 &self.spec.layers()[self.filled_layers().len()..]
             }
             Contents::Pattern { .. } | Contents::Moved { .. } => self.spec.layers(),

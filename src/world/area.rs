@@ -78,13 +78,13 @@ impl Area {
     /// Turned about its centre, and then moved as far as it must be to stay in a bounded world.
     pub fn turned(self, turn: Turn, world: Spec) -> Self {
         let Self { corner, size } = Self::centred_on(self.centre(), turn.size_of(self.size));
-        if world.is_on_plane() {
-            return Self { corner, size };
-        }
         let room = |world: u32, own: u32| world.saturating_sub(own) + 1;
         let corners =
             Size::new(room(world.size.width, size.width), room(world.size.height, size.height));
-        Self { corner: world.edges.around(corners).nearest(corner), size }
+        // An edit on the plane has the plane's coordinates, in which a strip's middle is 0.
+        let origin = world.edges.origin_of(world.size);
+        let inside = origin + world.edges.around(corners).nearest(corner - origin);
+        Self { corner: world.edges.with_endless_coordinates(inside, corner), size }
     }
 
     /// What lies past a bounded or twisted edge is left out, as is whatever would overlap on a torus.

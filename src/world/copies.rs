@@ -9,13 +9,6 @@ pub struct Repeat {
     pub in_area: Offset,
 }
 
-impl Repeat {
-    /// Where in the area one of its cells shows.
-    pub fn place_of(self, cell: Cell) -> Offset {
-        self.in_area + cell.into() - self.in_world.corner().into()
-    }
-}
-
 /// A stretch of an axis, and how far into a longer span it shows.
 struct Stretch {
     start: u32,

@@ -13,6 +13,7 @@ mod plane;
 mod soup;
 mod sparse;
 mod topology;
+mod unfolding;
 
 pub use area::Area;
 pub use bitmap::Bitmap;
@@ -26,6 +27,7 @@ pub use plane::PlaneError;
 pub use soup::{Density, Soup};
 pub use sparse::{Run, SparseCells, SparseLayers, set_bits};
 pub use topology::{Axis, Boundary, Topology};
+pub use unfolding::Orientation;
 
 use crate::rule::{Neighbourhood, Rule};
 

@@ -2,7 +2,8 @@
 
 use std::str::FromStr;
 
-use super::{Bitmap, Region};
+use super::{Bitmap, Cell, Layer, Region};
+use crate::rule::Rule;
 
 /// The chance that a cell is set, from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
@@ -95,6 +96,33 @@ impl Soup {
             .bands_mut(rows.size.height)
             .for_each(|words| self.fill(rows.size.width, rows.y, words));
         bitmap
+    }
+
+    /// The states from 1 up that a soup's live cells are drawn from. Only a table's states are all
+    /// alike in kind; those of other rules are stages of dying, or marks.
+    pub fn live_states(rule: Rule) -> u32 {
+        if rule.table_text().is_some() { rule.states() - 1 } else { 1 }
+    }
+
+    /// As [`Self::rows`] for each of the state `layers`, with each set cell in any of so many `live_states`.
+    pub fn layered_rows(self, rows: Region, layers: &[Layer], live_states: u32) -> Vec<Bitmap> {
+        let (cells, mut bitmaps) = (self.rows(rows), vec![Bitmap::new(rows.size); layers.len()]);
+        if live_states == 1 {
+            bitmaps[0] = cells;
+            return bitmaps;
+        }
+        let keys = Self { seed: !self.seed, ..self }.keys();
+        for y in 0..rows.size.height {
+            let key = row_key(keys, rows.y + y);
+            for x in cells.runs(y).flatten() {
+                let drawn = u64::from(mix(mix(x ^ keys[0]).wrapping_add(key)));
+                let state = 1 + ((drawn * u64::from(live_states)) >> 32) as u8;
+                for (layer, bitmap) in layers.iter().zip(&mut bitmaps) {
+                    bitmap.set(Cell { x, y }, layer.bit_of(state));
+                }
+            }
+        }
+        bitmaps
     }
 
     /// Fills `words`, which are a [`Bitmap`]'s from row `top` on. It is inlined so that a caller

@@ -12,6 +12,7 @@ mod installing;
 mod layers;
 mod mistakes;
 mod recording;
+mod rules;
 mod run;
 mod selftest;
 mod sweep;
@@ -66,6 +67,7 @@ impl Folder {
         let mut command = Command::new(env!("CARGO_BIN_EXE_cellscope"));
         command.args(arguments.split_whitespace()).current_dir(&self.0);
         command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
+        command.env("XDG_CONFIG_HOME", self.path("configuration"));
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("CELLSCOPE_LOG");
         command
     }

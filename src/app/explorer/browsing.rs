@@ -14,8 +14,10 @@ use crate::app::wording::short_name;
 impl Explorer {
     pub(super) fn open_folder(&mut self, folder: PathBuf) {
         self.state.browser = Browser::of(folder.clone());
-        self.browsing =
-            Some(Background::start(self.wake.clone(), move |outbox| browse(&folder, &outbox)));
+        let tables = self.files.tables.clone();
+        self.browsing = Some(Background::start(self.wake.clone(), move |outbox| {
+            browse(&folder, &tables, &outbox)
+        }));
         self.apply(Action::Show(Some(Dialog::Browser)));
     }
 

@@ -71,7 +71,7 @@ impl Explorer {
         mut store: Store,
         wake: Wake,
     ) -> anyhow::Result<Self> {
-        let Launch { file, panes, generation, view, engine, .. } = launch;
+        let Launch { file, panes, tables, generation, view, engine, .. } = launch;
         let plain = match &file {
             Some(OpenedFile::Plain(file)) => Some(file.clone()),
             _ => None,
@@ -88,7 +88,7 @@ impl Explorer {
             state: State::new(store.saved.clone()),
             worker: Worker::spawn(engines.clone(), &mailbox, None),
             mailbox,
-            files: Files::new(wake.clone()),
+            files: Files::new(wake.clone(), tables),
             engines,
             benchmark: None,
             measuring: None,

@@ -116,8 +116,9 @@ impl Browser {
         let Some(listings) = &mut self.listings else { return };
         for (index, summary) in summaries {
             let listing = &mut listings[index];
-            if let Summary::Pattern { credits: Credits { name, author, comments }, rule, .. } =
-                &summary
+            if let Summary::Pattern {
+                credits: Credits { name, author, comments, .. }, rule, ..
+            } = &summary
             {
                 let rule = rule.map(|rule| format!("{rule} {}", rule.title()));
                 let texts = name.iter().chain(author).chain(comments).chain(&rule);

@@ -71,7 +71,7 @@ impl Contents {
 
     fn of_file(path: &Path) -> Self {
         let start = Start::from_document(
-            &crate::format::open(path, None).unwrap(),
+            &crate::format::Tables::default().open(path, None).unwrap(),
             WorldOptions::default(),
         );
         Self::of(&mut Simulation::new(&Backend::Reference, &start.unwrap()).unwrap())
@@ -102,6 +102,7 @@ fn open(window: &mut Window, path: &Path) {
 
 fn launch_of(options: WorldOptions) -> Launch {
     Launch {
+        tables: Default::default(),
         file: None,
         panes: vec![options],
         generation: None,

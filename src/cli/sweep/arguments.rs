@@ -10,6 +10,8 @@ use clap::{ArgGroup, Args, ValueEnum, value_parser};
 use super::top::Ranking;
 use crate::cli::UsageError;
 use crate::cli::engine::EngineArguments;
+use crate::cli::rules::{TableArguments, agreed_edges, only_size};
+use crate::format::{RuleName, Tables};
 use crate::rule::{NAMED_RULES, NamedRule, Rule};
 use crate::sim::sweep::{Length, List, Quantity, Sweep};
 use crate::sim::{DEFAULT_MAX_STEPS, Start, WorldOptions};
@@ -23,7 +25,7 @@ const LONGEST_LINE: u64 = 4096;
 pub struct SweepArguments {
     /// A rule, spelt as for `run`; may be given again and again [default: life]
     #[arg(long, help_heading = "Worlds")]
-    rule: Vec<Rule>,
+    rule: Vec<RuleName>,
     /// A set of rules: life-like (all 262,144), named, near:RULE (one toggle away), or @FILE with
     /// one a line
     #[arg(long, value_name = "SET", help_heading = "Worlds")]
@@ -40,6 +42,8 @@ pub struct SweepArguments {
     /// What lies beyond the edges, as for `run` [default: bounded for seat rules, else torus]
     #[arg(long, help_heading = "Worlds")]
     edges: Option<Edges>,
+    #[command(flatten)]
+    tables: TableArguments,
 
     /// Advance each world N generations
     #[arg(
@@ -110,7 +114,11 @@ impl FromStr for RuleSet {
             ("named", _) => NAMED_RULES.iter().map(NamedRule::rule).collect(),
             (_, Some(centre)) => {
                 let centre = centre.parse::<Rule>().map_err(|error| error.to_string())?;
-                centre.one_toggle_away().into_iter().collect()
+                let near = centre.one_toggle_away();
+                if near.is_empty() {
+                    Err(format!("{centre} has no births and survivals to toggle"))?;
+                }
+                near.into_iter().collect()
             }
             _ => Err("a set is life-like, named, near:RULE or @FILE; --rule takes a single rule")?,
         }))
@@ -118,7 +126,7 @@ impl FromStr for RuleSet {
 }
 
 /// Blank lines and those that start with `#` are passed over.
-fn read_rules(path: &Path) -> anyhow::Result<List<Rule>> {
+fn read_rules(path: &Path, tables: &Tables) -> anyhow::Result<List<Rule>> {
     let (mut file, mut line) = (BufReader::new(std::fs::File::open(path)?), Vec::new());
     let mut rules = List::default();
     for number in 1u64.. {
@@ -131,7 +139,11 @@ fn read_rules(path: &Path) -> anyhow::Result<List<Rule>> {
         let text = String::from_utf8_lossy(&line);
         let text = text.trim_start_matches('\u{feff}').trim();
         if !text.is_empty() && !text.starts_with('#') {
-            let rule = text.parse().with_context(|| format!("line {number}"))?;
+            let rule = text.parse().map_err(anyhow::Error::msg).and_then(|name: RuleName| {
+                anyhow::ensure!(name.grid.is_none(), "a sweep's grid is set by --size and --edges");
+                Ok(tables.rule(&name, None)?)
+            });
+            let rule = rule.with_context(|| format!("line {number}"))?;
             rules = rules.followed_by(List::one(rule));
         }
     }
@@ -146,23 +158,25 @@ fn joined<T: Copy>(lists: &[List<T>]) -> Option<List<T>> {
 
 impl SweepArguments {
     pub(super) fn sweep(&self) -> anyhow::Result<Sweep> {
-        let mut rules: Vec<_> = self.rule.iter().copied().map(List::one).collect();
+        let named = self.rule.iter().map(|name| self.tables.rule(name, None).map(List::one));
+        let mut rules = named.collect::<anyhow::Result<Vec<_>>>()?;
         for set in &self.rules {
             rules.push(match set {
                 RuleSet::Known(rules) => rules.clone(),
-                RuleSet::File(path) => {
-                    read_rules(path).with_context(|| path.display().to_string())?
-                }
+                RuleSet::File(path) => read_rules(path, &self.tables.tables())
+                    .with_context(|| path.display().to_string())?,
             });
         }
         let usual = Start::soup(WorldOptions::default()).spec;
         let until_stable = Length::UntilStable { max_steps: self.max_steps };
+        let sizes = Vec::from_iter(self.size.iter().flat_map(List::ends));
+        let size = only_size(&sizes, &self.rule)?.unwrap_or(usual.size);
         Ok(Sweep {
             rules: joined(&rules).unwrap_or(List::one(usual.rule)),
-            sizes: joined(&self.size).unwrap_or(List::one(usual.size)),
+            sizes: joined(&self.size).unwrap_or(List::one(size)),
             densities: joined(&self.density),
             seeds: joined(&self.seed).unwrap_or(List::seeds(Soup::DEFAULT_SEED, 1)),
-            edges: self.edges,
+            edges: agreed_edges(self.edges, &self.rule)?,
             length: self.steps.map_or(until_stable, Length::Steps),
         })
     }

@@ -14,7 +14,7 @@ pub fn read(lines: &mut Lines<'_>, chosen_rule: Option<Rule>) -> Result<Document
     let mut last_line = lines.next_line()?.ok_or(ReadError::Empty)?.number;
     while let Some(line) = lines.next_line()? {
         if let Some(rule) = line.text.strip_prefix("#R") {
-            setting.read_rule(rule.trim()).map_err(|problem| line.error(problem))?;
+            setting.read_rule(rule, line.number)?;
         } else if let Some(digits) = line.text.strip_prefix("#G") {
             setting.read_generation("#G", digits).map_err(|problem| line.error(problem))?;
         } else if line.text.starts_with('#') {

@@ -51,9 +51,7 @@ impl Header {
     /// Settles the rule, and gives the reader of the cells that follow.
     pub fn begin_body(&mut self) -> Result<Body, ReadError> {
         if let Some((spelling, line)) = self.spelling.take() {
-            self.setting
-                .read_rule(&spelling)
-                .map_err(|problem| ReadError::OnLine { line, problem })?;
+            self.setting.read_rule(&spelling, line)?;
         }
         let states = self.setting.states();
         let has_two_states = states.are_two() || self.setting.names_two_states();

@@ -10,7 +10,8 @@ use header::Header;
 pub use header::is_header;
 pub use write::{write, write_plain};
 
-use super::credits::Collector;
+use super::setting::Setting;
+use super::tables::TableText;
 use super::text::{Alphabet, Line, Lines};
 use super::{Document, ReadError};
 use crate::rule::Rule;
@@ -73,7 +74,7 @@ pub fn read(lines: &mut Lines<'_>, chosen_rule: Option<Rule>) -> Result<Document
             if !rest.is_empty() {
                 header.setting.credits.add_comment(rest);
             }
-            read_closing_comments(lines, &mut header.setting.credits)?;
+            read_closing_lines(lines, &mut header.setting)?;
             break;
         }
         lines.afford(body.bytes())?;
@@ -96,12 +97,21 @@ pub fn read(lines: &mut Lines<'_>, chosen_rule: Option<Rule>) -> Result<Document
     Ok(setting.around(pattern))
 }
 
-/// Whatever follows the `!` is a comment, up to any rule table.
-fn read_closing_comments(lines: &mut Lines<'_>, credits: &mut Collector) -> Result<(), ReadError> {
-    while !credits.is_full()
-        && let Some(line) = lines.next_piece()?.filter(|line| !line.text.starts_with("@RULE"))
-    {
-        credits.read(line);
+/// Whatever follows the `!` is a comment, up to the first of any rule tables.
+fn read_closing_lines(lines: &mut Lines<'_>, setting: &mut Setting) -> Result<(), ReadError> {
+    let mut earlier_bytes = 0;
+    while let Some(line) = lines.next_piece()? {
+        if let Some(name) = line.text.strip_prefix("@RULE").filter(|_| !line.goes_on_from_before) {
+            earlier_bytes += setting.tables.last().map_or(0, TableText::bytes);
+            let name = name.split_whitespace().next().unwrap_or_default();
+            setting.tables.push(TableText::new(name, line.number));
+        }
+        match setting.tables.last_mut() {
+            Some(table) => table.add_line(line.number, line.text)?,
+            None if setting.credits.is_full() => {}
+            None => setting.credits.read(line),
+        }
+        lines.afford(earlier_bytes)?;
     }
-    lines.skip_rest()
+    Ok(())
 }

@@ -3,9 +3,9 @@
 use std::io::{self, Write};
 
 use super::LETTERS;
-use crate::format::Saveable;
 use crate::format::credits::Part;
-use crate::world::{Bitmap, Cell, Edges, Layer, Offset, Region, Size, Spec};
+use crate::format::{Grid, Saveable};
+use crate::world::{Bitmap, Cell, Layer, Offset, Region, Size, Spec};
 
 pub fn write<W: Saveable>(world: &mut W, out: &mut dyn Write) -> Result<(), W::Error> {
     let Spec { rule, size, edges, .. } = world.spec();
@@ -14,7 +14,7 @@ pub fn write<W: Saveable>(world: &mut W, out: &mut dyn Write) -> Result<(), W::E
         y: size.height / 2,
         size: Size::default(),
     });
-    let corner = if edges == Edges::Plane { world.origin() } else { -size.centre() };
+    let corner = if edges.is_endless() { world.origin() } else { -size.centre() };
     let Offset { x: left, y: top } = corner + bounds.corner().into();
     writeln!(out, "#CXRLE Pos={left},{top} Gen={}", world.generation())?;
     world.credits().write(out, |part| match part {
@@ -22,28 +22,12 @@ pub fn write<W: Saveable>(world: &mut W, out: &mut dyn Write) -> Result<(), W::E
         Part::Author => "#O ",
         Part::Comment => "#C ",
     })?;
-    let marked = |letter: char, along: crate::world::Along, mark: &str| {
-        let [after_width, after_height] = along.first([mark, ""]);
-        format!(":{letter}{}{after_width},{}{after_height}", size.width, size.height)
-    };
-    let grid = match edges {
-        Edges::Torus => format!(":T{},{}", size.width, size.height),
-        Edges::Bounded => format!(":P{},{}", size.width, size.height),
-        Edges::Plane => String::new(),
-        Edges::Strip(along) | Edges::Tube(along) => {
-            let [width, height] = along.first([0, along.first([size.width, size.height])[1]]);
-            format!(":{}{width},{height}", if edges == Edges::Tube(along) { 'T' } else { 'P' })
-        }
-        Edges::ShiftedTorus { along, by } => marked('T', along, &format!("{by:+}")),
-        Edges::Klein { along, is_shifted } => {
-            marked('K', along, if is_shifted { "*+1" } else { "*" })
-        }
-        Edges::CrossSurface => format!(":C{},{}", size.width, size.height),
-        Edges::Sphere => format!(":S{}", size.width),
-    };
+    let grid = Grid::new(size, edges);
     let Size { width, height } = bounds.size;
     writeln!(out, "x = {width}, y = {height}, rule = {rule}{grid}")?;
-    write_body(world, bounds, out)
+    write_body(world, bounds, out)?;
+    let table = rule.table_text().filter(|_| world.credits().has_table);
+    Ok(out.write_all(table.unwrap_or_default().as_bytes())?)
 }
 
 /// The whole of a world as a pattern, with no place and no grid.

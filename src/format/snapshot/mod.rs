@@ -96,8 +96,7 @@ impl From<Snapshot> for Document {
             edges: Some(edges),
             generation: snapshot.generation,
             credits: Credits::clone(&snapshot.credits),
-            warnings: Vec::new(),
-            body: Body::Snapshot(snapshot),
+            ..Body::Snapshot(snapshot).into()
         }
     }
 }

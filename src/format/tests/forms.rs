@@ -83,10 +83,10 @@ fn an_mcell_file_has_its_board_and_its_high_states() {
 fn a_refusal_names_the_real_cause() {
     for (text, expected) in [
         ("x = 1, y = 1, rule = B45/S34L\no!", "line 1: triangular rules"),
-        ("x = 1, y = 1, rule = LifeSuper\nA!", "with a two-state --rule"),
+        ("x = 1, y = 1, rule = LifeHistory\nG!", "LifeHistory has only 0 to 6"),
         ("x = 3, y = 3\n2opA!", "line 2, column 3: 'p' stands for a state"),
         ("x = 3, y = 3\n3o$\nsee you\n", "line 3, column 1: unexpected 's'"),
-        ("#MCell 4.20\n#GAME Rules table\n#GOLLY WireWorld\n#L C", "line 3: rule-table rules"),
+        ("#MCell 4.20\n#GAME Rules table\n#GOLLY Absent\n#L C", "line 3: unknown rule"),
         ("#MCell 4.20\n#GAME Cyclic CA\n#RULE R1/T3/C3/NM\n#L A", "line 2: MCell's \"Cyclic CA\""),
         ("#MCell 4.20\n#BOARD wide\n#L A", "line 2: #BOARD"),
         ("#MCell 4.20\n#L 2A?", "line 2, column 6: unexpected '?'"),

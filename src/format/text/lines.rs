@@ -66,12 +66,6 @@ impl<'a> Lines<'a> {
         Ok(self.next_place(CHUNK)?.map(|place| self.line_at(place)))
     }
 
-    /// Reads on to the end, where gzip has its checksum.
-    pub fn skip_rest(&mut self) -> Result<(), ReadError> {
-        std::io::copy(&mut self.input, &mut std::io::sink())?;
-        Ok(())
-    }
-
     /// See [`Stored::afford`].
     pub fn afford(&self, bytes: usize) -> Result<(), ReadError> {
         self.stored.afford(bytes)

@@ -11,7 +11,7 @@ pub struct Png<'a>(png::Writer<&'a mut dyn Write>);
 impl<'a> Png<'a> {
     pub fn still(size: Size, credits: &Credits, out: &'a mut dyn Write) -> io::Result<Self> {
         let mut encoder = encoder(size, out);
-        let Credits { name, author, comments } = credits.clone();
+        let Credits { name, author, comments, .. } = credits.clone();
         let comments = (!comments.is_empty()).then(|| comments.join("\n"));
         for (keyword, text) in [("Title", name), ("Author", author), ("Comment", comments)] {
             text.map_or(Ok(()), |text| encoder.add_itxt_chunk(keyword.to_owned(), text))?;

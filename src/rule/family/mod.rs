@@ -20,7 +20,7 @@ pub use larger::{Larger, LargerError, LargerParts, Notation, Shape};
 pub use life_like::{Counts, LifeLike};
 pub use marked::{Marked, Suffix};
 pub use seats::Seats;
-pub use table::{Table, TableError, TableFault};
+pub use table::{MAX_TABLE_BYTES, Table, TableError, TableFault};
 
 use super::{Neighbourhood, Neighbours};
 

@@ -106,6 +106,7 @@ impl PassCheck for Checker {
         match &mut self.mirror {
             Some(mirror) => mirror.pass(simulation, generations, on_progress)?,
             None => {
+                let generations = generations.min(sample::longest_pass(simulation.spec()));
                 self.cells_compared +=
                     sample::check_pass(simulation, generations, self.passes, on_progress)?
             }

@@ -59,7 +59,8 @@ impl Simulation {
                 let cells = Region { x: left, y: piece.cells.y + strip.y, ..strip };
                 let corner =
                     Offset { x: i64::from(cells.x) + step.x, y: i64::from(cells.y) + step.y };
-                let mut seen = self.read_area(Layer::Cells, Area { corner, size: cells.size })?;
+                let mut seen =
+                    self.read_unfolded(Layer::Cells, Area { corner, size: cells.size })?;
                 let seats = self.read(Layer::Seats, cells)?;
                 seen.texels_mut()
                     .iter_mut()

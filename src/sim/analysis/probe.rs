@@ -13,8 +13,9 @@ pub struct Probe {
     pub is_seat: bool,
     pub state: u8,
     pub rule: Rule,
-    /// Floor has none.
+    /// Floor has none, and nor has a cell of Larger than Life, whose neighbours are too many.
     pub sightings: Vec<Sighting>,
+    next_state: Option<u8>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,17 +40,27 @@ pub enum Finding {
 impl Simulation {
     pub fn probe(&mut self, cell: Cell) -> Result<Probe> {
         let spec = self.spec();
-        let reaches = if spec.looks_across_floor() { &REACHES[..] } else { &[1] };
-        let mut probe =
-            Probe { cell, is_seat: true, state: 0, rule: spec.rule, sightings: Vec::new() };
+        let range = [spec.rule.range()];
+        let reaches = if spec.looks_across_floor() { &REACHES[..] } else { &range };
+        let mut probe = Probe {
+            cell,
+            is_seat: true,
+            state: 0,
+            rule: spec.rule,
+            sightings: Vec::new(),
+            next_state: None,
+        };
         for &reach in reaches {
-            let around = Surroundings::read(self, cell, reach)?;
+            let mut around = Surroundings::read(self, cell, reach)?;
             let centre = around.find(cell.into()).expect("the area is centred on the cell");
             (probe.is_seat, probe.state) = (around.clip.is_seat(centre), around.clip.state(centre));
+            let has_sightings = probe.is_seat && spec.rule.larger_parts().is_none();
             let directions =
-                spec.rule.neighbourhood().directions().iter().filter(|_| probe.is_seat);
-            probe.sightings = directions.map(|&direction| around.look(cell, direction)).collect();
-            if probe.next_state().is_some() {
+                spec.rule.neighbourhood().directions().iter().filter(|_| has_sightings);
+            probe.sightings = directions.map(|&it| around.look(it)).collect();
+            if probe.sightings.iter().all(|look| look.finds != Finding::Unknown) {
+                probe.next_state =
+                    Some(if probe.is_seat { spec.rule.next_state(&mut around) } else { 0 });
                 break;
             }
         }
@@ -59,32 +70,43 @@ impl Simulation {
 
 struct Surroundings {
     spec: Spec,
+    cell: Cell,
     area: Area,
     clip: Clip,
+    /// Whether the cell's coordinates add up to an odd number.
+    is_odd: bool,
 }
 
 impl Surroundings {
     fn read(simulation: &mut Simulation, cell: Cell, reach: u32) -> Result<Self> {
         let spec = simulation.spec();
-        let most = |side: u32| if spec.edges.repeats() { side } else { 2 * side + 1 };
-        let side = |world: u32| (2 * reach + 1).min(most(world));
-        let size = Size::new(side(spec.size.width), side(spec.size.height));
-        let area = Area::centred_on(cell.into(), size);
-        Ok(Self { spec, area, clip: simulation.clip_of_extent(area)? })
+        let most = |side: u32| {
+            if spec.edges.repeats() { side } else { 2 * side.max(spec.rule.range()) + 1 }
+        };
+        let side = |world: u32| {
+            (2 * reach + 1).min(if spec.edges.is_plain() { most(world) } else { u32::MAX })
+        };
+        let area =
+            Area::centred_on(cell.into(), Size::new(side(spec.size.width), side(spec.size.height)));
+        let layers =
+            spec.layers().iter().map(|&layer| Ok((layer, simulation.read_unfolded(layer, area)?)));
+        let clip = Clip::new(area.size, layers.collect::<Result<Vec<_>>>()?);
+        let Offset { x, y } = simulation.origin() + cell.into();
+        Ok(Self { spec, cell, area, clip, is_odd: (x + y) % 2 != 0 })
     }
 
     /// Where a place of the world is in the clip.
     fn find(&self, place: Offset) -> Option<Cell> {
-        let within = Offset { x: place.x - self.area.corner.x, y: place.y - self.area.corner.y };
-        let wrapped = match self.spec.edges {
-            Edges::Torus => Edges::Torus.around(self.spec.size).resolve(within)?.into(),
-            _ => within,
+        let within = place - self.area.corner;
+        let wrapped = match self.spec.edges.repeats() {
+            true => self.spec.topology().resolve(within)?.into(),
+            false => within,
         };
         Edges::Bounded.around(self.area.size).resolve(wrapped)
     }
 
-    fn look(&self, from: Cell, direction: Direction) -> Sighting {
-        let (mut place, mut distance) = (Offset::from(from), 0);
+    fn look(&self, direction: Direction) -> Sighting {
+        let (mut place, mut distance) = (Offset::from(self.cell), 0);
         let finds = loop {
             place = Offset { x: place.x + direction.x(), y: place.y + direction.y() };
             distance += 1;
@@ -117,13 +139,29 @@ impl Probe {
 
     /// `None` if that depends on a line of sight that is too long to follow.
     pub fn next_state(&self) -> Option<u8> {
-        let is_known = self.sightings.iter().all(|look| look.finds != Finding::Unknown);
-        is_known.then(|| {
-            if self.is_seat {
-                self.rule.table().successor(self.state, self.neighbours())
-            } else {
-                0
-            }
-        })
+        self.next_state
+    }
+}
+
+impl crate::rule::Surroundings for Surroundings {
+    fn own_state(&mut self) -> u8 {
+        self.state(0, 0)
+    }
+
+    fn is_alive(&mut self, x: i64, y: i64) -> bool {
+        self.state(x, y) == 1
+    }
+
+    fn is_first_seat_alive(&mut self, x: i64, y: i64) -> bool {
+        let direction = Direction::ALL.into_iter().find(|it| [it.x(), it.y()] == [x, y]);
+        direction.is_some_and(|it| self.look(it).finds == Finding::Alive)
+    }
+
+    fn state(&mut self, x: i64, y: i64) -> u8 {
+        self.find(Offset { x, y } + self.cell.into()).map_or(0, |at| self.clip.state(at))
+    }
+
+    fn is_odd_cell(&self) -> bool {
+        self.is_odd
     }
 }

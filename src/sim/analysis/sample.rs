@@ -1,6 +1,6 @@
 //! Checks patches of one pass, for worlds too large to run whole on the reference.
 
-use std::collections::{HashMap, HashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::excerpt::Excerpt;
 use crate::engine::{Cells, Engine, EngineError, Lattice, Reference, Stepping, next_state};
@@ -9,8 +9,17 @@ use crate::sim::{Result, Simulation};
 use crate::world::{Bitmap, Cell, Edges, Layer, Offset, Region, Size, Spec};
 
 const PATCH_SIDE: u32 = 64;
+/// Under a wide neighbourhood, a patch's side times the range is at most this.
+const WIDEST_READING: u32 = 256;
 const RANDOM_PATCHES: usize = 8;
 const MOST_SEAM_PATCHES: usize = 32;
+
+/// The most generations for which a patch can be run apart from its world. Past a twisted edge the
+/// rule would have to be mirrored too, and a wide range or a line of sight needs too wide a rim.
+pub fn longest_pass(spec: Spec) -> u64 {
+    let is_local = spec.rule.larger_parts().is_none() && !spec.looks_across_floor();
+    if is_local && !spec.edges.is_twisted() { u64::MAX } else { 1 }
+}
 
 /// Runs the `pass`th pass of a check, and returns how many cells were compared.
 pub fn check_pass(
@@ -20,17 +29,20 @@ pub fn check_pass(
     on_progress: &mut OnProgress<'_>,
 ) -> Result<u64> {
     let spec = simulation.spec();
-    let patches = choose_patches(spec.size, simulation.engine.seams(), pass);
+    let side = (WIDEST_READING / spec.rule.range()).clamp(1, PATCH_SIDE);
+    let patches = choose_patches(spec.size, side, simulation.engine.seams(), pass);
     let mut expected = Vec::new();
     for &patch in &patches {
         let mut world =
-            Fetched { engine: &mut *simulation.engine, blocks: HashMap::new(), error: None };
-        let cells = if spec.looks_across_floor() {
-            assert_eq!(generations, 1, "lines of sight are followed for one generation");
-            let cells = Bitmap::from_cells(patch.size, |at| {
-                next_state(&spec, &mut world, Cell { x: patch.x + at.x, y: patch.y + at.y }) == 1
-            });
-            Excerpt { region: patch, layers: vec![(Layer::Cells, cells)] }
+            Fetched { engine: &mut *simulation.engine, blocks: FxHashMap::default(), error: None };
+        let cells = if generations == 1 {
+            let next = |cell| next_state(&spec, &mut world, cell);
+            let states: Vec<u8> = patch.cells().map(next).collect();
+            let state = |at: Cell| states[(at.y * patch.size.width + at.x) as usize];
+            let excerpt = |&layer: &Layer| {
+                (layer, Bitmap::from_cells(patch.size, |at| layer.bit_of(state(at))))
+            };
+            Excerpt { region: patch, layers: spec.state_layers().iter().map(excerpt).collect() }
         } else {
             run_apart(spec, &mut world, patch, generations as u32)?
         };
@@ -42,11 +54,11 @@ pub fn check_pass(
     for expected in &expected {
         expected.first_mismatch(simulation)?.map_or(Ok(()), Err)?;
     }
-    Ok(patches.iter().flat_map(|patch| patch.cells()).collect::<HashSet<_>>().len() as u64)
+    Ok(patches.iter().flat_map(|patch| patch.cells()).collect::<FxHashSet<_>>().len() as u64)
 }
 
 /// The four corners, the engine's seams, and some places that change from pass to pass.
-fn choose_patches(world: Size, mut seams: Vec<Cell>, pass: u64) -> Vec<Region> {
+fn choose_patches(world: Size, side: u32, mut seams: Vec<Cell>, pass: u64) -> Vec<Region> {
     let mut random = fastrand::Rng::with_seed(pass);
     random.shuffle(&mut seams);
     seams.truncate(MOST_SEAM_PATCHES);
@@ -56,10 +68,10 @@ fn choose_patches(world: Size, mut seams: Vec<Cell>, pass: u64) -> Vec<Region> {
         x: random.u32(..world.width),
         y: random.u32(..world.height),
     });
-    let size = Size::new(world.width.min(PATCH_SIDE), world.height.min(PATCH_SIDE));
+    let size = Size::new(world.width.min(side), world.height.min(side));
     let around = |centre: Cell| Region {
-        x: centre.x.saturating_sub(PATCH_SIDE / 2).min(world.width - size.width),
-        y: centre.y.saturating_sub(PATCH_SIDE / 2).min(world.height - size.height),
+        x: centre.x.saturating_sub(side / 2).min(world.width - size.width),
+        y: centre.y.saturating_sub(side / 2).min(world.height - size.height),
         size,
     };
     let mut patches: Vec<Region> =
@@ -95,7 +107,7 @@ fn run_apart(
 /// An engine's world, fetched in blocks as the reference wanders over it.
 struct Fetched<'a> {
     engine: &'a mut dyn Engine,
-    blocks: HashMap<(Layer, Cell), Bitmap>,
+    blocks: FxHashMap<(Layer, Cell), Bitmap>,
     error: Option<EngineError>,
 }
 
@@ -182,7 +194,7 @@ mod tests {
 
     #[test]
     fn patches_straddle_every_seam() {
-        let patches = choose_patches(Size::new(9000, 9000), vec![Cell { x: 4500, y: 3000 }], 0);
+        let patches = choose_patches(Size::new(9000, 9000), 64, vec![Cell { x: 4500, y: 3000 }], 0);
         assert!(patches.contains(&Region { x: 4468, y: 2968, size: Size::new(64, 64) }));
     }
 }

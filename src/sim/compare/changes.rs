@@ -23,7 +23,7 @@ impl Comparison {
         let present = self.panes[0].simulation.spec();
         let outcome = match change {
             Intervention::RuleAndEdges(rule, edges)
-                if (edges == Edges::Plane) != present.is_on_plane() =>
+                if edges.endless_axes() != present.edges.endless_axes() =>
             {
                 self.cross(&panes, rule, edges)
             }
@@ -45,9 +45,11 @@ impl Comparison {
         let starts = self.panes.iter().map(|pane| pane.start().spec.size);
         let size = starts
             .fold(extent.size, |a, b| Size::new(a.width.max(b.width), a.height.max(b.height)));
+        let side = size.width.max(size.height);
+        let size = if edges == Edges::Sphere { Size::new(side, side) } else { size };
         let reframe =
             Intervention::Reframe { kept: Area::centred_on(extent.centre(), size), edges };
-        if edges != Edges::Plane {
+        if self.panes[0].simulation.spec().is_on_plane() {
             self.apply(&all, reframe)?;
             return self.apply(chosen, Intervention::RuleAndEdges(rule, edges));
         }

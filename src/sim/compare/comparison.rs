@@ -69,7 +69,7 @@ impl Comparison {
         if scenario
             .scripts
             .iter()
-            .any(|script| script.start.spec.is_on_plane() != first.is_on_plane())
+            .any(|script| script.start.spec.edges.endless_axes() != first.edges.endless_axes())
         {
             return Err(PlaneError::MixedPanes.into());
         }

@@ -68,9 +68,8 @@ impl PairedRun {
             return Ok(None);
         }
         let knows_edges =
-            spec.edges == other.edges && matches!(spec.edges, Edges::Torus | Edges::Bounded);
-        let size =
-            if spec.edges == Edges::Plane { Size::new(PLANE_SIDE, PLANE_SIDE) } else { spec.size };
+            spec.edges == other.edges && !spec.edges.is_twisted() && !spec.edges.is_endless();
+        let size = spec.edges.with_endless_sides(spec.size, Size::new(PLANE_SIDE, PLANE_SIDE));
         let mut run = Self {
             steppers: specs.map(|it| FlatStepper::new(SimdLevel::best(), it.rule)),
             topology: if knows_edges { spec.edges } else { Edges::Bounded }.around(size),
@@ -179,7 +178,7 @@ impl PairedRun {
         }
         let window = Area { corner: tile.into(), size: TILE }.grown(MARGIN);
         let mut cells_inside = 0;
-        for repeat in self.topology.repeats_in(window) {
+        for repeat in self.topology.images_in(window) {
             for (source, part) in tiles_in(repeat.in_world) {
                 let Offset { x, y } = repeat.place_of(part.corner());
                 let (columns, height) = ((1u128 << part.size.width) - 1, part.size.height as usize);

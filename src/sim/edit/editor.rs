@@ -6,7 +6,9 @@ use super::kinds::{Brush, Edit, PasteMode};
 use crate::sim::extent::make_room;
 use crate::sim::row_buffer::RowBuffer;
 use crate::sim::{Result, Simulation};
-use crate::world::{Area, Bitmap, Cell, Clip, Edges, Layer, Offset, Region, Size, Soup, Spec};
+use crate::world::{
+    Area, Bitmap, Cell, Clip, Edges, Layer, Offset, Region, Size, Soup, Spec, Topology,
+};
 
 /// The rows that an edit changed, as they were.
 pub(in crate::sim) struct Reversal {
@@ -45,6 +47,7 @@ impl Simulation {
         }
         if self.spec().is_on_plane()
             && let Some(reach) = edit.reach(self.spec())?
+            && let reach = self.spec().edges.with_endless_spans(self.extent(), reach)
             && reach.margin_in(self.extent()).is_none()
         {
             make_room(&mut [self], Some(reach))?;
@@ -62,7 +65,10 @@ impl Simulation {
 impl Editor<'_> {
     fn apply(&mut self, edit: &Edit) -> Result<()> {
         let spec = self.simulation.spec();
-        let cell_at = |place: &Offset| spec.topology().resolve(*place);
+        // As a selection does, a stroke ends at a twisted edge.
+        let Topology { across, down, .. } = spec.topology();
+        let cell_at =
+            |place: &Offset| Some(Cell { x: across.resolve(place.x)?, y: down.resolve(place.y)? });
         match *edit {
             Edit::Draw(brush, ref places) => {
                 self.draw(brush, places.iter().filter_map(cell_at).collect())
@@ -83,7 +89,12 @@ impl Editor<'_> {
             Edit::Turn(area, turn) => {
                 let clip = self.simulation.clip_of_extent(area)?.turned(turn);
                 self.apply(&Edit::Clear(area))?;
-                self.paste(&clip, area.turned(turn, spec).corner, PasteMode::Or)
+                let origin = self.simulation.origin();
+                self.paste(
+                    &clip,
+                    area.moved(origin).turned(turn, spec).corner - origin,
+                    PasteMode::Or,
+                )
             }
         }
     }
@@ -181,26 +192,25 @@ impl Editor<'_> {
 
     fn fill(&mut self, area: Area, soup: Soup) -> Result<()> {
         let spec = self.simulation.spec();
-        let filled =
-            if spec.has_floor && spec.rule.is_seats() { Layer::Seats } else { Layer::Cells };
+        let lays_seats = spec.has_floor && spec.rule.is_seats();
+        let filled = if lays_seats { spec.layers() } else { spec.state_layers() };
+        let rows = |rows| soup.layered_rows(rows, filled, Soup::live_states(spec.rule));
         self.in_area(area, |buffer, part, in_area| {
             let size = Size::new(part.right(), part.size.height);
             let random = if spec.is_on_plane() {
                 // A cell's bit must not depend on where the extent happens to be.
-                let mut random = Bitmap::new(size);
-                random.write_patch(
-                    Cell { x: part.x, y: 0 },
-                    &soup.rows(Region::at(in_area, part.size)),
-                );
-                random
+                let placed = |own: Bitmap| {
+                    let mut random = Bitmap::new(size);
+                    random.write_patch(Cell { x: part.x, y: 0 }, &own);
+                    random
+                };
+                rows(Region::at(in_area, part.size)).into_iter().map(placed).collect()
             } else {
-                soup.rows(Region { x: 0, y: part.y, size })
+                rows(Region { x: 0, y: part.y, size })
             };
             for y in 0..part.size.height {
-                buffer.merge(part.y + y, part.x..part.right(), |layer, index| match layer {
-                    _ if layer == filled => Some(random.row(y)[index]),
-                    Layer::Seats => None,
-                    _ => Some(0),
+                buffer.merge(part.y + y, part.x..part.right(), |layer, index| {
+                    Some(random[filled.iter().position(|&it| it == layer)?].row(y)[index])
                 });
             }
         })

@@ -130,9 +130,9 @@ impl Script {
                 }
             });
         let Some(size) = reframed else { return self.restarted(rule, edges) };
-        let (old, is_on_plane) = (&self.start, edges == Edges::Plane);
+        let old = &self.start;
         let start = old.clone().with_rule_and_edges(rule, edges);
-        let start = if is_on_plane { start } else { start.enlarged(size) };
+        let start = start.enlarged(edges.with_endless_sides(size, old.spec.size));
         let centre = |start: &Start| start.origin() + start.spec.size.centre();
         let shift = centre(&start) - centre(old);
         self.transplanted_by(start, shift)

@@ -63,8 +63,9 @@ impl Sweep {
             return Vec::new();
         };
         let mut seen = FxHashSet::default();
-        let sort =
-            |rule: Rule| (std::mem::discriminant(&rule), rule.states(), rule.neighbourhood());
+        let sort = |rule: Rule| {
+            (std::mem::discriminant(&rule), rule.states(), rule.range(), rule.neighbourhood())
+        };
         let rules = self.rules.ends().filter(|&rule| seen.insert(sort(rule)));
         rules.map(|rule| self.spec_of(rule, size)).collect()
     }

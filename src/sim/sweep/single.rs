@@ -33,8 +33,7 @@ pub fn run(
         seed: Some(soup.seed),
     });
     // A world that cannot be reused goes first, so that two are never held at once.
-    let layout = |spec: Spec| (spec.size, spec.has_floor, spec.rule.states());
-    let simulation = match last.take().filter(|last| layout(last.spec()) == layout(spec)) {
+    let simulation = match last.take().filter(|last| last.spec().is_stored_like(spec)) {
         Some(mut simulation) => simulation.replace(&start).map(|()| simulation)?,
         None => Simulation::new(backend, &start)?,
     };

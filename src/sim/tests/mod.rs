@@ -1,6 +1,7 @@
 //! Edits, comparisons and time travel, against models that visit one cell at a time.
 
 mod edits;
+mod families;
 mod long_runs;
 mod plane;
 

@@ -113,7 +113,7 @@ fn credits(ui: &mut Ui, credits: &Credits) {
     const MOST_HEIGHT: f32 = 92.0;
     /// All the lines are laid out, and some files have thousands.
     const MOST_LINES: usize = 300;
-    let Credits { name, author, comments } = credits;
+    let Credits { name, author, comments, .. } = credits;
     if credits.is_empty() {
         return;
     }

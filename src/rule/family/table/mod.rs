@@ -13,7 +13,7 @@ mod transitions;
 
 use std::fmt;
 
-pub use error::{TableError, TableFault};
+pub use error::{MAX_BYTES as MAX_TABLE_BYTES, TableError, TableFault};
 use listed_tree::ListedTree;
 use sections::{Section, value_of};
 use transitions::Transitions;

@@ -4,19 +4,22 @@ use rustc_hash::FxHashMap;
 
 use super::groups::Groups;
 use super::patch::Placed;
+use super::seams::{Crossing, Seams};
 use crate::world::{Bitmap, Cell, Size, Spec};
 
 /// The cells of the groups that are counted, in squares of the world. Only squares with some take memory.
 #[derive(Default)]
 pub struct Claimed(FxHashMap<Cell, Bitmap>);
 
-/// Drops the groups that are part of a larger one, or were found twice.
-pub fn claim(groups: &mut Groups, spec: Spec) -> Claimed {
+/// Drops the groups that are part of a larger one, or were found twice, or only seem to be there.
+pub fn claim(groups: &mut Groups, spec: Spec, seams: Seams) -> Claimed {
     let mut claimed = Claimed::default();
     groups.found.sort_by_cached_key(|group| std::cmp::Reverse(group.shape.patch.population()));
     groups.found.retain(|group| {
         let cells = || group.shape.cells().filter_map(|cell| spec.topology().resolve(cell.place));
-        let is_new = !cells().any(|cell| claimed.has(cell));
+        let crossing =
+            seams.crossing(group.shape.area(), group.shape.cells().map(|cell| cell.place));
+        let is_new = crossing != Crossing::Unsound && !cells().any(|cell| claimed.has(cell));
         cells().filter(|_| is_new).for_each(|cell| claimed.add(cell));
         is_new
     });
@@ -44,8 +47,8 @@ impl Claimed {
     }
 
     pub fn remove_from(&self, tile: &mut Placed, spec: Spec) {
-        for repeat in spec.topology().repeats_in(tile.area()) {
-            let region = repeat.in_world;
+        for image in spec.topology().images_in(tile.area()) {
+            let region = image.in_world;
             let [first, _] = Self::locate(region.corner());
             let starts = |from: u32, to: u32| (from..to).step_by(Self::SIDE as usize);
             let corners = starts(first.y, region.bottom())
@@ -56,7 +59,7 @@ impl Claimed {
                     columns.map(move |x| Cell { x: corner.x + x, y: corner.y + y })
                 });
                 for cell in cells.filter(|&cell| region.contains(cell)) {
-                    tile.patch.kill(repeat.place_of(cell));
+                    tile.patch.kill(image.place_of(cell));
                 }
             }
         }

@@ -5,9 +5,10 @@ use super::cluster::{Cluster, INTERACTING, Scan};
 use super::evolution::{LONGEST_SIDE, is_small_enough};
 use super::patch::{Patch, Placed};
 use super::result::{ActivePlaces, Place, Places, Scope};
+use super::seams::{Crossing, Seams};
 use super::tiles::{self, Scratch};
 use super::trace::Periodic;
-use crate::world::{Area, Offset, Region, Topology};
+use crate::world::{Area, Offset, Region, Size, Topology};
 
 /// With this much around a tile, any cluster that is small enough shows whole.
 pub const MARGIN: u32 = LONGEST_SIDE + 6;
@@ -24,7 +25,7 @@ pub struct Counter<'a> {
 }
 
 pub struct Totals {
-    topology: Topology,
+    seams: Seams,
     scope: Scope,
     most_places: usize,
     /// By the classifier's numbers for species.
@@ -44,9 +45,10 @@ impl Totals {
     #[inline]
     fn add(&mut self, object: &Object, origin: Offset) {
         let area = object.area.moved(origin);
-        let Some(corner) = self.topology.resolve(area.corner) else { return };
-        let region = Region::at(corner, area.size);
-        if !self.scope.includes(region, self.topology) {
+        let Some((region, step)) = self.seams.in_world(area, object.motion.displacement) else {
+            return;
+        };
+        if !self.scope.includes(region, self.seams.topology) {
             return;
         }
         while self.species.len() <= object.species {
@@ -59,22 +61,26 @@ impl Totals {
         let total = &mut self.species[object.species];
         total.count += 1;
         total.cells += u64::from(object.cells);
-        total.places.add(Place::new(region, object.motion.displacement, object.cells));
+        total.places.add(Place::new(region, step, object.cells));
         if object.motion.is_moving() {
-            self.active.add(corner);
+            self.active.add(region.corner());
+        }
+    }
+
+    fn add_unsettled(&mut self, places: impl Iterator<Item = Offset>) {
+        for cell in places.filter_map(|place| self.seams.topology.resolve(place)) {
+            if self.scope.counts_cells_of(Region::at(cell, Size::new(1, 1))) {
+                self.unsettled_cells += 1;
+                self.active.add(cell);
+            }
         }
     }
 }
 
 impl<'a> Counter<'a> {
-    pub fn new(
-        classifier: Classifier<'a>,
-        topology: Topology,
-        scope: Scope,
-        most_places: usize,
-    ) -> Self {
+    pub fn new(classifier: Classifier<'a>, seams: Seams, scope: Scope, most_places: usize) -> Self {
         let (species, active) = (Vec::new(), ActivePlaces::default());
-        let totals = Totals { topology, scope, most_places, species, unsettled_cells: 0, active };
+        let totals = Totals { seams, scope, most_places, species, unsettled_cells: 0, active };
         let (tile, scratch, cluster, shape) = Default::default();
         Self { classifier, totals, tile, scratch, cluster, shape }
     }
@@ -100,16 +106,29 @@ impl<'a> Counter<'a> {
         while let Some(first) = scan.first_in(unvisited) {
             cluster.gather::<INTERACTING>(unvisited, first);
             let bounds = cluster.bounds();
-            if !is_small_enough(bounds.size) {
+            let crossing = is_small_enough(bounds.size).then(|| {
+                let places = cluster.places().map(|place| tile.corner + place);
+                totals.seams.crossing(Area::from(bounds).moved(tile.corner), places)
+            });
+            if crossing.is_none_or(|it| it == Crossing::Unsound) {
                 cluster.add_to(unsettled);
                 continue;
             }
             cluster.cut_out(&tile.patch, bounds, shape);
             let (contents, corner) = (classifier.classify(shape), Offset::from(bounds.corner()));
-            if let Some(rest) = &contents.unsettled {
-                unsettled.add_cells(&rest.patch, corner + rest.corner);
+            let is_own = own.union(bounds) == own
+                || starts_in(cluster, tile.corner, core, totals.seams.topology);
+            match &contents.unsettled {
+                Some(rest) if crossing == Some(Crossing::None) => {
+                    unsettled.add_cells(&rest.patch, corner + rest.corner)
+                }
+                // Its mirror image might be taken apart in another way, so only one tile does that.
+                Some(rest) if is_own => {
+                    totals.add_unsettled(rest.cells().map(|it| tile.corner + corner + it.place))
+                }
+                _ => {}
             }
-            if own.union(bounds) == own || starts_in(cluster, tile.corner, core, totals.topology) {
+            if is_own {
                 contents.objects.iter().for_each(|object| totals.add(object, tile.corner + corner));
             }
         }

@@ -9,6 +9,7 @@ mod find;
 mod groups;
 mod patch;
 mod result;
+mod seams;
 mod separation;
 mod species;
 mod survey;

@@ -6,7 +6,7 @@ use crate::engine::SimdLevel;
 use crate::format::apgcode;
 use crate::library;
 use crate::rule::{Direction, Neighbourhood, Neighbours, Rule};
-use crate::world::{Clip, Offset};
+use crate::world::{Clip, Offset, Orientation};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -95,13 +95,18 @@ impl Species {
 }
 
 /// A turn or a reflection of the grid, by where it takes a step right and a step down.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Symmetry {
     right: Offset,
     down: Offset,
 }
 
 impl Symmetry {
+    pub fn of(orientation: Orientation) -> Self {
+        let [right, down] = [[1, 0], [0, 1]].map(|[x, y]| orientation.in_world(Offset { x, y }));
+        Self { right, down }
+    }
+
     /// Those of the rule's grid, square or hexagonal, that leave the rule as it is.
     pub fn all_of(rule: Rule) -> Vec<Self> {
         let directions = rule.neighbourhood().directions();

@@ -8,6 +8,7 @@ use super::counter::{self, Counter};
 use super::evolution::{Evolution, LONGEST_SIDE};
 use super::groups::{self, Groups};
 use super::result::{ActivePlaces, Census, Entry, Places, Scope};
+use super::seams::Seams;
 use super::tiles;
 use crate::engine::Cpu;
 use crate::rule::{Neighbours, Rule};
@@ -40,6 +41,10 @@ pub enum NoCensus {
     Seats,
     #[error("a census cannot take {0}, whose B0 leaves no empty space for an object to stand in")]
     NoEmptySpace(Rule),
+    #[error(
+        "a census cannot take {0}: it takes no Larger than Life rule, rule table, or History, Super or Investigator rule"
+    )]
+    Family(Rule),
 }
 
 impl Survey {
@@ -76,6 +81,8 @@ impl Survey {
         let rule = spec.rule;
         if spec.shows_seats() {
             Err(NoCensus::Seats)
+        } else if rule.block().is_none() {
+            Err(NoCensus::Family(rule))
         } else if rule.fills_empty_space()
             && (rule.states() > 2 || rule.table().lives(true, Neighbours(!0)))
         {
@@ -94,11 +101,11 @@ impl Survey {
     ) -> Result<Census, W::Error> {
         let spec = world.spec();
         let (topology, evolution) = (spec.topology(), Evolution::new(spec.rule, cpu.level));
-        let (tiles, budget) = self.tiles_and_budget(spec);
+        let ((tiles, budget), seams) = (self.tiles_and_budget(spec), Seams::of(spec));
         let counter = |_| {
             Counter::new(
                 Classifier::new(&evolution, self.max_period),
-                topology,
+                seams,
                 self.scope,
                 self.places,
             )
@@ -125,7 +132,7 @@ impl Survey {
         }
         let go_on = || on_progress(FIRST_PASS_SHARE);
         groups.follow_leads(world, &mut counters[0], self.max_period, budget, go_on)?;
-        let claimed = claim(&mut groups, spec);
+        let claimed = claim(&mut groups, spec, seams);
         for group in &groups.found {
             on_progress(FIRST_PASS_SHARE)?;
             counters[0].count_group(group);

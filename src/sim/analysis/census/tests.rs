@@ -10,7 +10,7 @@ use crate::format::clip_from_text;
 use crate::library::{self, PATTERNS};
 use crate::rule::Rule;
 use crate::sim::{Edit, Simulation, Start, Unwatched, WorldOptions};
-use crate::testing::{any_edges, any_rule, rule, seeded};
+use crate::testing::{any_edges, any_odd_edges, any_rule, rule, seeded};
 use crate::world::{Area, Cell, Clip, Density, Edges, Offset, Region, Size, Turn};
 
 fn cpu(threads: usize) -> Cpu {
@@ -265,6 +265,7 @@ fn space_that_flashes_holds_objects_of_even_period() {
         |text| Survey::admit(soup(rule(text), Size::new(9, 9), Edges::Torus, 0.0, 0).spec());
     assert_eq!(refusal("B0/S8"), Err(NoCensus::NoEmptySpace(rule("B0/S8"))));
     assert_eq!(refusal("seats"), Err(NoCensus::Seats));
+    assert_eq!(refusal("bosco"), Err(NoCensus::Family(rule("bosco"))));
 }
 
 #[test]
@@ -281,4 +282,50 @@ fn a_spaceship_is_found_again_along_its_course() {
     );
     let far = Cell { x: cell.x, y: (cell.y + 20) % 300 };
     assert!(world.objects_at(far, &cpu(1)).unwrap().is_empty());
+}
+
+/// An empty world with some patterns, each drawn on across whatever edge it meets.
+fn drawn_across(rule: Rule, edges: Edges, patterns: &[(&str, Offset)]) -> Simulation {
+    let mut world = soup(rule, Size::new(40, 40), edges, 0.0, 0);
+    for &(text, corner) in patterns {
+        let (clip, topology) = (clip_from_text(text, rule).unwrap(), world.spec().topology());
+        let cells = clip.size().region().cells().filter(|&cell| clip.state(cell) == 1);
+        let places = cells.filter_map(|cell| topology.resolve(corner + cell.into()));
+        let places = places.map(|cell| world.origin() + cell.into()).collect();
+        world.edit(&Edit::Draw(crate::sim::Brush::ALIVE, places)).unwrap();
+    }
+    world
+}
+
+proptest! {
+    #![proptest_config(seeded(10))]
+
+    #[test]
+    fn objects_count_once_across_a_twisted_edge(
+        edges in any_odd_edges().prop_filter("it has an end", |it| it.is_twisted()),
+        code in prop::sample::select(vec!["xs7_2596", "xq4_153", "xp15_4r4z4r4", "xp2_318c"]),
+        (along, over) in (12..18i64, -3..0i64),
+        is_at_top: bool,
+    ) {
+        let corner = if is_at_top { Offset { x: along, y: over } } else { Offset { x: over, y: along } };
+        let world = &mut drawn_across(Rule::LIFE, edges, &[(code, corner)]);
+        let census = take(Survey::of(Scope::World, 1).quick(), world, 1);
+        prop_assert_eq!((counts(&census), census.unsettled_cells), ([(code, 1)].into(), 0));
+    }
+}
+
+#[test]
+fn what_meets_its_own_image_or_a_mirrored_rule_is_unsettled() {
+    let quick = |rule, edges, pattern| {
+        let census = take(
+            Survey::of(Scope::World, 1).quick(),
+            &mut drawn_across(rule, edges, &[pattern]),
+            1,
+        );
+        (census.objects(), census.unsettled_cells)
+    };
+    assert_eq!(quick(Rule::LIFE, Edges::Sphere, ("o!", Offset::default())), (0, 1));
+    let hexagonal = rule("B/S0123456H");
+    assert_eq!(quick(hexagonal, Edges::KLEIN, ("o$o!", Offset { x: 9, y: -1 })), (0, 2));
+    assert_eq!(quick(hexagonal, Edges::KLEIN, ("2o!", Offset { x: -1, y: 9 })).0, 1);
 }

@@ -18,7 +18,7 @@ pub struct Scratch {
 
 /// Tiles that cover what shows in `area`, and do not cross the edges of `region`.
 pub fn covering(topology: Topology, area: Area, region: Option<Region>, side: u32) -> Vec<Region> {
-    let parts: Vec<Region> = topology.repeats_in(area).map(|repeat| repeat.in_world).collect();
+    let parts: Vec<Region> = topology.images_in(area).iter().map(|image| image.in_world).collect();
     let cuts = |ends: fn(Region) -> [u32; 2]| {
         let mut cuts: BTreeSet<u32> = parts.iter().flat_map(|&it| ends(it)).collect();
         let (first, last) = (cuts.first().copied().unwrap_or(0), cuts.last().copied().unwrap_or(0));
@@ -49,16 +49,8 @@ pub fn read<W: WorldReader>(world: &mut W, area: Area, tile: &mut Placed) -> Res
     tile.corner = area.corner;
     tile.patch.reset(area.size, spec.state_layers().len());
     for (index, &layer) in spec.state_layers().iter().enumerate() {
-        // A small torus shows many times, in at most nine different parts.
-        let mut parts: Vec<(Region, Bitmap)> = Vec::new();
-        for repeat in spec.topology().repeats_in(area) {
-            let known = parts.iter().position(|(region, _)| *region == repeat.in_world);
-            if known.is_none() {
-                parts.push((repeat.in_world, world.read(layer, repeat.in_world)?));
-            }
-            let (_, cells) = &parts[known.unwrap_or(parts.len() - 1)];
-            tile.patch.add_bitmap(index, cells, repeat.in_area);
-        }
+        let add = |cells: &Bitmap, corner| tile.patch.add_bitmap(index, cells, corner);
+        spec.topology().unfold(area, |region| world.read(layer, region), add)?;
     }
     Ok(())
 }

@@ -1,0 +1,196 @@
+//! Finds a rule table by its name: inside a pattern's file, beside it, in some folders, or built in.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use super::input::Input;
+use super::suffix::Grid;
+use super::text::Lines;
+use super::{Body, Document, ReadError};
+use crate::rule::{MAX_TABLE_BYTES, Rule, RuleError, TableError, TableFault};
+
+/// The last two are those of Golly's older files, which have no sections.
+const EXTENSIONS: [&str; 3] = ["rule", "table", "tree"];
+
+/// A rule as a user or a file gives it, which may yet have to be found.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RuleName {
+    pub(super) spelling: Spelling,
+    /// The size and edges that follow it.
+    pub grid: Option<Grid>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Spelling {
+    Known(Rule),
+    Table(String),
+    Path(PathBuf),
+}
+
+impl Spelling {
+    pub fn of(text: &str) -> Result<Self, RuleError> {
+        match text.parse::<Rule>() {
+            Ok(rule) if rule.table_text().is_none() => Ok(Self::Known(rule)),
+            // A file of the same name comes before a table that is built in.
+            Ok(rule) => Ok(Self::Table(rule.to_string())),
+            Err(RuleError::NoTable(name)) => Ok(Self::Table(name)),
+            Err(error) => Err(error),
+        }
+    }
+}
+
+impl FromStr for RuleName {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let is_path = |text: &str| {
+            let extension = Path::new(text).extension().unwrap_or_default();
+            EXTENSIONS.iter().any(|it| extension.eq_ignore_ascii_case(it))
+        };
+        let (rule, grid) = if is_path(text) { (text, None) } else { Grid::split_off(text)? };
+        let spelling = match is_path(rule) {
+            true => Spelling::Path(rule.into()),
+            false => Spelling::of(rule).map_err(|error| error.to_string())?,
+        };
+        Ok(Self { spelling, grid })
+    }
+}
+
+/// The text of a table, with its lines where they were.
+#[derive(Clone, Debug)]
+pub struct TableText {
+    name: String,
+    text: String,
+    first_line: usize,
+    last_line: usize,
+}
+
+impl TableText {
+    /// Begins with the line of this `number`.
+    pub(super) fn new(name: &str, number: usize) -> Self {
+        Self { name: name.to_owned(), text: String::new(), first_line: number, last_line: number }
+    }
+
+    pub(super) fn add_line(&mut self, number: usize, text: &str) -> Result<(), ReadError> {
+        let breaks = number - std::mem::replace(&mut self.last_line, number);
+        if self.text.len() + breaks + text.len() >= MAX_TABLE_BYTES {
+            return Err(ReadError::OnLine {
+                line: number,
+                problem: TableFault::TooLong.to_string(),
+            });
+        }
+        self.text.extend(std::iter::repeat_n('\n', breaks));
+        self.text.push_str(text);
+        Ok(())
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of::<Self>() + self.name.len() + self.text.len()
+    }
+
+    fn rule(&self) -> Result<Rule, ReadError> {
+        let placed = |TableError { line, cause }| ReadError::OnLine {
+            line: self.first_line + line - 1,
+            problem: cause.to_string(),
+        };
+        Rule::from_table_text(&format!("{}\n", self.text), &self.name).map_err(placed)
+    }
+
+    fn in_file(path: &Path) -> Result<Self, ReadError> {
+        let mut table = Self::new(&path.file_stem().unwrap_or_default().to_string_lossy(), 1);
+        let mut lines = Lines::new(Input::new(File::open(path)?)?)?;
+        while let Some(line) = lines.next_line()? {
+            table.add_line(line.number, line.text)?;
+        }
+        Ok(table)
+    }
+}
+
+/// The folders in which tables are sought, after a pattern's own file and folder.
+#[derive(Clone, Debug, Default)]
+pub struct Tables {
+    folders: Vec<PathBuf>,
+}
+
+impl Tables {
+    pub fn in_folders(folders: impl IntoIterator<Item = PathBuf>) -> Self {
+        Self { folders: folders.into_iter().collect() }
+    }
+
+    /// The rule of this `name`, for the cells of `document` or for a soup.
+    pub fn rule(&self, name: &RuleName, document: Option<&Document>) -> Result<Rule, ReadError> {
+        match &name.spelling {
+            Spelling::Known(rule) => Ok(*rule),
+            Spelling::Path(path) => read_file(path),
+            Spelling::Table(name) => match document.and_then(|it| it.own_table(name)) {
+                Some(table) => table,
+                None => self.outside(name, document.and_then(|it| it.folder.as_deref())),
+            },
+        }
+    }
+
+    /// The rule to open `path` under, when the user's has this `name`. A table may be in the file
+    /// itself, so until then every state is let through.
+    pub fn rule_for_opening(&self, name: &RuleName, path: &Path) -> Result<Rule, ReadError> {
+        let Spelling::Table(name) = &name.spelling else { return self.rule(name, None) };
+        let outside = self.outside(name, path.parent()).ok();
+        Ok(outside.filter(|rule| rule.states() == 2).unwrap_or(any_table()))
+    }
+
+    fn outside(&self, name: &str, beside: Option<&Path>) -> Result<Rule, ReadError> {
+        let folders = || beside.into_iter().chain(self.folders.iter().map(PathBuf::as_path));
+        let mut paths =
+            folders().flat_map(|folder| EXTENSIONS.map(|it| folder.join(format!("{name}.{it}"))));
+        match paths.find(|path| path.is_file()) {
+            Some(path) => read_file(&path),
+            None => name.parse().map_err(|_| {
+                let shown = |it: &Path| Path::new(".").join(it).components().collect::<PathBuf>();
+                let folders = folders().map(|it| shown(it).display().to_string());
+                ReadError::NoTable { name: name.to_owned(), folders: folders.collect() }
+            }),
+        }
+    }
+
+    /// Gives a document that has just been read the table that it names.
+    pub(super) fn complete(&self, document: &mut Document) -> Result<(), ReadError> {
+        let Some(NamedInFile { name, line }) = document.named_rule.take() else { return Ok(()) };
+        let outside = || match self.outside(&name, document.folder.as_deref()) {
+            Err(error @ ReadError::NoTable { .. }) => {
+                Err(ReadError::OnLine { line, problem: error.to_string() })
+            }
+            found => found,
+        };
+        let rule = document.own_table(&name).or(document.rule.map(Ok)).unwrap_or_else(outside)?;
+        document.rule = Some(rule);
+        document.body.admit(rule)
+    }
+}
+
+/// The rule that a file names, and where.
+#[derive(Clone, Debug)]
+pub struct NamedInFile {
+    pub(super) name: String,
+    pub(super) line: usize,
+}
+
+impl Document {
+    fn own_table(&self, name: &str) -> Option<Result<Rule, ReadError>> {
+        if let Body::Snapshot(snapshot) = &self.body {
+            let rule = snapshot.spec.rule;
+            let is_it = rule.table_text().is_some() && rule.to_string().eq_ignore_ascii_case(name);
+            return is_it.then_some(Ok(rule));
+        }
+        self.tables.iter().find(|table| table.name.eq_ignore_ascii_case(name)).map(TableText::rule)
+    }
+}
+
+/// Stands for a table that has not been found yet, and has every state that one can have.
+pub(super) fn any_table() -> Rule {
+    Rule::LIFE.with_states(Rule::MAX_STATES)
+}
+
+fn read_file(path: &Path) -> Result<Rule, ReadError> {
+    let rule = TableText::in_file(path).and_then(|table| table.rule());
+    rule.map_err(|error| ReadError::InTable { path: path.to_owned(), error: error.into() })
+}
