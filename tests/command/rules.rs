@@ -84,7 +84,11 @@ fn a_table_that_came_inside_a_file_is_saved_with_it() {
     let folder = Folder::new();
     folder.write("dot.rle", format!("x = 1, y = 1, rule = Own\nA!\n{}", table("Own", 5)));
     folder.run("dot.rle --size 3 --steps 0 --engine reference -o dot.rle");
-    assert_eq!(letter(&folder, "dot.rle"), 'E');
+    folder.run("dot.rle --steps 0 --engine reference -o dot.world");
+    folder.run("dot.world --steps 0 --engine reference -o again.rle");
+    for arguments in ["dot.rle", "dot.world", "dot.world --rule own", "again.rle"] {
+        assert_eq!(letter(&folder, arguments), 'E', "{arguments}");
+    }
 }
 
 #[test]

@@ -6,18 +6,24 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::format::{Credits, MAX_GENERATION, ReadError};
-use crate::world::{Offset, Size, Spec};
+use crate::rule::Rule;
+use crate::world::{Edges, Offset, Size, Spec};
 
 /// The high bit and the line ends show up a transfer that treated the file as text.
 const SIGNATURE: &[u8; 8] = b"\x89CSW\r\n\x1a\n";
-const NEWEST_VERSION: u32 = 3;
+const NEWEST_VERSION: u32 = 4;
 /// From this version on, later releases may name rules and edges that this one does not know.
 const OPEN_VERSION: u32 = 3;
 /// A world may have moved on from the farthest place at which a pattern can start.
 const FARTHEST_ORIGIN: u64 = 1 << 61;
 
 fn longest_header(version: u32) -> u32 {
-    if version < OPEN_VERSION { 1 << 16 } else { 1 << 24 }
+    match version {
+        ..=2 => 1 << 16,
+        3 => 1 << 24,
+        // JSON may take six bytes for each of a table's.
+        _ => 1 << 26,
+    }
 }
 
 /// Whether these first bytes are a snapshot's, however few are left of it.
@@ -38,6 +44,9 @@ struct Header {
     origin: Option<[i64; 2]>,
     #[serde(default, skip_serializing_if = "Credits::is_empty")]
     credits: Credits,
+    /// The whole `.rule` file of a rule table.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    table: Option<String>,
 }
 
 pub struct Front {
@@ -51,7 +60,11 @@ impl Front {
     /// The oldest version that can hold the world, so that older releases open what they can run.
     /// They pass over credits, if those leave the header short enough.
     fn version(&self, header_length: u32) -> u32 {
-        if self.spec.is_on_plane() || header_length > longest_header(1) {
+        let Spec { rule, edges, .. } = self.spec;
+        if rule.block().is_none() || !matches!(edges, Edges::Torus | Edges::Bounded | Edges::Plane)
+        {
+            4
+        } else if self.spec.is_on_plane() || header_length > longest_header(1) {
             3
         } else if self.spec.rule.states() > 2 {
             2
@@ -88,8 +101,14 @@ impl Front {
     fn from_header(header: Header, version: u32) -> Result<Self, ReadError> {
         let unknown =
             if version < OPEN_VERSION { ReadError::Damaged } else { ReadError::NewerContent };
+        let named = header.rule.parse::<Rule>();
+        let rule = match &header.table {
+            Some(text) => Rule::from_table_text(text, &header.rule)
+                .map_err(|error| unknown(format!("in its rule table, {error}")))?,
+            None => named.clone().map_err(|error| unknown(format!("{error}")))?,
+        };
         let spec = Spec {
-            rule: header.rule.parse().map_err(|error| unknown(format!("{error}")))?,
+            rule,
             size: Size::checked(header.width, header.height).map_err(damaged)?,
             edges: header
                 .edges
@@ -98,16 +117,18 @@ impl Front {
             has_floor: header.floor,
         };
         spec.check_plane().map_err(damaged)?;
-        let [x, y] = header.origin.filter(|_| spec.is_on_plane()).unwrap_or_default();
+        let [x, y] = header.origin.unwrap_or_default();
+        let origin =
+            spec.edges.with_endless_coordinates(spec.edges.origin_of(spec.size), Offset { x, y });
         let front = Self {
             spec,
             generation: header.generation,
-            origin: Offset { x, y },
-            credits: header.credits.cleaned(),
+            origin,
+            credits: Credits { has_table: named != Ok(rule), ..header.credits.cleaned() },
         };
         if front.generation > MAX_GENERATION {
             return Err(damaged("its generation is out of range"));
-        } else if x.unsigned_abs().max(y.unsigned_abs()) > FARTHEST_ORIGIN {
+        } else if origin.x.unsigned_abs().max(origin.y.unsigned_abs()) > FARTHEST_ORIGIN {
             return Err(damaged("its origin is out of range"));
         } else if version < front.version(0) {
             return Err(damaged("its version cannot hold what its header describes"));
@@ -126,6 +147,7 @@ impl Front {
             floor: spec.has_floor,
             origin: spec.is_on_plane().then_some([origin.x, origin.y]),
             credits: self.credits.clone(),
+            table: spec.rule.table_text().map(str::to_owned),
         })?;
         let version = self.version(json.len() as u32);
         let bytes =

@@ -29,7 +29,7 @@ fn no_flipped_bit_in_a_snapshot_changes_the_world_unnoticed() {
     let with_byte = |at: usize, value| {
         meaning([&whole[..at], &[value], &whole[at + 1..]].concat()).unwrap_err()
     };
-    assert!(with_byte(8, 4).contains("newer cellscope"));
+    assert!(with_byte(8, 5).contains("newer cellscope"));
     assert!(
         with_byte(20, 0).contains("damaged")
             && with_byte(whole.len() - 1, !whole[whole.len() - 1]).contains("damaged")
@@ -64,7 +64,15 @@ fn a_stash_stays_in_memory_while_it_is_small() {
 #[test]
 fn a_world_takes_the_oldest_version_that_holds_it() {
     let wordy = "#C a comment\n".repeat(7000) + "3o!";
-    for (text, version) in [("3o!", 1), (LAYOUT, 1), (STAR_WARS, 2), (RLE, 1), (&wordy, 3)] {
+    for (text, version) in [
+        ("3o!", 1),
+        (LAYOUT, 1),
+        (STAR_WARS, 2),
+        (RLE, 1),
+        (&wordy, 3),
+        ("x = 1, y = 1, rule = B3/S23:S4\no!", 4),
+        ("x = 1, y = 1, rule = bosco:T4\no!", 4),
+    ] {
         let mut world = world_of(text.as_bytes(), WorldOptions::default()).unwrap();
         assert_eq!(written(Format::Snapshot, &mut world)[8], version);
     }
@@ -85,9 +93,9 @@ fn layers_that_no_world_can_have_are_called_damaged() {
 
 #[test]
 fn a_rule_or_edges_from_a_later_release_are_called_newer() {
-    for (rule, edges) in [("R5,C0,M1,S34..58,B34..45,NM", "torus"), ("B3/S23", "klein")] {
+    for (rule, edges) in [("W30", "torus"), ("B3/S23", "pretzel")] {
         let header = format!(
-            r#"{{"rule":"{rule}","width":1,"height":1,"edges":"{edges}","generation":0,"floor":false,"table":""}}"#
+            r#"{{"rule":"{rule}","width":1,"height":1,"edges":"{edges}","generation":0,"floor":false,"depth":1}}"#
         );
         let length = (header.len() as u32).to_le_bytes();
         let front = [&small_snapshot()[..8], &[3, 0, 0, 0], &length, header.as_bytes()].concat();
