@@ -3,8 +3,10 @@
 use super::arguments::RunArguments;
 use super::job::{CheckedRun, Outcome};
 use super::world::Loads;
-use super::{Status, UsageError};
+use super::{Status, UsageError, tell};
+use crate::rule::Rule;
 use crate::sim::SimError;
+use crate::world::Spec;
 
 pub fn run(arguments: &RunArguments) -> anyhow::Result<Status> {
     super::interrupt::catch_interrupts();
@@ -46,5 +48,20 @@ pub fn run(arguments: &RunArguments) -> anyhow::Result<Status> {
     // After a hang-up there is no terminal to print on, and the status must still say why.
     saved.and(if status == Status::Interrupted { Ok(()) } else { printed })?;
     jobs[0].explain(status, &report);
+    if arguments.world.file.is_some() && !arguments.json && status == Status::Done {
+        hint_at_other_part(report.spec);
+    }
     Ok(status)
+}
+
+/// A seat layout is most likely an input of the puzzle, which has two parts.
+fn hint_at_other_part(spec: Spec) {
+    let (own, other, name) = match spec.rule {
+        Rule::SEATS if spec.has_floor => (1, 2, "seats-visible"),
+        Rule::SEATS_VISIBLE if spec.has_floor => (2, 1, "seats"),
+        _ => return,
+    };
+    tell(format_args!(
+        "hint: that is the puzzle's part {own}; --rule {name} gives part {other}, and --compare {name} gives both"
+    ));
 }

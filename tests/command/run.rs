@@ -282,3 +282,18 @@ fn only_a_torus_that_nobody_asked_for_brings_a_warning_at_its_edge() {
         assert_eq!(warning(options), "", "{options}");
     }
 }
+
+#[test]
+fn a_seat_layout_brings_a_hint_of_the_puzzle_s_other_part() {
+    let folder = Folder::with("inputs/seats-example.txt");
+    let hint = |options| {
+        folder.cellscope(&format!("run seats-example.txt --until-stable {options}")).stderr
+    };
+    assert!(hint("").contains("--rule seats-visible gives part 2"));
+    assert!(hint("--rule seats-visible").contains("--rule seats gives part 1"));
+    assert!(
+        ["--json", "--rule seats:3", "--compare seats-visible"]
+            .iter()
+            .all(|it| !hint(it).contains("hint"))
+    );
+}
