@@ -82,7 +82,7 @@ impl Topology {
             Edges::Klein { along, is_shifted } => {
                 let [moved, crossed] = along.first([0, 1]);
                 if is_odd[crossed] {
-                    at[moved] = (mirrored[moved] + i64::from(is_shifted)) % sides[moved];
+                    at[moved] = (mirrored[moved] - i64::from(is_shifted)).rem_euclid(sides[moved]);
                 }
             }
             Edges::CrossSurface => {
@@ -243,7 +243,7 @@ mod tests {
             ("torus:y+1", "cdefa fabcd cdefa fabcd"),
             ("klein", "dfedf cabca fdefd acbac"),
             ("klein:y", "cdefa fabcd cdefa fabcd"),
-            ("klein:x+1", "edfed cabca fdefd bacba"),
+            ("klein:x+1", "fedfe cabca fdefd cbacb"),
             ("cross-surface", "afedc fabcd cdefa dcbaf"),
             ("tube:x", ".def. .abc. .def. .abc."),
             ("tube:y", "..... cabca fdefd ....."),

@@ -157,8 +157,14 @@ fn snapshots_of_every_released_format_open_whole() {
             "v3-plane.world",
             json!(["B3/S23", 256, 256, "plane", 1000, "b4a63e7f6f6fb2842baca8bfe235db7f"]),
         ),
-        ("v4-table.world", json!(["Turning", 22, 16, "klein:y+1", 7, "927013cf3d7373fee85991d9163669c6"])),
-        ("v4-tube.world", json!(["R2,C3,S5-9,B7-8", 512, 12, "tube:x", 9, "5f1adf10514da4fab59f33eaa2c5b9cf"])),
+        (
+            "v4-table.world",
+            json!(["Turning", 22, 16, "klein:y+1", 7, "927013cf3d7373fee85991d9163669c6"]),
+        ),
+        (
+            "v4-tube.world",
+            json!(["R2,C3,S5-9,B7-8", 512, 12, "tube:x", 9, "5f1adf10514da4fab59f33eaa2c5b9cf"]),
+        ),
     ] {
         let report =
             Folder::with(&format!("tests/data/snapshots/{file}")).run(&format!("{file} --steps 0"));
