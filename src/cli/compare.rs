@@ -2,14 +2,14 @@
 
 use anyhow::Context;
 
-use super::interrupt::{self, Interruptible};
+use super::interrupt::Interruptible;
 use super::job::{CheckedRun, Outcome};
 use super::report::{AgainstFirst, Divergence, Report};
 use super::statistics::{self, Destination};
 use super::{Status, warn};
 use crate::app::wording::{coverage, pane_letter, why_nothing_lives};
 use crate::engine::Backend;
-use crate::sim::{self, Comparison, SimError, Start};
+use crate::sim::{self, SimError};
 use crate::words;
 
 /// Each pane is a run of its own, so no more than two worlds are in memory at once.
@@ -60,7 +60,12 @@ pub fn run(jobs: &[CheckedRun<'_>], backend: &Backend) -> anyhow::Result<Status>
             break;
         }
         let last = last_chance([&outcomes[0].report, &outcomes[index].report]);
-        match divergence(backend, [jobs[0].start, jobs[index].start], last) {
+        match sim::find_divergence(
+            backend,
+            [jobs[0].start, jobs[index].start],
+            last,
+            &mut Interruptible,
+        ) {
             Err(SimError::Cancelled) => is_interrupted = true,
             found => {
                 standings[index].parted = Some(found?.map_or(Divergence::NotSeen, Divergence::At))
@@ -87,22 +92,11 @@ pub fn run(jobs: &[CheckedRun<'_>], backend: &Backend) -> anyhow::Result<Status>
 }
 
 /// The last generation in which two runs may diverge. Worlds that are both periodic and agree for
-/// the sum of their periods agree for ever.
+/// the sum of their periods agree for ever, and so do worlds that agree through either one's cycle.
 fn last_chance([a, b]: [&Report<'_>; 2]) -> u64 {
     let periods = a.stable.zip(b.stable).map_or(0, |(a, b)| a.period + b.period);
-    a.generation.max(b.generation).saturating_add(periods)
-}
-
-fn divergence(backend: &Backend, starts: [&Start; 2], last: u64) -> sim::Result<Option<u64>> {
-    if starts[0].spec == starts[1].spec {
-        return Ok(None);
-    }
-    let mut pair = Comparison::new(backend, &starts.map(Start::clone))?;
-    while pair.may_diverge_by(0, 1, last) {
-        pair.advance_within(last, last, &mut Interruptible)?;
-        interrupt::go_on()?;
-    }
-    Ok(pair.divergence(0, 1))
+    let cycles = [a.cycle, b.cycle].into_iter().flatten().map(|cycle| cycle.from + cycle.length);
+    cycles.fold(a.generation.max(b.generation).saturating_add(periods), u64::min)
 }
 
 fn table(outcomes: &[Outcome<'_>], standings: &[AgainstFirst]) -> String {

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::app::wording::{coverage, describe_stability};
 use crate::engine::Backend;
-use crate::sim::{CheckReport, Stable};
+use crate::sim::{CheckReport, Cycle, Stable};
 use crate::words;
 use crate::world::{Edges, Fingerprint, Offset, Spec};
 
@@ -24,6 +24,8 @@ pub struct Report<'a> {
     pub searched: Option<u64>,
     pub check: Option<CheckReport>,
     pub seconds: Duration,
+    /// One that let the run leave out periods.
+    pub cycle: Option<Cycle>,
 }
 
 /// Scripts rely on these keys: add to them, but never rename or remove one.
@@ -126,10 +128,11 @@ impl Report<'_> {
         let spec = self.spec;
         let counted = if spec.rule.is_seats() { " occupied seats" } else { "" };
         let updates = spec.size.area() as f64 * (self.generation - self.first_generation) as f64;
-        // A search runs more generations than it reports, and the plane has no one size.
+        // A search runs more generations than it reports, a jump fewer, and the plane has no one size.
         let has_rate = updates > 0.0
             && !spec.is_on_plane()
             && self.stable.is_none()
+            && self.cycle.is_none()
             && !self.seconds.is_zero();
         let rate = if has_rate {
             format!(", {}", words::cell_rate(updates / self.seconds.as_secs_f64()))

@@ -108,7 +108,7 @@ impl Simulation {
         let origin = along(self.origin.x, displacement.x).zip(along(self.origin.y, displacement.y));
         let origin = origin.map(|(x, y)| Offset { x, y }).filter(|it| it.is_within_reach());
         let Some(origin) = origin.filter(|_| cycles > 0 && self.can_jump()) else { return false };
-        self.generation += cycles * length;
+        (self.generation, self.has_jumped) = (self.generation + cycles * length, true);
         (self.origin, self.safe_until) = (origin, self.safe_until.saturating_add(cycles * length));
         true
     }

@@ -73,6 +73,8 @@ pub struct Simulation {
     pub(super) credits: Arc<Credits>,
     skipping: Skipping,
     pub(super) may_jump: bool,
+    /// Whether any period has been left out since the world was loaded.
+    pub(super) has_jumped: bool,
     pub(super) cycle_search: CycleSearch,
     pub(super) checker: Option<Box<dyn PassCheck>>,
 }
@@ -95,6 +97,7 @@ impl Simulation {
             credits: start.credits.clone(),
             skipping: Skipping::On,
             may_jump: false,
+            has_jumped: false,
             cycle_search: CycleSearch::NotBegun,
             checker: None,
         })
@@ -114,7 +117,7 @@ impl Simulation {
             start.overwrite(&mut *self.engine)?;
         }
         (self.generation, self.credits) = (start.generation, start.credits.clone());
-        (self.origin, self.checker) = (start.origin(), None);
+        (self.origin, self.checker, self.has_jumped) = (start.origin(), None, false);
         self.forget_future();
         Ok(())
     }

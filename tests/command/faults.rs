@@ -63,7 +63,9 @@ fn every_request_to_end_saves_the_output_and_the_checkpoint() {
 fn a_hang_up_that_was_to_be_ignored_is() {
     let folder = Folder::new();
     let mut nohup = Command::new("nohup");
-    nohup.arg(env!("CARGO_BIN_EXE_cellscope")).args(format!("run --size 64 {FOR_EVER}").split(' '));
+    nohup
+        .arg(env!("CARGO_BIN_EXE_cellscope"))
+        .args(format!("run --size 64 --no-skip {FOR_EVER}").split(' '));
     let mut run = start(nohup.current_dir(&folder.0));
     for _ in 0..3 {
         wait_until("there is a new checkpoint", || {

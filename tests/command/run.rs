@@ -303,3 +303,19 @@ fn a_seat_layout_brings_a_hint_of_the_puzzle_s_other_part() {
             .all(|it| !hint(it).contains("hint"))
     );
 }
+
+#[test]
+fn a_periodic_world_reaches_any_generation_with_its_statistics_and_comparison() {
+    let folder = Folder::with("inputs/glider.cells");
+    let far = "--size 32 --engine cpu --steps 1000000000000";
+    let rows = "--stats rows.csv --stats-every 400000000001";
+    let panes = folder.run(&format!("glider.cells {far} --compare highlife {rows}"));
+    let first = folder.run("glider.cells --size 32 --steps 0");
+    assert_eq!(
+        [&panes[1]["fingerprint"], &panes[1]["parted"]],
+        [&first["fingerprint"], &json!(null)]
+    );
+    let rows = folder.read("rows.csv");
+    let expected = ["0,5,5", "400000000001,5,5", "800000000002,5,5", "1000000000000,5,5"];
+    assert_eq!(Vec::from_iter(rows.lines().skip(1)), expected);
+}

@@ -9,7 +9,7 @@ fn copy(window: &mut Window) -> String {
     window.clipboard()
 }
 
-fn paste_at(window: &mut Window, text: &str, cell: [i64; 2]) {
+pub(super) fn paste_at(window: &mut Window, text: &str, cell: [i64; 2]) {
     window.0.event(egui::Event::Paste(text.to_owned()));
     window.until_it_says("Click to place");
     window.drag_through(&[cell]);
@@ -183,6 +183,8 @@ fn a_stroke_keeps_its_place_when_the_camera_crosses_the_seam() {
 fn a_drawing_that_waits_for_a_cancelled_replay_is_still_made() {
     let mut window = Window::blank(64);
     paste_at(&mut window, "bo$2bo$3o!", [10, 10]);
+    // Under this rule the cells never repeat, so the replay does not end.
+    window.apply(Action::SetRule(rule("seeds")));
     window.apply(Action::GoToGeneration(1 << 50));
     window.until_it_says("Replaying to generation");
     window.apply(Action::Edit(EditAction::SelectAll));

@@ -2,8 +2,13 @@
 
 use super::*;
 
-/// No test waits for a replay to get here.
 const FAR: u64 = 1 << 50;
+
+/// Begins a replay that never ends, as the cells never repeat under this rule.
+fn head_far_away(window: &mut Window) {
+    window.apply(Action::SetRule(rule("seeds")));
+    window.apply(Action::GoToGeneration(FAR));
+}
 
 fn go_to(window: &mut Window, generation: u64) {
     window.apply(Action::GoToGeneration(generation));
@@ -99,7 +104,7 @@ fn a_waiting_save_is_shown_survives_a_lost_device_and_is_finished_before_closing
 #[test]
 fn a_save_that_fails_or_is_cancelled_keeps_the_window_open() {
     let (mut window, folder) = (Window::new(128), tempfile::tempdir().unwrap());
-    window.apply(Action::GoToGeneration(FAR));
+    head_far_away(&mut window);
     window.apply(Action::UseFile(FileTask::Save, folder.path().join("far.world")));
     window.until_it_says("Waiting to save far.world");
     window.apply(Action::Close);
@@ -132,9 +137,19 @@ fn a_drawing_that_lies_after_the_saved_generation_is_still_asked_about() {
 }
 
 #[test]
+fn a_world_that_repeats_reaches_any_generation() {
+    let mut window = Window::blank(32);
+    super::editing::paste_at(&mut window, "bo$2bo$3o!", [10, 10]);
+    window.until_populations_are(&[5]);
+    go_to(&mut window, FAR);
+    assert_eq!(window.shown().generation, FAR);
+    window.until_populations_are(&[5]);
+}
+
+#[test]
 fn a_drawing_that_is_still_waiting_is_asked_about() {
     let mut window = Window::new(128);
-    window.apply(Action::GoToGeneration(FAR));
+    head_far_away(&mut window);
     draw(&mut window);
     window.apply(Action::Close);
     window.until_it_says("Close without saving?");
@@ -143,7 +158,7 @@ fn a_drawing_that_is_still_waiting_is_asked_about() {
 #[test]
 fn panes_that_are_closed_during_a_replay_are_the_ones_that_go() {
     let mut window = Window::new(128);
-    for name in ["highlife", "seeds", "maze"] {
+    for name in ["highlife", "seeds", "34-life"] {
         window.apply(Action::AddPane(rule(name), None));
     }
     window.settle();
@@ -154,7 +169,7 @@ fn panes_that_are_closed_during_a_replay_are_the_ones_that_go() {
     window.click("Cancel");
     window.settle();
     let rules: Vec<_> = window.shown().panes.iter().map(|pane| pane.spec.rule).collect();
-    assert_eq!((rules, window.state().focus), (vec![Rule::LIFE, rule("maze")], 1));
+    assert_eq!((rules, window.state().focus), (vec![Rule::LIFE, rule("34-life")], 1));
 }
 
 #[test]

@@ -181,6 +181,7 @@ impl<'a> CheckedRun<'a> {
             .then_some(arguments.max_steps),
             check: simulation.end_check(),
             seconds,
+            cycle: simulation.cycle(),
         };
         Ok(Outcome { report, status, saved })
     }

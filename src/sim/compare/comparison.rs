@@ -177,7 +177,7 @@ impl Comparison {
     }
 
     /// Whether the panes must run on to tell if these two diverge by `generation`.
-    pub fn may_diverge_by(&self, a: usize, b: usize, generation: u64) -> bool {
+    pub(super) fn may_diverge_by(&self, a: usize, b: usize, generation: u64) -> bool {
         let scripts = [a, b].map(|index| &self.panes[index].script);
         self.divergences.between(a, b).next_look(scripts).is_some_and(|look| look <= generation)
     }
@@ -189,7 +189,14 @@ impl Comparison {
     /// Makes the panes stop together as soon as they can, short of where they were heading.
     pub fn stop_short(&mut self) -> Result<()> {
         let generations = self.panes.iter().map(|pane| pane.simulation.generation);
-        self.sync_generation = generations.max().unwrap_or(self.sync_generation);
+        let latest = generations.max().unwrap_or(self.sync_generation);
+        // A pane that has jumped ahead comes back, because the others might never get there.
+        let runners = self.panes.iter().map(|pane| &pane.simulation).filter(|it| !it.has_jumped);
+        let reachable = runners.map(|it| it.generation).max().unwrap_or(latest);
+        if reachable < latest && reachable < self.destination {
+            return self.seek(reachable);
+        }
+        self.sync_generation = latest;
         self.destination = self.sync_generation;
         self.reading_due = self.reading_due.filter(|&due| due == self.sync_generation);
         self.synchronise()
@@ -217,7 +224,7 @@ impl Comparison {
     }
 
     /// The same, where no generation before `horizon` has to be shown.
-    pub fn advance_within(
+    pub(super) fn advance_within(
         &mut self,
         goal: u64,
         horizon: u64,

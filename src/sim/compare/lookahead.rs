@@ -9,7 +9,7 @@ use crate::sim::{Result, Simulation};
 use crate::world::Spec;
 
 /// Most pairs diverge at once, and for those a copy of the cells would be wasted.
-const FIRST_WAIT: u64 = 2;
+pub(super) const FIRST_WAIT: u64 = 2;
 const SLICE: Duration = Duration::from_millis(4);
 
 /// One for each pair of panes that has not diverged.
@@ -72,7 +72,7 @@ impl Lookahead {
             match run.advance(STRIDE) {
                 Progress::Equal => self.until += u64::from(STRIDE),
                 Progress::EqualForEver => (self.until, self.run) = (u64::MAX - 1, None),
-                Progress::EqualFor(generations) => {
+                Progress::DiffersAfter(generations) | Progress::UnknownAfter(generations) => {
                     (self.until, self.run) = (self.until + u64::from(generations), None);
                 }
             }

@@ -6,10 +6,12 @@ mod comparison;
 mod divergences;
 mod lookahead;
 mod paired;
+mod parting;
 mod scenario;
 mod search;
 
 pub use backfill::Backfill;
 pub use comparison::{Comparison, MOST_PANES};
+pub use parting::find_divergence;
 pub use scenario::Scenario;
 pub use search::{Search, Settling};

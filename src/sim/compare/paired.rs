@@ -42,8 +42,10 @@ pub(super) enum Progress {
     Equal,
     /// Every tile is asleep.
     EqualForEver,
-    /// The run is over. The next generation differs, or cannot be told.
-    EqualFor(u32),
+    /// The run is over: so many more generations were equal, and the next differs.
+    DiffersAfter(u32),
+    /// The same, but the next cannot be told.
+    UnknownAfter(u32),
 }
 
 /// A tile with its margins, and the next generation under each rule.
@@ -117,11 +119,14 @@ impl PairedRun {
         for done in (0..generations).step_by(PASS as usize) {
             let (mut equal, mut changes) = (PASS, Vec::new());
             for &tile in &self.awake {
-                equal = self.run_tile(tile, equal, &mut windows);
+                let Some(agreed) = self.run_tile(tile, equal, &mut windows) else {
+                    return Progress::UnknownAfter(done);
+                };
+                equal = agreed;
                 changes.extend(self.change_of(tile, &windows.now).map(|change| (tile, change)));
             }
             if equal < PASS {
-                return Progress::EqualFor(done + equal);
+                return Progress::DiffersAfter(done + equal);
             }
             self.awake.clear();
             for (tile, (changed, rows)) in changes {
@@ -134,20 +139,21 @@ impl PairedRun {
             if self.awake.is_empty() {
                 return Progress::EqualForEver;
             } else if self.awake.len() > MOST_AWAKE {
-                return Progress::EqualFor(done + PASS);
+                return Progress::UnknownAfter(done + PASS);
             }
         }
         Progress::Equal
     }
 
-    /// Runs a tile in `windows` for up to `limit` generations, and says in how many the rules agreed.
-    fn run_tile(&self, tile: Cell, limit: u32, windows: &mut Windows) -> u32 {
+    /// Runs a tile in `windows` for up to `limit` generations, and says in how many the rules agreed,
+    /// unless that depends on an edge that is not known.
+    fn run_tile(&self, tile: Cell, limit: u32, windows: &mut Windows) -> Option<u32> {
         let is_at_edge = self.read_window(tile, windows);
         let Windows { now, next, inside } = windows;
         if now.iter().all(|&row| row == 0) {
-            return limit;
+            return Some(limit);
         } else if is_at_edge && !self.knows_edges {
-            return 0;
+            return None;
         }
         let Size { width, height } = self.region_of(tile).size;
         let (columns, rows) =
@@ -160,14 +166,14 @@ impl PairedRun {
             let layers = next[0].chunks_exact(WINDOW_ROWS).zip(next[1].chunks_exact(WINDOW_ROWS));
             let pairs = layers.flat_map(|(a, b)| a[rows.clone()].iter().zip(&b[rows.clone()]));
             if next[0] != next[1] && pairs.fold(0, |all, (a, b)| all | a ^ b) & columns != 0 {
-                return generation;
+                return Some(generation);
             }
             std::mem::swap(now, &mut next[0]);
             for layer in now.chunks_exact_mut(WINDOW_ROWS).filter(|_| is_at_edge) {
                 layer.iter_mut().zip(&*inside).for_each(|(row, inside)| *row &= inside);
             }
         }
-        limit
+        Some(limit)
     }
 
     /// Says whether the window reaches past a dead edge.

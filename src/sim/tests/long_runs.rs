@@ -91,6 +91,18 @@ fn an_edit_ends_a_cycle() {
 }
 
 #[test]
+fn a_replay_can_be_stopped_after_one_pane_has_jumped_to_its_end() {
+    let starts = ["B/S", "34-life"].map(|it| soup_under(it, Size::new(16, 16), Edges::Torus));
+    let mut panes = Comparison::new(&Backend::Reference, &starts).unwrap();
+    panes.seek(FAR).unwrap();
+    while panes.panes()[0].simulation.generation() < FAR {
+        panes.advance_briefly(0, &mut Unwatched).unwrap();
+    }
+    panes.stop_short().unwrap();
+    assert_eq!(panes.generation(), panes.panes()[1].simulation.generation());
+}
+
+#[test]
 fn panes_that_have_not_diverged_run_in_whole_passes() {
     let size = Size::new(300, 301);
     let starts =
@@ -134,6 +146,7 @@ proptest! {
         let backend = Backend::Cpu(cpu());
         let [mut a, mut b] = starts.each_ref().map(|start| Simulation::new(&backend, start).unwrap());
         [&mut a, &mut b].into_iter().for_each(|world| drop(world.edit(&fill).unwrap()));
+        let filled = [&mut a, &mut b].map(|it| Start::from(crate::format::stash(&mut it.reader(&mut Unwatched), 1 << 20).unwrap()));
         let expected = (0..=200).find(|&generation| {
             [&mut a, &mut b].into_iter().for_each(|world| world.advance_to(generation, &mut Unwatched).unwrap());
             if edges[0] == Edges::Plane {
@@ -145,5 +158,6 @@ proptest! {
         panes.change([0, 1], Intervention::Edit(fill)).unwrap();
         panes.go_to(200, &mut Unwatched).unwrap();
         prop_assert_eq!(panes.divergence(0, 1), expected);
+        prop_assert_eq!(find_divergence(&backend, filled.each_ref(), 200, &mut Unwatched).unwrap(), expected);
     }
 }

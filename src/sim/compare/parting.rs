@@ -1,0 +1,49 @@
+//! Finds where two worlds diverge, when nothing else is wanted of them.
+
+use super::comparison::Comparison;
+use super::lookahead::FIRST_WAIT;
+use super::paired::{PairedRun, Progress};
+use crate::engine::Backend;
+use crate::sim::extent::STRIDE;
+use crate::sim::{Activity, Result, Start, Watcher};
+
+/// The first generation up to `last` in which the worlds that have these starts differ.
+pub fn find_divergence(
+    backend: &Backend,
+    starts: [&Start; 2],
+    last: u64,
+    watcher: &mut dyn Watcher,
+) -> Result<Option<u64>> {
+    if starts[0].spec == starts[1].spec {
+        return Ok(None);
+    }
+    let mut pair = Comparison::new(backend, &starts.map(Start::clone))?;
+    let run_on = |pair: &mut Comparison, goal: u64, watcher: &mut dyn Watcher| {
+        while pair.may_diverge_by(0, 1, goal) {
+            pair.advance_within(goal, goal, watcher)?;
+            watcher.on_progress(&mut pair.panes[0].simulation, Activity::Advancing)?;
+        }
+        Result::Ok(())
+    };
+    run_on(&mut pair, last.min(starts[0].generation + FIRST_WAIT - 1), watcher)?;
+    if pair.may_diverge_by(0, 1, last) {
+        // Where a paired run can tell, the engines need not run at all.
+        let world = &mut pair.panes[0].simulation;
+        let (mut generation, mut run) = (world.generation(), PairedRun::of(world, starts[1].spec)?);
+        while let Some(progress) = run.as_mut().map(|run| run.advance(STRIDE)) {
+            match progress {
+                Progress::Equal if generation + u64::from(STRIDE) < last => {
+                    generation += u64::from(STRIDE)
+                }
+                Progress::Equal | Progress::EqualForEver => return Ok(None),
+                Progress::DiffersAfter(equal) => {
+                    return Ok(Some(generation + u64::from(equal) + 1).filter(|&at| at <= last));
+                }
+                Progress::UnknownAfter(_) => run = None,
+            }
+            watcher.on_progress(world, Activity::Advancing)?;
+        }
+    }
+    run_on(&mut pair, last, watcher)?;
+    Ok(pair.divergence(0, 1))
+}
