@@ -1,13 +1,13 @@
 //! Choosing and reading files, off the window's thread.
 
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
+use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use super::controller::{File, Source, Wake};
 use super::wording::short_name;
 use crate::app::model::state::FileTask;
-use crate::format::{self, Document, Format, ReadError, Tables};
+use crate::format::{self, Document, Format, ReadError, RuleName, Tables};
 use crate::rule::Rule;
 use crate::world::Clip;
 
@@ -60,7 +60,7 @@ impl FileTask {
     /// A name for a file that is to be written, and the extensions that it may have.
     pub fn suggestion(self) -> Option<(String, Vec<&'static str>)> {
         let (stem, extensions) = match self {
-            Self::Open | Self::OpenFolder => return None,
+            Self::Open | Self::OpenFolder | Self::OpenRule => return None,
             Self::Save => {
                 ("untitled", [&Format::ALL.map(Format::extension)[..], &["png"]].concat())
             }
@@ -78,6 +78,7 @@ pub enum FileEvent {
     Chosen(FileTask, PathBuf),
     NoSystemDialog(FileTask),
     Read(PathBuf, Result<OpenedFile, ReadError>),
+    ReadRule(Result<Rule, ReadError>),
     Pasted(Result<Clip, ReadError>),
 }
 
@@ -137,6 +138,14 @@ impl Files {
         self.in_background(move || {
             let opened = OpenedFile::read(&path, None, &tables);
             Some(FileEvent::Read(path, opened))
+        });
+    }
+
+    /// Looks in the open file's `document` too.
+    pub fn find_rule(&self, name: RuleName, document: Option<Arc<Document>>) {
+        let tables = self.tables.clone();
+        self.in_background(move || {
+            Some(FileEvent::ReadRule(tables.rule(&name, document.as_deref())))
         });
     }
 

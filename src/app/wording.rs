@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use crate::rule::letter_of;
+use crate::rule::{Rule, letter_of};
 use crate::sim::census::{Census, Find, Species};
 use crate::sim::{CheckMode, CheckReport, Probe, Stable};
 use crate::words::grouped;
-use crate::world::{Area, Spec};
+use crate::world::{Area, Edges, Spec};
 
 pub fn short_name(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).display().to_string()
@@ -15,6 +15,64 @@ pub fn short_name(path: &Path) -> String {
 /// What a pane is called.
 pub fn pane_letter(index: usize) -> char {
     char::from(b'A' + index as u8)
+}
+
+pub struct PuzzlePart {
+    pub rule: Rule,
+    pub title: &'static str,
+    pub neighbours: &'static str,
+}
+
+/// Advent of Code 2020, day 11.
+pub const PUZZLE_PARTS: [PuzzlePart; 2] = [
+    PuzzlePart { rule: Rule::SEATS, title: "Part 1", neighbours: "adjacent seats" },
+    PuzzlePart { rule: Rule::SEATS_VISIBLE, title: "Part 2", neighbours: "seats in sight" },
+];
+
+pub fn edges_title(edges: Edges) -> &'static str {
+    match edges {
+        Edges::Torus => "Torus",
+        Edges::Bounded => "Bounded",
+        Edges::Plane => "Plane",
+        Edges::Strip(_) => "Strip",
+        Edges::Tube(_) => "Tube",
+        Edges::ShiftedTorus { .. } => "Shifted torus",
+        Edges::Klein { .. } => "Klein bottle",
+        Edges::CrossSurface => "Cross-surface",
+        Edges::Sphere => "Sphere",
+    }
+}
+
+/// A world's edges and size, as in `Torus, 64x64`.
+pub fn describe_world(spec: Spec) -> String {
+    let title = edges_title(spec.edges);
+    match spec.edges {
+        Edges::Plane => "Unbounded plane".to_owned(),
+        Edges::Strip(along) | Edges::Tube(along) => {
+            format!("{title}, {} cells wide", along.first([spec.size.width, spec.size.height])[1])
+        }
+        _ => format!("{title}, {}", spec.size),
+    }
+}
+
+/// What a population is a number of.
+pub fn counted_cells(rule: Rule, population: u64) -> &'static str {
+    match (rule.is_seats(), population) {
+        (true, 1) => "occupied seat",
+        (true, _) => "occupied seats",
+        (false, 1) => "live cell",
+        (false, _) => "live cells",
+    }
+}
+
+/// A state's name, with its number where several have that name.
+pub fn state_title(rule: Rule, state: u8) -> String {
+    let name = rule.state_name(state);
+    match state {
+        _ if rule.is_seats() => format!("{name} seat"),
+        2.. if rule.colours().is_none() => format!("{name}, state {state}"),
+        _ => name.to_owned(),
+    }
 }
 
 /// The verdict of a search for a repeat. `number` spells the numbers.
@@ -63,6 +121,14 @@ pub fn explain(probe: &Probe) -> String {
     };
     if !probe.is_seat {
         return "floor, which never changes".to_owned();
+    }
+    if rule.block().is_none() {
+        return match next == probe.state {
+            true => format!("{}: stays so", state_title(rule, next)),
+            false => {
+                format!("{}: becomes {}", state_title(rule, probe.state), state_title(rule, next))
+            }
+        };
     }
     if let Some(tolerance) = rule.tolerance() {
         let sees = format!("sees {count} occupied");

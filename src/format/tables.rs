@@ -40,14 +40,20 @@ impl Spelling {
     }
 }
 
+impl RuleName {
+    /// The table in a file, if its name ends as a table's does.
+    pub fn of_file(path: &Path) -> Option<Self> {
+        let extension = path.extension()?;
+        let is_table = EXTENSIONS.iter().any(|it| extension.eq_ignore_ascii_case(it));
+        is_table.then(|| Self { spelling: Spelling::Path(path.to_owned()), grid: None })
+    }
+}
+
 impl FromStr for RuleName {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let is_path = |text: &str| {
-            let extension = Path::new(text).extension().unwrap_or_default();
-            EXTENSIONS.iter().any(|it| extension.eq_ignore_ascii_case(it))
-        };
+        let is_path = |text: &str| Self::of_file(Path::new(text)).is_some();
         let (rule, grid) = if is_path(text) { (text, None) } else { Grid::split_off(text)? };
         let spelling = match is_path(rule) {
             true => Spelling::Path(rule.into()),

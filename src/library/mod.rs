@@ -45,6 +45,10 @@ pub struct Entry {
 }
 
 impl Entry {
+    pub fn document(&self) -> format::Document {
+        format::read(self.rle.as_bytes(), None).expect("the tests read every entry")
+    }
+
     pub fn clip(&self) -> Clip {
         format::clip_from_text(self.rle, Rule::LIFE).expect("the tests read every entry")
     }

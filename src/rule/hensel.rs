@@ -50,10 +50,16 @@ pub fn letter_of(neighbours: Neighbours) -> Option<char> {
     LETTERS[usize::from(neighbours.0)]
 }
 
+/// Each letter of a count in alphabetical order, with one arrangement that has it.
+pub fn shapes_of(count: u32) -> Vec<(char, Neighbours)> {
+    let members = (count.min(8 - count) as usize).checked_sub(1).map(|index| MEMBERS[index]);
+    let arrangement = |member: u8| Neighbours(if count > 4 { !member } else { member });
+    members.into_iter().flatten().map(|&(letter, member)| (letter, arrangement(member))).collect()
+}
+
 /// In alphabetical order.
 pub(super) fn letters_for(count: u32) -> String {
-    let members = (count.min(8 - count) as usize).checked_sub(1).map(|index| MEMBERS[index]);
-    members.into_iter().flatten().map(|&(letter, _)| letter).collect()
+    shapes_of(count).into_iter().map(|(letter, _)| letter).collect()
 }
 
 /// One half of a rule, such as `2-a3`, or `None` if turning or mirroring changes its outcome.

@@ -22,7 +22,7 @@ pub use family::{
     Span, Suffix, Sums, Surroundings, TableError, TableFault, Test, Tree,
 };
 use family::{Family, Larger, Marked, Seats, Table};
-pub use hensel::letter_of;
+pub use hensel::{letter_of, shapes_of};
 pub use map::Map;
 pub use named::{NAMED_RULES, NamedRule};
 pub use neighbours::{Direction, Neighbourhood, Neighbours};

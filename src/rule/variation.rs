@@ -119,6 +119,22 @@ impl Rule {
         }
     }
 
+    /// Changes the outcome of all the arrangements that have the count and the Hensel letter of `shape`.
+    /// Only a rule that takes notice of all eight neighbours changes.
+    pub fn with_shape_toggled(self, half: Half, shape: Neighbours) -> Self {
+        let name_of = |around: Neighbours| (around.0.count_ones(), super::letter_of(around));
+        self.changing_base(|base| {
+            let (Self::LifeLike(table), Neighbourhood::Moore) = (base, base.neighbourhood()) else {
+                return base;
+            };
+            let map = Map::from_fn(|alive, around| {
+                table.lives(alive, around)
+                    != (alive == half.is_for_live() && name_of(around) == name_of(shape))
+            });
+            Self::from_map(Neighbourhood::Moore, map).with_states(base.states())
+        })
+    }
+
     fn block_toggled(self, half: Half, count: u32) -> Self {
         let outcome = self.outcome(half, count) != Some(true);
         let map = Map::from_fn(|alive, around| {

@@ -32,6 +32,12 @@ impl Spec {
         }
     }
 
+    /// The closest place that is shown with a cell, when the top left one is at `origin`.
+    pub fn nearest_place(self, place: Offset, origin: Offset) -> Offset {
+        let inside = self.topology().nearest(place - origin) + origin;
+        self.edges.with_endless_coordinates(inside, place)
+    }
+
     /// The size of the largest selection or paste.
     pub fn largest_size(self) -> Size {
         self.edges.with_endless_sides(self.size, Size::new(Size::MAX_SIDE, Size::MAX_SIDE))

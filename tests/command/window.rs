@@ -60,11 +60,11 @@ impl Display {
         pixels.iter().filter(|&&pixel| u32::from_le_bytes(pixel) & 0xff_ffff == rgb).count()
     }
 
-    /// The example fits at 68 pixels a seat, of which grid lines take a row and a column.
+    /// The example fits at 63 pixels a seat, of which grid lines take a row and a column.
     #[track_caller]
     fn await_occupied_seats(&self, seats: usize) {
         wait_until(&format!("{seats} seats are painted occupied"), || {
-            self.pixels_coloured(0xffc857) / (67 * 67) == seats
+            self.pixels_coloured(0xffc857) / (62 * 62) == seats
         });
     }
 }
@@ -92,8 +92,8 @@ fn the_window_steps_the_example_and_survives_a_lost_device_and_odd_sizes() {
     display.await_title("generation 3");
     display.await_occupied_seats(51);
 
-    // "Run until stable" is under the figures, on the left.
-    display.xdotool("mousemove 80 200 sleep 0.3 click 1");
+    // "Run until stable" is in the bottom right corner.
+    display.xdotool("mousemove 1210 776 sleep 0.3 click 1");
     display.await_title("generation 5");
     display.await_occupied_seats(37);
 

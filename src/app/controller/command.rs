@@ -95,6 +95,8 @@ pub enum Change {
         rule: Rule,
         density: Option<Density>,
     },
+    /// Starts over with one pane for each of these rules, all taking after the first pane.
+    Rules(Vec<Rule>),
     Duplicate {
         pane: PaneId,
         flipped: Option<Offset>,
@@ -153,7 +155,7 @@ impl Command {
             Self::Pause | Self::Cancel => {
                 Effects { ends_replay: true, keeps_verdicts: true, ..stops }
             }
-            Self::Step(_) | Self::Job(_) | Self::Change(Blank) => stops,
+            Self::Step(_) | Self::Job(_) | Self::Change(Blank | Change::Rules(_)) => stops,
             Self::Copy { .. } | Self::Change(Change::Stroke(Stroke { is_first: false, .. })) => {
                 Effects { keeps_verdicts: true, ..runs_on }
             }

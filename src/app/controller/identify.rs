@@ -22,8 +22,9 @@ impl Identified {
         simulation: &mut Simulation,
         cpu: &Cpu,
     ) -> sim::Result<()> {
-        let (before, Pointing { cursor, selection, pinned }) = (self.asked, asked);
-        if have_changed || cursor != before.cursor {
+        let (before, Pointing { cursor, hovered_pane, selection, pinned }) = (self.asked, asked);
+        if have_changed || (cursor, hovered_pane) != (before.cursor, before.hovered_pane) {
+            let cursor = cursor.filter(|_| hovered_pane == Some(pane));
             let finds = cursor.map(|place| objects_at(place, simulation, cpu)).transpose()?;
             self.hovered = finds.into_iter().flatten().next();
         }

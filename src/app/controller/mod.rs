@@ -27,10 +27,10 @@ pub use clock::Speed;
 pub use command::{Change, Command, Sharing, Stroke, Task};
 use machine::Controller;
 pub use mailbox::{Mailbox, Wake};
-pub use recipe::{File, Origin, Recipe, Source};
+pub use recipe::{File, Origin, Recipe, Source, suited_density};
 pub use status::{
-    Censuses, Event, Identified, Note, PaneCensus, Pictures, Progress, Shown, ShownDifference,
-    ShownPane, Status, Timeline, Tone,
+    Censuses, Event, Identified, Note, PaneCensus, PaneVerdict, Pictures, Progress, Shown,
+    ShownDifference, ShownPane, Status, Timeline, Tone,
 };
 pub use undo::Recoverable;
 pub use view_settings::{Look, PinnedCourse, Pointing, Tile, ViewSettings, centre_on, framed_life};

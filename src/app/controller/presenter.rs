@@ -277,7 +277,7 @@ impl Presenter {
         if let Some(blocks) = wanted {
             let options = PictureOptions {
                 earlier: [detail.as_deref().or(displaced.as_deref()), overview.as_deref()],
-                counts_neighbours: look.heat_map,
+                counts_neighbours: look.neighbour_count,
                 tints_awake: look.tints_awake && self.load != Load::Resting,
                 ..options
             };

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::format::{self, Document};
+use crate::rule::{NamedRule, Rule};
 use crate::sim::{self, Start, WorldOptions};
-use crate::world::Edges;
+use crate::world::{Density, Edges};
 
 /// A file as it was read, kept so that it can be placed again.
 #[derive(Clone, Debug)]
@@ -20,6 +21,7 @@ pub enum Source {
     Blank,
     /// What had been drawn, when the world was given another size.
     Drawing,
+    Library,
     StandardInput,
     Path(PathBuf),
 }
@@ -67,6 +69,12 @@ pub(super) fn start_from(file: Option<&File>, options: WorldOptions) -> sim::Res
         Some(file) => Start::from_document(&file.document, options),
         None => Ok(Start::soup(options)),
     }
+}
+
+/// The density at which a named rule comes to life, if another rule's soup is unlikely to do for it.
+pub fn suited_density(rule: Rule) -> Option<Density> {
+    let named = NamedRule::of(rule).filter(|_| matches!(rule, Rule::Larger(_) | Rule::Table(_)));
+    Density::new(named?.density)
 }
 
 /// Where the worlds came from. A new one means that they have nothing to do with the last.

@@ -21,8 +21,8 @@ pub struct Status {
     pub job: Option<Progress>,
     /// The outcome of the last job, for as long as the worlds stay as it left them.
     pub verdict: Option<Note>,
-    /// The same for each pane, where there are several.
-    pub pane_verdicts: Vec<Note>,
+    /// For the first panes, in order, after a search for a repeat.
+    pub pane_verdicts: Vec<PaneVerdict>,
     /// The last census, which may be of worlds that have since been replaced.
     pub censuses: Option<Arc<Censuses>>,
     /// Whether the job is a census.
@@ -39,6 +39,15 @@ pub struct Status {
     pub is_writing: bool,
     /// Whether `shown` has the effect of every command so far.
     pub is_up_to_date: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct PaneVerdict {
+    pub note: Note,
+    /// For a pane that has no room for the note.
+    pub brief: String,
+    /// The final population, if the world came to rest from its start with nothing changed on the way.
+    pub answer: Option<u64>,
 }
 
 /// What the window hears of once.
@@ -92,6 +101,11 @@ impl Shown {
         self.panes[0].spec.is_on_plane()
     }
 
+    /// Places are numbered anew whenever this changes.
+    pub fn endless_axes(&self) -> [bool; 2] {
+        self.panes[0].spec.edges.endless_axes()
+    }
+
     /// The box of every pane's live cells, while the camera keeps them in view.
     pub fn live_bounds(&self) -> Option<Area> {
         self.panes
@@ -138,7 +152,7 @@ impl ShownPane {
     /// The shared camera, made to suit this pane, unless it is still set for another world.
     pub fn seen_through(&self, camera: Camera) -> Option<Camera> {
         let is_for_this = if self.spec.is_on_plane() {
-            camera.edges() == self.spec.edges
+            camera.edges().endless_axes() == self.spec.edges.endless_axes()
         } else {
             camera.extent() == self.extent()
         };
@@ -152,8 +166,10 @@ impl ShownPane {
 
     /// The same place as the world numbers it, unless it is past an edge.
     pub fn resolve(&self, place: Offset) -> Option<Offset> {
-        let inside = self.cell_at(place).map(|cell| self.corner + cell.into());
-        inside.or(self.spec.is_on_plane().then_some(place))
+        let (edges, corner) = (self.spec.edges, self.corner);
+        let cell = self.cell_at(edges.with_endless_coordinates(place, corner))?;
+        let is_shown = self.spec.nearest_place(place, corner) == place;
+        is_shown.then(|| edges.with_endless_coordinates(corner + cell.into(), place))
     }
 }
 

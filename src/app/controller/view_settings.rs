@@ -30,6 +30,8 @@ impl ViewSettings {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Pointing {
     pub cursor: Option<Offset>,
+    /// The pane that the cursor is in, which alone names the object there.
+    pub hovered_pane: Option<PaneId>,
     pub selection: Option<Area>,
     pub pinned: Option<PinnedCourse>,
 }
@@ -44,7 +46,7 @@ pub struct PinnedCourse {
 pub struct Look {
     pub history: bool,
     pub reduce_flashing: bool,
-    pub heat_map: bool,
+    pub neighbour_count: bool,
     pub tints_awake: bool,
     pub plots: bool,
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::recipe::start_from;
+use super::recipe::{start_from, suited_density};
 use super::undo::{Moment, Recoverable, UndoStack};
 use super::{Change, File, Origin, Recipe, Sharing, Source, Stroke};
 use crate::engine::Backend;
@@ -198,13 +198,14 @@ impl Workspace {
                 None
             }
             Change::Preset { pane, rule }
-                if file.is_none() && spec_of(pane)?.has_floor != rule.is_seats() =>
+                if file.is_none() && needs_another_soup(spec_of(pane)?, rule) =>
             {
                 let pane = comparison.index_of(pane)?;
-                let start = start_from(
-                    None,
-                    WorldOptions { rule: Some(rule), edges: None, density: None, ..panes[pane] },
-                )?;
+                let options = WorldOptions {
+                    density: suited_density(rule),
+                    ..beside(panes[pane], rule, None)
+                };
+                let start = start_from(None, options)?;
                 return comparison.restore(&comparison.restarted_with(pane, start, pane)?);
             }
             Change::Rule { pane, rule } | Change::Preset { pane, rule } => {
@@ -224,6 +225,13 @@ impl Workspace {
                 let like = comparison.index_of(like)?;
                 let start = start_from(file.as_ref(), beside(panes[like], rule, density))?;
                 return comparison.restore(&comparison.restarted_with(panes.len(), start, like)?);
+            }
+            Change::Rules(rules) => {
+                (1..panes.len()).rev().for_each(|pane| comparison.remove(pane));
+                return rules.into_iter().enumerate().try_for_each(|(index, rule)| {
+                    let start = start_from(file.as_ref(), beside(panes[0], rule, None))?;
+                    comparison.restore(&comparison.restarted_with(index, start, 0)?)
+                });
             }
             Change::Duplicate { pane, flipped } => {
                 comparison.duplicate(comparison.index_of(pane)?)?;
@@ -275,6 +283,12 @@ fn options_of(pane: &Pane) -> WorldOptions {
         density: soup.map(|soup| soup.density),
         seed: soup.map(|soup| soup.seed),
     }
+}
+
+/// Whether a preset would show nothing of itself in the soup of a world like `spec`.
+fn needs_another_soup(spec: Spec, preset: Rule) -> bool {
+    spec.has_floor != preset.is_seats()
+        || suited_density(preset).or(suited_density(spec.rule)).is_some()
 }
 
 /// A rule of the same kind shares the other pane's soup and edges. Any other takes its defaults.

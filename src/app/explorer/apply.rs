@@ -13,10 +13,10 @@ use crate::app::model::command_line::CommandLine;
 use crate::app::model::editing::{EditAction, Subject};
 use crate::app::model::navigation::{Movement, Viewpoint};
 use crate::app::model::state::{Dialog, FileTask};
-use crate::app::wording::{abridged, pane_letter, short_name};
+use crate::app::wording::{PUZZLE_PARTS, abridged, pane_letter, short_name};
 use crate::bench::{self, ChartFormat};
 use crate::device::GpuError;
-use crate::format::{self, Format};
+use crate::format::{self, Format, RuleName};
 use crate::record::Container;
 use crate::sim::{PaneId, Reading};
 use crate::world::Offset;
@@ -43,6 +43,14 @@ impl Explorer {
                 self.mailbox.send(Command::GoToGeneration(generation));
             }
             Action::RunUntilStable => self.mailbox.send(Command::Job(Task::RunUntilStable)),
+            Action::RunFlatOut => {
+                state.preferences.set_speed(Speed::FLAT_OUT);
+                self.mailbox.send(Command::Run);
+            }
+            Action::SolvePuzzle => {
+                self.change(Change::Rules(PUZZLE_PARTS.map(|part| part.rule).into()));
+                self.apply(Action::RunUntilStable);
+            }
             Action::Check => self.send_to_focused(|pane| Command::Job(Task::Check { pane })),
             Action::SetSpeed(speed) => state.preferences.set_speed(speed),
             Action::ShiftSpeed(settings) => {
@@ -100,6 +108,19 @@ impl Explorer {
             }
             Action::ShareSoup(sharing) => state.sharing = sharing,
             Action::ChooseFile(task) => self.files.choose(task),
+            Action::UseFile(FileTask::Open | FileTask::OpenRule, path)
+                if let Some(name) = RuleName::of_file(&path) =>
+            {
+                self.apply(Action::FindRule(name))
+            }
+            Action::UseFile(FileTask::OpenRule, path) => self.complain(format_args!(
+                "{} is no rule table: its name must end in .rule, .table or .tree",
+                short_name(&path)
+            )),
+            Action::FindRule(name) => {
+                let file = state.shown().and_then(|shown| shown.origin.file.as_ref());
+                self.files.find_rule(name, file.map(|file| file.document.clone()))
+            }
             Action::UseFile(FileTask::Open | FileTask::OpenFolder, path) => {
                 state.browser.current = Some(path.clone());
                 self.files.read(path);
@@ -140,12 +161,17 @@ impl Explorer {
             Action::FindLife => self.send_to_focused(|pane| Command::FindLife { pane }),
             Action::SetPalette(palette) => state.preferences.set_palette(palette),
             Action::SetLook(look) => state.preferences.set_look(look),
-            Action::SetOpen(section, true) => _ = state.preferences.open_sections.insert(section),
-            Action::SetOpen(section, false) => _ = state.preferences.open_sections.remove(&section),
+            Action::ToggleTab(tab) => {
+                state.preferences.tab = Some(tab).filter(|&tab| state.preferences.tab != Some(tab))
+            }
+            Action::ShowRuleEditor(shows) => state.preferences.show_rule_editor(shows),
+            Action::ShowScenes => self.show_scenes(),
+            Action::OpenScene(scene) => self.open_scene(scene),
             Action::ToggleFullScreen => state.is_full_screen ^= true,
             Action::Show(dialog) => {
                 (state.dialog, self.measuring) = (dialog, None);
                 state.gallery.entries.clear();
+                state.scene_previews.clear();
                 state.atlas.close();
                 self.apply(Action::CancelBenchmark);
             }
@@ -281,15 +307,15 @@ impl Explorer {
 
     fn export_plots(&mut self, path: &Path) {
         let saved = format::replace(path, |out| {
-            writeln!(out, "pane,rule,generation,population,changed")?;
+            let mut csv = csv::Writer::from_writer(out);
+            csv.write_record(["pane", "rule", "generation", "population", "changed"])?;
             for (index, pane) in self.state.panes().iter().enumerate() {
-                let (letter, rule) = (pane_letter(index), pane.spec.rule);
+                let (letter, rule) = (pane_letter(index), pane.spec.rule.to_string());
                 for Reading { generation, population, changed } in pane.trace.readings() {
-                    let changed = changed.map(|cells| cells.to_string()).unwrap_or_default();
-                    writeln!(out, "{letter},{rule},{generation},{population},{changed}")?;
+                    csv.serialize((letter, &rule, generation, population, changed))?;
                 }
             }
-            Ok(())
+            csv.flush()
         });
         self.report_saving(path, saved);
     }

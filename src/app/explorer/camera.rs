@@ -22,7 +22,7 @@ impl Explorer {
             state.camera = Some(camera);
             state.keeps_life_in_view =
                 asked.is_none() && pane.spec.is_on_plane() && pane.population > 0;
-            if pane.spec.is_on_plane() != pane.start.spec.is_on_plane() {
+            if pane.spec.edges.endless_axes() != pane.start.spec.edges.endless_axes() {
                 self.renumber_camera(Area {
                     corner: pane.start.origin(),
                     size: pane.start.spec.size,

@@ -105,7 +105,7 @@ impl Explorer {
         // The plane numbers its places in another way.
         view.show(status.censuses.clone().filter(|it| {
             Arc::ptr_eq(&it.origin, &shown.origin)
-                && it.panes[0].spec.is_on_plane() == shown.is_on_plane()
+                && it.panes[0].spec.edges.endless_axes() == shown.endless_axes()
         }));
         if status.is_up_to_date
             && std::mem::take(&mut self.awaits_active_place)

@@ -6,6 +6,7 @@ mod camera;
 mod census;
 mod recording;
 mod rules;
+mod scenes;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -31,7 +32,7 @@ use crate::device::Gpu;
 use crate::sim::{PaneId, Start, WorldOptions, default_density};
 use crate::view::Scene;
 use crate::words;
-use crate::world::Offset;
+use crate::world::{Edges, Offset};
 
 pub struct Explorer {
     pub state: State,
@@ -54,7 +55,7 @@ pub struct Explorer {
     recoverable: Option<Recoverable>,
     /// Whether a new world is waiting for the camera to be pointed at it.
     needs_framing: bool,
-    /// Where the first world is to open, until it has.
+    /// Where the next world is to open, until it has.
     first_generation: Option<u64>,
     first_view: Option<Viewpoint>,
     flight: Option<Flight>,
@@ -119,6 +120,9 @@ impl Explorer {
                 explorer.apply(Action::Change(Change::Load(first)));
                 if generation.is_none() && view.is_none() {
                     explorer.mailbox.send(Command::Run);
+                    if panes == [WorldOptions::default()] && !store.saved.has_seen_scenes {
+                        explorer.show_scenes();
+                    }
                 }
             }
         }
@@ -158,7 +162,11 @@ impl Explorer {
         let State { census, editing, .. } = &self.state;
         let pinned =
             census.pinned.as_ref().map(|it| PinnedCourse { pane: it.pane, course: it.find.course });
-        let pointing = Pointing { cursor, selection: editing.selection, pinned };
+        let hovered_pane = match pointer.map(|pointer| pointer.tile) {
+            Some(Tile::Pane(index)) => self.state.panes().get(index).map(|pane| pane.id),
+            _ => None,
+        };
+        let pointing = Pointing { cursor, hovered_pane, selection: editing.selection, pinned };
         let follows = pinned.filter(|_| census.is_following).map(|pinned| pinned.course);
         self.mailbox.set_view(ViewSettings {
             camera,
@@ -245,6 +253,8 @@ impl Explorer {
         if self.state.status.is_up_to_date {
             (self.state.awaited_rule, self.state.awaited_generation) = (None, None);
             self.awaited_twin_of = None;
+            // The world that the view was meant for has been refused.
+            self.first_view.take_if(|_| self.state.camera.is_some() && !self.needs_framing);
         }
         events.into_iter().for_each(|event| self.take_event(event));
         if let Some(latest) = self.benchmark.iter().flat_map(Background::messages).last() {
@@ -290,9 +300,9 @@ impl Explorer {
     /// Keeps the camera, the focus and the soup's settings in step with the worlds.
     fn follow(&mut self, old: Option<&Shown>, shown: &Shown) {
         let is_new = old.is_none_or(|old| !Arc::ptr_eq(&old.origin, &shown.origin));
-        let crossed = old.filter(|old| old.is_on_plane() != shown.is_on_plane());
+        let crossed = old.filter(|old| old.endless_axes() != shown.endless_axes());
         let state = &mut self.state;
-        let space = |shown: &Shown| (shown.is_on_plane(), shown.panes[0].start.spec.size);
+        let space = |shown: &Shown| (shown.endless_axes(), shown.panes[0].start.spec.size);
         let is_same_space = old.is_some_and(|old| {
             space(old) == space(shown) && (shown.is_on_plane() || old.size() == shown.size())
         });
@@ -301,7 +311,8 @@ impl Explorer {
         };
         let involves_file = old.is_some_and(|old| has_file(old) || has_file(shown));
         // Another soup in the same space is best compared from the same place.
-        self.needs_framing |= is_new && (!is_same_space || involves_file);
+        self.needs_framing |=
+            is_new && (!is_same_space || involves_file || self.first_view.is_some());
         if is_new || crossed.is_some() {
             state.editing.selection = None;
             (state.census.pinned, state.census.is_following, self.flight) = (None, false, None);
@@ -360,6 +371,8 @@ impl Explorer {
             FileEvent::Read(path, Err(error)) => {
                 self.complain(format_args!("cannot open {}: {error}", short_name(&path)))
             }
+            FileEvent::ReadRule(Ok(rule)) => self.apply(Action::SetRule(rule)),
+            FileEvent::ReadRule(Err(error)) => self.complain(error),
             FileEvent::Pasted(Ok(clip)) => self.apply(Action::Edit(EditAction::Hold(clip.into()))),
             FileEvent::Pasted(Err(error)) => {
                 self.complain(format_args!("cannot paste what is on the clipboard: {error}"))
@@ -401,7 +414,10 @@ fn check_opening(
         );
     }
     if let Some(view) = view.filter(|view| !can_look_at(view.middle, start.spec, start.origin())) {
-        anyhow::ensure!(!start.spec.is_on_plane(), "--view {view} is too far from the cells");
+        anyhow::ensure!(
+            start.spec.edges != Edges::Plane,
+            "--view {view} is too far from the cells"
+        );
         anyhow::bail!("--view {view} is outside the world, which is {}", start.spec.size);
     }
     Ok(())

@@ -109,17 +109,21 @@ impl Explorer {
 
     /// Moves on whatever little worlds are in sight.
     pub(super) fn animate_previews(&mut self, context: &egui::Context) -> sim::Result<()> {
-        let State { gallery, atlas, preferences, dialog, .. } = &mut self.state;
+        let State { gallery, atlas, scene_previews, preferences, dialog, .. } = &mut self.state;
         if matches!(dialog, Some(Dialog::Atlas)) {
             atlas.paint(context);
         }
-        let mut previews =
-            gallery.entries.iter_mut().map(|entry| &mut entry.preview).chain(&mut atlas.preview);
+        let mut previews = gallery
+            .entries
+            .iter_mut()
+            .map(|entry| &mut entry.preview)
+            .chain(&mut atlas.preview)
+            .chain(scene_previews);
         previews.try_for_each(|preview| preview.animate(context, preferences))
     }
 }
 
 /// A sweep's worlds are small and many, so they keep to a size.
 fn sweep_edges(edges: Edges) -> Edges {
-    if edges == Edges::Bounded { edges } else { Edges::Torus }
+    if edges.is_endless() { Edges::Torus } else { edges }
 }

@@ -8,10 +8,12 @@ use super::curves;
 use super::editing::EditAction;
 use super::gallery::{Collection, Filter};
 use super::navigation::Movement;
-use super::preferences::Section;
+use super::preferences::Tab;
+use super::scenes::ReadyScene;
 use super::state::{Dialog, FileTask};
 use crate::app::controller::{Change, Look, Sharing, Speed, Tile};
 use crate::app::engines::EngineKind;
+use crate::format::RuleName;
 use crate::rule::Rule;
 use crate::sim::sweep::Row;
 use crate::view::Palette;
@@ -29,7 +31,10 @@ pub enum Action {
     SetEngine(EngineKind),
     StartBenchmark,
     CancelBenchmark,
+    RunFlatOut,
     RunUntilStable,
+    /// Runs both seat rules on the open layout, until they settle.
+    SolvePuzzle,
     Check,
     /// Pauses, which also ends a job.
     Stop,
@@ -40,6 +45,8 @@ pub enum Action {
     SetRule(Rule),
     SetPreset(Rule),
     SetEdges(Edges),
+    /// Looks for a rule table, and then sets it.
+    FindRule(RuleName),
     SetDensity(Density),
     SetSeed(u64),
     RollSeed,
@@ -68,7 +75,11 @@ pub enum Action {
     KeepLifeInView(bool),
     SetPalette(&'static Palette),
     SetLook(Look),
-    SetOpen(Section, bool),
+    /// Opens the side panel at a tab, or closes it if that tab is open.
+    ToggleTab(Tab),
+    ShowRuleEditor(bool),
+    ShowScenes,
+    OpenScene(&'static ReadyScene),
     ToggleFullScreen,
     Show(Option<Dialog>),
     DismissNotice,

@@ -4,6 +4,7 @@ use super::navigation::Viewpoint;
 use crate::app::controller::{Shown, ShownPane, Source};
 use crate::rule::Rule;
 use crate::sim::{default_density, default_edges};
+use crate::world::Edges;
 
 pub struct CommandLine {
     pub text: String,
@@ -25,15 +26,15 @@ impl CommandLine {
             Some(Source::Path(path)) => line.push(&path.to_string_lossy()),
             Some(Source::StandardInput) => line.push("-"),
             Some(Source::Drawing) => line.left_out.push("the drawing"),
+            Some(Source::Library) => line.left_out.push("a pattern from the library"),
             Some(Source::Blank) | None => {}
         }
         for (index, pane) in panes.iter().enumerate() {
             line.option(if index == 0 { "--rule" } else { "--compare" }, pane.spec.rule);
         }
-        match (shown.is_on_plane(), file) {
-            (false, _) => line.option("--size", shown.size()),
-            (true, None) => line.option("--size", panes[0].start.spec.size),
-            (true, Some(_)) => {}
+        let (edges, first_size) = (panes[0].spec.edges, panes[0].start.spec.size);
+        if edges != Edges::Plane || file.is_none() {
+            line.option("--size", edges.with_endless_sides(shown.size(), first_size));
         }
         let implied_edges =
             |rule| file.and_then(|file| file.document.edges).unwrap_or(default_edges(rule));

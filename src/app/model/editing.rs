@@ -79,6 +79,18 @@ pub struct Subject {
     pub density: Density,
 }
 
+impl Subject {
+    fn nearest(self, place: Offset) -> Offset {
+        self.spec.nearest_place(place, self.extent.corner)
+    }
+
+    /// Places past a twisted edge have cells, but none are shown there, so those are left out.
+    fn stroke(self, brush: Brush, places: impl Iterator<Item = Offset>, is_first: bool) -> Change {
+        let places = places.filter(|&place| self.nearest(place) == place).collect();
+        Change::Stroke(Stroke { pane: self.pane, brush, places, is_first })
+    }
+}
+
 impl Editing {
     /// Whether there is anything for Esc to let go of.
     pub fn is_engaged(&self) -> bool {
@@ -91,15 +103,15 @@ impl Editing {
         let edit = |edit| Command::Change(Change::Edit(edit));
         let selection = self.selection;
         match action {
-            EditAction::Press { place, .. } => self.press(pane, place, spec),
-            EditAction::DragTo(place) => self.drag_to(pane, place, spec),
+            EditAction::Press { place, .. } => self.press(place, subject),
+            EditAction::DragTo(place) => self.drag_to(place, subject),
             EditAction::Tap { place, .. } if self.tool == Tool::Select && self.anchor.is_some() => {
-                let command = self.drag_to(pane, place, spec);
+                let command = self.drag_to(place, subject);
                 self.anchor = None;
                 command
             }
             EditAction::Tap { place, .. } => {
-                let command = self.press(pane, place, spec);
+                let command = self.press(place, subject);
                 self.anchor.take_if(|_| self.tool != Tool::Select);
                 command
             }
@@ -163,16 +175,14 @@ impl Editing {
         }
     }
 
-    fn press(&mut self, pane: PaneId, place: Offset, spec: Spec) -> Option<Command> {
+    fn press(&mut self, place: Offset, subject: Subject) -> Option<Command> {
         self.anchor = Some(place);
         let change = match self.tool {
-            Tool::Draw(brush) => {
-                Change::Stroke(Stroke { pane, brush, places: vec![place], is_first: true })
-            }
+            Tool::Draw(brush) => subject.stroke(brush, [place].into_iter(), true),
             Tool::FlipOneCell => {
-                let flipped = Some(Some(place).filter(|&place| nearest(place, spec) == place)?);
+                let flipped = Some(Some(place).filter(|&place| subject.nearest(place) == place)?);
                 self.tool = Tool::Move;
-                Change::Duplicate { pane, flipped }
+                Change::Duplicate { pane: subject.pane, flipped }
             }
             Tool::Select => return self.selection.take().and(None),
             Tool::Move => return None,
@@ -180,26 +190,20 @@ impl Editing {
         Some(Command::Change(change))
     }
 
-    fn drag_to(&mut self, pane: PaneId, place: Offset, spec: Spec) -> Option<Command> {
+    fn drag_to(&mut self, place: Offset, subject: Subject) -> Option<Command> {
         let anchor = self.anchor?;
         match self.tool {
             Tool::Select if place != anchor || self.selection.is_some() => {
                 self.selection = Some(Area::between(
-                    nearest(anchor, spec),
-                    nearest(place, spec),
-                    spec.largest_size(),
+                    subject.nearest(anchor),
+                    subject.nearest(place),
+                    subject.spec.largest_size(),
                 ));
                 None
             }
             Tool::Draw(brush) if place != anchor => {
                 self.anchor = Some(place);
-                let places = line(anchor, place).collect();
-                Some(Command::Change(Change::Stroke(Stroke {
-                    pane,
-                    brush,
-                    places,
-                    is_first: false,
-                })))
+                Some(Command::Change(subject.stroke(brush, line(anchor, place), false)))
             }
             _ => None,
         }
@@ -217,11 +221,6 @@ impl Editing {
         }
         Some(edit)
     }
-}
-
-/// The closest place that has a cell.
-fn nearest(place: Offset, spec: Spec) -> Offset {
-    if spec.is_on_plane() { place } else { spec.topology().nearest(place) }
 }
 
 /// The places after `from`, up to `to`, with no gaps.

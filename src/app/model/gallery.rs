@@ -27,6 +27,12 @@ pub enum Collection {
     OneToggleAway,
 }
 
+/// A rule of a longer range needs more cells to show what it does.
+pub fn thumbnail(rule: Rule, density: Density, cpu: &Cpu) -> sim::Result<Preview> {
+    let scale = rule.range().min(2);
+    Preview::new(rule, Size::new(scale * THUMBNAIL.width, scale * THUMBNAIL.height), density, cpu)
+}
+
 /// What a rule's soups do.
 pub struct Character {
     pub class: Class,
@@ -73,7 +79,7 @@ impl Gallery {
         let entry =
             |rule: Rule, title: String, description: String, suited_density: Option<Density>| {
                 let density = suited_density.unwrap_or(density);
-                let preview = Preview::new(rule, THUMBNAIL, density, cpu)?;
+                let preview = thumbnail(rule, density, cpu)?;
                 Ok(Entry { rule, title, description, suited_density, density, preview })
             };
         let named = |named: &NamedRule| {

@@ -12,5 +12,6 @@ pub mod navigation;
 pub mod preferences;
 pub mod preview;
 pub mod recording;
+pub mod scenes;
 pub mod state;
 pub mod thumbnail;

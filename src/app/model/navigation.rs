@@ -56,10 +56,8 @@ impl Movement {
 
 /// Whether the camera can look at a place of a world whose top left cell is at `corner`.
 pub fn can_look_at(place: Offset, spec: Spec, corner: Offset) -> bool {
-    match spec.is_on_plane() {
-        true => place.x.abs_diff(corner.x).max(place.y.abs_diff(corner.y)) < FURTHEST,
-        false => spec.topology().resolve(place).is_some(),
-    }
+    let is_near = place.x.abs_diff(corner.x).max(place.y.abs_diff(corner.y)) < FURTHEST;
+    is_near && spec.nearest_place(place, corner) == place
 }
 
 /// A whole layout, a pattern with room around it, or as much of a soup as shows single cells.

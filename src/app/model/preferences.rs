@@ -13,14 +13,15 @@ use crate::view::{PALETTES, Palette};
 const VERSION: u32 = 1;
 const MOST_RECENT_FILES: usize = 8;
 
-/// A part of the side panel that can be folded away.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+const RULE_EDITOR: &str = "rule_editor";
+
+/// What the side panel is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Section {
-    RuleEditor,
-    World,
-    View,
-    Engine,
+pub enum Tab {
+    Explore,
+    Compare,
+    Benchmark,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -44,10 +45,14 @@ pub struct Preferences {
     plots: bool,
     /// These two are for a closer look at one world, and would puzzle at the next start.
     #[serde(skip)]
-    heat_map: bool,
+    neighbour_count: bool,
     #[serde(skip)]
     tints_awake: bool,
-    pub open_sections: BTreeSet<Section>,
+    /// With none, the side panel is closed.
+    pub tab: Option<Tab>,
+    /// The names of the parts of the side panel that are unfolded.
+    open_sections: BTreeSet<String>,
+    pub has_seen_scenes: bool,
     pub window: Option<WindowShape>,
     /// The latest first.
     pub recent_files: Vec<PathBuf>,
@@ -65,9 +70,11 @@ impl Default for Preferences {
             history: true,
             reduce_flashing: true,
             plots: false,
-            heat_map: false,
+            neighbour_count: false,
             tints_awake: false,
-            open_sections: [Section::World].into(),
+            tab: None,
+            open_sections: BTreeSet::new(),
+            has_seen_scenes: false,
             window: None,
             recent_files: Vec::new(),
             others: serde_json::Map::new(),
@@ -93,18 +100,27 @@ impl Preferences {
     }
 
     pub fn look(&self) -> Look {
-        let Self { history, reduce_flashing, heat_map, tints_awake, plots, .. } = *self;
-        Look { history, reduce_flashing, heat_map, tints_awake, plots }
+        let Self { history, reduce_flashing, neighbour_count, tints_awake, plots, .. } = *self;
+        Look { history, reduce_flashing, neighbour_count, tints_awake, plots }
     }
 
     pub fn set_look(&mut self, look: Look) {
         Look {
             history: self.history,
             reduce_flashing: self.reduce_flashing,
-            heat_map: self.heat_map,
+            neighbour_count: self.neighbour_count,
             tints_awake: self.tints_awake,
             plots: self.plots,
         } = look;
+    }
+
+    pub fn shows_rule_editor(&self) -> bool {
+        self.open_sections.contains(RULE_EDITOR)
+    }
+
+    pub fn show_rule_editor(&mut self, shows: bool) {
+        self.open_sections.remove(RULE_EDITOR);
+        self.open_sections.extend(shows.then(|| RULE_EDITOR.to_owned()));
     }
 
     pub fn note_file(&mut self, path: &Path) {

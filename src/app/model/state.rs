@@ -11,6 +11,7 @@ use super::curves::Curves;
 use super::editing::Editing;
 use super::gallery::Gallery;
 use super::preferences::Preferences;
+use super::preview::Preview;
 use super::recording::RecordSettings;
 use crate::app::benchmark::BenchmarkStatus;
 use crate::app::controller::{Note, Recipe, Sharing, Shown, ShownPane, Status, Tile};
@@ -23,6 +24,7 @@ use crate::world::{Density, Soup};
 pub enum FileTask {
     Open,
     OpenFolder,
+    OpenRule,
     Save,
     SaveSelection,
     ExportCensus,
@@ -39,6 +41,7 @@ pub enum Dialog {
     Gallery,
     Sweep,
     Atlas,
+    Scenes,
     Library,
     Browser,
     Record,
@@ -72,6 +75,8 @@ pub struct State {
     pub census: CensusView,
     pub sharing: Sharing,
     pub gallery: Gallery,
+    /// One for each scene, while they are offered.
+    pub scene_previews: Vec<Preview>,
     pub curves: Curves,
     pub atlas: Atlas,
     pub browser: Browser,
@@ -105,6 +110,7 @@ impl State {
             census: CensusView::default(),
             sharing: Sharing::default(),
             gallery: Gallery::default(),
+            scene_previews: Vec::new(),
             curves: Curves::default(),
             atlas: Atlas::default(),
             browser: Browser::default(),

@@ -29,6 +29,8 @@ fn three_rules_share_a_layout_and_each_gets_a_verdict() {
     window.click("Pane B");
     window.click("Difference");
     window.until_it_says("They diverged at generation 2.");
+    window.0.get_by_label("B, Seats, line of sight").hover();
+    window.0.run_steps(2);
     window.click("Enlarge B");
     assert_eq!(window.state().enlarged, Some(Tile::Pane(1)));
     window.click("Duplicate B");
@@ -87,10 +89,11 @@ fn the_editor_and_the_text_field_stay_in_step_while_the_world_runs() {
 
     window.click("Pause");
     window.type_into("Rule", "dsro:2,3,3,4");
-    window.0.get_by_role_and_label(Role::SpinButton, "D").focus();
+    window.0.get_by_role_and_label(Role::SpinButton, "Survives from").focus();
     window.0.step();
     window.press(Key::ArrowDown);
-    window.until("D is one less", |shown| shown.panes[0].spec.rule == rule("B34/S1234"));
+    window
+        .until("it survives with one less", |shown| shown.panes[0].spec.rule == rule("B34/S1234"));
     window.0.get_by_role_and_label(Role::Slider, "States").focus();
     window.0.step();
     window.press(Key::ArrowRight);
@@ -116,6 +119,8 @@ fn hovering_says_what_a_cell_will_become_and_why() {
     );
 
     window.type_into("Rule", "B2-a/S12");
+    window.settle();
+    window.0.hover_at(window.position_of(0, 0));
     window.until_it_says("Alive, 2 live neighbours: survives, by S2a.");
     window.0.hover_at(window.position_of(1, 0));
     window.until_it_says("Floor, which never changes.");
@@ -133,7 +138,7 @@ fn the_copied_command_names_every_pane_and_what_it_leaves_out() {
     window.click("Remove B");
     window.settle();
     window.type_into("Density", "35");
-    window.click("Bounded");
+    window.pick_from("Edges", "Bounded");
     window.settle();
     window.apply(Action::Edit(EditAction::SelectAll));
     window.apply(Action::Edit(EditAction::Clear));

@@ -53,9 +53,13 @@ fn a_layout_is_pasted_with_its_floor_and_seats_can_be_drawn() {
     let mut window = Window::blank(20);
     window.pick_preset("Seats, adjacent");
     paste_at(&mut window, "L.#\n.L.\n", [10, 10]);
-    for (tool, cell) in
-        [("Floor", [9, 9]), ("Seat", [10, 9]), ("Draw", [9, 10]), ("Erase", [11, 9])]
-    {
+    window.click("Draw");
+    for (tool, cell) in [
+        ("Brush: floor", [9, 9]),
+        ("Brush: empty seat", [10, 9]),
+        ("Draw", [9, 10]),
+        ("Erase", [11, 9]),
+    ] {
         window.click(tool);
         window.drag_through(&[cell]);
     }

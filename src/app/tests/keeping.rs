@@ -180,13 +180,7 @@ fn a_typed_path_replaces_a_file_only_after_a_question() {
     for (answer, is_kept) in [("Cancel", true), ("Replace", false)] {
         window.apply(Action::Show(Some(Dialog::TypePath(FileTask::Save))));
         window.0.run_steps(3);
-        window
-            .0
-            .get_by_role_and_label(
-                Role::TextInput,
-                "Path, ending in .world .rle .rle.gz .cells .txt .png",
-            )
-            .type_text(path.to_str().unwrap());
+        window.0.get_by_role(Role::TextInput).type_text(path.to_str().unwrap());
         window.0.run_steps(2);
         window.press(Key::Enter);
         window.until_it_says("Replace old.rle?");

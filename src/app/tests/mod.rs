@@ -8,6 +8,7 @@ mod keeping;
 mod plane;
 mod rules;
 mod running;
+mod scenes;
 mod soak;
 
 use std::path::{Path, PathBuf};
@@ -23,7 +24,7 @@ use super::engines::Engines;
 use super::explorer::Explorer;
 use super::model::action::{Action, RulesAction};
 use super::model::editing::{EditAction, Tool};
-use super::model::preferences::{Section, Store};
+use super::model::preferences::{Store, Tab};
 use super::model::state::{Dialog, FileTask, State};
 use super::{EngineKind, Launch};
 use crate::device::{Gpu, Urgency};
@@ -321,12 +322,33 @@ impl Window {
         self.wait(words, |harness| harness.query_all_by_label_contains(words).next().is_some());
     }
 
+    /// Opens whichever tab or menu has a control, unless that is in sight.
+    #[track_caller]
+    fn reveal(&mut self, label: &str) {
+        let is_in_sight = |window: &Self| window.0.query_all_by_label(label).next().is_some();
+        for tab in [Tab::Explore, Tab::Compare, Tab::Benchmark] {
+            if !is_in_sight(self) && self.state().preferences.tab != Some(tab) {
+                self.apply(Action::ToggleTab(tab));
+                self.0.run_steps(3);
+            }
+        }
+        for menu in ["Edit", "File", "View"] {
+            if !is_in_sight(self) {
+                self.0.get_by_label(menu).click_accesskit();
+                self.0.run_steps(4);
+            }
+        }
+    }
+
+    #[track_caller]
     fn click(&mut self, label: &str) {
+        self.reveal(label);
         self.0.get_by_label(label).click();
         self.0.run_steps(2);
     }
 
     fn type_into(&mut self, label: &str, text: &str) {
+        self.reveal(label);
         self.0.get_by_role_and_label(Role::TextInput, label).focus();
         self.0.step();
         self.0.key_press_modifiers(Modifiers::COMMAND, Key::A);
@@ -341,7 +363,12 @@ impl Window {
     }
 
     fn pick_preset(&mut self, title: &str) {
-        self.0.get_by_role_and_label(Role::ComboBox, "Preset").click();
+        self.pick_from("Preset", title);
+    }
+
+    fn pick_from(&mut self, list: &str, title: &str) {
+        self.reveal(list);
+        self.0.get_by_role_and_label(Role::ComboBox, list).click_accesskit();
         self.pick(title);
     }
 

@@ -116,6 +116,7 @@ fn a_pane_can_have_a_density_and_a_seed_of_its_own() {
     let mut window = Window::new(64);
     window.apply(Action::AddPane(Rule::LIFE, None));
     window.settle();
+    window.reveal("This pane");
     window.0.get_by_label("This pane").click_accesskit();
     window.0.run_steps(2);
     window.apply(Action::SetSeed(7));
@@ -126,4 +127,104 @@ fn a_pane_can_have_a_density_and_a_seed_of_its_own() {
     assert_eq!(soups, [crate::testing::soup(42, 0.2), crate::testing::soup(7, 0.6)]);
     window.until_it_says("seed 7");
     assert!(window.contents() == window.replayed());
+}
+
+impl Window {
+    #[track_caller]
+    fn until_the_rule_is(&mut self, spelling: &str) {
+        self.until(spelling, |shown| shown.panes[0].spec.rule == rule(spelling));
+    }
+}
+
+/// A paused soup on the engine that has no kernels to compile, with the rule editor open.
+fn editor() -> Window {
+    let mut window = Window::new(48);
+    window.apply(Action::SetEngine(EngineKind::Cpu));
+    window.unfold("Rule editor");
+    window
+}
+
+#[test]
+fn hensel_letters_and_suffixes_are_edited() {
+    let mut window = editor();
+    window.pick_from("Shapes", "Survival on 2");
+    window.click("Survival on 2i");
+    window.until_the_rule_is("B3/S2-i3");
+    window.pick_from("Suffix", "History");
+    window.until_the_rule_is("B3/S2-i3History");
+    window.pick_from("Shapes", "Birth on 6");
+    window.click("Birth on 6n");
+    window.until_the_rule_is("B36n/S2-i3History");
+    window.pick_from("Suffix", "None");
+    window.until_the_rule_is("B36n/S2-i3");
+}
+
+#[test]
+fn larger_than_life_gets_its_own_soup_is_edited_and_is_quoted_in_csv() {
+    let (mut window, folder) = (editor(), tempfile::tempdir().unwrap());
+    window.pick_preset("Bosco's rule");
+    window.until_the_rule_is("bosco");
+    assert_eq!(window.pane().start.as_soup().unwrap().density.share(), 0.5);
+    window.type_into("Birth", "34-oops");
+    window.type_into("Survival", "30-58");
+    assert_eq!(window.state().rule(), rule("bosco"), "the parts make no rule yet");
+    window.type_into("Birth", "34-44");
+    window.until_the_rule_is("R5,C0,M1,S30..58,B34..44,NM");
+    window.pick_from("Shape", "Circular");
+    window.until_the_rule_is("R5,C0,M1,S30..58,B34..44,NC");
+
+    window.click("Plots");
+    window.click("Step");
+    window.settle();
+    let path = folder.path().join("plots.csv");
+    window.apply(Action::UseFile(FileTask::ExportPlots, path.clone()));
+    assert!(
+        std::fs::read_to_string(path).unwrap().contains("\nA,\"R5,C0,M1,S30..58,B34..44,NC\",1,")
+    );
+}
+
+#[test]
+fn a_table_is_opened_and_each_of_its_states_has_a_brush() {
+    let (mut window, folder) = (Window::blank(20), tempfile::tempdir().unwrap());
+    let (path, table) = (
+        folder.path().join("Ripen.rule"),
+        "@RULE Ripen\n@NAMES\n1 green\n2 ripe\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n",
+    );
+    std::fs::write(&path, format!("{table}1,0,0,0,0,7\n")).unwrap();
+    window.apply(Action::UseFile(FileTask::Open, path.clone()));
+    window.until_it_says("ine 9: there is no state 7");
+    std::fs::write(&path, format!("{table}1,0,0,0,0,2\n2,0,0,0,0,0\n")).unwrap();
+    window.apply(Action::UseFile(FileTask::Open, path));
+    window.until("it has the table", |shown| shown.panes[0].spec.rule.states() == 3);
+
+    window.click("Draw");
+    window.drag_through(&[[5, 10]]);
+    window.click("Brush: ripe");
+    window.drag_through(&[[9, 10], [10, 10], [9, 10]]);
+    window.click("Erase");
+    window.drag_through(&[[10, 10]]);
+    window.0.hover_at(window.position_of(5, 10));
+    window.until_it_says("Green: becomes ripe.");
+    window.click("Step");
+    window.until_populations_are(&[1]);
+    assert_eq!(window.contents()[0].cells.state(Cell { x: 5, y: 10 }), 2);
+}
+
+#[test]
+fn every_kind_of_edge_can_be_chosen() {
+    let mut window = editor();
+    for (title, name) in [
+        ("Klein bottle", "klein"),
+        ("Cross-surface", "cross-surface"),
+        ("Sphere", "sphere"),
+        ("Tube", "tube:x"),
+        ("Strip", "strip:x"),
+        ("Plane", "plane"),
+        ("Shifted torus", "torus:x+1"),
+    ] {
+        window.pick_from("Edges", title);
+        window.until(name, |shown| shown.panes[0].spec.edges.to_string() == name);
+    }
+    window.0.get_by_label("Left, right").click_accesskit();
+    window.until("it slides down", |shown| shown.panes[0].spec.edges.to_string() == "torus:y+1");
 }

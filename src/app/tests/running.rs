@@ -20,6 +20,29 @@ fn the_puzzle_is_solved_and_checked_from_the_panel() {
 }
 
 #[test]
+fn one_click_answers_both_parts_of_the_puzzle_and_keeps_what_was_drawn() {
+    let mut window = Window::with_file("inputs/seats-example.txt");
+    window.until_it_says("Part 2: seats in sight");
+    window.click("Solve both parts");
+    window.until_it_says("Part 1's answer is 37");
+    window.until_it_says("Part 2's answer is 26");
+    window.click("Run until stable");
+    window.until_it_says(
+        "Already still at generation 6, with 37 occupied seats. Reset to find when that began.",
+    );
+
+    window.click("Part 2: seats in sight");
+    window.until_populations_are(&[0]);
+    assert_eq!((window.pane().spec.rule, window.shown().generation), (Rule::SEATS_VISIBLE, 0));
+    let floor = crate::sim::Edit::Draw(crate::sim::Brush::Floor, vec![Offset::default()]);
+    window.apply(Action::Change(Change::Edit(floor)));
+    window.click("Solve both parts");
+    window.settle();
+    window.apply(Action::GoToGeneration(1));
+    window.until_populations_are(&[70, 70]);
+}
+
+#[test]
 fn a_bad_rule_is_explained_in_place_and_a_good_one_keeps_the_cells() {
     let mut window = Window::new(128);
     let before = window.shown();
@@ -62,7 +85,7 @@ fn the_soup_follows_its_settings() {
     window.until("it is full", |shown| shown.panes[0].population == 128 * 128);
     window.type_into("Size", "33x7");
     window.until("it is small", |shown| shown.panes[0].population == 33 * 7);
-    window.click("Bounded");
+    window.pick_from("Edges", "Bounded");
     window.press(Key::Space);
     window.until("only the corners live", |shown| shown.panes[0].population == 4);
     window.click("Random seed");
@@ -120,8 +143,7 @@ fn a_flashing_rule_is_shown_in_one_phase_unless_asked_otherwise() {
         window.press(Key::Enter);
         window.until_it_says("paused");
     }
-    window.unfold("World");
-    window.unfold("View");
+
     window.click("Reduce flashing");
     window.apply(Action::SetSpeed(Speed::default()));
     window.press(Key::Enter);
@@ -133,8 +155,7 @@ fn a_flashing_rule_is_shown_in_one_phase_unless_asked_otherwise() {
 #[test]
 fn switching_engines_while_running_changes_no_cell() {
     let mut window = Window::new(200);
-    window.unfold("World");
-    window.unfold("Engine and benchmark");
+
     window.click("Run");
     for (label, engine) in
         [("CPU", EngineKind::Cpu), ("GPU", EngineKind::Gpu), ("CPU", EngineKind::Cpu)]
@@ -150,8 +171,7 @@ fn switching_engines_while_running_changes_no_cell() {
 #[test]
 fn the_benchmark_plots_as_it_goes_and_can_be_cancelled() {
     let mut window = Window::new(128);
-    window.unfold("World");
-    window.unfold("Engine and benchmark");
+
     window.click("Benchmark…");
     window.0.run_steps(3);
     window.click("Start");
@@ -245,7 +265,7 @@ fn a_lost_device_comes_back_with_the_world_and_says_from_when() {
     window.settle();
     let before = window.shown();
     doomed.device.destroy();
-    window.click("Heat map");
+    window.click("Neighbour count");
     window.wait("the fault is noticed", |harness| harness.state().fault().is_some());
 
     // The first replacement is no better, and fails before the world is on it.
@@ -282,7 +302,8 @@ fn settings_come_back_and_a_damaged_file_is_told_of() {
     assert!(
         preferences.look().plots
             && !preferences.look().history
-            && preferences.open_sections.contains(&Section::RuleEditor)
+            && preferences.shows_rule_editor()
+            && preferences.tab == Some(Tab::Explore)
     );
     window.click("File");
     window.pick("acorn.rle");

@@ -8,11 +8,23 @@ use crate::app::model::gallery::Collection;
 use crate::app::model::navigation::Movement;
 use crate::engine::{Cpu, SimdLevel};
 use crate::library::PATTERNS;
-use crate::sim::Brush;
+use crate::sim::{Brush, PasteMode};
 use crate::world::Turn;
 
 /// Each takes a kernel of its own, and compiling is what costs.
-const RULES: [&str; 6] = ["life", "highlife", "B2-a/S12", "345/2/4", "seats", "seats-visible"];
+const RULES: [&str; 9] = [
+    "life",
+    "highlife",
+    "B2-a/S12",
+    "345/2/4",
+    "seats",
+    "seats-visible",
+    "R2,C0,S6-9,B7-8",
+    "wireworld",
+    "LifeHistory",
+];
+const EDGES: [&str; 8] =
+    ["torus", "torus", "bounded", "plane", "klein", "cross-surface", "torus:y+3", "tube:x"];
 /// Several tiles each way on both engines, so that some sleep while others are awake.
 const SLEEPY: Size = Size::new(300, 140);
 /// The actions between comparisons with the reference.
@@ -25,8 +37,10 @@ fn pick<T: Clone>(random: &mut Rng, choices: &[T]) -> T {
 fn edit(random: &mut Rng, pane: usize) -> Vec<EditAction> {
     let mut place = || Offset { x: random.i64(-20..90), y: random.i64(-20..60) };
     let (from, to) = (place(), place());
-    let brush =
-        pick(random, &[Brush::ALIVE, Brush::ALIVE, Brush::Dead, Brush::EmptySeat, Brush::Floor]);
+    let brush = pick(
+        random,
+        &[Brush::ALIVE, Brush::ALIVE, Brush::State(3), Brush::Dead, Brush::EmptySeat, Brush::Floor],
+    );
     let drag = |tool| {
         vec![
             EditAction::SetTool(tool),
@@ -40,6 +54,9 @@ fn edit(random: &mut Rng, pane: usize) -> Vec<EditAction> {
         EditAction::Cut,
         EditAction::Clear,
         EditAction::FillAtRandom { seed: random.u64(..) },
+        EditAction::ClearOutside,
+        EditAction::Advance,
+        EditAction::Shrink,
         EditAction::Turn(pick(random, &[Turn::Clockwise, Turn::FlipTopBottom])),
     ];
     match random.u32(..8) {
@@ -49,6 +66,10 @@ fn edit(random: &mut Rng, pane: usize) -> Vec<EditAction> {
         _ => {
             let clip = PATTERNS[random.usize(..PATTERNS.len())].clip();
             vec![
+                EditAction::SetPasteMode(pick(
+                    random,
+                    &[PasteMode::Or, PasteMode::Copy, PasteMode::Xor],
+                )),
                 EditAction::Hold(clip.into()),
                 EditAction::Place { at: from, keeps_holding: false },
             ]
@@ -61,7 +82,8 @@ fn actions(random: &mut Rng, shown: &Shown) -> Vec<Action> {
     let [pane, other] = [(); 2].map(|()| random.usize(..=shown.panes.len()));
     let id = shown.panes[pane % shown.panes.len()].id;
     let rule = rule(pick(random, &RULES));
-    let [history, reduce_flashing, heat_map, tints_awake, plots] = [(); 5].map(|()| random.bool());
+    let [history, reduce_flashing, neighbour_count, tints_awake, plots] =
+        [(); 5].map(|()| random.bool());
     vec![match random.u32(..40) {
         0..7 => return edit(random, pane).into_iter().map(Action::Edit).collect(),
         7..10 => Action::Step,
@@ -72,7 +94,7 @@ fn actions(random: &mut Rng, shown: &Shown) -> Vec<Action> {
         19 => Action::Redo,
         20..22 => Action::SetRule(rule),
         22 => Action::SetPreset(rule),
-        23 => Action::SetEdges(pick(random, &[Edges::Torus, Edges::Bounded])),
+        23 => Action::SetEdges(pick(random, &EDGES).parse().unwrap()),
         24 => Action::Change(Change::Size(pick(
             random,
             &[Size::new(70, 40), Size::new(33, 7), Size::new(150, 50), SLEEPY],
@@ -84,7 +106,9 @@ fn actions(random: &mut Rng, shown: &Shown) -> Vec<Action> {
         31 => Action::Focus(pane),
         32 => Action::ShowDifference(Some([pane, other])),
         33 => Action::Enlarge(random.bool().then_some(Tile::Pane(pane))),
-        34 => Action::SetLook(Look { history, reduce_flashing, heat_map, tints_awake, plots }),
+        34 => {
+            Action::SetLook(Look { history, reduce_flashing, neighbour_count, tints_awake, plots })
+        }
         35 => Action::Change(pick(random, &[Change::Reset, Change::Blank])),
         36 => Action::SetSeed(random.u64(..9)),
         37 => return vec![pick(random, &[Action::RunUntilStable, Action::Check]), Action::Stop],

@@ -1,12 +1,12 @@
 //! The Census panel: every kind of object in the panes, and how many there are of each.
 
 use egui::{
-    Align, Align2, FontId, Frame, Layout, Margin, Panel, ProgressBar, Rect, RichText, Role,
-    ScrollArea, Sense, Ui, Vec2, WidgetInfo, vec2,
+    Align, Align2, FontId, Frame, Layout, Margin, Panel, Rect, RichText, Role, ScrollArea, Sense,
+    Ui, Vec2, WidgetInfo, vec2,
 };
 
 use super::theme;
-use super::widgets::{choice, choose, offer, pane_colour, specimen};
+use super::widgets::{Icon, choice, choose, offer, pane_colour, specimen, symbol};
 use crate::app::controller::{Censuses, PaneCensus};
 use crate::app::model::action::Action;
 use crate::app::model::census::{CensusAction, Onward, Order, Row};
@@ -55,8 +55,13 @@ fn heading(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     ui.horizontal(|ui| {
         ui.label(RichText::new("Census").heading().color(theme::BRIGHT));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            offer("🗙", "Close the census (C)", Action::Census(CensusAction::ShowPanel(false)))
-                .show_named(ui, "Close the census", actions);
+            symbol(
+                Icon::Close,
+                "Close the census",
+                "Close the census (C)",
+                Action::Census(CensusAction::ShowPanel(false)),
+            )
+            .show(ui, actions);
             offer("Export…", "Save the list as CSV", Action::ChooseFile(FileTask::ExportCensus))
                 .enabled(state.census.censuses.is_some())
                 .show(ui, actions);
@@ -68,11 +73,8 @@ fn heading(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
             if state.status.is_census_current { count } else { count.accented() }.show(ui, actions);
         });
     });
-    if let Some(job) = state.status.job.as_ref().filter(|_| state.status.is_counting) {
-        ui.horizontal(|ui| {
-            offer("Stop", "Give up this census (Esc)", Action::Stop).show(ui, actions);
-            ui.add(ProgressBar::new(job.share.unwrap_or(0.0)).text(&job.text));
-        });
+    if state.status.is_counting {
+        ui.label(theme::muted("Counting…"));
     } else if state.census.censuses.is_none() {
         ui.label(theme::muted(
             "Count lists every still life, oscillator and spaceship in the world.",
@@ -126,13 +128,18 @@ fn visits(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         if let Some((choice, entry)) =
             view.chosen.as_ref().and_then(|it| Some((it, view.chosen_in(it.pane)?)))
         {
-            for (text, name, tooltip, onward) in [
-                ("⏴", "Previous", "The previous one of this kind (Shift+N)", Onward::Previous),
-                ("⏵", "Next", "The next one of this kind (N)", Onward::Next),
+            for (icon, name, tooltip, onward) in [
+                (
+                    Icon::Back,
+                    "Previous",
+                    "The previous one of this kind (Shift+N)",
+                    Onward::Previous,
+                ),
+                (Icon::Step, "Next", "The next one of this kind (N)", Onward::Next),
             ] {
-                offer(text, tooltip, Action::Census(CensusAction::Visit(onward)))
+                symbol(icon, name, tooltip, Action::Census(CensusAction::Visit(onward)))
                     .enabled(entry.places.len() > 1)
-                    .show_named(ui, name, actions);
+                    .show(ui, actions);
             }
             ui.label(format!("{} of {}", grouped(choice.index as u64 + 1), grouped(entry.count)));
         }

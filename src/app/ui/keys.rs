@@ -7,6 +7,7 @@ use crate::app::model::action::Action;
 use crate::app::model::census::{CensusAction, Onward};
 use crate::app::model::editing::{EditAction, Tool};
 use crate::app::model::navigation::Movement;
+use crate::app::model::preferences::Tab;
 use crate::app::model::state::{Dialog, FileTask, State};
 use crate::sim::Brush;
 use crate::view::Point;
@@ -61,6 +62,19 @@ pub const BINDINGS: &[Binding] = &[
         |Press { key, .. }, _| Action::ShiftSpeed(if key == Key::Minus { -1 } else { 1 }),
     )
     .repeating(),
+    key("U", "Run until stable", &[Key::U], |_, _| Action::RunUntilStable),
+    key(
+        "1  2  3",
+        "Explore, Compare, Benchmark",
+        &[Key::Num1, Key::Num2, Key::Num3],
+        |press, _| {
+            Action::ToggleTab(match press.key {
+                Key::Num1 => Tab::Explore,
+                Key::Num2 => Tab::Compare,
+                _ => Tab::Benchmark,
+            })
+        },
+    ),
     key("Ctrl+R", "Reset", &[Key::R], |_, _| Action::Change(Change::Reset))
         .with(Modifiers::COMMAND),
     key("Esc", "Let go, pause, or cancel a job", &[Key::Escape], |_, state| match () {
@@ -112,9 +126,9 @@ pub const BINDINGS: &[Binding] = &[
         let look = state.preferences.look();
         Action::SetLook(Look { history: !look.history, ..look })
     }),
-    key("H", "Heat map on or off", &[Key::H], |_, state| {
+    key("H", "Neighbour count on or off", &[Key::H], |_, state| {
         let look = state.preferences.look();
-        Action::SetLook(Look { heat_map: !look.heat_map, ..look })
+        Action::SetLook(Look { neighbour_count: !look.neighbour_count, ..look })
     }),
     key(
         "M  D  E  S",

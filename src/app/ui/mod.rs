@@ -3,10 +3,11 @@
 mod canvas;
 mod census;
 mod dialogs;
+mod header;
 mod keys;
 mod panel;
 mod theme;
-mod toolbar;
+
 mod widgets;
 
 pub use theme::{PANEL, set_up};
@@ -20,8 +21,8 @@ pub fn controls(ui: &mut egui::Ui, state: &State, actions: &mut Vec<Action>) -> 
     let dropped =
         ui.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
     actions.extend(dropped.map(|path| Action::UseFile(FileTask::Open, path)));
+    header::show(ui, state, actions);
     panel::show(ui, state, actions);
-    toolbar::show(ui, state, actions);
     census::show(ui, state, actions);
     dialogs::show(ui, state, actions);
     canvas::Canvas::new(ui, state)

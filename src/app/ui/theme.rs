@@ -13,7 +13,11 @@ pub const BORDER: Color32 = Color32::from_rgb(0x36, 0x3e, 0x4e);
 pub const MARK: Color32 = Color32::from_rgb(0xff, 0x8a, 0x3d);
 /// What marks the objects of a chosen kind.
 pub const FOUND: Color32 = Color32::from_rgb(0xff, 0x6e, 0xc7);
-const TEXT: Color32 = Color32::from_rgb(0xd0, 0xd7, 0xe2);
+pub const TEXT: Color32 = Color32::from_rgb(0xd0, 0xd7, 0xe2);
+/// What cannot be used now.
+pub const FAINT: Color32 = Color32::from_rgb(0x4c, 0x55, 0x66);
+/// What lies deeper than a panel: text fields, and the summary.
+pub const WELL: Color32 = Color32::from_rgb(0x0f, 0x12, 0x19);
 
 pub fn set_up(context: &egui::Context) {
     context.set_theme(egui::Theme::Dark);
@@ -31,10 +35,13 @@ pub fn set_up(context: &egui::Context) {
         style.spacing.item_spacing = vec2(6.0, 6.0);
         style.spacing.button_padding = vec2(8.0, 3.0);
         style.spacing.interact_size.y = 24.0;
+        style.spacing.slider_rail_height = 4.0;
 
         let visuals = &mut style.visuals;
         (visuals.panel_fill, visuals.window_fill) = (PANEL, PANEL);
-        visuals.extreme_bg_color = Color32::from_rgb(0x0c, 0x0f, 0x15);
+        visuals.extreme_bg_color = WELL;
+        visuals.handle_shape = egui::style::HandleShape::Circle;
+        visuals.menu_corner_radius = CornerRadius::same(8);
         visuals.window_stroke = Stroke::new(1.0, BORDER);
         visuals.selection.bg_fill = ACCENT;
         visuals.selection.stroke.color = BRIGHT;
@@ -47,13 +54,13 @@ pub fn set_up(context: &egui::Context) {
         widgets.noninteractive.bg_stroke.color = Color32::from_rgb(0x27, 0x2d, 0x3a);
         widgets.inactive.fg_stroke.color = TEXT;
         for (widget, fill) in [
-            (&mut widgets.inactive, Color32::from_rgb(0x29, 0x30, 0x3e)),
-            (&mut widgets.open, Color32::from_rgb(0x29, 0x30, 0x3e)),
+            (&mut widgets.inactive, Color32::from_rgb(0x25, 0x2b, 0x38)),
+            (&mut widgets.open, Color32::from_rgb(0x25, 0x2b, 0x38)),
             (&mut widgets.hovered, Color32::from_rgb(0x36, 0x40, 0x53)),
             (&mut widgets.active, Color32::from_rgb(0x42, 0x4e, 0x66)),
         ] {
             (widget.bg_fill, widget.weak_bg_fill, widget.corner_radius) =
-                (fill, fill, CornerRadius::same(4));
+                (fill, fill, CornerRadius::same(6));
         }
     });
 }
@@ -72,5 +79,5 @@ pub fn muted(text: impl Into<String>) -> RichText {
 
 /// The backing of whatever floats over the world.
 pub fn card() -> Frame {
-    Frame::new().fill(PANEL).stroke(Stroke::new(1.0, BORDER)).corner_radius(6)
+    Frame::new().fill(PANEL).stroke(Stroke::new(1.0, BORDER)).corner_radius(8)
 }

@@ -114,7 +114,7 @@ proptest! {
     #![proptest_config(seeded(120))]
 
     #[test]
-    fn a_probe_and_the_heat_map_agree_with_the_next_generation(
+    fn a_probe_and_the_neighbour_count_agree_with_the_next_generation(
         start in any_small_world(),
         picks in prop::collection::vec((0..70u32, 0..23u32), 8),
     ) {

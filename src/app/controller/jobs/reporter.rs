@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use crate::app::controller::mailbox::Mailbox;
 use crate::app::controller::session::PaneWatcher;
-use crate::app::controller::{Censuses, Note, Progress, Tone};
+use crate::app::controller::{Censuses, Note, PaneVerdict, Progress, Tone};
 use crate::sim::{self, Activity, Simulation, Watcher};
 use crate::words::grouped;
 
 pub struct Verdicts {
     pub overall: Note,
     /// For the first panes, in order.
-    pub panes: Vec<Note>,
+    pub panes: Vec<PaneVerdict>,
     pub censuses: Option<Arc<Censuses>>,
 }
 

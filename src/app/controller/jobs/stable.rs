@@ -4,10 +4,10 @@ use std::cell::Cell;
 
 use super::reporter::{Reporter, Verdicts};
 use crate::app::controller::workspace::Workspace;
-use crate::app::controller::{Note, Progress, Tone};
-use crate::app::wording::{describe_stability, pane_letter};
-use crate::sim::{self, Activity, DEFAULT_MAX_STEPS, Search, SimError, Stable};
-use crate::words::grouped;
+use crate::app::controller::{Note, PaneVerdict, Progress, Tone};
+use crate::app::wording::{counted_cells, describe_stability, pane_letter};
+use crate::sim::{self, Activity, DEFAULT_MAX_STEPS, Pane, Search, Settling, SimError, Stable};
+use crate::words::{grouped, sentence};
 use crate::world::Offset;
 
 pub fn run(workspace: &mut Workspace, reporter: Reporter<'_>) -> sim::Result<Verdicts> {
@@ -40,50 +40,85 @@ pub fn run(workspace: &mut Workspace, reporter: Reporter<'_>) -> sim::Result<Ver
             turn.set(pane);
             watcher.pane = pane;
         });
-    let verdict = |(pane, settling): (&sim::Pane, &sim::Settling)| {
-        let mut verdict = describe_stability(settling.stable, DEFAULT_MAX_STEPS, grouped);
-        if let Some(moved) = settling.displacement.filter(|&it| it != Offset::default()) {
-            verdict = verdict.replacen("still", "repeats", 1)
-                + &format!(", moving by {},{}", moved.x, moved.y);
-        }
-        let counted =
-            if pane.simulation.spec().rule.is_seats() { "occupied seats" } else { "live cells" };
-        match settling.stable {
-            None => Note::new(Tone::Neutral, verdict),
-            // This is not the answer for the file or the soup as it started, and must not pass for it.
-            Some(_) if pane.was_changed_in_mid_run() => Note::new(
-                Tone::Neutral,
-                format_args!("{verdict}, after a change in mid-run. Reset to solve from the start"),
-            ),
-            Some(Stable { generation, .. })
-                if generation == start && start > comparison.first_generation() =>
-            {
-                Note::new(
-                    Tone::Neutral,
-                    format_args!(
-                        "{verdict} or earlier, with {} {counted}. Reset to find the first",
-                        grouped(settling.population)
-                    ),
-                )
-            }
-            Some(_) => Note::new(
-                Tone::Good,
-                format_args!("{verdict}, with {} {counted}", grouped(settling.population)),
-            ),
-        }
-    };
-    let mut panes: Vec<Note> = comparison.panes().iter().zip(&settlings).map(verdict).collect();
+    let began_late = Some(start).filter(|&start| start > comparison.first_generation());
+    let panes = comparison
+        .panes()
+        .iter()
+        .zip(&settlings)
+        .map(|(pane, settling)| verdict(pane, settling, began_late));
+    let panes: Vec<PaneVerdict> = panes.collect();
     match outcome {
         Err(SimError::Cancelled) => {
             Ok(Verdicts { panes, ..Verdicts::cancelled_at(comparison.generation()) })
         }
         Err(error) => Err(error),
-        Ok(()) if is_alone => Ok(panes.remove(0).into()),
+        Ok(()) if is_alone => {
+            Ok(Verdicts { overall: panes[0].note.clone(), panes, censuses: None })
+        }
         Ok(()) => {
             let settled = settlings.iter().filter(|settling| settling.stable.is_some()).count();
             let words =
                 format!("{settled} of {} panes settle. Each shows its own verdict", panes.len());
             Ok(Verdicts { panes, ..Note::new(Tone::Good, words).into() })
         }
+    }
+}
+
+/// `began_late` is the generation from which the search looked, unless that was the first.
+fn verdict(
+    pane: &Pane,
+    &Settling { stable, displacement, population }: &Settling,
+    began_late: Option<u64>,
+) -> PaneVerdict {
+    let found = describe_stability(stable, DEFAULT_MAX_STEPS, grouped);
+    let Some(Stable { generation, period }) = stable else {
+        return PaneVerdict {
+            note: Note::new(Tone::Neutral, found),
+            brief: "No repeat seen".to_owned(),
+            answer: None,
+        };
+    };
+    let moved = displacement.filter(|&it| it != Offset::default());
+    let is_still = period == 1 && moved.is_none();
+    let motion = moved.map(|Offset { x, y }| format!(", moving by {x},{y}")).unwrap_or_default();
+    let (from, cells) = (
+        grouped(generation),
+        format!(
+            "{} {}",
+            grouped(population),
+            counted_cells(pane.simulation.spec().rule, population)
+        ),
+    );
+    let behaviour =
+        if is_still { "still".to_owned() } else { format!("period {}{motion}", grouped(period)) };
+    let found = if moved.is_some() {
+        format!("repeats from generation {from} with {behaviour}")
+    } else {
+        found
+    };
+    let (tone, words, when) = if pane.was_changed_in_mid_run() {
+        // This is not the answer for the file or the soup as it started, and must not pass for it.
+        (
+            Tone::Neutral,
+            format!("{found}, after a change in mid-run. Reset to solve from the start"),
+            format!("from {from}, after a change"),
+        )
+    } else if began_late == Some(generation) {
+        let already =
+            if is_still { behaviour.clone() } else { format!("repeating with {behaviour}") };
+        (
+            Tone::Neutral,
+            format!(
+                "already {already} at generation {from}, with {cells}. Reset to find when that began"
+            ),
+            format!("by generation {from}"),
+        )
+    } else {
+        (Tone::Good, format!("{found}, with {cells}"), format!("from generation {from}"))
+    };
+    PaneVerdict {
+        note: Note::new(tone, words),
+        brief: sentence(&format!("{behaviour} {when}")),
+        answer: (is_still && !pane.was_changed_in_mid_run()).then_some(population),
     }
 }

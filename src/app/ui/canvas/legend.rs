@@ -17,7 +17,7 @@ const MOST_LISTED_STATES: usize = 28;
 pub fn show(ui: &mut Ui, state: &State, spec: Spec) {
     let (palette, look) = (state.preferences.palette(), state.preferences.look());
     let is_afar = state.camera.is_some_and(|camera| camera.shows_densities());
-    let style = Style::of(spec, look.colouring(), look.heat_map);
+    let style = Style::of(spec, look.colouring(), look.neighbour_count);
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.x = 5.0;
         match style {

@@ -8,8 +8,10 @@ mod minimap;
 mod objects;
 mod pane_header;
 mod plots;
+mod puzzle;
 mod status_bar;
-mod timeline;
+mod tool_card;
+mod transport;
 mod view;
 
 use egui::{Rect, Ui};
@@ -22,12 +24,13 @@ use crate::app::model::state::State;
 use crate::view::{Scene, pane_grid};
 use crate::world::{Region, Size};
 
-const GAP: f32 = 7.0;
+const GAP: f32 = 4.0;
 
 pub struct Canvas {
     rect: Rect,
     plots: Option<Rect>,
-    timeline: Rect,
+    puzzle: Option<Rect>,
+    transport: Rect,
     bar: Rect,
     views: Vec<View>,
 }
@@ -35,6 +38,12 @@ pub struct Canvas {
 impl Canvas {
     pub fn new(ui: &Ui, state: &State) -> Self {
         let mut rect = ui.available_rect_before_wrap().intersect(ui.content_rect());
+        let puzzle = puzzle::is_open(state).then(|| {
+            let (taken, rest) =
+                rect.split_top_bottom_at_y((rect.top() + puzzle::HEIGHT).min(rect.bottom()));
+            rect = rest;
+            taken
+        });
         let plot_height = (rect.height() / 4.0).min(plots::HEIGHT).round();
         let mut take = |height: f32| {
             let (rest, taken) =
@@ -42,8 +51,9 @@ impl Canvas {
             rect = rest;
             taken
         };
-        let (bar, timeline) = (take(status_bar::HEIGHT), take(timeline::HEIGHT));
+        let transport = take(transport::HEIGHT);
         let plots = state.preferences.look().plots.then(|| take(plot_height));
+        let bar = take(status_bar::HEIGHT);
 
         let (pixels_per_point, all) = (ui.pixels_per_point(), state.tiles());
         let pixels = |points: f32| (points * pixels_per_point).round() as u32;
@@ -67,7 +77,14 @@ impl Canvas {
                 pixels_per_point,
             }
         };
-        Self { rect, plots, timeline, bar, views: tiles.into_iter().zip(cells).map(view).collect() }
+        Self {
+            rect,
+            plots,
+            puzzle,
+            transport,
+            bar,
+            views: tiles.into_iter().zip(cells).map(view).collect(),
+        }
     }
 
     /// In pixels. All the tiles have the same.
@@ -95,7 +112,12 @@ impl Canvas {
         pointer: Option<Pointer>,
         actions: &mut Vec<Action>,
     ) -> Vec<Scene> {
-        cards::notice(ui, self.rect, state, actions);
+        // Cards hang from the top, one under another.
+        let mut free =
+            self.views.first().map_or(self.rect, |view| self.rect.with_min_y(view.rect.top()));
+        free.min.y =
+            tool_card::show(ui, free, state, actions).map_or(free.top(), |card| card.bottom());
+        cards::notice(ui, free, state, actions);
         let Some(shown) = state.shown().filter(|_| self.tile_size().area() > 0) else {
             return Vec::new();
         };
@@ -111,7 +133,7 @@ impl Canvas {
             let scene =
                 Scene { corner, camera, spec: pane.spec, palette, pictures: pictures.best_first() };
             // A small tile is better spent on the world itself.
-            if view.rect.width() > 420.0 && view.rect.height() > 300.0 {
+            if view.rect.width() > 600.0 && view.rect.height() > 360.0 {
                 minimap = Some((view.rect, scene.clone(), pictures, pane));
             }
             scenes.push(scene);
@@ -119,10 +141,10 @@ impl Canvas {
         scenes.extend(minimap.and_then(|(rect, scene, pictures, pane)| {
             minimap::show(ui, rect, &scene, pictures, objects::chosen_areas(state, pane), actions)
         }));
-        objects::about(ui, self.rect, state, actions);
-        cards::editing(ui, self.rect, state, actions);
+        objects::about(ui, free, state, actions);
+        self.puzzle.into_iter().for_each(|rect| puzzle::show(ui, rect, state, actions));
         self.plots.into_iter().for_each(|rect| plots::show(ui, rect, shown, actions));
-        timeline::show(ui, self.timeline, state, actions);
+        transport::show(ui, self.transport, state, actions);
         status_bar::show(ui, self.bar, state, pointer, actions);
         scenes
     }

@@ -11,7 +11,7 @@ use crate::app::model::census::{CensusAction, Pinned};
 use crate::app::model::editing::Tool;
 use crate::app::model::state::State;
 use crate::app::ui::theme;
-use crate::app::ui::widgets::{card, offer, specimen};
+use crate::app::ui::widgets::{Icon, card, offer, specimen, symbol};
 use crate::app::wording::{abridged, describe_behaviour, describe_extent, species_title};
 use crate::sim::census::{Course, Find, Kind};
 use crate::world::Area;
@@ -107,16 +107,14 @@ fn selected(state: &State) -> Option<Pinned> {
 }
 
 /// The card of the selected object, or else of the pinned one.
-pub fn about(ui: &Ui, canvas: Rect, state: &State, actions: &mut Vec<Action>) {
+pub fn about(ui: &Ui, within: Rect, state: &State, actions: &mut Vec<Action>) {
     let selected = selected(state);
     let Some(pinned @ Pinned { find, .. }) = selected.as_ref().or(state.census.pinned.as_ref())
     else {
         return;
     };
     let Some(pane) = state.panes().iter().find(|pane| pane.id == pinned.pane) else { return };
-    let covered = if state.tiles().len() > 1 { 28.0 } else { 0.0 }
-        + if state.editing.is_engaged() { 66.0 } else { 0.0 };
-    let (species, within) = (&find.species, canvas.with_min_y(canvas.top() + covered));
+    let species = &find.species;
     card(Id::unique(("object", &species.apgcode)), within, Align2::LEFT_TOP).show(ui.ctx(), |ui| {
         theme::card().inner_margin(8).show(ui, |ui| {
             ui.horizontal(|ui| {
@@ -159,8 +157,14 @@ pub fn about(ui: &Ui, canvas: Rect, state: &State, actions: &mut Vec<Action>) {
                     }
                 }
                 if selected.is_none() {
-                    offer("🗙", "Close this (Esc)", Action::Census(CensusAction::Pin(None)))
-                        .show_named(ui, "Let go of the object", actions);
+                    symbol(
+                        Icon::Close,
+                        "Let go of the object",
+                        "Close this (Esc)",
+                        Action::Census(CensusAction::Pin(None)),
+                    )
+                    .sized(Vec2::splat(24.0))
+                    .show(ui, actions);
                 }
             });
         });

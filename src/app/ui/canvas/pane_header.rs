@@ -1,61 +1,43 @@
 //! The strip above each of several tiles.
 
-use egui::{Align, Button, ComboBox, Label, Layout, RichText, Role, Stroke, Ui, WidgetInfo, vec2};
+use egui::{
+    Align, Button, ComboBox, Label, Layout, Rect, RichText, Role, Stroke, Ui, WidgetInfo, vec2,
+};
 
+use super::puzzle;
 use super::view::View;
 use crate::app::controller::{Change, ShownPane, Tile};
 use crate::app::model::action::Action;
 use crate::app::model::state::State;
 use crate::app::ui::theme;
-use crate::app::ui::widgets::{offer, pane_colour, strip};
-use crate::app::wording::pane_letter;
+use crate::app::ui::widgets::{Icon, pane_colour, strip, symbol};
+use crate::app::wording::{PUZZLE_PARTS, counted_cells, pane_letter};
 use crate::sim::MOST_PANES;
 use crate::words::grouped;
 
-pub const HEIGHT: f32 = 28.0;
+pub const HEIGHT: f32 = 26.0;
 
 pub fn show(ui: &mut Ui, view: &View, state: &State, actions: &mut Vec<Action>) {
-    let Some(header) = view.header else { return };
-    ui.painter().rect_stroke(
-        view.rect,
-        0,
-        Stroke::new(1.0, theme::BORDER),
-        egui::StrokeKind::Outside,
-    );
-    let rect = header.shrink2(vec2(4.0, 3.0));
-    let name = match view.tile {
-        Tile::Pane(index) => pane_letter(index).to_string(),
-        Tile::Difference => "the difference".to_owned(),
-    };
+    let Some((header, pane)) = view.header.zip(view.pane(state)) else { return };
+    let rect = header.shrink2(vec2(6.0, 2.0));
     let right = &mut strip(ui, rect, Layout::right_to_left(Align::Center));
     right.spacing_mut().interact_size.y = 20.0;
-    right.spacing_mut().item_spacing.x = 2.0;
-    right.spacing_mut().button_padding = vec2(5.0, 1.0);
-    let Some(pane) = view.pane(state).map(|pane| pane.id) else { return };
-    let close = match view.tile {
-        Tile::Pane(_) => Action::Change(Change::Remove { pane }),
-        Tile::Difference => Action::ShowDifference(None),
-    };
-    // A narrow tile keeps its name, and has the rest once it is enlarged.
-    if rect.width() > 170.0 {
-        offer("🗙", "Remove this pane", close).show_named(right, &format!("Remove {name}"), actions);
-    }
-    let is_enlarged = state.enlarged.is_some();
-    offer(
-        "⛶",
-        "Show this pane alone, or all of them again",
-        Action::Enlarge((!is_enlarged).then_some(view.tile)),
-    )
-    .lit(is_enlarged)
-    .show_named(right, &format!("Enlarge {name}"), actions);
-    if view.tile != Tile::Difference && rect.width() > 270.0 {
-        offer(
-            "🗐",
-            "Duplicate this pane as it is now",
-            Action::Change(Change::Duplicate { pane, flipped: None }),
-        )
-        .enabled(state.panes().len() < MOST_PANES)
-        .show_named(right, &format!("Duplicate {name}"), actions);
+    right.spacing_mut().item_spacing.x = 0.0;
+    // The buttons take the place of the population, for the pointer or the keyboard that comes for them.
+    let has_focus = ui
+        .memory(|memory| memory.focused())
+        .and_then(|id| ui.ctx().read_response(id))
+        .is_some_and(|it| header.contains_rect(it.rect));
+    if ui.rect_contains_pointer(header)
+        || has_focus
+        || state.enlarged.is_some()
+        || view.tile == Tile::Difference
+    {
+        buttons(right, view.tile, pane, state, actions);
+    } else if rect.width() > 170.0 {
+        let unit =
+            if rect.width() > 300.0 { counted_cells(pane.spec.rule, pane.population) } else { "" };
+        right.label(theme::muted(format!("{} {unit}", grouped(pane.population))).size(12.0));
     }
 
     let left = &mut strip(
@@ -66,46 +48,98 @@ pub fn show(ui: &mut Ui, view: &View, state: &State, actions: &mut Vec<Action>) 
     left.spacing_mut().interact_size.y = 20.0;
     left.spacing_mut().button_padding = vec2(4.0, 1.0);
     match view.tile {
-        Tile::Pane(index) => title(left, index, state, actions),
+        Tile::Pane(index) => title(left, index, pane, state, actions),
         Tile::Difference => pair(left, state, actions),
     }
-    if view.tile == Tile::Pane(state.focus) {
-        ui.painter().hline(
-            header.x_range(),
-            header.bottom() - 1.0,
-            Stroke::new(2.0, pane_colour(state.focus)),
-        );
+    underline(
+        ui,
+        header,
+        if view.tile == Tile::Pane(state.focus) {
+            Stroke::new(2.0, pane_colour(state.focus))
+        } else {
+            Stroke::new(1.0, theme::BORDER)
+        },
+    );
+}
+
+fn underline(ui: &Ui, header: Rect, stroke: Stroke) {
+    ui.painter().hline(header.x_range(), header.bottom() - stroke.width / 2.0, stroke);
+}
+
+/// From right to left.
+fn buttons(ui: &mut Ui, tile: Tile, pane: &ShownPane, state: &State, actions: &mut Vec<Action>) {
+    let (name, close) = match tile {
+        Tile::Pane(index) => {
+            (pane_letter(index).to_string(), Action::Change(Change::Remove { pane: pane.id }))
+        }
+        Tile::Difference => ("the difference".to_owned(), Action::ShowDifference(None)),
+    };
+    let (size, is_enlarged) = (vec2(24.0, 20.0), state.enlarged.is_some());
+    symbol(Icon::Close, &format!("Close {name}"), "Remove this pane", close)
+        .sized(size)
+        .show(ui, actions);
+    let enlarge = Action::Enlarge((!is_enlarged).then_some(tile));
+    symbol(
+        Icon::Enlarge,
+        &format!("Enlarge {name}"),
+        "Show this pane alone, or all of them again",
+        enlarge,
+    )
+    .sized(size)
+    .lit(is_enlarged)
+    .show(ui, actions);
+    if tile != Tile::Difference && ui.available_width() > 120.0 {
+        let duplicate = Action::Change(Change::Duplicate { pane: pane.id, flipped: None });
+        symbol(
+            Icon::Duplicate,
+            &format!("Copy {name}"),
+            "Duplicate this pane as it is now",
+            duplicate,
+        )
+        .sized(size)
+        .enabled(state.panes().len() < MOST_PANES)
+        .show(ui, actions);
     }
 }
 
-fn title(ui: &mut Ui, index: usize, state: &State, actions: &mut Vec<Action>) {
-    let Some(pane) = state.panes().get(index) else { return };
-    ui.label(RichText::new(pane_letter(index)).strong().color(pane_colour(index)));
-    ui.spacing_mut().item_spacing.x = 8.0;
+fn title(ui: &mut Ui, index: usize, pane: &ShownPane, state: &State, actions: &mut Vec<Action>) {
+    ui.label(RichText::new(pane_letter(index)).color(pane_colour(index)));
     let rule = pane.spec.rule;
+    let part = PUZZLE_PARTS.iter().find(|part| part.rule == rule && puzzle::is_open(state));
+    let text =
+        part.map_or_else(|| rule.title(), |part| format!("{}: {}", part.title, part.neighbours));
     let title =
-        Button::new(RichText::new(rule.title()).color(theme::BRIGHT)).frame(false).truncate();
-    let tooltip =
-        format!("{rule}, {}. Click to set this pane's rule in the panel", pane.spec.edges);
-    actions.extend(ui.add(title).on_hover_text(tooltip).clicked().then_some(Action::Focus(index)));
+        ui.add(Button::new(RichText::new(text).color(theme::BRIGHT)).frame(false).truncate());
+    title.widget_info(|| {
+        WidgetInfo::labeled(Role::Button, true, format!("{}, {}", pane_letter(index), rule.title()))
+    });
+
     // Panes that look comparable must say so when their soups are not.
-    let density = |pane: &ShownPane| pane.start.as_soup().map(|soup| soup.density);
-    if let Some(own) =
-        density(pane).filter(|&own| state.panes().iter().any(|other| density(other) != Some(own)))
-    {
-        ui.label(RichText::new(format!("from {own}")).color(theme::MARK))
-            .on_hover_text("The density of this pane's soup, which is not every pane's");
+    let mut differences = Vec::new();
+    if let Some(own) = pane.start.as_soup() {
+        let others = || state.panes().iter().filter_map(|other| other.start.as_soup());
+        differences.extend(
+            others()
+                .any(|it| it.density != own.density)
+                .then(|| format!("started at {}", own.density)),
+        );
+        differences
+            .extend(others().any(|it| it.seed != own.seed).then(|| format!("seed {}", own.seed)));
     }
-    let seed = |pane: &ShownPane| pane.start.as_soup().map(|soup| soup.seed);
-    if let Some(own) =
-        seed(pane).filter(|&own| state.panes().iter().any(|other| seed(other) != Some(own)))
-    {
-        ui.add(Label::new(RichText::new(format!("seed {own}")).color(theme::MARK)).truncate())
-            .on_hover_text("The seed of this pane's soup, which is not every pane's");
-    }
-    if ui.available_width() > 56.0 {
-        ui.add(Label::new(theme::muted(grouped(pane.population))).truncate())
-            .on_hover_text("Population");
+    let differences = differences.join(", ");
+    let tooltip = format!(
+        "{rule}, {}. Click to set this pane's rule under Explore\n{}",
+        pane.spec.edges,
+        crate::words::sentence(&differences)
+    );
+    actions.extend(
+        title
+            .on_hover_text(tooltip.trim_end_matches(['\n', '.']))
+            .clicked()
+            .then_some(Action::Focus(index)),
+    );
+    if !differences.is_empty() && ui.available_width() > 30.0 {
+        ui.add(Label::new(RichText::new(differences).size(11.5).color(theme::MARK)).truncate());
     }
 }
 

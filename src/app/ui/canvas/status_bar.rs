@@ -1,19 +1,20 @@
-//! The bar under the world: scale, legend, the cell under the pointer, and the camera's buttons.
+//! The line under the world: scale, legend, the cell under the pointer, population and rate.
 
-use egui::{Align, Layout, Rect, Sense, Stroke, Ui, vec2};
+use egui::{Align, Layout, Rect, RichText, Sense, Stroke, Ui, vec2};
 
 use super::gestures::Pointer;
+use super::legend;
+use crate::app::controller::{ShownPane, Tile};
 use crate::app::model::action::Action;
 use crate::app::model::navigation::Movement;
-use crate::app::model::state::{Dialog, State};
+use crate::app::model::state::State;
 use crate::app::ui::theme;
-use crate::app::ui::widgets::{offer, rule_above, strip};
-use crate::sim::Probe;
-use crate::words::grouped;
-use crate::world::Spec;
+use crate::app::ui::widgets::{Icon, rule_above, strip, symbol};
+use crate::app::wording::{counted_cells, state_title};
+use crate::words::{grouped, scaled};
 
-pub const HEIGHT: f32 = 38.0;
-const LONGEST_SCALE_BAR: f64 = 110.0;
+pub const HEIGHT: f32 = 26.0;
+const LONGEST_SCALE_BAR: f64 = 80.0;
 
 pub fn show(
     ui: &mut Ui,
@@ -24,67 +25,63 @@ pub fn show(
 ) {
     let Some((pane, camera)) = state.focused().zip(state.camera) else { return };
     rule_above(ui, rect);
-    let rect = rect.shrink2(vec2(12.0, 6.0));
-    let mut right = strip(ui, rect, Layout::right_to_left(Align::Center));
-    // In a narrow window the readouts come first; the keys do the rest.
-    tools(
-        &mut right,
-        [760.0, 640.0, 440.0].into_iter().filter(|&width| rect.width() < width).count(),
-        actions,
-    );
+    let rect = rect.shrink2(vec2(12.0, 2.0)).translate(vec2(0.0, 0.5));
+    let small = |ui: &mut Ui| {
+        ui.style_mut().override_font_id = Some(egui::FontId::proportional(12.0));
+        ui.spacing_mut().interact_size.y = 20.0;
+    };
+    let right = &mut strip(ui, rect, Layout::right_to_left(Align::Center));
+    small(right);
+    symbol(Icon::Fit, "Fit", "Show the whole world (F)", Action::Move(Movement::Fit))
+        .sized(vec2(24.0, 20.0))
+        .show(right, actions);
+    figures(right, state, pane);
 
-    let ui = &mut strip(
+    let left = &mut strip(
         ui,
-        rect.with_max_x(right.min_rect().left() - 8.0),
+        rect.with_max_x(right.min_rect().left() - 12.0),
         Layout::left_to_right(Align::Center),
     );
-    scale_bar(ui, camera.pixels_per_cell() / f64::from(ui.pixels_per_point()));
-    ui.separator();
-    super::legend::show(ui, state, pane.spec);
-    if let Some(cell) = pointer.and_then(|pointer| pointer.cell) {
-        ui.separator();
-        ui.label(format!("x {}   y {}", cell.x, cell.y));
-        let hovered = match pointer.map(|pointer| pointer.tile) {
-            Some(crate::app::controller::Tile::Pane(index)) => state.panes().get(index),
-            _ => None,
-        };
-        if let Some((pane, probe)) = hovered
-            .and_then(|pane| Some((pane, pane.probe.as_ref()?)))
-            .filter(|(pane, probe)| Some(probe.cell) == pane.cell_at(cell))
-        {
-            ui.label(theme::muted(describe(probe, pane.spec)));
-        }
+    small(left);
+    scale_bar(left, camera.pixels_per_cell() / f64::from(left.pixels_per_point()));
+    left.add_space(14.0);
+    legend::show(left, state, pane.spec);
+    if let Some(pointer) = pointer {
+        left.add_space(14.0);
+        pointed_cell(left, state, pointer);
     }
 }
 
-/// From right to left.
-fn tools(ui: &mut Ui, left_out: usize, actions: &mut Vec<Action>) {
-    for (text, tooltip, action) in [
-        ("Full screen", "Enter or leave full screen (F11)", Action::ToggleFullScreen),
-        ("Go to…", "Jump to a cell (G)", Action::Show(Some(Dialog::GoTo))),
-        ("Find life", "Show all the live cells, as closely as they fit (L)", Action::FindLife),
-        ("Fit", "Show the whole world (F)", Action::Move(Movement::Fit)),
-        ("+", "Zoom in (])", Action::Move(Movement::Zoom { factor: 2.0, about: None })),
-        ("−", "Zoom out ([)", Action::Move(Movement::Zoom { factor: 0.5, about: None })),
-    ]
-    .into_iter()
-    .skip(left_out)
-    {
-        offer(text, tooltip, action).show(ui, actions);
+/// From right to left. Several panes have their populations in their headers.
+fn figures(ui: &mut Ui, state: &State, pane: &ShownPane) {
+    let rate = match state.status.generations_per_second {
+        Some(rate) => format!("{} gen/s", scaled(rate)),
+        None if state.status.is_running => "…".to_owned(),
+        None => "paused".to_owned(),
+    };
+    ui.allocate_ui_with_layout(vec2(76.0, 20.0), Layout::right_to_left(Align::Center), |ui| {
+        ui.set_min_width(76.0);
+        ui.label(theme::muted(rate)).on_hover_text("The measured rate");
+    });
+    if state.panes().len() == 1 {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        ui.label(theme::muted(counted_cells(pane.spec.rule, pane.population)));
+        ui.label(RichText::new(grouped(pane.population)).color(theme::BRIGHT));
     }
 }
 
-fn describe(probe: &Probe, spec: Spec) -> String {
-    match (probe.is_seat, spec.rule.is_seats(), probe.state) {
-        (false, ..) => "floor",
-        (_, true, 1) => "occupied seat",
-        (_, true, _) => "empty seat",
-        (.., state) if spec.rule.colours().is_some() => spec.rule.state_name(state),
-        (.., 0) => "dead",
-        (.., 1) => "alive",
-        (.., state) => return format!("dying, state {state}"),
-    }
-    .to_owned()
+fn pointed_cell(ui: &mut Ui, state: &State, Pointer { tile, cell, .. }: Pointer) -> Option<()> {
+    let place = cell?;
+    ui.label(format!("{}, {}", place.x, place.y));
+    let Tile::Pane(index) = tile else { return None };
+    let pane = state.panes().get(index)?;
+    let probe = pane.probe.as_ref().filter(|probe| Some(probe.cell) == pane.cell_at(place))?;
+    ui.label(theme::muted(if probe.is_seat {
+        state_title(pane.spec.rule, probe.state)
+    } else {
+        "floor".to_owned()
+    }));
+    Some(())
 }
 
 fn scale_bar(ui: &mut Ui, points_per_cell: f64) {
@@ -94,8 +91,12 @@ fn scale_bar(ui: &mut Ui, points_per_cell: f64) {
         .last()
         .unwrap_or(1);
     let (bar, _) =
-        ui.allocate_exact_size(vec2((cells as f64 * points_per_cell) as f32, 7.0), Sense::hover());
+        ui.allocate_exact_size(vec2((cells as f64 * points_per_cell) as f32, 5.0), Sense::hover());
     let ends = vec![bar.left_top(), bar.left_bottom(), bar.right_bottom(), bar.right_top()];
-    ui.painter().line(ends, Stroke::new(1.5, theme::BRIGHT));
-    ui.label(format!("{} {}", grouped(cells), if cells == 1 { "cell" } else { "cells" }));
+    ui.painter().line(ends, Stroke::new(1.0, theme::MUTED));
+    ui.label(theme::muted(format!(
+        "{} {}",
+        grouped(cells),
+        if cells == 1 { "cell" } else { "cells" }
+    )));
 }

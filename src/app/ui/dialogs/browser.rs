@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use egui::{Align, Color32, ColorImage, Id, Label, Layout, TextureHandle, TextureOptions, Ui};
 
-use super::cards::{Card, cards, plain_footnote, widen};
+use super::cards::{Card, MOST_COLUMNS, cards, plain_footnote, widen};
 use super::parts::{close_button, heading, search_field};
 use crate::app::model::action::Action;
 use crate::app::model::browser::{Listing, Miniature, Summary};
@@ -26,7 +26,7 @@ type Textures = HashMap<PathBuf, TextureHandle>;
 
 /// Returns an action only when the dialog is to close.
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) -> Option<Action> {
-    widen(ui);
+    widen(ui, MOST_COLUMNS);
     let (browser, palette) = (&state.browser, state.preferences.palette());
     let (mut query, mut closing, found) = (browser.query.clone(), Vec::new(), browser.found());
     let top = ui.horizontal(|ui| {
@@ -113,7 +113,7 @@ fn card_of<'a>(ui: &Ui, listing: &'a Listing) -> Card<'a> {
     Card {
         title,
         description,
-        footnote: plain_footnote(ui, footnote),
+        footnote: Some(plain_footnote(ui, footnote)),
         is_picked: false,
         tooltip: lines.join("\n"),
         texture: None,

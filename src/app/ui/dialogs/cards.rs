@@ -6,6 +6,7 @@ use egui::{
     Vec2, WidgetInfo, pos2, vec2,
 };
 
+use crate::app::controller::Tone;
 use crate::app::model::gallery::THUMBNAIL;
 use crate::app::model::thumbnail::colour32;
 use crate::app::ui::theme;
@@ -21,20 +22,20 @@ pub struct Card<'a> {
     pub title: &'a str,
     pub description: String,
     /// A line of its own, below the description.
-    pub footnote: LayoutJob,
+    pub footnote: Option<LayoutJob>,
     /// Whether it has been picked already.
     pub is_picked: bool,
     pub tooltip: String,
     pub texture: Option<TextureHandle>,
 }
 
-fn columns(ui: &Ui) -> usize {
-    (((ui.content_rect().width() - 90.0) / (CARD.x + GAP)) as usize).clamp(1, 6)
-}
+pub const MOST_COLUMNS: usize = 6;
 
 /// Makes the dialog as wide as a whole number of cards.
-pub fn widen(ui: &mut Ui) {
-    ui.set_width(columns(ui) as f32 * (CARD.x + GAP) + 12.0);
+pub fn widen(ui: &mut Ui, most_columns: usize) {
+    let columns =
+        (((ui.content_rect().width() - 90.0) / (CARD.x + GAP)) as usize).clamp(1, most_columns);
+    ui.set_width(columns as f32 * (CARD.x + GAP) + 12.0);
 }
 
 /// Shows a card for each item, and returns the one that is clicked. Only those in sight are made.
@@ -44,16 +45,22 @@ pub fn cards<'a, T: Copy>(
     items: &[T],
     card_of: impl Fn(&Ui, T) -> Card<'a>,
 ) -> Option<T> {
-    let (height, columns) = ((ui.content_rect().height() - 190.0).clamp(120.0, 720.0), columns(ui));
-    let area =
-        ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink(false);
+    let height = (ui.content_rect().height() - 190.0).clamp(120.0, 720.0);
+    let columns = ((ui.available_width() / (CARD.x + GAP)) as usize).max(1);
+    // Cards without footnotes are a fixed few. The others are searched, which must not resize the dialog.
+    let has_footnotes = items.first().is_none_or(|&item| card_of(ui, item).footnote.is_some());
+    let size = if has_footnotes { CARD } else { CARD - vec2(0.0, FOOTNOTE) };
+    let area = ScrollArea::vertical()
+        .max_height(height)
+        .min_scrolled_height(height)
+        .auto_shrink([false, !has_footnotes]);
     let mut picked = None;
     ui.spacing_mut().item_spacing = Vec2::splat(GAP);
-    area.show_rows(ui, CARD.y, items.len().div_ceil(columns), |ui, rows| {
+    area.show_rows(ui, size.y, items.len().div_ceil(columns), |ui, rows| {
         for row in items.chunks(columns).take(rows.end).skip(rows.start) {
             ui.horizontal(|ui| {
                 for &item in row {
-                    if card(ui, colour32(palette.dead), &card_of(ui, item)) {
+                    if card(ui, size, colour32(palette.dead), &card_of(ui, item)) {
                         picked = Some(item);
                     }
                 }
@@ -63,8 +70,8 @@ pub fn cards<'a, T: Copy>(
     picked
 }
 
-fn card(ui: &mut Ui, background: Color32, card: &Card<'_>) -> bool {
-    let (rect, response) = ui.allocate_exact_size(CARD, Sense::click());
+fn card(ui: &mut Ui, size: Vec2, background: Color32, card: &Card<'_>) -> bool {
+    let (rect, response) = ui.allocate_exact_size(size, Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, card.title));
     if response.gained_focus() {
         response.scroll_to_me(None);
@@ -74,8 +81,12 @@ fn card(ui: &mut Ui, background: Color32, card: &Card<'_>) -> bool {
         ui.painter().rect(
             rect,
             6,
-            if card.is_picked { theme::ACCENT.gamma_multiply(0.6) } else { look.weak_bg_fill },
-            look.bg_stroke,
+            look.weak_bg_fill,
+            if card.is_picked {
+                egui::Stroke::new(2.0, theme::colour_of(Tone::Good))
+            } else {
+                look.bg_stroke
+            },
             StrokeKind::Inside,
         );
         let frame = Rect::from_min_size((rect.min + Vec2::splat(6.0)).round(), PICTURE);
@@ -119,10 +130,16 @@ fn card(ui: &mut Ui, background: Color32, card: &Card<'_>) -> bool {
         let description = painter.layout_job(job);
         strip(ui, below, Layout::top_down(Align::Min))
             .add(Label::new(description).sense(Sense::empty()));
-        strip(ui, words.with_min_y(words.bottom() - FOOTNOTE + 3.0), Layout::top_down(Align::Min))
-            .add(Label::new(card.footnote.clone()).truncate().sense(Sense::empty()));
+        if let Some(footnote) = &card.footnote {
+            strip(
+                ui,
+                words.with_min_y(words.bottom() - FOOTNOTE + 3.0),
+                Layout::top_down(Align::Min),
+            )
+            .add(Label::new(footnote.clone()).truncate().sense(Sense::empty()));
+        }
     }
-    response.on_hover_text(&card.tooltip).clicked()
+    if card.tooltip.is_empty() { response } else { response.on_hover_text(&card.tooltip) }.clicked()
 }
 
 /// A footnote in the usual colour.

@@ -3,7 +3,7 @@
 use egui::text::{LayoutJob, TextFormat};
 use egui::{Align, Label, Layout, TextStyle, Ui};
 
-use super::cards::{Card, cards, widen};
+use super::cards::{Card, MOST_COLUMNS, cards, widen};
 use super::parts::{close_button, heading};
 use crate::app::model::action::{Action, RulesAction};
 use crate::app::model::atlas::colour_of;
@@ -20,7 +20,7 @@ const MOST_LISTED: usize = 8;
 
 /// Returns an action only when the dialog is to close.
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) -> Option<Action> {
-    widen(ui);
+    widen(ui, MOST_COLUMNS);
     let (gallery, choice_id) = (&state.gallery, egui::Id::unique("keeps my soup"));
     let mut keeps_soup = ui.data(|data| data.get_temp(choice_id)).unwrap_or(false);
     let has_room = state.panes().len() < MOST_PANES;
@@ -55,7 +55,7 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) -> Option<Act
     let picked = cards(ui, state.preferences.palette(), &entries, |_, entry| Card {
         title: &entry.title,
         description: entry.description.clone(),
-        footnote: footnote(gallery.character_of(entry), &font),
+        footnote: Some(footnote(gallery.character_of(entry), &font)),
         is_picked: state.panes().iter().any(|pane| pane.spec.rule == entry.rule),
         tooltip: tooltip(entry, gallery.character_of(entry)),
         texture: entry.preview.texture.clone(),
@@ -89,6 +89,9 @@ fn filters(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         }
         ui.add_space(10.0);
         match (gallery.unmeasured().count(), gallery.filtered().count()) {
+            _ if gallery.entries.is_empty() => {
+                _ = ui.label(theme::muted("A rule table has no counts to toggle."))
+            }
             (0, 0) => _ = ui.label(theme::muted("None of these rules is like that.")),
             (0, _) => {}
             (left, _) => _ = ui.label(theme::muted(format!("Running soups of {left} more…"))),

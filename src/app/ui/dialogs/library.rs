@@ -2,7 +2,7 @@
 
 use egui::{Align, Id, Layout, TextureHandle, TextureOptions, Ui};
 
-use super::cards::{Card, cards, plain_footnote, widen};
+use super::cards::{Card, MOST_COLUMNS, cards, plain_footnote, widen};
 use super::parts::{answer_id, close_button, heading, search_field};
 use crate::app::model::action::Action;
 use crate::app::model::editing::EditAction;
@@ -16,7 +16,7 @@ use crate::world::{Edges, Spec};
 
 /// Returns an action only when the dialog is to close.
 pub fn show(ui: &mut Ui, state: &State) -> Option<Action> {
-    widen(ui);
+    widen(ui, MOST_COLUMNS);
     let mut query: String = ui.data(|data| data.get_temp(answer_id())).unwrap_or_default();
     let top = ui.horizontal(|ui| {
         heading(ui, "Patterns");
@@ -45,7 +45,7 @@ pub fn show(ui: &mut Ui, state: &State) -> Option<Action> {
     let picked = cards(ui, palette, &found, |ui, entry| Card {
         title: entry.name,
         description: entry.description.to_owned(),
-        footnote: plain_footnote(ui, entry.kind.to_string()),
+        footnote: Some(plain_footnote(ui, entry.kind.to_string())),
         is_picked: false,
         tooltip: format!("{}\nClick it, and then click the world", entry.description),
         texture: Some(texture_of(ui, entry, palette)),
@@ -54,7 +54,7 @@ pub fn show(ui: &mut Ui, state: &State) -> Option<Action> {
     picked.map(|entry| Action::Edit(EditAction::Hold(entry.clip().into()))).or(closed)
 }
 
-fn texture_of(ui: &Ui, entry: &Entry, palette: &Palette) -> TextureHandle {
+pub fn texture_of(ui: &Ui, entry: &Entry, palette: &Palette) -> TextureHandle {
     let id = Id::unique((entry.name, palette.name));
     ui.data(|data| data.get_temp(id)).unwrap_or_else(|| {
         let clip = entry.clip();

@@ -8,6 +8,7 @@ mod gallery;
 mod library;
 mod parts;
 mod record;
+mod scenes;
 mod sweep;
 
 use std::path::Path;
@@ -47,6 +48,7 @@ pub fn show(ui: &Ui, state: &State, actions: &mut Vec<Action>) {
                 Dialog::Gallery => gallery::show(ui, state, actions),
                 Dialog::Sweep => sweep::show(ui, state, actions),
                 Dialog::Atlas => atlas::show(ui, state, actions),
+                Dialog::Scenes => scenes::show(ui, state),
                 Dialog::Library => library::show(ui, state),
                 Dialog::Browser => browser::show(ui, state, actions),
                 Dialog::Record => record::show(ui, state, actions),
@@ -103,6 +105,7 @@ fn help(ui: &mut Ui) -> Option<Action> {
 fn type_path(ui: &mut Ui, task: FileTask, state: &State) -> Option<Action> {
     let (title, verb) = match task {
         FileTask::Open => ("Open a file", "Open"),
+        FileTask::OpenRule => ("Open a rule table", "Open"),
         FileTask::OpenFolder => ("Browse a folder", "Browse"),
         FileTask::Save => ("Save the world", "Save"),
         FileTask::SaveSelection => ("Save the selection", "Save"),
@@ -140,7 +143,7 @@ fn type_path(ui: &mut Ui, task: FileTask, state: &State) -> Option<Action> {
             (FileTask::OpenFolder, _) if !path.is_dir() => {
                 return Err("there is no such folder".to_owned());
             }
-            (FileTask::Open, _) if !path.exists() => {
+            (FileTask::Open | FileTask::OpenRule, _) if !path.exists() => {
                 return Err("there is no such file".to_owned());
             }
             _ => {}
@@ -222,7 +225,9 @@ fn parse_place(text: &str, pane: &ShownPane) -> Result<Offset, String> {
     let Size { width, height } = pane.spec.size;
     match numbers.as_deref() {
         Ok(&[x, y]) if is_there(Offset { x, y }) => Ok(Offset { x, y }),
-        Ok([_, _]) if pane.spec.is_on_plane() => Err("that is too far from the cells".to_owned()),
+        Ok([_, _]) if pane.spec.is_on_plane() => {
+            Err("that is past an edge, or too far from the cells".to_owned())
+        }
         _ if pane.spec.is_on_plane() => Err("give two whole numbers, as in -20,35".to_owned()),
         _ => Err(format!("give two numbers, from 0,0 to {},{}", width - 1, height - 1)),
     }

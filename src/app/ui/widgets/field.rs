@@ -48,19 +48,18 @@ impl Field<'_> {
             response.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Escape));
         let mut edited = Edited { committed: None, error: None };
         let mut keeps_draft = text != self.value && !is_abandoned;
-        match parse(&text) {
-            _ if !keeps_draft => {}
-            Err(error) => {
+        match keeps_draft.then(|| parse(&text)) {
+            Some(Err(error)) => {
                 edited.error = Some(crate::words::sentence(&error.to_string()));
                 // Or the correction would be taken for commands.
                 if response.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter)) {
                     response.request_focus();
                 }
             }
-            Ok(value) if !ui.memory(|memory| memory.has_focus(response.id)) => {
+            Some(Ok(value)) if !ui.memory(|memory| memory.has_focus(response.id)) => {
                 (edited.committed, keeps_draft) = (Some(value), false)
             }
-            Ok(_) => {}
+            Some(Ok(_)) | None => {}
         }
         ui.data_mut(|data| match keeps_draft {
             true => drop(data.insert_temp(id, Draft { text, replaces: self.value })),

@@ -1,17 +1,21 @@
 //! The small parts that the panels are made of.
 
 pub mod field;
+mod icon;
+mod offer;
 pub mod specimen;
 
 use egui::{
-    Button, Color32, DragValue, Key, Layout, Rect, Response, Role, Sense, Slider, Stroke,
-    StrokeKind, Ui, UiBuilder, Vec2, WidgetInfo, WidgetText, vec2,
+    Button, Color32, ComboBox, DragValue, Key, Layout, Rect, Response, RichText, Sense, Slider,
+    Stroke, StrokeKind, Ui, UiBuilder, Vec2, vec2,
 };
 
 use egui_plot::{GridInput, GridMark, Plot};
 
+pub use icon::Icon;
+pub use offer::{buttons, offer, symbol};
+
 use super::theme;
-use crate::app::model::action::Action;
 use crate::app::model::thumbnail::colour32;
 
 use crate::view::Colour;
@@ -28,62 +32,55 @@ pub fn row<R>(ui: &mut Ui, label: &str, control: impl FnOnce(&mut Ui, &Response)
     .inner
 }
 
-/// A button, and what it stands for.
-pub struct Offer<'a> {
-    button: Button<'a>,
-    tooltip: &'a str,
-    action: Action,
-    is_enabled: bool,
+/// The title of a group of controls.
+pub fn section(ui: &mut Ui, title: &str) {
+    ui.add_space(8.0);
+    ui.label(
+        RichText::new(title.to_uppercase())
+            .size(10.5)
+            .extra_letter_spacing(1.2)
+            .color(theme::MUTED),
+    );
 }
 
-pub fn offer<'a>(text: impl Into<WidgetText>, tooltip: &'a str, action: Action) -> Offer<'a> {
-    Offer { button: Button::new(text.into()), tooltip, action, is_enabled: true }
-}
-
-impl Offer<'_> {
-    pub fn lit(self, is_lit: bool) -> Self {
-        Self { button: self.button.selected(is_lit), ..self }
-    }
-
-    pub fn accented(self) -> Self {
-        Self { button: self.button.fill(theme::ACCENT), ..self }
-    }
-
-    pub fn enabled(self, is_enabled: bool) -> Self {
-        Self { is_enabled, ..self }
-    }
-
-    pub fn show(self, ui: &mut Ui, actions: &mut Vec<Action>) -> Response {
-        let response = ui.add_enabled(self.is_enabled, self.button);
-        actions.extend(response.clicked().then_some(self.action));
-        response.on_hover_text(self.tooltip).on_disabled_hover_text(self.tooltip)
-    }
-
-    /// For a button that shows only a symbol, which a screen reader needs a name for.
-    pub fn show_named(self, ui: &mut Ui, name: &str, actions: &mut Vec<Action>) {
-        let is_enabled = self.is_enabled;
-        self.show(ui, actions).widget_info(|| WidgetInfo::labeled(Role::Button, is_enabled, name));
-    }
-}
-
-/// Buttons that share the panel's width equally.
-pub fn buttons<const N: usize>(ui: &mut Ui, actions: &mut Vec<Action>, offers: [Offer<'_>; N]) {
-    let width = (ui.available_width() - ui.spacing().item_spacing.x * (N - 1) as f32) / N as f32;
-    ui.horizontal(|ui| {
-        ui.spacing_mut().button_padding.x = 2.0;
-        for offer in offers {
-            let centred = Layout::centered_and_justified(egui::Direction::LeftToRight);
-            ui.allocate_ui_with_layout(vec2(width.floor(), 28.0), centred, |ui| {
-                offer.show(ui, actions)
+/// A list that drops down and fills its row. Returns the value of the entry that is clicked.
+pub fn pick<T: PartialEq>(
+    ui: &mut Ui,
+    label: &str,
+    shown: &str,
+    current: &T,
+    choices: impl IntoIterator<Item = Choice<T>>,
+) -> Option<T> {
+    row(ui, label, |ui, named_by| {
+        let list = ComboBox::from_id_salt(label)
+            .width(ui.available_width())
+            .height(520.0)
+            .truncate()
+            .selected_text(shown);
+        let list = list.show_ui(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            let clicked = choices.into_iter().filter(|choice| {
+                let entry = ui.selectable_label(choice.value == *current, choice.title);
+                if choice.tooltip.is_empty() { entry } else { entry.on_hover_text(choice.tooltip) }
+                    .clicked()
             });
-        }
-    });
+            // A click closes the list by itself, but a key does not.
+            clicked.last().map(|choice| choice.value).inspect(|_| ui.close())
+        });
+        refocus(&list);
+        list.response.labelled_by(named_by.id);
+        list.inner.flatten().filter(|value| value != current)
+    })
 }
 
 /// A slider that leaves room on its right for a readout.
 pub fn slider(ui: &mut Ui, label: &Response, slider: Slider<'_>) -> Response {
-    ui.spacing_mut().slider_width = ui.available_width() - 84.0;
-    ui.add(slider.show_value(false)).labelled_by(label.id)
+    ui.spacing_mut().slider_width = ui.available_width() - 60.0;
+    // The handle is as large as the slider is high.
+    let height = std::mem::replace(&mut ui.spacing_mut().interact_size.y, 16.0);
+    let response = ui.add(slider.show_value(false)).labelled_by(label.id);
+    ui.spacing_mut().interact_size.y = height;
+    response
 }
 
 /// A space of its own within `rect`, which nothing spills out of.
@@ -140,8 +137,8 @@ pub fn choose<T: PartialEq, const N: usize>(
 }
 
 pub struct Choice<T> {
-    value: T,
-    title: &'static str,
+    pub value: T,
+    pub title: &'static str,
     tooltip: &'static str,
 }
 
@@ -198,7 +195,7 @@ pub fn refocus<T>(list: &egui::InnerResponse<Option<Option<T>>>) {
 }
 
 /// How far a card keeps from the edge of the world.
-pub const CARD_MARGIN: f32 = 10.0;
+pub const CARD_MARGIN: f32 = 8.0;
 
 /// A card in a corner of `within`, or in the middle of a side. It is measured anew for each `id`.
 pub fn card(id: egui::Id, within: Rect, anchor: egui::Align2) -> egui::Area {

@@ -1,0 +1,85 @@
+//! The middle of the header: what is open, or else the job that is under way, or else its verdict.
+
+use egui::text::LayoutJob;
+use egui::{Align, Color32, FontId, Label, Layout, ProgressBar, Rect, RichText, Sense, Ui, vec2};
+
+use crate::app::controller::{Note, Progress, Shown, ShownPane};
+use crate::app::model::action::Action;
+use crate::app::model::preferences::Tab;
+use crate::app::model::state::State;
+use crate::app::ui::theme;
+use crate::app::ui::widgets::{offer, strip};
+use crate::app::wording::describe_world;
+
+pub fn show(ui: &mut Ui, rect: Rect, state: &State, actions: &mut Vec<Action>) {
+    ui.painter().rect_filled(rect, 8, theme::WELL);
+    let inside = rect.shrink2(vec2(12.0, 3.0));
+    if let Some(progress) = &state.status.job {
+        job(ui, inside, progress, state, actions);
+    } else if let Some(note) = &state.status.verdict {
+        verdict(ui, inside, note);
+    } else if let Some((shown, pane)) = state.shown().zip(state.focused()) {
+        world(ui, inside, shown, pane);
+        let response = ui.interact(rect, ui.make_persistent_id("summary"), Sense::CLICK);
+        let is_clicked = response
+            .on_hover_text("Click for the rule, the world and what its file says")
+            .clicked();
+        actions.extend(is_clicked.then_some(Action::ToggleTab(Tab::Explore)));
+    }
+}
+
+fn centred(ui: &mut Ui, rect: Rect, text: String, size: f32, colour: Color32, rows: usize) {
+    let mut job = LayoutJob::simple(text, FontId::proportional(size), colour, rect.width());
+    (job.wrap.max_rows, job.halign) = (rows, Align::Center);
+    let galley = ui.painter().layout_job(job);
+    strip(ui, rect, Layout::centered_and_justified(egui::Direction::TopDown))
+        .add(Label::new(galley));
+}
+
+fn world(ui: &mut Ui, rect: Rect, shown: &Shown, pane: &ShownPane) {
+    let (credits, file) = (pane.start.credits(), shown.origin.file.as_ref());
+    let name = credits.name.clone().or(file.map(|file| file.name.clone()));
+    let rules = match shown.panes.len() {
+        1 => pane.spec.rule.title(),
+        count => format!("{count} panes"),
+    };
+    let start = match pane.start.as_soup() {
+        Some(_) if shown.panes.iter().any(|it| it.start.as_soup() != pane.start.as_soup()) => {
+            Some("different soups".to_owned())
+        }
+        Some(soup) => Some(format!("started at {}, seed {}", soup.density, soup.seed)),
+        None => credits.author.clone(),
+    };
+    let joined =
+        |parts: [Option<String>; 2]| Vec::from_iter(parts.into_iter().flatten()).join("  ·  ");
+    let (top, bottom) = rect.split_top_bottom_at_fraction(0.55);
+    centred(ui, top, joined([name, Some(rules)]), 14.0, theme::BRIGHT, 1);
+    centred(ui, bottom, joined([Some(describe_world(pane.spec)), start]), 11.5, theme::MUTED, 1);
+}
+
+fn verdict(ui: &mut Ui, rect: Rect, Note { tone, text }: &Note) {
+    centred(ui, rect, text.clone(), 13.5, theme::colour_of(*tone), 2);
+}
+
+fn job(ui: &mut Ui, rect: Rect, progress: &Progress, state: &State, actions: &mut Vec<Action>) {
+    let right = &mut strip(ui, rect, Layout::right_to_left(Align::Center));
+    if progress.can_cancel {
+        offer("Cancel", "Stop here (Esc)", Action::Stop).show(right, actions);
+    }
+    let waiting = &state.status.unwritten[usize::from(state.status.is_writing)..];
+    if !waiting.is_empty() {
+        right.set_max_width(rect.width() / 2.0);
+        let text = RichText::new(format!("Waiting to save {}", waiting.join(", ")));
+        right.add(Label::new(text.small().color(theme::MARK)).truncate());
+    }
+    let rect = rect.with_max_x(right.min_rect().left() - 10.0);
+    let Some(share) = progress.share else {
+        centred(ui, rect, progress.text.clone(), 13.0, theme::TEXT, 1);
+        return;
+    };
+    let (top, bottom) = rect.split_top_bottom_at_fraction(0.7);
+    centred(ui, top, progress.text.clone(), 13.0, theme::TEXT, 1);
+    let below = &mut strip(ui, bottom, Layout::top_down(Align::Min));
+    below.visuals_mut().extreme_bg_color = theme::BORDER;
+    below.add(ProgressBar::new(share).desired_height(4.0));
+}
