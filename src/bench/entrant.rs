@@ -28,6 +28,10 @@ impl Entrant {
     pub(super) fn can_run(&self, spec: Spec) -> bool {
         match self {
             Self::Textbook(gpu) => Textbook::can_run(gpu, spec),
+            // With no smaller size to go by, a long range would take it minutes a generation.
+            Self::Engine(Backend::Reference) if spec.rule.range() > 1 => {
+                spec.size.area() * u64::from(spec.rule.block_area()) <= super::REFERENCE_BUDGET
+            }
             _ => true,
         }
     }

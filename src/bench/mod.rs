@@ -41,8 +41,8 @@ const MOST_GENERATIONS: u64 = 1920;
 const MOST_SPARSE_REPEATS: usize = 3;
 /// A baseline is left out of a size at which one generation would take longer.
 const SLOWEST_GENERATION: Duration = Duration::from_millis(800);
-/// The cell updates that the reference is asked for when it is the only other engine.
-const REFERENCE_BUDGET: u64 = 30_000_000;
+/// The cells that the reference is asked to look at when it is the only other engine.
+const REFERENCE_BUDGET: u64 = 270_000_000;
 
 #[derive(Debug, thiserror::Error)]
 pub enum BenchError {
@@ -259,8 +259,11 @@ impl Plan {
 
         let checker = self.checker_for(entrant);
         let area = start.spec.size.area();
-        let affordable =
-            if checker.is_baseline() { (REFERENCE_BUDGET / area).max(1) } else { u64::MAX };
+        let affordable = if checker.is_baseline() {
+            (REFERENCE_BUDGET / area / u64::from(start.spec.rule.block_area())).max(1)
+        } else {
+            u64::MAX
+        };
         let checked_generations = generations.min(affordable);
         if checked_generations < generations {
             time(checked_generations)?;

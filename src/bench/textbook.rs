@@ -36,6 +36,7 @@ impl Textbook {
         is_small
             && is_life_like
             && !spec.has_floor
+            && matches!(spec.edges, Edges::Torus | Edges::Bounded)
             && spec.rule.neighbourhood() == Neighbourhood::Moore
     }
 

@@ -120,9 +120,9 @@ pub fn run(arguments: &BenchArguments, words: &[OsString]) -> anyhow::Result<Sta
             ..WorldOptions::default()
         })
         .spec;
-        if spec.looks_across_floor() {
+        if spec.looks_across_floor() || spec.rule.block().is_none() || !spec.edges.is_plain() {
             Err(UsageError(
-                "line of sight has kernels of its own, which come in one shape".to_owned(),
+                "shapes are for rules of the 3x3 block on a torus or within bounded edges; other worlds have kernels of their own".to_owned(),
             ))?;
         }
         return print(&engine::step_wgsl(spec, shape)).map(|()| Status::Done);

@@ -24,7 +24,9 @@ pub fn fastest(
     cpu: Cpu,
     open_card: impl FnOnce() -> Option<Arc<Gpu>>,
 ) -> Backend {
-    let updates = spec.size.area() as f64 * generations as f64;
+    // In Life's cell updates. Other forms of rule are this much slower, or more.
+    let cost = if spec.rule.block().is_some() { 1.0 } else { 16.0 };
+    let updates = cost * spec.size.area() as f64 * generations as f64;
     let cpu_rate = || {
         let side = Size::new(2048, 2048);
         let life = Spec { rule: Rule::LIFE, size: side, edges: Edges::Torus, has_floor: false };

@@ -83,33 +83,39 @@ pub type Reference = InMemory<CellByCell>;
 
 impl Reference {
     pub fn new(spec: Spec) -> Result<Self> {
-        Self::with(spec, CellByCell { finished_rows: 0 })
+        Self::with(spec, CellByCell { next: Cell { x: 0, y: 0 } })
     }
 }
 
 pub struct CellByCell {
-    finished_rows: u32,
+    /// The first cell that the present generation has not reached.
+    next: Cell,
 }
 
 impl Algorithm for CellByCell {
     fn advance(&mut self, world: &mut World, limit: u64) -> u64 {
         let World { spec, now, next, tracker, .. } = world;
         let deadline = Instant::now() + Duration::from_millis(10);
+        // The cells between two looks at the clock.
+        let run = (1u32 << 20).div_ceil(spec.rule.block_area());
         let mut generations = 0;
         while generations < limit && Instant::now() < deadline {
             tracker.begin_pass();
-            for x in 0..spec.size.width {
-                let cell = Cell { x, y: self.finished_rows };
+            let Cell { x: start, y } = self.next;
+            let end = spec.size.width.min(start + run);
+            for x in start..end {
+                let cell = Cell { x, y };
                 let state = next_state(spec, now, cell);
                 for (layer, bitmap) in spec.state_layers().iter().zip(&mut *next) {
                     bitmap.set(cell, layer.bit_of(state));
                 }
             }
-            self.finished_rows += 1;
-            if self.finished_rows == spec.size.height {
+            self.next =
+                if end < spec.size.width { Cell { x: end, y } } else { Cell { x: 0, y: y + 1 } };
+            if self.next.y == spec.size.height {
                 std::mem::swap(&mut now.state, next);
                 tracker.finish_pass(1, Watch::Blind);
-                self.finished_rows = 0;
+                self.next = Cell { x: 0, y: 0 };
                 generations += 1;
             }
         }
@@ -117,7 +123,7 @@ impl Algorithm for CellByCell {
     }
 
     fn forget(&mut self, _: Layer) {
-        self.finished_rows = 0;
+        self.next = Cell { x: 0, y: 0 };
     }
 
     fn pass_length(&self, _: Spec) -> u64 {

@@ -95,6 +95,11 @@ impl Rule {
         in_family!(self, family => family.range())
     }
 
+    /// The cells within range of one cell, itself included.
+    pub fn block_area(self) -> u32 {
+        (2 * self.range() + 1).pow(2)
+    }
+
     /// State 0 is dead, or an empty seat.
     pub fn states(self) -> u32 {
         in_family!(self, family => family.states())

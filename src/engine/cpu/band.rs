@@ -5,6 +5,7 @@ use std::ops::Range;
 use fearless_simd::{Simd, dispatch};
 use parking_lot::Mutex;
 
+use super::aligned::Aligned;
 use super::changes::list_changes;
 use super::prefetch::prefetch;
 use super::row::RowSource;
@@ -24,7 +25,7 @@ pub struct Band<'a> {
 
 impl Band<'_> {
     /// Writes one piece, `tiling.generations` on. They are numbered from the left.
-    pub fn run(&self, piece: usize, scratch: &mut Vec<u64>) {
+    pub fn run(&self, piece: usize, scratch: &mut Aligned) {
         let (Recipe { level, spec, .. }, kept) = (self.recipe, self.words_of(piece));
         let mut tile = Tile::new(self.recipe, self.tiling.extent, scratch);
         dispatch!(level.level, simd => self.load(simd, &kept, &mut tile));

@@ -1,6 +1,7 @@
 //! The SIMD engine: bit-parallel, threaded, and many generations to a cache tile.
 
 mod ageing;
+mod aligned;
 mod band;
 mod ceiling;
 mod changes;

@@ -6,6 +6,7 @@
 use fearless_simd::{Simd, SimdBase, dispatch};
 use parking_lot::Mutex;
 
+use super::aligned::Aligned;
 use super::tile::{Extent, Recipe, Tile};
 use super::{SimdLevel, plane};
 use crate::engine::in_memory::Layers;
@@ -70,7 +71,7 @@ impl Mosaic {
         recipe: Recipe<'_>,
         now: &Layers,
         out: &Shelves<'_>,
-        scratch: &mut Vec<u64>,
+        scratch: &mut Aligned,
     ) -> Vec<Region> {
         let Recipe { level, spec, .. } = recipe;
         let tallest = self.heights.iter().max().expect("there is a column");

@@ -5,23 +5,27 @@ use std::time::Instant;
 use fearless_simd::dispatch;
 use parking_lot::Mutex;
 
+use super::aligned::Aligned;
 use super::band::Band;
+use super::circuit::Circuit;
 use super::general::General;
 use super::mosaic::Mosaic;
 use super::sight::{self, Sight};
 use super::tile::{Logic, Recipe};
 use super::tiling::{self, Tiling};
 use super::{Cpu, narrow};
+use crate::engine::general::LayerCircuit;
 use crate::engine::in_memory::stamps::{SHELF_ROWS, Stamps, TILE};
 use crate::engine::in_memory::{Algorithm, World, bands_mut};
 use crate::engine::route::Route;
 use crate::engine::sleep::{WATCHED_GENERATIONS, Watch};
+use crate::rule::Rule;
 use crate::world::{Bitmap, Cell, Layer, Region, Size, Soup, Spec};
 
 pub struct Stepper {
     cpu: Cpu,
     /// Working memory for each thread.
-    scratch: Vec<Mutex<Vec<u64>>>,
+    scratch: Vec<Mutex<Aligned>>,
     prepared: Option<Prepared>,
     unfinished: Option<Pass>,
 }
@@ -29,7 +33,9 @@ pub struct Stepper {
 /// Everything that depends on the rule, the edges or the floor.
 enum Prepared {
     Tiles {
-        logic: Logic,
+        logic: Box<Logic>,
+        /// The world as its tiles see it, which may be with fewer layers.
+        spec: Spec,
         /// One for each length of pass that has been run.
         tilings: Vec<Tiling>,
     },
@@ -54,10 +60,14 @@ impl Stepper {
         Self { cpu: cpu.clone(), scratch, prepared: None, unfinished: None }
     }
 
-    fn prepare(&self, world: &World) -> Prepared {
+    fn prepare(&self, world: &mut World) -> Prepared {
         let (cpu, spec) = (&self.cpu, world.spec);
         match Route::on_cpu(spec) {
-            Route::Fused => Prepared::Tiles { logic: Logic::of(spec), tilings: Vec::new() },
+            Route::Fused => {
+                let (logic, spec) =
+                    without_empty_layers(world).unwrap_or_else(|| (Logic::of(spec), spec));
+                Prepared::Tiles { logic: Box::new(logic), spec, tilings: Vec::new() }
+            }
             Route::Sight => Prepared::Sight(Box::new(Sight::new(cpu, spec, &world.now))),
             Route::General => Prepared::General(Box::new(General::new(cpu, spec))),
         }
@@ -162,8 +172,8 @@ impl Stepper {
                 };
                 (pass.parts.len(), cpu.team.share(bands, General::COST * cells, deadline, work))
             }
-            Prepared::Tiles { logic, .. } if pass.watch == Watch::AwakeTiles => {
-                let recipe = Recipe { level: cpu.level, spec, logic };
+            Prepared::Tiles { logic, spec, .. } if pass.watch == Watch::AwakeTiles => {
+                let recipe = Recipe { level: cpu.level, spec: *spec, logic };
                 let shelves: Vec<_> = bands_mut(next, SHELF_ROWS).map(Mutex::new).collect();
                 let work = |thread: usize, mosaic: &Mosaic| {
                     mark_dirty(mosaic.run(recipe, now, &shelves, &mut scratch[thread].lock()));
@@ -171,11 +181,11 @@ impl Stepper {
                 let mosaics = pass.mosaics[pass.finished..].iter();
                 (pass.mosaics.len(), cpu.team.share(mosaics, updates, deadline, work))
             }
-            Prepared::Tiles { logic, tilings } => {
-                let recipe = Recipe { level: cpu.level, spec, logic };
+            Prepared::Tiles { logic, spec, tilings } => {
+                let recipe = Recipe { level: cpu.level, spec: *spec, logic };
                 let known = tilings.iter().find(|tiling| tiling.generations == pass.generations);
                 let tiling = known.copied().unwrap_or_else(|| {
-                    *tilings.push_mut(Tiling::choose(cpu, spec, pass.generations))
+                    *tilings.push_mut(Tiling::choose(cpu, *spec, pass.generations))
                 });
                 let band = |(rows, top)| Band { recipe, now, tiling, top, out: Mutex::new(rows) };
                 let tops = (0..).step_by(tiling.kept_rows as usize);
@@ -195,6 +205,20 @@ impl Stepper {
         pass.finished = parts - left;
         left == 0
     }
+}
+
+/// A circuit that leaves out the layers that are empty and will stay so, and a world with just the others.
+fn without_empty_layers(World { spec, now, next, .. }: &mut World) -> Option<(Logic, Spec)> {
+    const LAYERS: usize = 2;
+    let circuit = LayerCircuit::within(*spec, LAYERS)?;
+    let is_empty = |layer: &Bitmap| layer.words().iter().all(|&word| word == 0);
+    now.state[LAYERS..].iter().all(is_empty).then(|| {
+        next[LAYERS..].iter_mut().for_each(|layer| layer.texels_mut().fill(0));
+        (
+            Logic::Circuit(Circuit::new(&circuit)),
+            Spec { rule: Rule::LIFE.with_states(LAYERS as u32 + 1), ..*spec },
+        )
+    })
 }
 
 impl Algorithm for Stepper {
@@ -226,7 +250,9 @@ impl Algorithm for Stepper {
 
     fn forget(&mut self, layer: Layer) {
         self.unfinished = None;
-        if layer == Layer::Seats {
+        // Any change may fill a layer that was left out, or empty one.
+        let is_circuit = matches!(&self.prepared, Some(Prepared::Tiles { logic, .. }) if matches!(**logic, Logic::Circuit(_)));
+        if layer == Layer::Seats || is_circuit {
             self.prepared = None;
         }
     }

@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock};
 use lru::LruCache;
 use parking_lot::Mutex;
 
-use crate::rule::{Counted, Form, Goal, Network, Node, Rule};
+use crate::rule::{Counted, Form, Goal, Neighbours, Network, Node, Rule, Test, Tree};
 use crate::world::{Layer, Spec};
 
 pub struct LayerCircuit {
@@ -34,6 +34,37 @@ impl LayerCircuit {
             }),
             Form::Sums(_) => None,
         }
+    }
+
+    /// For a world whose cells all lie in its first few `layers`, if they are sure to stay there. Most History
+    /// patterns have no marked cells and no boundary, which leaves one test and half the layers.
+    pub fn within(spec: Spec, layers: usize) -> Option<Self> {
+        let Form::Tree(Tree { counted: Some(Counted { tests, next }), states: all, .. }) =
+            spec.rule.form()
+        else {
+            return None;
+        };
+        let (all, states) = (*all as usize, 1 + (1 << (layers - 1)));
+        if states >= all {
+            return None;
+        }
+        // A test that counts none of these states has a fixed outcome.
+        let counts = |test: &Test| test.states.iter().any(|&state| usize::from(state) < states);
+        let next = (0..1usize << tests.len())
+            .filter(|outcomes| {
+                let is_possible = |(test, at): (&Test, usize)| {
+                    counts(test)
+                        || test.rule.lives(false, Neighbours::NONE) == (outcomes >> at & 1 == 1)
+                };
+                tests.iter().zip(0..).all(is_possible)
+            })
+            .flat_map(|outcomes| &next[all * outcomes..][..states]);
+        let fewer = Counted {
+            tests: tests.iter().filter(|test| counts(test)).cloned().collect(),
+            next: next.copied().collect(),
+        };
+        let is_closed = fewer.next.iter().all(|&state| usize::from(state) < states);
+        is_closed.then(|| Self::of_counted(&fewer, states, &spec.state_layers()[..layers]))
     }
 
     /// One test of the live cells, and a binary counter of the dying states.

@@ -40,6 +40,8 @@ impl Window {
 
 impl SlidingSums {
     pub fn of(sums: &Sums) -> Self {
+        let with_centre = with_centre(sums);
+        let sums = with_centre.as_ref().unwrap_or(sums);
         let kinds = if sums.spans[0] == sums.spans[1] { &sums.spans[..1] } else { &sums.spans[..] };
         let weights = (0..sums.states).zip(&sums.state_weights).filter(|(_, weight)| **weight != 0);
         let counted: Vec<_> =
@@ -75,10 +77,39 @@ impl SlidingSums {
         }
     }
 
+    /// If the sum is of the live cells in a rectangle: the row just above it, and its last row.
+    pub fn rectangle(&self) -> Option<[&Span; 2]> {
+        let [Window { change: Some(change), .. }] = &self.windows[..] else { return None };
+        let [above, last] = &change[..] else { return None };
+        let is_plain = above.x == last.x && [above.weight, last.weight] == [-1, 1];
+        (is_plain && self.counts_live_cells()).then_some([above, last])
+    }
+
     /// Whether only live cells count, each as one.
     pub fn counts_live_cells(&self) -> bool {
         self.counted == [CountedState { state: 1, weight: 1 }]
     }
+}
+
+/// The same rule with the centre counted, if that joins two spans into one.
+fn with_centre(sums: &Sums) -> Option<Sums> {
+    let is_plain = sums.spans[0] == sums.spans[1]
+        && sums
+            .state_weights
+            .iter()
+            .enumerate()
+            .all(|(state, &weight)| weight == i32::from(state == 1));
+    let mut spans = sums.spans[0].clone();
+    let left = spans.iter().position(|span| is_plain && span.y == 0 && *span.x.end() == -1)?;
+    let (start, weight) = (*spans[left].x.start(), spans[left].weight);
+    let right = spans
+        .get(left + 1)
+        .filter(|span| (span.y, *span.x.start(), span.weight) == (0, 1, weight))?;
+    spans[left].x = start..=*right.x.end();
+    spans.remove(left + 1);
+    let survival =
+        sums.survival.iter().map(|range| range.start() + weight..=range.end() + weight).collect();
+    Some(Sums { spans: [spans.clone(), spans], survival, ..sums.clone() })
 }
 
 fn change_of(spans: &[Span]) -> Vec<Span> {

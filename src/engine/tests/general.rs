@@ -92,7 +92,7 @@ fn any_edges_at_all() -> impl Strategy<Value = Edges> {
 
 /// Cuts a case down to what the reference does in a moment.
 fn assert_general_case(rule: Rule, edges: Edges, has_floor: bool, shapes: &[Shape], case: Case) {
-    let affordable = 1_500_000 / (2 * rule.range() + 1).pow(2) / (1 + rule.dying_digits());
+    let affordable = 1_500_000 / rule.block_area() / (1 + rule.dying_digits());
     let Size { width, height } = case.size;
     let side = width.min(affordable.isqrt()).max(1);
     let size = if edges == Edges::Sphere {
@@ -151,6 +151,29 @@ fn ranges_may_be_longer_than_the_world() {
             &[usual_shape()],
             case,
         );
+    }
+}
+
+#[test]
+fn history_takes_up_marked_cells_that_are_drawn_later() {
+    let spec = spec(rule("LifeHistory"), Size::new(200, 70), Edges::Bounded, false);
+    let mut reference = Reference::new(spec).unwrap();
+    let mut engines = engines(spec, true, &[]);
+    let event = |engine: &mut dyn Engine, index: usize| match index {
+        0 => engine.fill_random(Layer::Cells, soup(1, 0.4)).unwrap(),
+        1 => populate(engine, 2, 1.0),
+        _ => spec.layers()[1..]
+            .iter()
+            .for_each(|&layer| engine.fill_random(layer, soup(0, 0.0)).unwrap()),
+    };
+    for index in 0..3 {
+        event(&mut reference, index);
+        advance(&mut reference, 3);
+        for (name, engine) in &mut engines {
+            event(&mut **engine, index);
+            advance(&mut **engine, 3);
+            assert_same(&mut **engine, &mut reference, (name, index));
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::source::{Source, Target, words_of};
 use crate::engine::cpu::SimdLevel;
+use crate::engine::cpu::aligned::Aligned;
 use crate::engine::cpu::circuit::Circuit;
 use crate::world::Region;
 
@@ -16,7 +17,7 @@ pub fn step(
     source: &Source<'_>,
     part: Region,
     target: &mut Target<'_>,
-    scratch: &mut Vec<u32>,
+    scratch: &mut Aligned,
 ) {
     let (words, layers) = (words_of(part), source.state.len());
     let stride = words.len() + 2;
@@ -24,10 +25,8 @@ pub fn step(
         let rows = ROWS.min(part.bottom() - top) as usize;
         // A test needs a whole vector besides the first and the last row.
         let length = ((rows + 2) * stride).next_multiple_of(VECTOR_WORDS) + VECTOR_WORDS;
-        scratch.resize(scratch.len().max(circuit.planes() * length + VECTOR_WORDS), 0);
-        let aligned = scratch.as_ptr().align_offset(4 * VECTOR_WORDS);
         let mut planes: Vec<&mut [u32]> =
-            scratch[aligned..].chunks_exact_mut(length).take(circuit.planes()).collect();
+            scratch.with_length(circuit.planes() * length).chunks_exact_mut(length).collect();
         for (layer, plane) in planes[..layers].iter_mut().enumerate() {
             let ys = i64::from(top) - 1..=i64::from(top) + rows as i64;
             for (row, y) in plane.chunks_exact_mut(stride).zip(ys) {

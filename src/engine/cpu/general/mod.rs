@@ -9,6 +9,7 @@ use parking_lot::Mutex;
 use source::{Source, Target, fill_rim, words_of};
 use sums::SumsKernel;
 
+use super::aligned::Aligned;
 use super::changes::list_changes;
 use super::circuit::Circuit;
 use super::{Cpu, SimdLevel};
@@ -39,7 +40,7 @@ enum Kernel {
 
 #[derive(Default)]
 struct Scratch {
-    circuit: Vec<u32>,
+    circuit: Aligned,
     tree: tree::Scratch,
     sums: sums::Scratch,
 }

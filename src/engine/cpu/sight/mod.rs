@@ -10,6 +10,7 @@ mod sweep;
 use fan::Fan;
 use fearless_simd::dispatch;
 
+use super::aligned::Aligned;
 use super::logic::with_seat_rule;
 use super::{Cpu, SimdLevel};
 use crate::engine::in_memory::Layers;
@@ -115,7 +116,7 @@ impl Sight {
         now: &Layers,
         strip: usize,
         out: &mut [u32],
-        scratch: &mut Vec<u64>,
+        scratch: &mut Aligned,
     ) {
         let [bottoms, tops] = &self.faces;
         let (topology, count) = (self.spec.topology(), bottoms.len() as u32);

@@ -5,6 +5,7 @@ use fearless_simd::{Simd, SimdBase, SimdInt, SimdMask, u64x2};
 use super::STRIP_ROWS;
 use super::fan::Fan;
 use crate::engine::cpu::SimdLevel;
+use crate::engine::cpu::aligned::Aligned;
 use crate::engine::cpu::logic::{Around, Beside, Decide, Sum};
 use crate::engine::cpu::prefetch::prefetch;
 use crate::engine::in_memory::Layers;
@@ -116,7 +117,7 @@ pub struct Strip<'a> {
     pub above: Fan,
     pub below: Fan,
     pub out: &'a mut [u64],
-    pub scratch: &'a mut Vec<u64>,
+    pub scratch: &'a mut Aligned,
 }
 
 impl Strip<'_> {
@@ -137,8 +138,8 @@ impl Strip<'_> {
             self.now.seats.as_ref().expect("sight is only needed across floor"),
         );
         let words = wide_row(cells, 0).len();
-        self.scratch.resize(self.scratch.len().max(2 * (self.out.len() + words)), 0);
-        let (carries, seen_above) = self.scratch.split_at_mut(2 * words);
+        let (carries, seen_above) =
+            self.scratch.with_length(2 * (self.out.len() + words)).split_at_mut(2 * words);
         let (from_west, from_east) = carries.split_at_mut(words);
         let rows = self.top..self.top + (self.out.len() / words) as u32;
         let mut after = Fan::empty(self.above.across);

@@ -10,6 +10,7 @@ mod step;
 use fearless_simd::Simd;
 pub use step::Logic;
 
+use super::aligned::Aligned;
 use super::{SimdLevel, transpose};
 use crate::world::{Layer, Offset, Size, Spec};
 
@@ -48,16 +49,13 @@ pub struct Tile<'a> {
 }
 
 impl<'a> Tile<'a> {
-    pub fn new(recipe: Recipe<'a>, extent: Extent, scratch: &'a mut Vec<u64>) -> Self {
+    pub fn new(recipe: Recipe<'a>, extent: Extent, scratch: &'a mut Aligned) -> Self {
         let (Extent { words, depth }, lanes) = (extent, recipe.level.lanes());
         // An odd number of cache lines keeps the planes from sharing cache sets.
         let plane_length = ((words * depth).div_ceil(CACHE_LINE_WORDS) | 1) * CACHE_LINE_WORDS;
         let plane_count = recipe.logic.spare_planes() + 32 * recipe.spec.layers().len();
-        let length = CACHE_LINE_WORDS + 32 * words + plane_count * plane_length;
-        scratch.resize(scratch.len().max(length / 2), 0);
-        let scratch: &mut [u32] = bytemuck::cast_slice_mut(scratch);
-        let aligned = scratch.as_ptr().align_offset(4 * CACHE_LINE_WORDS);
-        let (rows, planes) = scratch[aligned..].split_at_mut(32 * words);
+        let (rows, planes) =
+            scratch.with_length(32 * words + plane_count * plane_length).split_at_mut(32 * words);
         let mut planes = planes.chunks_exact_mut(plane_length);
         let mut next_plane =
             || &mut planes.next().expect("the scratch was sized for these")[..words * depth];

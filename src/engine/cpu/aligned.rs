@@ -1,0 +1,30 @@
+//! Working memory that starts on a cache line. A vector that lies across two takes twice as long to
+//! load or store.
+
+use bytemuck::{Pod, Zeroable};
+
+#[repr(C, align(64))]
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+struct CacheLine([u64; 8]);
+
+#[derive(Clone, Default, PartialEq)]
+pub struct Aligned(Vec<CacheLine>);
+
+impl Aligned {
+    /// Grows, with zeros, to hold at least `length` numbers, and gives that many.
+    pub fn with_length<T: Pod>(&mut self, length: usize) -> &mut [T] {
+        let lines = (length * size_of::<T>()).div_ceil(size_of::<CacheLine>());
+        self.0.resize(self.0.len().max(lines), CacheLine::zeroed());
+        &mut self.as_mut_slice()[..length]
+    }
+
+    #[inline(always)]
+    pub fn as_slice<T: Pod>(&self) -> &[T] {
+        bytemuck::cast_slice(&self.0)
+    }
+
+    #[inline(always)]
+    pub fn as_mut_slice<T: Pod>(&mut self) -> &mut [T] {
+        bytemuck::cast_slice_mut(&mut self.0)
+    }
+}

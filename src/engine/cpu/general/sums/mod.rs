@@ -1,0 +1,227 @@
+//! Slides a Larger than Life rule's sums down a part of the world.
+
+mod lane;
+mod totals;
+
+use std::ops::RangeInclusive;
+
+use fearless_simd::{Simd, SimdBase, SimdMask, dispatch};
+use lane::Lane;
+use totals::{RowTotals, add_spans, ends_of};
+
+use super::source::{Source, Target, words_of};
+use crate::engine::cpu::aligned::Aligned;
+use crate::engine::cpu::{SimdLevel, ageing};
+use crate::engine::general::SlidingSums;
+use crate::rule::Rule;
+use crate::world::Region;
+
+#[derive(Default)]
+pub struct Scratch {
+    lanes: Aligned,
+    row_totals: Aligned,
+    /// Which row each of the kept running totals is for.
+    kept_rows: Vec<Option<i64>>,
+    words: Vec<u32>,
+    states: Vec<u64>,
+    /// Rows of bits.
+    alive: Vec<u64>,
+    lives: Vec<u64>,
+    dying: Vec<u32>,
+}
+
+pub struct SumsKernel {
+    pub level: SimdLevel,
+    pub rule: Rule,
+    pub sums: SlidingSums,
+}
+
+impl SumsKernel {
+    pub fn step(
+        &self,
+        source: &Source<'_>,
+        part: Region,
+        target: &mut Target<'_>,
+        scratch: &mut Scratch,
+    ) {
+        let level = self.level.level;
+        match self.sums.most {
+            ..0x100 => {
+                dispatch!(level, simd => self.slide::<_, u8>(simd, source, part, target, scratch))
+            }
+            0x100..0x1_0000 => {
+                dispatch!(level, simd => self.slide::<_, u16>(simd, source, part, target, scratch))
+            }
+            _ => {
+                dispatch!(level, simd => self.slide::<_, u32>(simd, source, part, target, scratch))
+            }
+        }
+    }
+
+    /// A rectangle keeps the running totals of all its rows added together. Any other shape keeps them row
+    /// by row, and its sums beside them.
+    #[inline(always)]
+    fn slide<S: Simd, L: Lane>(
+        &self,
+        simd: S,
+        source: &Source<'_>,
+        part: Region,
+        target: &mut Target<'_>,
+        scratch: &mut Scratch,
+    ) {
+        let (own, range, windows) =
+            (words_of(part), self.rule.range() as usize, &self.sums.windows);
+        // The halo holds the end of the furthest span too.
+        let (words, halo) = (own.len().next_multiple_of(2), (range + 1).div_ceil(32));
+        let (cells, row_words, first) =
+            (32 * words, words / 2 + halo, own.start as i64 - halo as i64);
+        let (row_length, rectangle) = (64 * row_words, self.sums.rectangle());
+        let slots = if rectangle.is_some() { 1 } else { 2 * range + 2 };
+        let Scratch { lanes, row_totals, kept_rows, words: spare, states, alive, lives, dying } =
+            scratch;
+        let (zeros, rest) =
+            lanes.with_length::<L>(3 * cells + slots * row_length).split_at_mut(cells);
+        let (all_sums, totals) = rest.split_at_mut(2 * cells);
+        zeros.fill(L::wrap(0));
+        totals[..row_length].fill(L::wrap(0));
+        let mut rows = RowTotals::new(row_words, row_totals);
+        let read = |y: i64, row: &mut [u64]| {
+            source.row(0, y, first, bytemuck::cast_slice_mut(&mut row[..row_words]))
+        };
+        kept_rows.clear();
+        kept_rows.resize(slots, None);
+        [&mut *alive, &mut *lives].into_iter().for_each(|row| row.resize(words / 2, 0));
+        dying.resize(words * (source.state.len() - 1), 0);
+
+        for y in part.y..part.bottom() {
+            source.row(0, y.into(), own.start as i64, bytemuck::cast_slice_mut(alive));
+            lives.fill(0);
+            if let Some([above, last]) = rectangle {
+                if y > part.y {
+                    read(i64::from(y) + i64::from(above.y), rows.taken);
+                }
+                for down in if y > part.y { last.y } else { above.y + 1 }..=last.y {
+                    read(i64::from(y) + i64::from(down), rows.added);
+                    rows.add_to(simd, totals);
+                }
+                self.decide(simd, ends_of(last, totals, 32 * halo, cells), !0, alive, lives);
+            }
+            let others = windows.iter().filter(|_| rectangle.is_none());
+            for ((window, sums), parity) in others.zip(all_sums.chunks_exact_mut(cells)).zip(0..) {
+                let change = window.change.as_ref().filter(|_| y > part.y);
+                if change.is_none() {
+                    sums.fill(L::wrap(self.sums.empty.cast_signed()));
+                }
+                for pair in change.unwrap_or(&window.whole).chunks(2) {
+                    let mut starts = [0; 2];
+                    for (span, start) in pair.iter().zip(&mut starts) {
+                        let row = i64::from(y) + i64::from(span.y);
+                        let slot = (row + slots as i64) as usize % slots;
+                        *start = slot * row_length + 32 * halo;
+                        if kept_rows[slot].replace(row) == Some(row) {
+                            continue;
+                        }
+                        let totals = &mut totals[slot * row_length..][..row_length];
+                        if self.sums.counts_live_cells() {
+                            read(row, rows.added);
+                            totals.fill(L::wrap(0));
+                            rows.add_to(simd, totals);
+                        } else {
+                            states.resize(row_length / 8, 0);
+                            source.states(simd, row, first, spare, states);
+                            self.total_up_states(bytemuck::cast_slice(states), totals);
+                        }
+                    }
+                    add_spans(simd, pair, totals, starts, sums);
+                }
+                // On a triangular grid each window decides every other cell.
+                let share = if windows.len() == 1 {
+                    !0
+                } else {
+                    0x5555_5555_5555_5555 << ((y + parity) % 2)
+                };
+                self.decide(simd, [zeros, sums], share, alive, lives);
+            }
+
+            let lives: &mut [u32] = bytemuck::cast_slice_mut(lives);
+            if !dying.is_empty() {
+                let mut digits: Vec<&mut [u32]> = dying.chunks_exact_mut(words).collect();
+                for (digit, row) in digits.iter_mut().enumerate() {
+                    source.row(1 + digit, y.into(), own.start as i64, row);
+                }
+                ageing::age(self.level, self.rule, bytemuck::cast_slice(alive), lives, &mut digits);
+            }
+            for (layer, row) in
+                [&lives[..]].into_iter().chain(dying.chunks_exact(words)).enumerate()
+            {
+                target.row(layer, y, own.clone()).copy_from_slice(&row[..own.len()]);
+            }
+        }
+    }
+
+    /// Sets those of a `share` of each word's cells that their sums let live. A sum is one of `after` less
+    /// one of `before`. Each turn takes one range for birth and one for survival.
+    #[inline(always)]
+    fn decide<S: Simd, L: Lane>(
+        &self,
+        simd: S,
+        [before, after]: [&[L]; 2],
+        share: u64,
+        alive: &[u64],
+        lives: &mut [u64],
+    ) {
+        let (lanes, SlidingSums { birth, survival, .. }) = (L::Vector::<S>::LEN, &self.sums);
+        for index in 0..birth.len().max(survival.len()) {
+            let (birth, survival) = (
+                Interval::<S, L>::new(simd, birth.get(index), share),
+                Interval::<S, L>::new(simd, survival.get(index), share),
+            );
+            let ends = before.as_chunks::<64>().0.iter().zip(after.as_chunks::<64>().0);
+            for (((before, after), alive), lives) in ends.zip(alive).zip(&mut *lives) {
+                let (mut born, mut surviving) = (0, 0);
+                for at in (0..64).step_by(lanes) {
+                    let sums = L::Vector::<S>::from_slice(simd, &after[at..][..lanes])
+                        - L::Vector::<S>::from_slice(simd, &before[at..][..lanes]);
+                    born |= birth.holds(sums) << at;
+                    surviving |= survival.holds(sums) << at;
+                }
+                *lives |= born & birth.share & !alive | surviving & survival.share & alive;
+            }
+        }
+    }
+
+    /// Running totals for a rule that weighs its states.
+    fn total_up_states<L: Lane>(&self, states: &[u8], totals: &mut [L]) {
+        let (mut weights, mut so_far) = ([L::wrap(0); 256], L::wrap(0));
+        self.sums.counted.iter().for_each(|it| weights[usize::from(it.state)] = L::wrap(it.weight));
+        for (total, &state) in totals.iter_mut().zip(states) {
+            (*total, so_far) = (so_far, so_far.plus(weights[usize::from(state)]));
+        }
+    }
+}
+
+/// The sums that are at most `more` past `first`, for a `share` of each word's cells.
+struct Interval<S: Simd, L: Lane> {
+    first: L::Vector<S>,
+    more: L::Vector<S>,
+    share: u64,
+}
+
+impl<S: Simd, L: Lane> Interval<S, L> {
+    /// With no `range`, it is for no cells.
+    #[inline(always)]
+    fn new(simd: S, range: Option<&RangeInclusive<u32>>, share: u64) -> Self {
+        let (first, last) = range.map_or((0, 0), |range| (*range.start(), *range.end()));
+        Self {
+            first: SimdBase::splat(simd, L::wrap(first.cast_signed())),
+            more: SimdBase::splat(simd, L::wrap((last - first).cast_signed())),
+            share: if range.is_some() { share } else { 0 },
+        }
+    }
+
+    /// A bit for each lane.
+    #[inline(always)]
+    fn holds(&self, sums: L::Vector<S>) -> u64 {
+        (sums - self.first).simd_le(self.more).to_bitmask()
+    }
+}
