@@ -4,10 +4,10 @@
 use bytemuck::{Pod, Zeroable};
 
 #[repr(C, align(64))]
-#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+#[derive(Clone, Copy, Pod, Zeroable)]
 struct CacheLine([u64; 8]);
 
-#[derive(Clone, Default, PartialEq)]
+#[derive(Default)]
 pub struct Aligned(Vec<CacheLine>);
 
 impl Aligned {
@@ -15,16 +15,6 @@ impl Aligned {
     pub fn with_length<T: Pod>(&mut self, length: usize) -> &mut [T] {
         let lines = (length * size_of::<T>()).div_ceil(size_of::<CacheLine>());
         self.0.resize(self.0.len().max(lines), CacheLine::zeroed());
-        &mut self.as_mut_slice()[..length]
-    }
-
-    #[inline(always)]
-    pub fn as_slice<T: Pod>(&self) -> &[T] {
-        bytemuck::cast_slice(&self.0)
-    }
-
-    #[inline(always)]
-    pub fn as_mut_slice<T: Pod>(&mut self) -> &mut [T] {
-        bytemuck::cast_slice_mut(&mut self.0)
+        &mut bytemuck::cast_slice_mut(&mut self.0)[..length]
     }
 }

@@ -11,8 +11,9 @@ pub fn prefetch(level: SimdLevel, words: &[u32]) {
         fearless_simd::kernel!(
             #[inline(always)]
             fn lines(_token: Sse2, words: &[u32]) {
-                for word in words.iter().step_by(16).chain(words.last()) {
-                    _mm_prefetch::<_MM_HINT_T1>(std::ptr::from_ref(word).cast());
+                // The last line is reached even if the words start late in their first.
+                for line in 0..(words.len() + 30) / 16 {
+                    _mm_prefetch::<_MM_HINT_T1>(words.as_ptr().wrapping_add(16 * line).cast());
                 }
             }
         );

@@ -1,8 +1,5 @@
 //! One bit for each of the lines of sight that enter a row: three to a cell.
 
-use std::ops::{Deref, DerefMut};
-
-use crate::engine::cpu::aligned::Aligned;
 use crate::world::{Axis, Bitmap, Boundary};
 
 /// For each cell of a row and each of three directions, whether someone looking into that cell
@@ -10,42 +7,8 @@ use crate::world::{Axis, Bitmap, Boundary};
 #[derive(Clone, PartialEq)]
 pub struct Fan {
     pub across: Axis,
-    /// Looking left, straight and right.
-    pub lines: [Line; 3],
-}
-
-/// A row that starts on a cache line, with a spare word before and after it.
-#[derive(Clone, PartialEq)]
-pub struct Line {
-    words: Aligned,
-    length: usize,
-}
-
-impl Line {
-    /// The last word of the first cache line.
-    const START: usize = 7;
-
-    fn new(cells: u32) -> Self {
-        let (mut words, length) = (Aligned::default(), Bitmap::words_per_row(cells) / 2 + 2);
-        words.with_length::<u64>(Self::START + length);
-        Self { words, length }
-    }
-}
-
-impl Deref for Line {
-    type Target = [u64];
-
-    #[inline(always)]
-    fn deref(&self) -> &[u64] {
-        &self.words.as_slice()[Self::START..][..self.length]
-    }
-}
-
-impl DerefMut for Line {
-    #[inline(always)]
-    fn deref_mut(&mut self) -> &mut [u64] {
-        &mut self.words.as_mut_slice()[Self::START..][..self.length]
-    }
+    /// Looking left, straight and right. Each has a spare word before and after its row.
+    pub lines: [Vec<u64>; 3],
 }
 
 /// How far right each of those lines moves, coming towards the onlooker, for each row.
@@ -53,7 +16,10 @@ const DRIFTS: [i64; 3] = [1, 0, -1];
 
 impl Fan {
     pub fn empty(across: Axis) -> Self {
-        Self { across, lines: std::array::from_fn(|_| Line::new(across.length)) }
+        Self {
+            across,
+            lines: std::array::from_fn(|_| vec![0; Bitmap::words_per_row(across.length) / 2 + 2]),
+        }
     }
 
     pub fn full(across: Axis) -> Self {
@@ -68,7 +34,7 @@ impl Fan {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.lines.iter().all(|line| line.iter().all(|&word| word == 0))
+        self.lines.iter().flatten().all(|&word| word == 0)
     }
 
     /// Clears everything outside the row, as all but the sweeps expect.

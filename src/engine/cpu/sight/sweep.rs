@@ -233,7 +233,7 @@ fn carries_along_row(
     };
     // If no carry has to pass through a whole word, the compiler can make vectors of these loops.
     let last = (across.length as usize - 1) / 64;
-    if last > 0 && seats[..last].iter().fold(true, |all, &seats| all & (seats != 0)) {
+    if last > 0 && seats[..last].iter().fold(!0, |least, &seats| seats.min(least)) != 0 {
         words().zip(&mut from_west[1..]).for_each(|(word, carry)| *carry = last_is_taken(word));
         occupied[1..]
             .iter()
