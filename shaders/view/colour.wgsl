@@ -43,8 +43,9 @@ fn colour_of(block: vec4<f32>, is_dot: bool) -> vec3<f32> {
     let near = mix(along_ramp1(block.z / max(1.0 - block.x, 1e-4)), along_ramp0(block.y / max(block.x, 1e-6)), block.x);
 //# if afar
     let light = brightness(block.x);
-    // Where everything has just died, there is still a glow.
-    let far = mix(along_ramp2(light), along_ramp3(max(light, 0.1)), block.y + block.z);
+    // Only what is recent counts for much. Where everything has just died, there is still a glow.
+    let activity = block.y + block.z;
+    let far = mix(along_ramp2(light), along_ramp3(max(light, 0.1)), activity * activity);
     return mix(near, far, scene.distance);
 //# else
     return near;

@@ -73,7 +73,7 @@ fn continued(earlier: Earlier, before: vec4<u32>, alive: u32, cells: f32) -> vec
     let is_blink = is_odd && before.y == memory_of(alive);
     // A cell that has been rubbed out did not die.
     let is_erased = earlier.fading == 0u && alive == 0u && before.x != 0u;
-    let activity = max(faded(earlier, before.z), select(u32(255.0 * saturate(change) + 0.5), 0u, is_blink));
+    let activity = max(faded(earlier, before.z), select(u32(255.0 * saturate(1.5 * change) + 0.5), 0u, is_blink));
     return vec2(select(before.y, memory_of(before.x), is_odd), select(activity, 0u, is_erased));
 }
 

@@ -80,8 +80,8 @@ impl Lettering<'_> {
         let (top, space) = (place.top() + 2.0 * self.labels.scale, 9.0 * self.labels.scale);
         let spelling = spec.rule.to_string();
         let (name, spelling) = match NamedRule::of(spec.rule) {
-            Some(named) => (named.title, spelling.as_str()),
-            None => (spelling.as_str(), ""),
+            Some(named) if named.title != spelling => (named.title, spelling.as_str()),
+            _ => (spelling.as_str(), ""),
         };
         let name = self.set(name, 15.0, strong, place.width(), 1);
         let mut left = place.left() + name.size().x + space;

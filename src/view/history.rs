@@ -7,8 +7,9 @@ use crate::world::{Area, Blocks, Offset};
 
 /// The generations in which a newborn cell comes to look long-lived, and a dead one fades.
 pub const FADING_GENERATIONS: u64 = 64;
-/// However far apart pictures are, a change shows in this many of them.
-const FEWEST_PICTURES: u64 = 6;
+/// However far apart pictures are, activity fades by no more generations than this between two, so
+/// that it does not flicker.
+const MOST_FADING: u64 = 28;
 
 /// What a new picture is of.
 #[derive(Clone, Copy)]
@@ -75,7 +76,7 @@ impl<'a> Earlier<'a> {
     pub fn arguments(&self) -> Arguments {
         let Blocks { level, first, count } = self.picture.blocks;
         let all = Blocks::whole(self.picture.extent.size, level).count;
-        let generations = self.generations_ago.min(FADING_GENERATIONS / FEWEST_PICTURES);
+        let generations = self.generations_ago.min(MOST_FADING);
         Arguments {
             shift: self.shift,
             all_blocks: [all.width, all.height],

@@ -7,6 +7,7 @@ use super::view::pixels_of;
 use crate::app::controller::Pictures;
 use crate::app::model::action::Action;
 use crate::app::model::navigation::Movement;
+use crate::app::model::thumbnail::colour32;
 use crate::app::ui::theme;
 use crate::view::{Beyond, Camera, Point, Scene};
 use crate::world::{Area, Edges};
@@ -66,6 +67,8 @@ pub fn show(
     let [across, down] = Beyond::both(camera.edges())
         .map(|beyond| if beyond == Beyond::Copies { -1..=1 } else { 0..=0 });
     let painter = ui.painter_at(rect);
+    // A busy world is bright all over, and would outshine both the view and the marks.
+    painter.rect_filled(rect, 0, colour32(main.palette.dead).gamma_multiply(0.45));
     let (topology, mut thinning) = (main.spec.topology(), Thinning::new(rect, 5.0));
     let cells = marked.filter_map(|area| topology.resolve(area.corner - camera.extent().corner));
     let points = cells.map(|cell| position(Point { x: cell.x.into(), y: cell.y.into() }));
@@ -83,7 +86,7 @@ pub fn show(
         painter.rect_stroke(
             mark.translate(shift),
             0,
-            Stroke::new(1.5, theme::MARK),
+            Stroke::new(1.5, theme::BRIGHT),
             StrokeKind::Middle,
         );
     }
