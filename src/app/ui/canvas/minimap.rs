@@ -68,7 +68,7 @@ pub fn show(
         .map(|beyond| if beyond == Beyond::Copies { -1..=1 } else { 0..=0 });
     let painter = ui.painter_at(rect);
     // A busy world is bright all over, and would outshine both the view and the marks.
-    painter.rect_filled(rect, 0, colour32(main.palette.dead).gamma_multiply(0.45));
+    painter.rect_filled(rect, 0, colour32(main.palette.dead).gamma_multiply(0.35));
     let (topology, mut thinning) = (main.spec.topology(), Thinning::new(rect, 5.0));
     let cells = marked.filter_map(|area| topology.resolve(area.corner - camera.extent().corner));
     let points = cells.map(|cell| position(Point { x: cell.x.into(), y: cell.y.into() }));

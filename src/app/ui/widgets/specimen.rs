@@ -7,7 +7,7 @@ use egui::{Id, Rect, Ui, Vec2, vec2};
 
 use crate::app::model::thumbnail::colour32;
 use crate::sim::census::{Kind, Species};
-use crate::view::Palette;
+use crate::view::{CellShape, Palette, Point};
 use crate::world::{Offset, Spec};
 
 const FRAME: Duration = Duration::from_millis(160);
@@ -23,8 +23,11 @@ struct Film {
 }
 
 impl Film {
-    fn of(species: &Species) -> Self {
-        let point = |Offset { x, y }| vec2(x as f32, y as f32);
+    fn of(species: &Species, shape: CellShape) -> Self {
+        let point = |Offset { x, y }| {
+            let Point { x, y } = shape.project(Point { x: x as f64, y: y as f64 });
+            vec2(x as f32, y as f32)
+        };
         let mut phases = species.phases();
         let velocity =
             phases.pop().map_or(Vec2::ZERO, |last| point(last.corner)) / phases.len().max(1) as f32;
@@ -32,8 +35,11 @@ impl Film {
         let frames = phases.iter().enumerate().map(|(index, phase)| {
             let corner = point(phase.corner) - velocity * index as f32;
             let size = phase.cells.size();
-            bounds |=
-                Rect::from_min_size(corner.to_pos2(), vec2(size.width as f32, size.height as f32));
+            let [right, bottom] = [size.width, size.height].map(|side| i64::from(side) - 1);
+            for [x, y] in [[0, 0], [right, 0], [0, bottom], [right, bottom]] {
+                let cell = corner + point(Offset { x, y });
+                bounds |= Rect::from_min_size(cell.to_pos2(), Vec2::splat(1.0));
+            }
             let cells = size
                 .region()
                 .cells()
@@ -48,7 +54,10 @@ impl Film {
 pub fn show(ui: &Ui, rect: Rect, species: &Species, spec: Spec, palette: &Palette) {
     let id = Id::unique((&species.apgcode, spec.rule));
     let film: Arc<Film> = ui.data_mut(|data| {
-        data.get_temp_mut_or_insert_with(id, || Arc::new(Film::of(species))).clone()
+        data.get_temp_mut_or_insert_with(id, || {
+            Arc::new(Film::of(species, CellShape::of(spec.rule)))
+        })
+        .clone()
     });
     let painter = ui.painter_at(rect);
     painter.rect_filled(rect, 3, colour32(palette.dead));
