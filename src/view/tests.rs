@@ -185,6 +185,51 @@ fn every_pixel_shows_its_own_cell_across_seams_and_in_the_millions() {
 }
 
 #[test]
+fn only_edges_that_wrap_straight_round_show_repeats() {
+    let (repeat, dead, outside) = (dimmed(PAPER.alive), PAPER.dead, PAPER.outside);
+    for (edges, beside, above) in [
+        ("torus", repeat, repeat),
+        ("tube:x", dead, repeat),
+        ("tube:y", repeat, dead),
+        ("strip:x", dead, outside),
+        ("klein", outside, outside),
+        ("torus:x+3", outside, outside),
+        ("sphere", outside, outside),
+    ] {
+        let start = soup(Size::new(8, 8), edges.parse().unwrap(), 1.0);
+        let mut world = Simulation::new(&Backend::Reference, &start).unwrap();
+        let mut camera = camera_on(&world);
+        camera.set_zoom(1.0);
+        let pixels = photograph(&mut world, camera, PAPER);
+        for ([x, y], expected) in [([96, 64], PAPER.alive), ([8, 64], beside), ([96, 8], above)] {
+            assert!(is_near(pixels[y * 192 + x], expected, 1), "{edges} at {x},{y}");
+        }
+    }
+}
+
+#[test]
+fn history_goes_with_the_cells_when_the_plane_grows() {
+    let options = WorldOptions { edges: Some(Edges::Plane), ..Default::default() };
+    let mut world = from_text("bo$2bo$3o!", options);
+    let look = |world: &mut Simulation, earlier: Option<&Picture>| {
+        let mut camera = camera_on(world).with_extent(world.extent());
+        camera.set_zoom(4.0);
+        camera.centre_on(world.live_bounds().unwrap().unwrap());
+        let [shown, kept] = [(); 2].map(|()| with_history(world, camera, earlier));
+        (paint(world, camera, PAPER, shown), kept)
+    };
+    let mut earlier = look(&mut world, None).1;
+    for generation in 1..=8 {
+        world.advance_to(generation, &mut Unwatched).unwrap();
+        earlier = look(&mut world, Some(&earlier)).1;
+    }
+    let (before, extent) = (look(&mut world, Some(&earlier)).0, world.extent());
+    crate::sim::make_room(&mut [&mut world], Some(extent.grown(700))).unwrap();
+    assert_ne!(world.extent().corner, extent.corner);
+    assert!(before == look(&mut world, Some(&earlier)).0 && before != look(&mut world, None).0);
+}
+
+#[test]
 fn floor_empty_and_occupied_differ_in_lightness_in_every_palette() {
     let mut world = from_text(".L#", WorldOptions::default());
     for palette in PALETTES {

@@ -207,14 +207,17 @@ pub fn all(adapter: &Adapter) -> Vec<Check> {
 
     let dying =
         Case::new(Rule::LIFE.with_states(5), Size::new(256, 130), ragged, other).with_seams();
-    let counted = Case { spec: Spec { has_floor: true, ..dying.spec }, ..dying };
-    checks.push(check("counts".to_owned(), move |gpu| {
-        counts::check(
-            gpu,
-            &mut counted.engine(gpu, Skipping::Off)?,
-            &mut Reference::new(counted.spec)?,
-        )
-    }));
+    let coloured = "LifeHistory".parse().expect("it is built in");
+    for (name, rule) in [("counts", dying.spec.rule), ("counts of colours", coloured)] {
+        let counted = Case { spec: Spec { rule, has_floor: true, ..dying.spec }, ..dying };
+        checks.push(check(name.to_owned(), move |gpu| {
+            counts::check(
+                gpu,
+                &mut counted.engine(gpu, Skipping::Off)?,
+                &mut Reference::new(counted.spec)?,
+            )
+        }));
+    }
     // Dispatches that a back end does not order overlap most when they are many and short, or large.
     let small_world = Case::new(Rule::LIFE, Size::new(128, 64), torus, usual);
     checks.push(small_world.soup("many passes in a row".to_owned(), 1.0, 60));

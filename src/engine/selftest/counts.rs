@@ -33,7 +33,8 @@ pub fn check(gpu: &Gpu, engine: &mut dyn Engine, reference: &mut dyn Engine) -> 
         reference.differing_cells(reference_before.state())?,
     )?;
     for blocks in [0, 3, 7].map(|level| Blocks::whole(engine.spec().size, level)) {
-        for measure in [Measure::Alive, Measure::Seats, Measure::Present, Measure::Afterglow] {
+        let shade = engine.spec().rule.colours().map_or(Measure::Afterglow, |_| Measure::Colour(1));
+        for measure in [Measure::Alive, Measure::Seats, Measure::Present, shade] {
             let found = counts_of(gpu, engine.tally(measure, blocks)?)?;
             agree(
                 "tally for a picture",

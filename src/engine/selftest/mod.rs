@@ -89,6 +89,7 @@ mod tests {
             ("batch of Life,", "<< 1u) |", "<< 2u) |", "of the batch"),
             ("batch until stable", "task.steps / 2u", "task.steps", "of the batch"),
             ("counts", "counts.x + counts.y", "counts.x", "population"),
+            ("counts of colours", "countOneBits(alike)", "1u", "tally for a picture"),
         ] {
             let mut checks = checks::all(&gpu().adapter);
             checks.retain(|check| check.name.starts_with(name));
