@@ -127,14 +127,13 @@ impl Camera {
         self.look_at(Point { x: self.centre.x - way.x / scale, y: self.centre.y - way.y / scale });
     }
 
-    fn is_endless(&self) -> bool {
-        Beyond::both(self.edges).contains(&Beyond::DeadCells)
-    }
-
     pub fn set_zoom(&mut self, pixels_per_cell: f64) {
         self.is_fitted = false;
-        let widest =
-            if self.is_endless() { Size::new(Size::MAX_SIDE, Size::MAX_SIDE) } else { self.world };
+        let widest = if self.edges.is_endless() {
+            Size::new(Size::MAX_SIDE, Size::MAX_SIDE)
+        } else {
+            self.world
+        };
         let farthest = (self.zoom_to_fit(widest) / 2.0).min(1.0);
         self.pixels_per_cell = pixels_per_cell.clamp(farthest, Self::CLOSEST);
     }
@@ -156,7 +155,7 @@ impl Camera {
         // Whole pixels keep a small world's cells crisp and equal.
         self.set_zoom(if zoom >= 4.0 { zoom.floor() } else { zoom });
         self.centre_on(area);
-        self.is_fitted = area == self.extent() && !self.is_endless();
+        self.is_fitted = area == self.extent() && !self.edges.is_endless();
     }
 
     fn zoom_to_fit(&self, size: Size) -> f64 {

@@ -53,7 +53,7 @@ impl State {
             ],
             None => [top_right, bottom_left].map(|pixel| camera.offset_from_pixel(pixel)),
         };
-        if camera.edges() == Edges::Plane {
+        if camera.edges().is_endless() {
             return Some(Framing::Places(Area::between(
                 near,
                 far,
