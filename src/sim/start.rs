@@ -113,13 +113,9 @@ impl Start {
                 let side = natural.width.max(natural.height);
                 let size =
                     size_or(if edges == Edges::Sphere { Size::new(side, side) } else { natural });
-                // Where there is no end, the extent goes to the pattern's position.
-                let centred = -pattern.outline.size.centre();
-                let position = pattern.outline.position.map(|it| match edges {
-                    Edges::Plane => it,
-                    _ => edges.with_endless_coordinates(it, centred),
-                });
-                let offset = Outline { position, ..pattern.outline }.place(size)?;
+                let has_triangles =
+                    document.edges.is_none() && document.rule.is_some_and(Rule::is_triangular);
+                let offset = place(pattern.outline, size, edges, has_triangles)?;
                 (size, pattern.artwork.has_floor(), Contents::Pattern { offset, pattern })
             }
         };
@@ -280,6 +276,27 @@ impl Start {
         left_as_they_are.iter().try_for_each(|&layer| engine.fill_random(layer, Soup::EMPTY))?;
         self.write_into(engine)
     }
+}
+
+/// Where a pattern's box goes, from the world's top left. If it `has_triangles` and was made for the
+/// plane, they keep pointing as they did there.
+fn place(outline: Outline, size: Size, edges: Edges, has_triangles: bool) -> Result<Offset> {
+    // Where there is no end, the extent goes to the pattern's position.
+    let position = outline.position.map(|it| match edges {
+        Edges::Plane => it,
+        _ => edges.with_endless_coordinates(it, -outline.size.centre()),
+    });
+    let offset = Outline { position, ..outline }.place(size)?;
+    // Golly starts a pattern that has no position at 0,0.
+    let is_odd = |Offset { x, y }| (x ^ y) & 1 == 1;
+    let keeps_position = edges.is_endless() && outline.position.is_some();
+    let is_askew =
+        is_odd(edges.origin_of(size) + offset) != is_odd(outline.position.unwrap_or_default());
+    if !has_triangles || keeps_position || !is_askew {
+        return Ok(offset);
+    }
+    let nudged = offset - size.centre() + Offset { x: 1, y: 0 };
+    Ok(Outline { position: Some(nudged), ..outline }.place(size)?)
 }
 
 fn write_moved(

@@ -96,3 +96,21 @@ fn a_history_world_keeps_its_odd_states_under_a_two_state_rule() {
         crate::format::clip_from_text("x = 6, y = 1\nobobo!", Rule::LIFE).unwrap()
     );
 }
+
+#[test]
+fn a_pattern_s_triangles_point_as_they_did_on_the_plane_wherever_it_is_put() {
+    for (position, is_odd) in [("", false), ("#CXRLE Pos=3,0\n", true)] {
+        let text = format!("{position}x = 3, y = 1, rule = {TRIANGULAR}\n3o!");
+        let document = crate::format::read(text.as_bytes(), None).unwrap();
+        for (width, edges) in [(20, Edges::Torus), (22, Edges::Bounded), (20, Edges::Plane)] {
+            let (size, edges) = (Some(Size::new(width, 8)), Some(edges));
+            let start = Start::from_document(
+                &document,
+                WorldOptions { size, edges, ..WorldOptions::default() },
+            )
+            .unwrap();
+            let Offset { x, y } = start.origin() + start.pattern_bounds().unwrap().corner().into();
+            assert_eq!((x + y) % 2 != 0, is_odd, "{position} {edges:?}");
+        }
+    }
+}
