@@ -83,12 +83,6 @@ impl Subject {
     fn nearest(self, place: Offset) -> Offset {
         self.spec.nearest_place(place, self.extent.corner)
     }
-
-    /// Places past a twisted edge have cells, but none are shown there, so those are left out.
-    fn stroke(self, brush: Brush, places: impl Iterator<Item = Offset>, is_first: bool) -> Change {
-        let places = places.filter(|&place| self.nearest(place) == place).collect();
-        Change::Stroke(Stroke { pane: self.pane, brush, places, is_first })
-    }
 }
 
 impl Editing {
@@ -178,7 +172,12 @@ impl Editing {
     fn press(&mut self, place: Offset, subject: Subject) -> Option<Command> {
         self.anchor = Some(place);
         let change = match self.tool {
-            Tool::Draw(brush) => subject.stroke(brush, [place].into_iter(), true),
+            Tool::Draw(brush) => Change::Stroke(Stroke {
+                pane: subject.pane,
+                brush,
+                places: vec![place],
+                is_first: true,
+            }),
             Tool::FlipOneCell => {
                 let flipped = Some(Some(place).filter(|&place| subject.nearest(place) == place)?);
                 self.tool = Tool::Move;
@@ -203,7 +202,13 @@ impl Editing {
             }
             Tool::Draw(brush) if place != anchor => {
                 self.anchor = Some(place);
-                Some(Command::Change(subject.stroke(brush, line(anchor, place), false)))
+                let (pane, places) = (subject.pane, line(anchor, place).collect());
+                Some(Command::Change(Change::Stroke(Stroke {
+                    pane,
+                    brush,
+                    places,
+                    is_first: false,
+                })))
             }
             _ => None,
         }

@@ -133,7 +133,8 @@ impl Canvas {
             let scene =
                 Scene { corner, camera, spec: pane.spec, palette, pictures: pictures.best_first() };
             // A small tile is better spent on the world itself.
-            if view.rect.width() > 600.0 && view.rect.height() > 360.0 {
+            if !state.keeps_life_in_view && view.rect.width() > 600.0 && view.rect.height() > 360.0
+            {
                 minimap = Some((view.rect, scene.clone(), pictures, pane));
             }
             scenes.push(scene);

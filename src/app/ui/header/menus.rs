@@ -184,10 +184,7 @@ fn view(menu: &mut Menu<'_>, state: &State) {
         .extend((keeps != state.keeps_life_in_view).then_some(Action::KeepLifeInView(keeps)));
 
     menu.separator();
-    menu.ui.horizontal(|ui| {
-        ui.add_space(8.0);
-        section(ui, "Palette")
-    });
+    menu.ui.horizontal(|ui| section(ui, "Palette"));
     for palette in PALETTES {
         menu.ui.horizontal(|ui| {
             ui.add_space(8.0);
