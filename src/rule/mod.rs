@@ -16,7 +16,6 @@ use std::fmt;
 pub use circuit::{
     Circuit, Formula, Gate, Goal, Input, Network, Node, Operator, Signal, Wire, three_input_gates,
 };
-#[allow(unused_imports)]
 pub use family::{
     Counted, Counts, Form, LargerError, LargerParts, LifeLike, MAX_TABLE_BYTES, Notation, Shape,
     Span, Suffix, Sums, Surroundings, TableError, TableFault, Test, Tree,
@@ -26,7 +25,6 @@ pub use hensel::{letter_of, shapes_of};
 pub use map::Map;
 pub use named::{NAMED_RULES, NamedRule};
 pub use neighbours::{Direction, Neighbourhood, Neighbours};
-#[allow(unused_imports)]
 pub use parse::RuleError;
 pub use variation::{FourNumbers, Half};
 
