@@ -14,9 +14,14 @@ pub fn scaled(amount: f64) -> String {
     format!("{amount:.decimals$}{}", PREFIXES[step])
 }
 
-/// For an axis: `1e10` as `10 G`.
-pub fn power_of_ten(amount: f64) -> String {
-    scaled(amount).replace(".00", "").replace(".0", "")
+/// The same without trailing zeros: `1e10` as `10 G`.
+pub fn axis_label(amount: f64) -> String {
+    let text = scaled(amount);
+    let (digits, prefix) = text.split_at(text.find(' ').unwrap_or(text.len()));
+    let has_fraction = digits.contains('.');
+    let digits =
+        if has_fraction { digits.trim_end_matches('0').trim_end_matches('.') } else { digits };
+    format!("{digits}{prefix}")
 }
 
 pub fn cell_rate(updates_per_second: f64) -> String {
@@ -44,5 +49,11 @@ mod tests {
     fn amounts_keep_three_digits() {
         let spelt = [0.0, 7.0, 59.96, 999.4, 999.6, 2.6e10].map(scaled);
         assert_eq!(spelt, ["0.00", "7.00", "60.0", "999", "1.00 k", "26.0 G"]);
+    }
+
+    #[test]
+    fn axis_labels_lose_only_trailing_zeros() {
+        let spelt = [0.0, 500.0, 5e3, 1.5e6, 1.05e6, 1e10].map(axis_label);
+        assert_eq!(spelt, ["0", "500", "5 k", "1.5 M", "1.05 M", "10 G"]);
     }
 }

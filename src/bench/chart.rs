@@ -6,7 +6,7 @@ use plotters::prelude::*;
 
 use super::page::{ChartFormat, Drawing, Drawn, Page, colour_of, write_drawing};
 use super::{Report, Row};
-use crate::words::power_of_ten;
+use crate::words::axis_label;
 use crate::world::Size;
 
 const PANEL_WIDTH: u32 = 400;
@@ -67,7 +67,7 @@ fn draw<B: DrawingBackend>(report: &Report, page: &Page<B>) -> Drawn<B> {
             .x_desc("cells a side")
             .y_desc("cell updates a second")
             .x_label_formatter(&|side| format!("{side:.0}"))
-            .y_label_formatter(&|&rate| power_of_ten(rate))
+            .y_label_formatter(&|&rate| axis_label(rate))
             .draw()?;
         for (index, engine) in engines.iter().enumerate() {
             let points: Vec<_> =

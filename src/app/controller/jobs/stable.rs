@@ -111,10 +111,10 @@ fn verdict(
             format!(
                 "already {already} at generation {from}, with {cells}. Reset to find when that began"
             ),
-            format!("by generation {from}"),
+            format!("by gen {from}"),
         )
     } else {
-        (Tone::Good, format!("{found}, with {cells}"), format!("from generation {from}"))
+        (Tone::Good, format!("{found}, with {cells}"), format!("from gen {from}"))
     };
     PaneVerdict {
         note: Note::new(tone, words),

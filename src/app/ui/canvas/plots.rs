@@ -61,13 +61,7 @@ fn plot(ui: &mut Ui, rect: Rect, title: &str, shown: &Shown, value: Quantity) {
         .x_grid_spacer(|input| round_marks(input, 5.0, 1.0))
         .y_grid_spacer(|input| round_marks(input, 3.0, 1.0))
         .x_axis_formatter(|mark, _| words::grouped(mark.value as u64))
-        .y_axis_formatter(|mark, _| {
-            if mark.value < 1e4 {
-                words::grouped(mark.value as u64)
-            } else {
-                words::power_of_ten(mark.value)
-            }
-        });
+        .y_axis_formatter(|mark, _| words::axis_label(mark.value));
     let space = &mut strip(ui, body, Layout::top_down(Align::Min));
     // The last label reaches past the axis.
     space.set_clip_rect(body.expand2(vec2(24.0, 6.0)));

@@ -109,7 +109,7 @@ fn plot(ui: &mut Ui, report: &Report, rule: &str) {
         .x_grid_spacer(uniform_grid_spacer(|_| [2.0; 3]))
         .y_grid_spacer(uniform_grid_spacer(|_| [1.0; 3]))
         .x_axis_formatter(|mark, _| format!("{:.0}", mark.value.exp2()))
-        .y_axis_formatter(|mark, _| words::power_of_ten(10f64.powf(mark.value)));
+        .y_axis_formatter(|mark, _| words::axis_label(10f64.powf(mark.value)));
     plot.show(ui, |plot| {
         for (index, engine) in report.engines().into_iter().enumerate() {
             let points: Vec<[f64; 2]> = report
