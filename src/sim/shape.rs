@@ -1,18 +1,14 @@
 //! The cells of a world on the plane apart from where they are, for telling that they came back moved.
 
-use xxhash_rust::xxh3::xxh3_64_with_seed;
-
-use super::occupancy::strips_of;
-use super::{Result, Simulation};
-use crate::world::{Area, Offset, Region, Size, Spec};
+use crate::world::Offset;
 
 /// 32 cells of one layer that are not all clear, placed from the corner of the box around all cells.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Word {
-    layer: u32,
-    y: u32,
-    index: u32,
-    bits: u32,
+pub(super) struct Word {
+    pub layer: u32,
+    pub y: u32,
+    pub index: u32,
+    pub bits: u32,
 }
 
 pub(super) struct Shape {
@@ -21,62 +17,13 @@ pub(super) struct Shape {
 }
 
 impl Shape {
-    pub fn of(simulation: &mut Simulation) -> Result<Self> {
-        let mut words = Vec::new();
-        let corner = visit(simulation, |word| words.push(word))?;
+    pub fn new(corner: Offset, mut words: Vec<Word>) -> Self {
         words.sort_unstable();
-        Ok(Self { corner, words })
-    }
-
-    /// A hash that is the same wherever the shape lies.
-    pub fn digest(simulation: &mut Simulation, salt: u32) -> Result<u64> {
-        let mut sum = 0u64;
-        visit(simulation, |Word { layer, y, index, bits }| {
-            let hash =
-                xxh3_64_with_seed(bytemuck::cast_slice(&[layer, y, index, bits]), salt.into());
-            sum = sum.wrapping_add(hash);
-        })?;
-        Ok(sum)
+        Self { corner, words }
     }
 
     /// How far this has moved from `earlier`, if the two are one shape.
     pub fn displacement_from(&self, earlier: &Self) -> Option<Offset> {
         (self.words == earlier.words).then(|| self.corner - earlier.corner)
     }
-}
-
-/// Hands over the words in no particular order, and gives the place of the box's corner.
-fn visit(simulation: &mut Simulation, mut take: impl FnMut(Word)) -> Result<Offset> {
-    let occupancy = simulation.occupancy()?;
-    let Some(bounds) = occupancy.bounds(&mut *simulation.engine)? else {
-        return Ok(Offset::default());
-    };
-    // A shape is the same when it has moved only in the directions that have no end.
-    let Spec { rule, size, edges, .. } = simulation.spec();
-    let Area { corner, size } = edges.with_endless_spans(size.region().into(), bounds.into());
-    let bounds = Region { x: corner.x as u32, y: corner.y as u32, size };
-    let corner = simulation.origin() + corner;
-    if rule.is_triangular() {
-        // And only if its triangles point as they did.
-        take(Word { layer: u32::MAX, y: 0, index: 0, bits: (corner.x + corner.y) as u32 & 1 });
-    }
-    for patch in occupancy.patches_in(bounds) {
-        let first_word = (patch.x - bounds.x) / 32;
-        let x = bounds.x + 32 * first_word;
-        for part in strips_of(Region {
-            x,
-            y: patch.y,
-            size: Size::new(patch.right() - x, patch.size.height),
-        }) {
-            for (&state_layer, layer) in simulation.spec().state_layers().iter().zip(0..) {
-                let cells = simulation.read(state_layer, part)?;
-                for (row, y) in (0..part.size.height).zip(part.y - bounds.y..) {
-                    let words =
-                        cells.row(row).iter().zip(first_word..).filter(|&(&bits, _)| bits != 0);
-                    words.for_each(|(&bits, index)| take(Word { layer, y, index, bits }));
-                }
-            }
-        }
-    }
-    Ok(corner)
 }
