@@ -1,5 +1,6 @@
 //! Shows a world: where the camera points, pictures of what it sees, and the pass that paints them.
 
+mod builder;
 mod camera;
 mod exposure;
 mod geometry;
@@ -13,11 +14,12 @@ mod style;
 #[cfg(test)]
 mod tests;
 
+pub use builder::{PictureBuilder, PictureOptions};
 pub use camera::Camera;
 pub use geometry::{Beyond, CellShape, Point};
 pub use grid::pane_grid;
 pub use history::FADING_GENERATIONS;
 pub use painter::{Painter, Scene, density_ramp};
 pub use palette::{Colour, PALETTES, Palette};
-pub use picture::{Picture, PictureBuilder, PictureOptions};
+pub use picture::Picture;
 pub use style::{Colouring, Style};

@@ -132,7 +132,7 @@ fn every_variant_is_valid_wgsl() {
         }
         for (tallies, earlier) in [(1, 0), (1, 1), (2, 0), (3, 2), (4, 0), (5, 1)] {
             let tallied = ["x", "y", "z", "w", "awake"][..tallies].to_vec();
-            assert_valid(&picture::shader(style, tallied, earlier));
+            assert_valid(&builder::shader(style, tallied, earlier));
         }
     }
 }
