@@ -45,7 +45,9 @@ fn the_report_has_its_keys_and_defaults() {
 fn the_text_report_gives_the_verdict_in_words() {
     let outcome = Folder::with("inputs/seats-example.txt")
         .cellscope("run seats-example.txt --until-stable --check");
-    assert_eq!((outcome.status, outcome.stderr.as_str()), (Some(0), ""));
+    let hint = "hint: that is the puzzle's part 1; --rule seats-visible gives part 2, and --compare \
+                seats-visible gives both\n";
+    assert_eq!((outcome.status, outcome.stderr.as_str()), (Some(0), hint));
     for words in
         ["still from generation 5", "37 occupied seats", "the reference agrees on every cell"]
     {
