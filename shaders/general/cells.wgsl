@@ -26,6 +26,7 @@ struct Arguments {
 //# endif
 
 // What the rim has of a texel. `Rim::texel` in `src/engine/general/rim.rs` finds it in the same way.
+// It is inlined dozens of times and must not branch, or SwiftShader compiles a kernel for many minutes.
 fn rim_texel(layer: u32, column: i32, y: i32) -> vec4<u32> {
     let args = job.args;
     let left = i32(args.rim_left);
@@ -33,12 +34,13 @@ fn rim_texel(layer: u32, column: i32, y: i32) -> vec4<u32> {
     let start = i32(args.band.world_width / 128u);
     let height = i32(args.band.world_height);
     let reach = i32(args.reach);
-    if column < -left || column >= start + sides - left || y < -reach || y >= height + reach {
-        return vec4(0u);
-    }
     let beside = y * sides + left + select(column - start, column, column < 0);
     let beyond = height * sides + select(y - height + reach, y + reach, y < 0) * (sides + start) + left + column;
-    return rim[layer * args.rim_texels + u32(select(beside, beyond, y < 0 || y >= height))];
+    let is_beyond = (y < 0) | (y >= height);
+    let is_within_reach = (column >= -left) & (column < start + sides - left) & (y >= -reach) & (y < height + reach);
+    let exists = is_within_reach & (is_beyond | (column < 0) | (column >= start));
+    let index = layer * args.rim_texels + u32(select(beside, beyond, is_beyond));
+    return rim[select(0u, index, exists)] & vec4(spread(exists));
 }
 
 // Exact for every row and column there can be, and far cheaper than dividing integers.
@@ -55,13 +57,11 @@ fn texel_at(layer: u32, column: i32, y: i32) -> vec4<u32> {
     return textureLoad(cells, column_origin(wrapped(column, band.columns)) + vec2(0u, layer * band.layer_rows + row){{ mip_level }});
 //# else
     let has_row = u32(y) < band.world_height;
-    let is_stored = has_row && u32(column) < band.columns;
+    let is_stored = has_row & (u32(column) < band.columns);
     let at = select(vec2(0u), texel_in(band, u32(column), u32(y)), is_stored);
     var texel = textureLoad(cells, at + vec2(0u, layer * band.layer_rows){{ mip_level }}) & vec4(spread(is_stored));
 //# if beyond == "rim"
-    if !has_row || u32(column) >= band.world_width / 128u {
-        texel |= rim_texel(layer, column, y);
-    }
+    texel |= rim_texel(layer, column, y);
 //# endif
     return texel;
 //# endif
