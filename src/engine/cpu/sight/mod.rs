@@ -4,8 +4,10 @@
 //! rows. What each strip shows from its own seats is found first; a short walk over the strips then
 //! adds what shows through them; and with that, every strip can be swept on its own.
 
+mod carries;
 mod fan;
 mod sweep;
+mod vectors;
 
 use fan::Fan;
 use fearless_simd::dispatch;

@@ -3,38 +3,26 @@
 use fearless_simd::{Simd, SimdBase, SimdInt, SimdMask, u64x2};
 
 use super::STRIP_ROWS;
+use super::carries::Carries;
 use super::fan::Fan;
+use super::vectors::{load, store, vectors};
 use crate::engine::cpu::SimdLevel;
 use crate::engine::cpu::aligned::Aligned;
 use crate::engine::cpu::logic::{Around, Beside, Decide, Sum};
 use crate::engine::cpu::prefetch::prefetch;
 use crate::engine::in_memory::Layers;
-use crate::world::{Axis, Bitmap, Boundary, Layer};
-
-/// Where each vector of a row starts. The last may overlap the one before, which is harmless
-/// because nothing is updated in place.
-#[inline(always)]
-fn vectors(words: usize, lanes: usize) -> impl Iterator<Item = usize> {
-    (0..words.div_ceil(lanes)).map(move |index| (index * lanes).min(words - lanes))
-}
-
-#[inline(always)]
-fn load<S: Simd, V: SimdInt<S, Element = u64>>(simd: S, words: &[u64], at: usize) -> V {
-    V::from_slice(simd, &words[at..at + V::LEN])
-}
-
-#[inline(always)]
-fn store<S: Simd, V: SimdInt<S, Element = u64>>(vector: V, words: &mut [u64], at: usize) {
-    vector.store_slice(&mut words[at..at + V::LEN]);
-}
+use crate::world::{Bitmap, Layer};
 
 fn wide_row(bitmap: &Bitmap, y: u32) -> &[u64] {
     bytemuck::cast_slice(bitmap.row(y))
 }
 
-/// One row's step: from the fan of the row before to this row's own.
+/// One row's step: from the fan of the row before to this row's own. Every slice is as long as the
+/// row, so that one bounds check serves them all.
 struct Passage<'a> {
     before: [&'a [u64]; 3],
+    /// The left lines from one word earlier, and the right ones from one word later.
+    adjacent: [&'a [u64]; 2],
     after: [&'a mut [u64]; 3],
 }
 
@@ -43,10 +31,10 @@ impl<'a> Passage<'a> {
     fn new(before: &'a mut Fan, after: &'a mut Fan, words: usize) -> Self {
         before.wrap();
         let ([a, b, c], [d, e, f]) = (&before.lines, &mut after.lines);
-        let length = words + 2;
         Self {
-            before: [&a[..length], &b[..length], &c[..length]],
-            after: [&mut d[..length], &mut e[..length], &mut f[..length]],
+            before: [&a[1..][..words], &b[1..][..words], &c[1..][..words]],
+            adjacent: [&a[..words], &c[2..][..words]],
+            after: [&mut d[1..][..words], &mut e[1..][..words], &mut f[1..][..words]],
         }
     }
 
@@ -59,14 +47,13 @@ impl<'a> Passage<'a> {
         occupied: V,
         seats: V,
     ) -> Sum<V> {
-        let [left, straight, right] = self.before;
-        let left: V = load::<S, V>(simd, left, at + 1) << 1 | load::<S, V>(simd, left, at) >> 63;
-        let straight: V = load(simd, straight, at + 1);
-        let right: V =
-            load::<S, V>(simd, right, at + 1) >> 1 | load::<S, V>(simd, right, at + 2) << 63;
-        store(occupied | (left & !seats), self.after[0], at + 1);
-        store(occupied | (straight & !seats), self.after[1], at + 1);
-        store(occupied | (right & !seats), self.after[2], at + 1);
+        let ([left, straight, right], [earlier, later]) = (self.before, self.adjacent);
+        let left: V = load::<S, V>(simd, left, at) << 1 | load::<S, V>(simd, earlier, at) >> 63;
+        let straight: V = load(simd, straight, at);
+        let right: V = load::<S, V>(simd, right, at) >> 1 | load::<S, V>(simd, later, at) << 63;
+        store(occupied | (left & !seats), self.after[0], at);
+        store(occupied | (straight & !seats), self.after[1], at);
+        store(occupied | (right & !seats), self.after[2], at);
         Sum::of_three(left, straight, right)
     }
 }
@@ -138,9 +125,11 @@ impl Strip<'_> {
             self.now.seats.as_ref().expect("sight is only needed across floor"),
         );
         let words = wide_row(cells, 0).len();
-        let (carries, seen_above) =
-            self.scratch.with_length(2 * (self.out.len() + words)).split_at_mut(2 * words);
-        let (from_west, from_east) = carries.split_at_mut(words);
+        let (seen_above, carries) = self
+            .scratch
+            .with_length(2 * (self.out.len() + words + 1))
+            .split_at_mut(2 * self.out.len());
+        let mut carries = Carries::new(carries, words);
         let rows = self.top..self.top + (self.out.len() / words) as u32;
         let mut after = Fan::empty(self.above.across);
 
@@ -153,6 +142,7 @@ impl Strip<'_> {
             let (occupied, seats) =
                 (&wide_row(cells, y)[..words], &wide_row(floor_plan, y)[..words]);
             let (ones, twos) = seen.split_at_mut(words);
+            let twos = &mut twos[..words];
             let mut passage = Passage::new(&mut self.above, &mut after, words);
             for at in vectors(words, V::LEN) {
                 let sum = passage.carry::<S, V>(
@@ -167,16 +157,18 @@ impl Strip<'_> {
             std::mem::swap(&mut self.above, &mut after);
         }
 
-        let seen_above = seen_above[..2 * self.out.len()].chunks_exact(2 * words);
+        let seen_above = seen_above.chunks_exact(2 * words);
         for ((y, seen), out) in rows.zip(seen_above).zip(self.out.chunks_exact_mut(words)).rev() {
             let (occupied, seats) =
                 (&wide_row(cells, y)[..words], &wide_row(floor_plan, y)[..words]);
-            let (ones, twos) = seen.split_at(words);
+            let (ones, twos, out) = (&seen[..words], &seen[words..][..words], &mut out[..words]);
             // Going up takes long enough to fetch the strip below.
             if let Some(ahead) = Some(y + STRIP_ROWS).filter(|&y| y < cells.size().height) {
                 [cells, floor_plan].iter().for_each(|layer| prefetch(self.level, layer.row(ahead)));
             }
-            carries_along_row(occupied, seats, after.across, from_west, from_east);
+            let [from_west, from_east] =
+                carries.along_row::<S, V>(simd, occupied, seats, after.across);
+            let (from_west, from_east) = (&from_west[..words], &from_east[..words]);
             let mut passage = Passage::new(&mut self.below, &mut after, words);
             for at in vectors(words, V::LEN) {
                 let (occupied, seats): (V, V) = (load(simd, occupied, at), load(simd, seats, at));
@@ -186,9 +178,9 @@ impl Strip<'_> {
                 let west = (occupied << 1 | load::<S, V>(simd, from_west, at)) + !seats;
                 // Carries run only one way, so looking east doubles its reach instead.
                 let (mut east, mut open) =
-                    (occupied >> 1 | load::<S, V>(simd, from_east, at) << 63, !seats >> 1);
+                    (occupied >> 1 | load::<S, V>(simd, from_east, at), !seats >> 1);
                 for reach in [1, 2, 4, 8, 16, 32] {
-                    if reach == 16 && open.simd_eq(0).all_true() {
+                    if reach == 8 && open.simd_eq(0).all_true() {
                         break;
                     }
                     east |= open & (east >> reach);
@@ -206,50 +198,5 @@ impl Strip<'_> {
             }
             std::mem::swap(&mut self.below, &mut after);
         }
-    }
-}
-
-/// For each word, 1 if the nearest seat before it is occupied, and likewise the nearest after it.
-#[inline(always)]
-fn carries_along_row(
-    occupied: &[u64],
-    seats: &[u64],
-    across: Axis,
-    from_west: &mut [u64],
-    from_east: &mut [u64],
-) {
-    let last_is_taken = |(&occupied, &seats): (&u64, &u64)| u64::from(occupied > seats ^ occupied);
-    let first_is_taken =
-        |(&occupied, &seats): (&u64, &u64)| u64::from(occupied & seats.wrapping_neg() != 0);
-    let words = || occupied.iter().zip(seats);
-    let has_seat = |word: &(&u64, &u64)| *word.1 != 0;
-    let (mut west, mut east) = match across.boundary {
-        Boundary::Wrap => (
-            words().rfind(has_seat).map_or(0, last_is_taken),
-            words().find(has_seat).map_or(0, first_is_taken),
-        ),
-        Boundary::Twisted => unreachable!("lines of sight are refused across twisted edges"),
-        Boundary::Dead => (0, 0),
-    };
-    // If no carry has to pass through a whole word, the compiler can make vectors of these loops.
-    let last = (across.length as usize - 1) / 64;
-    if last > 0 && seats[..last].iter().fold(!0, |least, &seats| seats.min(least)) != 0 {
-        words().zip(&mut from_west[1..]).for_each(|(word, carry)| *carry = last_is_taken(word));
-        occupied[1..]
-            .iter()
-            .zip(&seats[1..])
-            .zip(&mut *from_east)
-            .for_each(|(word, carry)| *carry = first_is_taken(word));
-        (from_west[0], from_east[last]) = (west, east);
-        from_east[last - 1] |= east & u64::from(seats[last] == 0);
-        return;
-    }
-    for (word, carry) in words().zip(from_west) {
-        *carry = west;
-        west = last_is_taken(word) | (west & u64::from(!has_seat(&word)));
-    }
-    for (word, carry) in words().zip(from_east).rev() {
-        *carry = east;
-        east = first_is_taken(word) | (east & u64::from(!has_seat(&word)));
     }
 }
