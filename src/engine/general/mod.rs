@@ -9,7 +9,7 @@ mod tree;
 use std::sync::Arc;
 
 pub use circuit::LayerCircuit;
-pub use rim::{Rim, TEXEL_WORDS};
+pub use rim::{Rim, Run, TEXEL_WORDS};
 pub use sums::SlidingSums;
 pub use tree::WideTree;
 

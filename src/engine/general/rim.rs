@@ -11,7 +11,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::device::Bytes;
 use crate::engine::textures::layout::TEXEL_CELLS;
-use crate::world::{Cell, Offset, Size, Spec};
+use crate::world::{Cell, Offset, Size, Spec, Topology};
 
 pub const TEXEL_WORDS: usize = 4;
 
@@ -32,39 +32,66 @@ pub struct Stretch {
     pub in_layer: Range<usize>,
 }
 
-/// Up to 32 cells in a line of the world, and where they go in one word of the rim.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+/// Cells in a line of the world that lie side by side in the rim.
+#[derive(Clone, Copy, Debug)]
 pub struct Run {
-    pub word: u32,
-    pub first_bit: u8,
-    pub length: u8,
+    /// Where they start in a layer of the rim.
+    pub first_bit: u64,
+    pub length: u32,
     /// From each cell of the world to the next.
     pub step: [i8; 2],
-    pub start: [u32; 2],
+    pub start: Cell,
+}
+
+/// A run within one 32-bit word of the rim: `Run` of `shaders/general/rim.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct WordRun {
+    word: u32,
+    first_bit: u8,
+    length: u8,
+    step: [i8; 2],
+    start: [u32; 2],
 }
 
 impl Run {
-    pub fn cell(self, index: u8) -> Cell {
-        let along = |axis: usize| {
-            self.start[axis].wrapping_add_signed(i32::from(self.step[axis]) * i32::from(index))
+    /// The run that stands at `place` and to its right, up to column `end` at most.
+    fn at(topology: Topology, place: Offset, end: i64, first_bit: u64) -> Option<Self> {
+        let (start, width, height) =
+            (topology.resolve(place)?, topology.across.length, topology.down.length);
+        let next = topology.resolve(Offset { x: place.x + 1, ..place }).unwrap_or(start);
+        let (step, to_edge) = match [next.x.wrapping_sub(start.x), next.y.wrapping_sub(start.y)]
+            .map(u32::cast_signed)
+        {
+            [1, 0] => ([1, 0], width - start.x),
+            [-1, 0] => ([-1, 0], start.x + 1),
+            [0, 1] => ([0, 1], height - start.y),
+            [0, -1] => ([0, -1], start.y + 1),
+            _ => ([1, 0], 1),
         };
-        Cell { x: along(0), y: along(1) }
+        // The next copy of the world may be turned another way.
+        let to_next_copy = width - place.x.rem_euclid(width.into()) as u32;
+        let length = to_edge.min(to_next_copy).min((end - place.x) as u32);
+        Some(Self { first_bit, length, step, start })
     }
 
-    /// Takes in `cell`, if that is next in line for `bit` of `word`.
-    fn extend(&mut self, word: u32, bit: u8, cell: Cell) -> bool {
-        let step =
-            [cell.x.wrapping_sub(self.start[0]) as i8, cell.y.wrapping_sub(self.start[1]) as i8];
-        let longer = Self {
-            length: self.length + 1,
-            step: if self.length == 1 { step } else { self.step },
-            ..*self
-        };
-        let is_next = (word, bit) == (self.word, self.first_bit + self.length)
-            && longer.cell(self.length) == cell;
-        *self = if is_next { longer } else { *self };
-        is_next
+    #[inline]
+    pub fn cell(self, index: u32) -> Cell {
+        let along = |from: u32, step: i8| from.wrapping_add(index.wrapping_mul(step as u32));
+        Cell { x: along(self.start.x, self.step[0]), y: along(self.start.y, self.step[1]) }
+    }
+
+    /// Its parts in each word of the rim, for words of so many `bits`.
+    #[inline]
+    pub fn split(self, bits: u32) -> impl Iterator<Item = Self> {
+        let mut done = 0;
+        std::iter::from_fn(move || {
+            let first_bit = self.first_bit + u64::from(done);
+            let length = (self.length - done).min(bits - (first_bit % u64::from(bits)) as u32);
+            let part = Self { first_bit, length, start: self.cell(done), ..self };
+            done += length;
+            (length > 0).then_some(part)
+        })
     }
 }
 
@@ -87,7 +114,7 @@ impl Rim {
         Bytes(if spec.topology().has_walls() {
             0
         } else {
-            runs * size_of::<Run>() as u64 + 4 * words as u64
+            runs * size_of::<WordRun>() as u64 + 4 * words as u64
         })
     }
 
@@ -100,25 +127,30 @@ impl Rim {
         let [width, height, reach] = [world.width, world.height, reach].map(i64::from);
         for y in -reach..height + reach {
             let resumed = if (0..height).contains(&y) { width } else { 0 };
-            for x in (-reach..0).chain(resumed..width + reach) {
-                let Some(cell) = topology.resolve(Offset { x, y }) else { continue };
-                let texel =
-                    rim.texel(x.div_euclid(TEXEL_CELLS.into()), y).expect("it is within reach");
-                let within = x.rem_euclid(TEXEL_CELLS.into()) as usize;
-                let (word, first_bit) =
-                    ((TEXEL_WORDS * texel + within / 32) as u32, (within % 32) as u8);
-                if !rim.runs.last_mut().is_some_and(|run| run.extend(word, first_bit, cell)) {
-                    rim.runs.push(Run {
-                        word,
-                        first_bit,
-                        length: 1,
-                        step: [1, 0],
-                        start: [cell.x, cell.y],
-                    });
+            for Range { start: mut x, end } in [-reach..0, resumed..width + reach] {
+                while x < end {
+                    let texel =
+                        rim.texel(x.div_euclid(TEXEL_CELLS.into()), y).expect("it is within reach");
+                    let first_bit = texel as u64 * u64::from(TEXEL_CELLS)
+                        + x.rem_euclid(TEXEL_CELLS.into()) as u64;
+                    let run = Run::at(topology, Offset { x, y }, end, first_bit);
+                    x += run.map_or(1, |run| run.length.into());
+                    rim.runs.extend(run);
                 }
             }
         }
         rim
+    }
+
+    pub fn word_runs(&self) -> Vec<WordRun> {
+        let pack = |Run { first_bit, length, step, start }| WordRun {
+            word: (first_bit / 32) as u32,
+            first_bit: (first_bit % 32) as u8,
+            length: length as u8,
+            step,
+            start: [start.x, start.y],
+        };
+        self.runs.iter().flat_map(|run| run.split(32)).map(pack).collect()
     }
 
     /// The first texel of a row that has cells past the world's right edge.
@@ -172,5 +204,44 @@ impl Rim {
             _ => return None,
         };
         Some(index as usize)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::{any_edges, any_odd_edges, seeded};
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        #[test]
+        fn runs_hold_just_the_cells_that_stand_around_the_world(
+            edges in prop_oneof![any_edges(), any_odd_edges()],
+            width in prop_oneof![1..6u32, 1..200u32],
+            height in 1..40u32,
+            range in 1..45u32,
+        ) {
+            let rule = format!("R{range},C0,S2,B3").parse().unwrap();
+            let spec = Spec { rule, size: Size::new(width, height), edges, has_floor: false };
+            let (rim, [width, height, range]) = (Rim::of(spec), [width, height, range].map(i64::from));
+            let places = (-range..height + range)
+                .flat_map(|y| (-range..width + range).map(move |x| Offset { x, y }))
+                .filter(|place| !(0..width).contains(&place.x) || !(0..height).contains(&place.y));
+            let expected: BTreeMap<u64, Cell> = places
+                .filter_map(|place| {
+                    let texel = rim.texel(place.x.div_euclid(128), place.y).unwrap() as u64;
+                    Some((128 * texel + place.x.rem_euclid(128) as u64, spec.topology().resolve(place)?))
+                })
+                .collect();
+            let found: BTreeMap<u64, Cell> = (rim.runs.iter().flat_map(|run| run.split(32)))
+                .flat_map(|run| (0..run.length).map(move |at| (run.first_bit + u64::from(at), run.cell(at))))
+                .collect();
+            prop_assert!(found == expected);
+        }
     }
 }

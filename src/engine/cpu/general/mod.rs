@@ -27,7 +27,7 @@ pub struct General {
     spec: Spec,
     kernel: Kernel,
     rim: Rim,
-    rim_words: Vec<Vec<u32>>,
+    rim_words: Vec<Vec<u64>>,
     scratch: Vec<Mutex<Scratch>>,
     pub band_rows: u32,
 }

@@ -4,29 +4,40 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use crate::engine::general::{Rim, TEXEL_WORDS};
-use crate::world::{Bitmap, Region};
+use crate::engine::general::{Rim, Run, TEXEL_WORDS};
+use crate::world::{Axis, Bitmap, Boundary, Region};
 
 pub struct Source<'a> {
     pub state: &'a [Bitmap],
     pub rim: &'a Rim,
     /// For each layer, as [`fill_rim`] leaves it.
-    pub rim_words: &'a [Vec<u32>],
+    pub rim_words: &'a [Vec<u64>],
 }
 
-pub fn fill_rim(rim: &Rim, cells: &Bitmap, words: &mut Vec<u32>) {
+pub fn fill_rim(rim: &Rim, cells: &Bitmap, words: &mut Vec<u64>) {
     words.clear();
-    words.resize(if rim.runs.is_empty() { 0 } else { TEXEL_WORDS * rim.texels() }, 0);
+    words.resize(if rim.runs.is_empty() { 0 } else { TEXEL_WORDS / 2 * rim.texels() }, 0);
+    let across = Axis { length: cells.size().width, boundary: Boundary::Dead };
     for &run in &rim.runs {
-        let bits = if run.step == [1, 0] {
-            let [x, y] = run.start;
-            let row = &cells.row(y)[x as usize / 32..];
-            let pair = u64::from(row[0]) | u64::from(row.get(1).copied().unwrap_or(0)) << 32;
-            (pair >> (x % 32)) as u32 & !0 >> (32 - run.length)
-        } else {
-            (0..run.length).map(|index| u32::from(cells.get(run.cell(index))) << index).sum()
-        };
-        words[run.word as usize] |= bits << run.first_bit;
+        let row = bytemuck::cast_slice(cells.row(run.start.y));
+        match run.step {
+            [1, 0] => write_run(run, words, |part| across.read(row, part.start.x.into())),
+            [-1, 0] => write_run(run, words, |part| {
+                across.read(row, i64::from(part.start.x) - 63).reverse_bits()
+            }),
+            _ => write_run(run, words, |part| {
+                (0..part.length).map(|index| u64::from(cells.get(part.cell(index))) << index).sum()
+            }),
+        }
+    }
+}
+
+/// `read` gives the cells of a word's part of the run, and may give more after them.
+#[inline(always)]
+fn write_run(run: Run, words: &mut [u64], read: impl Fn(Run) -> u64) {
+    for part in run.split(64) {
+        let cells = read(part) & !0 >> (64 - part.length);
+        words[(part.first_bit / 64) as usize] |= cells << (part.first_bit % 64);
     }
 }
 
@@ -48,8 +59,10 @@ impl Source<'_> {
         if self.rim.runs.is_empty() {
             return;
         }
-        for stretch in self.rim.stretches(y).into_iter().flatten() {
-            let (words, ahead) = (&self.rim_words[layer][stretch.in_layer], stretch.in_row - first);
+        let rim_words: &[u32] = bytemuck::cast_slice(&self.rim_words[layer]);
+        for stretch in self.rim.stretches(y) {
+            let Some(stretch) = stretch else { continue };
+            let (words, ahead) = (&rim_words[stretch.in_layer], stretch.in_row - first);
             if let Some((out, words)) =
                 out.get_mut(ahead.max(0) as usize..).zip(words.get((-ahead).max(0) as usize..))
             {

@@ -76,6 +76,7 @@ pub struct GeneralKernel {
     rim: Rim,
     data: wgpu::Buffer,
     runs: wgpu::Buffer,
+    run_count: u32,
     rim_words: wgpu::Buffer,
 }
 
@@ -97,11 +98,13 @@ impl GeneralKernel {
             return Err(EngineError::NeighbourhoodTooIntricate);
         }
         let texels = if rim.runs.is_empty() { 1 } else { rim.texels() * spec.state_layers().len() };
+        let runs = rim.word_runs();
         // No buffer may be empty.
         let padded = |words: &[u32]| [words, &[0; 4]].concat();
         Ok(Self {
             data: gpu.buffer_of("rule", &padded(&program.data))?,
-            runs: gpu.buffer_of("runs of the rim", &padded(bytemuck::cast_slice(&rim.runs)))?,
+            runs: gpu.buffer_of("runs of the rim", &padded(bytemuck::cast_slice(&runs)))?,
+            run_count: runs.len() as u32,
             rim_words: gpu.storage_buffer("rim", (4 * TEXEL_WORDS * texels) as u64)?,
             program,
             rim,
@@ -133,7 +136,7 @@ impl TileKernel for GeneralKernel {
             plan.extend((0..state.layers).map(|layer| {
                 let first_word = layer * (TEXEL_WORDS * self.rim.texels()) as u32;
                 let arguments = RimArguments { band, layer, first_word, padding: [0; _] };
-                Op::dispatch(kernel.clone(), &arguments, self.rim.runs.len() as u32, 4)
+                Op::dispatch(kernel.clone(), &arguments, self.run_count, 4)
             }));
         }
         Ok(plan)
