@@ -1,12 +1,14 @@
 //! Slides a Larger than Life rule's sums down a part of the world.
 
+mod decision;
 mod lane;
+mod near_rows;
 mod totals;
 
-use std::ops::RangeInclusive;
-
-use fearless_simd::{Simd, SimdBase, SimdMask, dispatch};
+use decision::Decision;
+use fearless_simd::{Simd, dispatch};
 use lane::Lane;
+use near_rows::NearRows;
 use totals::{RowTotals, add_spans, ends_of};
 
 use super::source::{Source, Target, words_of};
@@ -19,14 +21,13 @@ use crate::world::Region;
 #[derive(Default)]
 pub struct Scratch {
     lanes: Aligned,
+    near_rows: Aligned,
     row_totals: Aligned,
+    decision: Aligned,
     /// Which row each of the kept running totals is for.
     kept_rows: Vec<Option<i64>>,
     words: Vec<u32>,
     states: Vec<u64>,
-    /// Rows of bits.
-    alive: Vec<u64>,
-    lives: Vec<u64>,
     dying: Vec<u32>,
 }
 
@@ -72,39 +73,49 @@ impl SumsKernel {
         let (own, range, windows) =
             (words_of(part), self.rule.range() as usize, &self.sums.windows);
         // The halo holds the end of the furthest span too.
-        let (words, halo) = (own.len().next_multiple_of(2), (range + 1).div_ceil(32));
+        let (words, halo) = (own.len().next_multiple_of(2), 2 * (range + 1).div_ceil(64));
         let (cells, row_words, first) =
             (32 * words, words / 2 + halo, own.start as i64 - halo as i64);
         let (row_length, rectangle) = (64 * row_words, self.sums.rectangle());
         let slots = if rectangle.is_some() { 1 } else { 2 * range + 2 };
-        let Scratch { lanes, row_totals, kept_rows, words: spare, states, alive, lives, dying } =
-            scratch;
+        let Scratch {
+            lanes,
+            near_rows,
+            row_totals,
+            decision,
+            kept_rows,
+            words: spare,
+            states,
+            dying,
+        } = scratch;
         let (zeros, rest) =
             lanes.with_length::<L>(3 * cells + slots * row_length).split_at_mut(cells);
         let (all_sums, totals) = rest.split_at_mut(2 * cells);
         zeros.fill(L::wrap(0));
         totals[..row_length].fill(L::wrap(0));
         let mut rows = RowTotals::new(row_words, row_totals);
-        let read = |y: i64, row: &mut [u64]| {
-            source.row(0, y, first, bytemuck::cast_slice_mut(&mut row[..row_words]))
-        };
+        let with_halo = first..first + 2 * row_words as i64;
+        let mut near = NearRows::new(source, with_halo, part.y, range as u32, near_rows);
+        let mut decision = Decision::new(&self.sums, words / 2, decision);
         kept_rows.clear();
         kept_rows.resize(slots, None);
-        [&mut *alive, &mut *lives].into_iter().for_each(|row| row.resize(words / 2, 0));
         dying.resize(words * (source.state.len() - 1), 0);
 
         for y in part.y..part.bottom() {
-            source.row(0, y.into(), own.start as i64, bytemuck::cast_slice_mut(alive));
-            lives.fill(0);
+            near.reach(i64::from(y) + range as i64);
+            let row_below = |down: i32| near.row(i64::from(y) + i64::from(down));
+            let alive = &row_below(0)[halo / 2..][..words / 2];
+            decision.lives.fill(0);
             if let Some([above, last]) = rectangle {
-                if y > part.y {
-                    read(i64::from(y) + i64::from(above.y), rows.taken);
+                let (first_added, taken) = if y > part.y {
+                    (last.y, row_below(above.y))
+                } else {
+                    (above.y + 1, near.dead_row())
+                };
+                for down in first_added..=last.y {
+                    rows.add_to(simd, row_below(down), taken, totals);
                 }
-                for down in if y > part.y { last.y } else { above.y + 1 }..=last.y {
-                    read(i64::from(y) + i64::from(down), rows.added);
-                    rows.add_to(simd, totals);
-                }
-                self.decide(simd, ends_of(last, totals, 32 * halo, cells), !0, alive, lives);
+                decision.add(simd, ends_of(last, totals, 32 * halo, cells), !0, alive);
             }
             let others = windows.iter().filter(|_| rectangle.is_none());
             for ((window, sums), parity) in others.zip(all_sums.chunks_exact_mut(cells)).zip(0..) {
@@ -123,9 +134,8 @@ impl SumsKernel {
                         }
                         let totals = &mut totals[slot * row_length..][..row_length];
                         if self.sums.counts_live_cells() {
-                            read(row, rows.added);
                             totals.fill(L::wrap(0));
-                            rows.add_to(simd, totals);
+                            rows.add_to(simd, near.row(row), near.dead_row(), totals);
                         } else {
                             states.resize(row_length / 8, 0);
                             source.states(simd, row, first, spare, states);
@@ -140,10 +150,10 @@ impl SumsKernel {
                 } else {
                     0x5555_5555_5555_5555 << ((y + parity) % 2)
                 };
-                self.decide(simd, [zeros, sums], share, alive, lives);
+                decision.add(simd, [zeros, sums], share, alive);
             }
 
-            let lives: &mut [u32] = bytemuck::cast_slice_mut(lives);
+            let lives: &mut [u32] = bytemuck::cast_slice_mut(decision.lives);
             if !dying.is_empty() {
                 let mut digits: Vec<&mut [u32]> = dying.chunks_exact_mut(words).collect();
                 for (digit, row) in digits.iter_mut().enumerate() {
@@ -159,37 +169,6 @@ impl SumsKernel {
         }
     }
 
-    /// Sets those of a `share` of each word's cells that their sums let live. A sum is one of `after` less
-    /// one of `before`. Each turn takes one range for birth and one for survival.
-    #[inline(always)]
-    fn decide<S: Simd, L: Lane>(
-        &self,
-        simd: S,
-        [before, after]: [&[L]; 2],
-        share: u64,
-        alive: &[u64],
-        lives: &mut [u64],
-    ) {
-        let (lanes, SlidingSums { birth, survival, .. }) = (L::Vector::<S>::LEN, &self.sums);
-        for index in 0..birth.len().max(survival.len()) {
-            let (birth, survival) = (
-                Interval::<S, L>::new(simd, birth.get(index), share),
-                Interval::<S, L>::new(simd, survival.get(index), share),
-            );
-            let ends = before.as_chunks::<64>().0.iter().zip(after.as_chunks::<64>().0);
-            for (((before, after), alive), lives) in ends.zip(alive).zip(&mut *lives) {
-                let (mut born, mut surviving) = (0, 0);
-                for at in (0..64).step_by(lanes) {
-                    let sums = L::Vector::<S>::from_slice(simd, &after[at..][..lanes])
-                        - L::Vector::<S>::from_slice(simd, &before[at..][..lanes]);
-                    born |= birth.holds(sums) << at;
-                    surviving |= survival.holds(sums) << at;
-                }
-                *lives |= born & birth.share & !alive | surviving & survival.share & alive;
-            }
-        }
-    }
-
     /// Running totals for a rule that weighs its states.
     fn total_up_states<L: Lane>(&self, states: &[u8], totals: &mut [L]) {
         let (mut weights, mut so_far) = ([L::wrap(0); 256], L::wrap(0));
@@ -197,31 +176,5 @@ impl SumsKernel {
         for (total, &state) in totals.iter_mut().zip(states) {
             (*total, so_far) = (so_far, so_far.plus(weights[usize::from(state)]));
         }
-    }
-}
-
-/// The sums that are at most `more` past `first`, for a `share` of each word's cells.
-struct Interval<S: Simd, L: Lane> {
-    first: L::Vector<S>,
-    more: L::Vector<S>,
-    share: u64,
-}
-
-impl<S: Simd, L: Lane> Interval<S, L> {
-    /// With no `range`, it is for no cells.
-    #[inline(always)]
-    fn new(simd: S, range: Option<&RangeInclusive<u32>>, share: u64) -> Self {
-        let (first, last) = range.map_or((0, 0), |range| (*range.start(), *range.end()));
-        Self {
-            first: SimdBase::splat(simd, L::wrap(first.cast_signed())),
-            more: SimdBase::splat(simd, L::wrap((last - first).cast_signed())),
-            share: if range.is_some() { share } else { 0 },
-        }
-    }
-
-    /// A bit for each lane.
-    #[inline(always)]
-    fn holds(&self, sums: L::Vector<S>) -> u64 {
-        (sums - self.first).simd_le(self.more).to_bitmask()
     }
 }

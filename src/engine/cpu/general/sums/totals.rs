@@ -8,33 +8,34 @@ use crate::engine::cpu::aligned::Aligned;
 use crate::rule::Span;
 
 /// Of the widest vector.
-const VECTOR_WORDS: usize = 8;
+pub const VECTOR_WORDS: usize = 8;
 
 /// Working memory for turning rows of bits into running totals.
 pub struct RowTotals<'a> {
-    /// Rows whose totals are to be added, and to be taken away.
-    pub added: &'a mut [u64],
-    pub taken: &'a mut [u64],
-    /// For each byte of those, the total of the earlier bytes of its word.
+    /// For each byte of a row, the total of the earlier bytes of its word.
     before_byte: &'a mut [u64],
     /// For each cell, the total of the earlier cells of its word.
     before_cell: &'a mut [i8],
 }
 
 impl<'a> RowTotals<'a> {
-    /// For rows of so many 64-cell words, which start clear.
+    /// For rows of so many 64-cell words.
     pub fn new(words: usize, scratch: &'a mut Aligned) -> Self {
         let words = words.next_multiple_of(VECTOR_WORDS);
-        let (rows, before_cell) = scratch.with_length::<u64>(11 * words).split_at_mut(3 * words);
-        rows.fill(0);
-        let (added, rest) = rows.split_at_mut(words);
-        let (taken, before_byte) = rest.split_at_mut(words);
-        Self { added, taken, before_byte, before_cell: bytemuck::cast_slice_mut(before_cell) }
+        let (before_byte, before_cell) = scratch.with_length::<u64>(9 * words).split_at_mut(words);
+        Self { before_byte, before_cell: bytemuck::cast_slice_mut(before_cell) }
     }
 
-    /// Adds the running totals of one row to `totals`, and takes away those of the other.
+    /// Adds the running totals of one row to `totals`, and takes away those of another. Both rows are
+    /// whole vectors.
     #[inline(always)]
-    pub fn add_to<S: Simd, L: Lane>(&mut self, simd: S, totals: &mut [L]) {
+    pub fn add_to<S: Simd, L: Lane>(
+        &mut self,
+        simd: S,
+        added: &[u64],
+        taken: &[u64],
+        totals: &mut [L],
+    ) {
         const fn for_each_bit<const IS_MASK: bool>() -> [u8; 64] {
             let (mut table, mut bit) = ([0; 64], 0);
             while bit < 64 {
@@ -44,8 +45,8 @@ impl<'a> RowTotals<'a> {
             table
         }
         let (bytes, masks) = (const { for_each_bit::<false>() }, const { for_each_bit::<true>() });
-        self.total_up_bytes(simd);
-        let words = self.added.iter().zip(&*self.taken);
+        self.total_up_bytes(simd, added, taken);
+        let words = added.iter().zip(taken);
         let gain =
             |(added, taken): (&u64, &u64)| added.count_ones() as i32 - taken.count_ones() as i32;
 
@@ -96,9 +97,9 @@ impl<'a> RowTotals<'a> {
     }
 
     #[inline(always)]
-    fn total_up_bytes<S: Simd>(&mut self, simd: S) {
+    fn total_up_bytes<S: Simd>(&mut self, simd: S, added: &[u64], taken: &[u64]) {
         let lanes = S::u64s::LEN;
-        let rows = self.added.chunks_exact(lanes).zip(self.taken.chunks_exact(lanes));
+        let rows = added.chunks_exact(lanes).zip(taken.chunks_exact(lanes));
         for ((added, taken), out) in rows.zip(self.before_byte.chunks_exact_mut(lanes)) {
             let added = (S::u64s::from_slice(simd, added) << 8).bitcast::<S::u8s>();
             let taken = (S::u64s::from_slice(simd, taken) << 8).bitcast::<S::u8s>();
