@@ -49,7 +49,11 @@ impl Gpu {
             pollster::block_on(adapter.raw.request_device(&wgpu::DeviceDescriptor {
                 required_limits,
                 required_features: adapter.raw.features() & wgpu::Features::SUBGROUP,
-                memory_hints: wgpu::MemoryHints::MemoryUsage,
+                // The allocator doubles each new block, and one small buffer keeps a whole block held.
+                // With a low cap, a brief peak leaves little behind.
+                memory_hints: wgpu::MemoryHints::Manual {
+                    suballocated_device_memory_block_size: (8 << 20)..(16 << 20),
+                },
                 ..Default::default()
             }))
             .map_err(|error| GpuError::Open(error.to_string()))?;
