@@ -76,8 +76,7 @@ impl InputRows<'_> {
         let (from, to) = (0.clamp(first, end), (row.len() as i64).clamp(first, end));
         let (before, rest) = out.split_at_mut((from - first) as usize);
         let (stored, after) = rest.split_at_mut((to - from).max(0) as usize);
-        before.fill(0);
-        after.fill(0);
+        [before, after].into_iter().flatten().for_each(|word| *word = 0);
         if !stored.is_empty() {
             stored.copy_from_slice(&row[from as usize..to as usize]);
         }

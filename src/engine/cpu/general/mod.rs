@@ -61,7 +61,7 @@ impl GeneralStepper {
                 GeneralKernel::Circuit(CompiledCircuit::new(&circuit))
             }
             GeneralMethod::Tree(tree) => GeneralKernel::Tree(tree),
-            GeneralMethod::Sums(sums) => GeneralKernel::Sums(SumsKernel { level, rule, sums }),
+            GeneralMethod::Sums(sums) => GeneralKernel::Sums(SumsKernel::new(level, rule, sums)),
         };
         let band_rows = Self::band_rows(cpu, spec);
         let scratch = (0..cpu.threads()).map(|_| Mutex::default()).collect();

@@ -1,11 +1,13 @@
 //! Steps Larger than Life rules, with neighbour sums that are updated incrementally from row to
 //! row.
 
+mod bit_sliced;
 mod decision;
 mod lane;
 mod near_rows;
 mod totals;
 
+use bit_sliced::{SmallSquare, SquareSums};
 use decision::Decision;
 use fearless_simd::{Simd, dispatch};
 use lane::Lane;
@@ -32,13 +34,25 @@ pub(crate) struct Scratch {
     dying: Vec<u32>,
 }
 
+/// One row's live cells, and those whose sums are in the birth or survival ranges.
+struct NextRow<'a> {
+    y: u32,
+    alive: &'a [u64],
+    lives: &'a mut [u64],
+}
+
 pub(crate) struct SumsKernel {
-    pub level: SimdLevel,
-    pub rule: Rule,
-    pub sums: SlidingSums,
+    level: SimdLevel,
+    rule: Rule,
+    sums: SlidingSums,
+    square: Option<SmallSquare>,
 }
 
 impl SumsKernel {
+    pub(crate) fn new(level: SimdLevel, rule: Rule, sums: SlidingSums) -> Self {
+        Self { level, rule, square: SmallSquare::of(&sums), sums }
+    }
+
     pub(crate) fn step(
         &self,
         source: &InputRows<'_>,
@@ -46,6 +60,9 @@ impl SumsKernel {
         target: &mut OutputRows<'_>,
         scratch: &mut Scratch,
     ) {
+        if let Some(square) = &self.square {
+            return self.slide_square(square, source, part, target, scratch);
+        }
         let level = self.level.level;
         match self.sums.max_sum {
             ..0x100 => {
@@ -56,6 +73,35 @@ impl SumsKernel {
             }
             _ => {
                 dispatch!(level, simd => self.slide::<_, u32>(simd, source, part, target, scratch))
+            }
+        }
+    }
+
+    /// Steps `part` from the top down, with bit-sliced sums.
+    fn slide_square(
+        &self,
+        square: &SmallSquare,
+        source: &InputRows<'_>,
+        part: Region,
+        target: &mut OutputRows<'_>,
+        Scratch { lanes, near_rows, dying, .. }: &mut Scratch,
+    ) {
+        let (own, range, top) = (words_of(part), square.range(), i64::from(part.y));
+        let words = own.len().div_ceil(2);
+        let with_halo = own.start as i64 - 2..(own.start + 2 * words + 2) as i64;
+        let mut near = RowRing::new(source, with_halo, part.y, range as u32, near_rows);
+        let mut sums = SquareSums::new(square, words, lanes);
+        for y in top - 2 * range..part.bottom().into() {
+            near.reach(y + range);
+            let alive = if y < top { near.dead_row() } else { near.row(y) };
+            sums.slide(self.level, near.row(y + range), alive);
+            if y >= top {
+                let row = NextRow {
+                    y: y as u32,
+                    alive: &alive[1..=words],
+                    lives: &mut sums.lives[..words],
+                };
+                self.write_row(row, source, part, target, dying);
             }
         }
     }
@@ -101,7 +147,6 @@ impl SumsKernel {
         let mut decision = Decision::new(&self.sums, words / 2, decision);
         kept_rows.clear();
         kept_rows.resize(slots, None);
-        dying.resize(words * (source.state.len() - 1), 0);
 
         for y in part.y..part.bottom() {
             near.reach(i64::from(y) + range as i64);
@@ -155,20 +200,40 @@ impl SumsKernel {
                 decision.add(simd, [zeros, sums], cell_mask, alive);
             }
 
-            let lives: &mut [u32] = bytemuck::cast_slice_mut(decision.lives);
-            if !dying.is_empty() {
-                let mut digits: Vec<&mut [u32]> = dying.chunks_exact_mut(words).collect();
-                for (digit, row) in digits.iter_mut().enumerate() {
-                    source.row(1 + digit, y.into(), own.start as i64, row);
-                }
-                ageing::age(self.level, self.rule, bytemuck::cast_slice(alive), lives, &mut digits);
+            self.write_row(
+                NextRow { y, alive, lives: decision.lives },
+                source,
+                part,
+                target,
+                dying,
+            );
+        }
+    }
+
+    /// Advances the dying states of one row of `part`, and writes every layer. `dying` is scratch
+    /// memory.
+    #[inline(always)]
+    fn write_row(
+        &self,
+        NextRow { y, alive, lives }: NextRow<'_>,
+        source: &InputRows<'_>,
+        part: Region,
+        target: &mut OutputRows<'_>,
+        dying: &mut Vec<u32>,
+    ) {
+        let (own, lives): (_, &mut [u32]) = (words_of(part), bytemuck::cast_slice_mut(lives));
+        dying.resize(lives.len() * (source.state.len() - 1), 0);
+        if !dying.is_empty() {
+            let mut digits: Vec<&mut [u32]> = dying.chunks_exact_mut(lives.len()).collect();
+            for (digit, row) in digits.iter_mut().enumerate() {
+                source.row(1 + digit, y.into(), own.start as i64, row);
             }
-            for (layer, row) in
-                [&lives[..]].into_iter().chain(dying.chunks_exact(words)).enumerate()
-            {
-                target.row(layer, y, own.clone()).copy_from_slice(&row[..own.len()]);
+            ageing::age(self.level, self.rule, bytemuck::cast_slice(alive), lives, &mut digits);
+            for (digit, row) in digits.iter().enumerate() {
+                target.row(1 + digit, y, own.clone()).copy_from_slice(&row[..own.len()]);
             }
         }
+        target.row(0, y, own.clone()).copy_from_slice(&lives[..own.len()]);
     }
 
     /// Computes the prefix sums of a row for a rule with state weights.

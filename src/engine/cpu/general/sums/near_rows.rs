@@ -29,7 +29,9 @@ impl<'a> RowRing<'a> {
         range: u32,
         scratch: &'a mut AlignedBuffer,
     ) -> Self {
-        let stride = ((words.end - words.start) as usize / 2).next_multiple_of(VECTOR_WORDS);
+        // The extra vector lets whole vectors be read from just after the halo.
+        let stride =
+            ((words.end - words.start) as usize / 2).next_multiple_of(VECTOR_WORDS) + VECTOR_WORDS;
         let (slots, first) = (2 * range + 2, i64::from(top) - i64::from(range));
         let rows = scratch.with_length((slots as usize + 1) * stride);
         rows[slots as usize * stride..].fill(0);
