@@ -128,6 +128,17 @@ impl DirtyTracker {
         self.keeps_stamps() && self.backoff.untracked_passes_left == 0
     }
 
+    /// The number of passes before changes are tracked again.
+    pub(crate) fn untracked_passes_left(&self) -> u32 {
+        if self.keeps_stamps() { self.backoff.untracked_passes_left } else { u32::MAX }
+    }
+
+    /// Brings the next tracked pass closer, after one untracked pass did the work of `count` more.
+    pub(crate) fn count_untracked_passes(&mut self, count: u32) {
+        let left = &mut self.backoff.untracked_passes_left;
+        *left = left.saturating_sub(count);
+    }
+
     /// Returns the minimum stamp of a tile that may have changed since `moment`, or `None` if any
     /// tile may have.
     pub(crate) fn changed_since(&self, moment: LogicalTime) -> Option<Stamp> {
@@ -195,13 +206,10 @@ impl DirtyTracker {
     }
 
     pub(crate) fn finish_pass(&mut self, generations: u32, tracking: Tracking) {
-        let backoff = &mut self.backoff;
         match tracking {
-            Tracking::Off => {
-                backoff.untracked_passes_left = backoff.untracked_passes_left.saturating_sub(1)
-            }
-            Tracking::AllTiles => backoff.busy_passes += 1,
-            Tracking::AwakeTiles => *backoff = Backoff::INITIAL,
+            Tracking::Off => self.count_untracked_passes(1),
+            Tracking::AllTiles => self.backoff.busy_passes += 1,
+            Tracking::AwakeTiles => self.backoff = Backoff::INITIAL,
         }
         match tracking {
             Tracking::Off => self.all_dirty = self.now.stamp,

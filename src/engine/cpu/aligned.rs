@@ -3,6 +3,9 @@
 
 use bytemuck::{Pod, Zeroable};
 
+/// The number of 32-bit words in a cache line.
+pub(crate) const CACHE_LINE_WORDS: usize = size_of::<CacheLine>() / 4;
+
 #[repr(C, align(64))]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct CacheLine([u64; 8]);

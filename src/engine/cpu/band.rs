@@ -25,19 +25,29 @@ pub(crate) struct TileBand<'a> {
 }
 
 impl TileBand<'_> {
-    /// Advances one tile by `tiling.generations` and writes it to `out`. Tiles are numbered from
-    /// the left.
-    pub(crate) fn run(&self, piece: usize, scratch: &mut AlignedBuffer) {
+    /// Advances one tile and writes it to `out`. Tiles are numbered from the left.
+    ///
+    /// It steps until `is_done` returns true for the number of generations so far, and returns that
+    /// number. It must be `tiling.generations` unless the tile is the whole world.
+    pub(crate) fn run(
+        &self,
+        piece: usize,
+        scratch: &mut AlignedBuffer,
+        is_done: &dyn Fn(u32) -> bool,
+    ) -> u32 {
         let (TileConfig { level, spec, .. }, kept) = (self.config, self.words_of(piece));
         let mut tile = Tile::new(self.config, self.tiling.extent, scratch);
         dispatch!(level.level, simd => self.load(simd, &kept, &mut tile));
-        for _ in 0..self.tiling.generations {
+        let mut generations = 0;
+        while generations == 0 || !is_done(generations) {
             tile.step();
             if spec.topology().has_walls() && !spec.has_floor {
                 tile.clear_walls(self.corner(&kept), spec.size);
             }
+            generations += 1;
         }
         dispatch!(level.level, simd => self.store(simd, &kept, &mut tile));
+        generations
     }
 
     /// Returns regions that cover the cells that changed in a tile. Call this after [`Self::run`].
@@ -66,16 +76,15 @@ impl TileBand<'_> {
     /// words.
     fn corner(&self, kept: &Range<usize>) -> Offset {
         Offset {
-            x: 32 * (kept.start as i64 - self.tiling.halo_words() as i64),
-            y: i64::from(self.top) - i64::from(self.tiling.generations),
+            x: 32 * (kept.start as i64 - self.tiling.halo_words as i64),
+            y: i64::from(self.top) - i64::from(self.tiling.halo_rows),
         }
     }
 
     #[inline(always)]
     fn load<S: Simd>(&self, simd: S, kept: &Range<usize>, tile: &mut Tile<'_>) {
-        let (spec, TileExtent { words, depth }) = (self.config.spec, self.tiling.extent);
-        let source =
-            RowSource::new(spec, self.corner(kept).y, kept.clone(), self.tiling.halo_words());
+        let (spec, TileExtent { words, depth, .. }) = (self.config.spec, self.tiling.extent);
+        let source = RowSource::new(spec, self.corner(kept), self.tiling.loaded_words(kept.len()));
         let Offset { x: left, y: top } = self.corner(kept);
         for (index, &layer) in spec.layers().iter().enumerate() {
             let bitmap = &self.now[layer];
@@ -94,17 +103,17 @@ impl TileBand<'_> {
 
     #[inline(always)]
     fn store<S: Simd>(&self, simd: S, kept: &Range<usize>, tile: &mut Tile<'_>) {
-        let (spec, TileExtent { words, depth }) = (self.config.spec, self.tiling.extent);
+        let (spec, TileExtent { words, depth, .. }) = (self.config.spec, self.tiling.extent);
         let stride = Bitmap::words_per_row(spec.size.width);
         let overhang = (32 * kept.end as u32).saturating_sub(spec.size.width);
-        let first = self.tiling.halo_words();
-        for (index, &layer) in spec.state_layers().iter().enumerate() {
+        let first = self.tiling.halo_words;
+        for index in 0..spec.state_layers().len() {
             for r in 0..depth {
-                tile.store_rows(simd, layer, r);
+                tile.store_rows(simd, index, r);
                 let out = &mut self.out.lock()[index];
                 for (j, row) in tile.rows.chunks_exact_mut(words).enumerate() {
                     if let Some(y) = (j * depth + r)
-                        .checked_sub(self.tiling.generations as usize)
+                        .checked_sub(self.tiling.halo_rows as usize)
                         .filter(|y| y * stride < out.len())
                     {
                         prefetch(

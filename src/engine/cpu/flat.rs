@@ -3,7 +3,7 @@
 use fearless_simd::{Simd, SimdBase, dispatch};
 
 use super::logic::{Bits, Life, Seats, TransitionFn};
-use super::method::BlockKernel;
+use super::method::{BlockKernel, MooreKernel};
 use super::plane::{Hexagonal, Moore, NeighbourCounter, VonNeumann};
 use super::{SimdLevel, ageing};
 use crate::rule::Rule;
@@ -84,7 +84,7 @@ impl BlockKernel {
         match *self {
             BlockKernel::Life => for_each_vector!(rows => counted(Moore, Life, rows)),
             BlockKernel::Seats => for_each_vector!(rows => counted(Moore, Seats::<4>, rows)),
-            BlockKernel::Moore(_, table) => {
+            BlockKernel::Moore(MooreKernel { table, .. }) => {
                 for_each_vector!(rows => counted(Moore, table, rows))
             }
             BlockKernel::VonNeumann(table) => {

@@ -72,15 +72,28 @@ pub(crate) struct Count<B> {
     pub perhaps_eights: B,
 }
 
+/// A number from 0 to 8 for each cell, in carry-save form: two digits have a weight of one.
+#[derive(Clone, Copy)]
+pub(crate) struct PartialCount<B> {
+    pub ones: [B; 2],
+    pub twos: B,
+    pub fours: B,
+}
+
 impl<B: Bits> NeighbourSums<B> {
     #[inline(always)]
+    pub(crate) fn partial_count(self) -> PartialCount<B> {
+        let low = self.beside.plus(self.above.ones);
+        let high = Sum::of_three(self.above.twos, self.below.twos, low.twos);
+        PartialCount { ones: [low.ones, self.below.ones], twos: high.ones, fours: high.twos }
+    }
+
+    #[inline(always)]
     pub(crate) fn count(self) -> Count<B> {
-        let (partial, last) = (self.beside.plus(self.above.ones), self.below.ones);
-        let high = Sum::of_three(self.above.twos, self.below.twos, partial.twos);
-        let twos = gate!(two = high.ones, a = partial.ones, b = last => two ^ (a & b));
-        let fours =
-            gate!(four = high.twos, before = high.ones, after = twos => four ^ (before & !after));
-        Count { ones: partial.ones ^ last, twos, fours, perhaps_eights: high.twos }
+        let PartialCount { ones: [p, q], twos: two, fours: four } = self.partial_count();
+        let twos = gate!(two = two, a = p, b = q => two ^ (a & b));
+        let fours = gate!(four = four, before = two, after = twos => four ^ (before & !after));
+        Count { ones: p ^ q, twos, fours, perhaps_eights: four }
     }
 
     /// The binary digits of the count, least significant first.
@@ -134,10 +147,15 @@ impl<const TOLERANCE: u32> TransitionFn for Seats<TOLERANCE> {
     #[inline(always)]
     fn next<B: Bits>(self, alive: B, around: NeighbourSums<B>) -> B {
         const { assert!(TOLERANCE == 4 || TOLERANCE == 5) };
-        let [ones, twos, fours, eights] = around.digits();
-        let some = ones | twos;
-        let crowded = if TOLERANCE == 4 { fours | eights } else { (fours & some) | eights };
-        !crowded & (alive | !(some | fours))
+        let PartialCount { ones: [p, q], twos, fours } = around.partial_count();
+        if TOLERANCE == 4 {
+            // Without the fours digit, the count is 1 to 3 unless the other digits are all equal.
+            let is_few = gate!(p = p, q = q, two = twos => (p ^ two) | (q ^ two));
+            gate!(few = is_few, alive = alive, p = p => (few & alive) | !(few | p)) & !fours
+        } else {
+            let any = gate!(p = p, q = q, two = twos => p | q | two);
+            gate!(any = any, four = fours, alive = alive => (alive & !(any & four)) | !(any | four))
+        }
     }
 }
 

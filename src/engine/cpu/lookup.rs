@@ -70,13 +70,15 @@ impl Lookup {
             let east = &old.east[start..][..length];
             // This is a macro because a closure would not inherit the caller's target features.
             macro_rules! row {
-                ($at:expr $(, $shift:tt $bits:literal)?) => {[
-                    S::u32s::from_slice(simd, &west[$at..][..lanes]) $($shift $bits)?,
-                    S::u32s::from_slice(simd, &centre[$at..][..lanes]) $($shift $bits)?,
-                    S::u32s::from_slice(simd, &east[$at..][..lanes]) $($shift $bits)?,
-                ]};
+                ($at:expr) => {
+                    [
+                        S::u32s::from_slice(simd, &west[$at..][..lanes]),
+                        S::u32s::from_slice(simd, &centre[$at..][..lanes]),
+                        S::u32s::from_slice(simd, &east[$at..][..lanes]),
+                    ]
+                };
             }
-            let (above, mut middle) = (row!(last, << 1), row!(0));
+            let (above, mut middle) = (old.above_first::<S>(row!(last)), row!(0));
             if const { S::u8s::LEN == size_of::<ShuffleTable>() } {
                 let mut before = pair_indices(simd, above, middle);
                 for (pair, out) in out.chunks_exact_mut(2 * lanes).enumerate() {
@@ -84,7 +86,7 @@ impl Lookup {
                     let after = pair_indices(
                         simd,
                         row!(at),
-                        if at == last { row!(0, >> 1) } else { row!(at + lanes) },
+                        if at == last { old.below_last::<S>(row!(0)) } else { row!(at + lanes) },
                     );
                     let [upper, lower] = self.decide_between(simd, &before, &after);
                     upper.store_slice(&mut out[..lanes]);
@@ -96,7 +98,8 @@ impl Lookup {
             let mut recent = [indices(simd, above, above), indices(simd, middle, above)];
             for (y, out) in out.chunks_exact_mut(lanes).enumerate() {
                 let at = y * lanes;
-                let below = if at == last { row!(0, >> 1) } else { row!(at + lanes) };
+                let below =
+                    if at == last { old.below_last::<S>(row!(0)) } else { row!(at + lanes) };
                 let fresh = indices(simd, below, middle);
                 self.decide(simd, &recent[y % 2], middle, &fresh).store_slice(out);
                 (recent[y % 2], middle) = (fresh, below);

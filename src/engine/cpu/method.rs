@@ -1,8 +1,9 @@
 //! Selects the fastest kernel for a rule on the 3x3 block.
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::{Simd, SimdBase, dispatch};
 
 use super::SimdLevel;
+use super::compiled::NamedCircuit;
 use super::logic::{Bits, Life, Seats, TotalisticTable};
 use super::lookup::Lookup;
 use super::picked::RuntimeGates;
@@ -13,7 +14,7 @@ use crate::rule::{Neighbourhood, Rule};
 pub(crate) enum BlockKernel {
     Life,
     Seats,
-    Moore(RuntimeGates, TotalisticTable),
+    Moore(MooreKernel),
     VonNeumann(TotalisticTable),
     Hexagonal(TotalisticTable),
     Shapes(Box<Lookup>),
@@ -26,9 +27,11 @@ impl BlockKernel {
             Rule::SEATS => Self::Seats,
             _ if rule.is_totalistic() => match rule.neighbourhood() {
                 // In a world without floor, the first visible seat is the adjacent one.
-                Neighbourhood::Moore | Neighbourhood::Sight => {
-                    Self::Moore(RuntimeGates::of(rule), TotalisticTable::of(rule))
-                }
+                Neighbourhood::Moore | Neighbourhood::Sight => Self::Moore(MooreKernel {
+                    circuit: NamedCircuit::of(rule),
+                    gates: RuntimeGates::of(rule),
+                    table: TotalisticTable::of(rule),
+                }),
                 Neighbourhood::VonNeumann => Self::VonNeumann(TotalisticTable::of(rule)),
                 Neighbourhood::Hexagonal => Self::Hexagonal(TotalisticTable::of(rule)),
             },
@@ -46,9 +49,7 @@ impl BlockKernel {
         match *self {
             Self::Life => counted!(Moore, Life),
             Self::Seats => counted!(Moore, Seats::<4>),
-            Self::Moore(gates, table) => {
-                dispatch!(level.level, simd => step_moore(simd, old, gates, table, out))
-            }
+            Self::Moore(ref kernel) => dispatch!(level.level, simd => kernel.step(simd, old, out)),
             Self::VonNeumann(table) => counted!(VonNeumann, table),
             Self::Hexagonal(table) => counted!(Hexagonal, table),
             Self::Shapes(ref lookup) => dispatch!(level.level, simd => lookup.step(simd, old, out)),
@@ -56,19 +57,28 @@ impl BlockKernel {
     }
 }
 
-/// Run-time gates are used only with AVX-512. Elsewhere their register pressure outweighs the
-/// operations that they save.
-#[inline(always)]
-fn step_moore<S: Simd>(
-    simd: S,
-    old: &Columns<'_>,
+/// The forms of a totalistic rule on the Moore neighbourhood. The instruction set decides which is
+/// used.
+#[derive(Clone, Copy)]
+pub(crate) struct MooreKernel {
+    circuit: Option<NamedCircuit>,
     gates: RuntimeGates,
-    table: TotalisticTable,
-    out: &mut [u32],
-) {
-    if const { S::u32s::HAS_TERNARY_LOGIC } {
-        old.step(simd, Moore, gates, out)
-    } else {
-        old.step(simd, Moore, table, out)
+    pub table: TotalisticTable,
+}
+
+impl MooreKernel {
+    #[inline(always)]
+    fn step<S: Simd>(&self, simd: S, old: &Columns<'_>, out: &mut [u32]) {
+        // A loop for each rule is slow to compile, so the 128-bit instruction sets of x86 have none.
+        if const { S::u32s::LEN > 4 || cfg!(target_arch = "aarch64") }
+            && let Some(circuit) = self.circuit
+        {
+            circuit.step(simd, old, out);
+        } else if const { S::u32s::HAS_TERNARY_LOGIC } {
+            // Without AVX-512, the register pressure of these gates outweighs what they save.
+            old.step(simd, Moore, self.gates, out);
+        } else {
+            old.step(simd, Moore, self.table, out);
+        }
     }
 }

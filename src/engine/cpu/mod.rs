@@ -7,6 +7,7 @@ mod band;
 mod ceiling;
 mod changes;
 mod circuit;
+mod compiled;
 mod flat;
 pub(super) mod gate;
 mod general;
@@ -53,8 +54,10 @@ pub(crate) struct Cpu {
     pub level: SimdLevel,
     workers: Arc<WorkerPool>,
     pub(super) slice_time: Duration,
-    /// The target size of one thread's tile: about half of a small L2 cache.
+    /// The maximum size of a tile with a halo. Each thread's tile should fit in the L3 cache.
     tile_bytes: usize,
+    /// The target size of one plane of a tile. Four of them should fit in the L1 cache.
+    plane_bytes: usize,
     /// The minimum side of a world that uses long passes.
     long_pass_side: u32,
     can_sleep: bool,
@@ -72,7 +75,8 @@ impl Cpu {
             level,
             workers: Arc::new(WorkerPool::new(threads)),
             slice_time,
-            tile_bytes: 256 << 10,
+            tile_bytes: 1280 << 10,
+            plane_bytes: 8 << 10,
             long_pass_side: 2048,
             can_sleep: true,
             max_awake_fraction: 0.35,
@@ -85,12 +89,19 @@ impl Cpu {
     pub(crate) fn with_tiny_limits(self) -> Self {
         Self {
             tile_bytes: 1,
+            plane_bytes: 1,
             slice_time: Duration::ZERO,
             workers: Arc::new(WorkerPool::eager(3)),
             long_pass_side: 0,
             max_awake_fraction: 1.0,
             ..self
         }
+    }
+
+    /// Divides tiles of the usual size into as many slabs as possible.
+    #[cfg(test)]
+    pub(crate) fn with_narrow_slabs(self) -> Self {
+        Self { plane_bytes: 1, ..self }
     }
 
     #[cfg(test)]

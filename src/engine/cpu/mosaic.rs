@@ -83,8 +83,10 @@ impl Mosaic {
     ) -> Vec<Region> {
         let TileConfig { level, spec, .. } = config;
         let tallest = self.heights.iter().max().expect("there is a column");
-        let depth = plane::depths(tallest.div_ceil(32)).next().expect("there is no end to them");
-        let extent = TileExtent { words: PIECE_WORDS * self.heights.len(), depth };
+        let depth = tallest.div_ceil(32).next_multiple_of(plane::GROUP);
+        let words = PIECE_WORDS * self.heights.len();
+        let extent =
+            TileExtent { words, depth, slab_words: words, wraps_across: false, wraps_down: false };
         // Cells beyond a bounded edge are treated as floor, so that they stay dead.
         let has_floor = spec.has_floor
             || spec.topology().has_walls()
@@ -106,7 +108,7 @@ impl Mosaic {
         (0..self.generations).for_each(|_| tile.step());
         let mut changes = Vec::new();
         for (index, &layer) in spec.state_layers().iter().enumerate() {
-            dispatch!(level.level, simd => unload(simd, &mut packed, layer, depth, &mut tile));
+            dispatch!(level.level, simd => unload(simd, &mut packed, index, depth, &mut tile));
             for piece in &self.pieces {
                 let stack_row = &mut out[(piece.kept.y / STACK_HEIGHT) as usize].lock()[index];
                 self.copy_out(piece, &packed, &now[layer], stack_row, &mut changes);
@@ -249,7 +251,7 @@ fn load<S: Simd>(simd: S, packed: &[u128], layer: Layer, depth: usize, tile: &mu
 }
 
 #[inline(always)]
-fn unload<S: Simd>(simd: S, packed: &mut [u128], layer: Layer, depth: usize, tile: &mut Tile<'_>) {
+fn unload<S: Simd>(simd: S, packed: &mut [u128], layer: usize, depth: usize, tile: &mut Tile<'_>) {
     let (packed, words) = (bytemuck::cast_slice_mut::<_, u32>(packed), S::u32s::LEN);
     for r in 0..depth {
         tile.store_rows(simd, layer, r);

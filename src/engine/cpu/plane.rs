@@ -3,14 +3,10 @@
 use fearless_simd::{Simd, SimdBase};
 
 use super::logic::{Beside, Bits, NeighbourSums, Sum, TransitionFn};
+use super::prefetch::prefetch_at;
 
 /// The number of rows that are evaluated together. A column's depth is a multiple of this.
 pub(crate) const GROUP: usize = 4;
-
-/// Returns the valid column depths, in ascending order from `least`.
-pub(crate) fn depths(least: usize) -> impl Iterator<Item = usize> {
-    (least.next_multiple_of(GROUP)..).step_by(GROUP)
-}
 
 /// A transition function in two stages: `begin` runs for each row, and `finish` once for a group of
 /// rows, which amortises any branches.
@@ -109,12 +105,36 @@ pub(crate) struct Columns<'a> {
     pub centre: &'a [u32],
     pub east: &'a [u32],
     pub depth: usize,
+    /// Whether the tile's top and bottom are joined. Otherwise the cells beyond them are dead.
+    pub wraps_down: bool,
+    /// The plane that the next call reads first, which is prefetched. It is empty if it is
+    /// probably cached.
+    pub upcoming: &'a [u32],
 }
 
 impl Columns<'_> {
+    /// Returns the row above a column's first, given its `last` row.
+    #[inline(always)]
+    pub(crate) fn above_first<S: Simd>(&self, [a, b, c]: [S::u32s; 3]) -> [S::u32s; 3] {
+        if self.wraps_down {
+            [a << 1 | a >> 31, b << 1 | b >> 31, c << 1 | c >> 31]
+        } else {
+            [a << 1, b << 1, c << 1]
+        }
+    }
+
+    /// Returns the row below a column's last, given its `first` row.
+    #[inline(always)]
+    pub(crate) fn below_last<S: Simd>(&self, [a, b, c]: [S::u32s; 3]) -> [S::u32s; 3] {
+        if self.wraps_down {
+            [a >> 1 | a << 31, b >> 1 | b << 31, c >> 1 | c << 31]
+        } else {
+            [a >> 1, b >> 1, c >> 1]
+        }
+    }
+
     /// Advances the centre plane by one generation. It iterates down each column with the previous
-    /// two rows in registers. The row above the first is the last shifted by one bit, and the row
-    /// below the last is the first shifted the other way.
+    /// two rows in registers.
     #[inline(always)]
     pub(crate) fn step<S: Simd>(
         &self,
@@ -127,11 +147,13 @@ impl Columns<'_> {
         let (last, group) = (length - lanes, GROUP * lanes);
         // These are macros because a closure would not inherit the caller's target features.
         macro_rules! row {
-            ($planes:expr, $at:expr $(, $shift:tt $bits:literal)?) => {[
-                S::u32s::from_slice(simd, &$planes[0][$at..][..lanes]) $($shift $bits)?,
-                S::u32s::from_slice(simd, &$planes[1][$at..][..lanes]) $($shift $bits)?,
-                S::u32s::from_slice(simd, &$planes[2][$at..][..lanes]) $($shift $bits)?,
-            ]};
+            ($planes:expr, $at:expr) => {
+                [
+                    S::u32s::from_slice(simd, &$planes[0][$at..][..lanes]),
+                    S::u32s::from_slice(simd, &$planes[1][$at..][..lanes]),
+                    S::u32s::from_slice(simd, &$planes[2][$at..][..lanes]),
+                ]
+            };
         }
         macro_rules! counted {
             ($row:expr) => {{
@@ -139,16 +161,16 @@ impl Columns<'_> {
                 counting.row(west, centre, east)
             }};
         }
+        // Equal lengths let the compiler share the bounds checks of all the planes.
+        let total = out.len();
+        let [west, centre, east] =
+            [&self.west[..total], &self.centre[..total], &self.east[..total]];
         let mut start = 0;
-        while start < self.centre.len() {
+        while start < total {
             let column = start..start + length;
-            let planes = [
-                &self.west[column.clone()],
-                &self.centre[column.clone()],
-                &self.east[column.clone()],
-            ];
+            let planes = [&west[column.clone()], &centre[column.clone()], &east[column.clone()]];
             let (mut above, mut middle) =
-                (counted!(row!(planes, last, << 1)), counted!(row!(planes, 0)));
+                (counted!(self.above_first::<S>(row!(planes, last))), counted!(row!(planes, 0)));
             macro_rules! begin {
                 ($below:expr) => {{
                     let below = counted!($below);
@@ -158,14 +180,21 @@ impl Columns<'_> {
                 }};
             }
             let mut rest = planes;
-            for out in out[column].chunks_exact_mut(group) {
+            for (index, out) in out[column].chunks_exact_mut(group).enumerate() {
+                if !self.upcoming.is_empty() {
+                    prefetch_at(simd, self.upcoming, start + index * group, group);
+                }
                 let own = [&rest[0][..group], &rest[1][..group], &rest[2][..group]];
                 rest = [&rest[0][group..], &rest[1][group..], &rest[2][group..]];
                 let rows = transition.finish([
                     begin!(row!(own, lanes)),
                     begin!(row!(own, 2 * lanes)),
                     begin!(row!(own, 3 * lanes)),
-                    begin!(if rest[0].is_empty() { row!(planes, 0, >> 1) } else { row!(rest, 0) }),
+                    begin!(if rest[0].is_empty() {
+                        self.below_last::<S>(row!(planes, 0))
+                    } else {
+                        row!(rest, 0)
+                    }),
                 ]);
                 for (index, next) in rows.iter().enumerate() {
                     next.store_slice(&mut out[index * lanes..][..lanes]);

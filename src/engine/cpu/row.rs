@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::SimdLevel;
 use super::prefetch::prefetch;
-use crate::world::{Axis, Bitmap, Spec, Topology};
+use crate::world::{Axis, Bitmap, Offset, Spec, Topology};
 
 /// The mapping from a tile's rows and words to the world's.
 pub(crate) struct RowSource {
@@ -24,17 +24,18 @@ struct EdgeWord {
 }
 
 impl RowSource {
-    /// Creates the mapping for the tile that starts at row `top`, and covers the `kept` words and
-    /// `halo` more on each side.
-    pub(crate) fn new(spec: Spec, top: i64, kept: Range<usize>, halo: usize) -> Self {
+    /// Creates the mapping for the first `words` of each row of a tile whose top left cell is at
+    /// `corner`, which must be on a word boundary.
+    pub(crate) fn new(spec: Spec, corner: Offset, words: usize) -> Self {
         let Topology { across, down, .. } = spec.topology();
-        let plain =
-            kept.start.saturating_sub(halo)..(kept.end + halo).min(across.length as usize / 32);
-        let plain_at = halo.saturating_sub(kept.start);
-        let edge_words = (0..plain_at).chain(plain_at + plain.len()..kept.len() + 2 * halo);
+        let (first, top) = (corner.x / 32, corner.y);
+        let plain = first.max(0) as usize
+            ..((first + words as i64) as usize).min(across.length as usize / 32);
+        let plain_at = (-first).max(0) as usize;
+        let edge_words = (0..plain_at).chain(plain_at + plain.len()..words);
         let edge_words = edge_words.map(|in_tile| EdgeWord {
             in_tile,
-            x: across.normalise(32 * ((kept.start + in_tile) as i64 - halo as i64)),
+            x: across.normalise(corner.x + 32 * in_tile as i64),
         });
         Self { across, down, top, edge_words: edge_words.collect(), plain, plain_at }
     }

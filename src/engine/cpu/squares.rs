@@ -4,7 +4,7 @@ use fearless_simd::{Simd, SimdBase, dispatch};
 
 use super::SimdLevel;
 use super::logic::{Life, Seats, TransitionFn};
-use super::method::BlockKernel;
+use super::method::{BlockKernel, MooreKernel};
 use super::plane::{Hexagonal, Moore, NeighbourCounter, VonNeumann};
 use crate::rule::StepRules;
 use crate::world::Leaf;
@@ -112,7 +112,9 @@ fn step_rows<S: Simd>(simd: S, kernel: &BlockKernel, rows: &mut [Row], lanes: us
     match *kernel {
         BlockKernel::Life => step_counted(simd, Moore, Life, rows, lanes),
         BlockKernel::Seats => step_counted(simd, Moore, Seats::<4>, rows, lanes),
-        BlockKernel::Moore(_, table) => step_counted(simd, Moore, table, rows, lanes),
+        BlockKernel::Moore(MooreKernel { table, .. }) => {
+            step_counted(simd, Moore, table, rows, lanes)
+        }
         BlockKernel::VonNeumann(table) => step_counted(simd, VonNeumann, table, rows, lanes),
         BlockKernel::Hexagonal(table) => step_counted(simd, Hexagonal, table, rows, lanes),
         BlockKernel::Shapes(ref lookup) => {

@@ -24,6 +24,9 @@ use crate::engine::sleep::{MAX_TRACKED_GENERATIONS, Tracking};
 use crate::rule::Rule;
 use crate::world::{Bitmap, Cell, Layer, Region, Size, Soup, Spec};
 
+/// A pass of no fixed length compares the time with its deadline after this many cell updates.
+const UPDATES_BETWEEN_CLOCK_READS: u64 = 1 << 18;
+
 /// The SIMD engine's [`Algorithm`].
 pub(crate) struct CpuStepper {
     cpu: Cpu,
@@ -52,6 +55,8 @@ enum Prepared {
 /// A planned pass, which may take several slices to finish.
 struct Pass {
     generations: u32,
+    /// The length to which the pass may be extended, if one tile holds the whole world.
+    max_generations: u32,
     tracking: Tracking,
     /// Only for [`Tracking::AwakeTiles`].
     mosaics: Vec<Mosaic>,
@@ -111,6 +116,7 @@ impl CpuStepper {
         }
         let whole = |generations, tracking| Pass {
             generations,
+            max_generations: generations,
             tracking,
             mosaics: Vec::new(),
             parts: Vec::new(),
@@ -154,7 +160,12 @@ impl CpuStepper {
             }
         }
         // Passes of equal length are more efficient than full passes followed by a short one.
-        whole(left.div_ceil(left.div_ceil(self.pass_length(*spec))) as u32, Tracking::Off)
+        let length = self.pass_length(*spec);
+        let untracked = length * u64::from(tracker.untracked_passes_left().max(1));
+        Pass {
+            max_generations: left.min(untracked).try_into().unwrap_or(u32::MAX),
+            ..whole(left.div_ceil(left.div_ceil(length)) as u32, Tracking::Off)
+        }
     }
 
     /// Collects the `awake` parts, unless they are so many that stepping the whole world is faster.
@@ -181,7 +192,7 @@ impl CpuStepper {
     ) -> bool {
         let InMemoryWorld { spec, now, next, tracker, stamps } = world;
         let (spec, now, Self { cpu, scratch, .. }) = (*spec, &*now, self);
-        let (deadline, stamps) = (Some(deadline), Mutex::new(stamps));
+        let (end_of_slice, deadline, stamps) = (deadline, Some(deadline), Mutex::new(stamps));
         let mark_dirty = |changes: Vec<Region>| {
             let mut stamps = stamps.lock();
             changes.into_iter().for_each(|changed| stamps.mark_dirty(changed, tracker.stamp()));
@@ -190,7 +201,7 @@ impl CpuStepper {
         let (parts, left) = match prepared {
             Prepared::Sight(sight) => {
                 if pass.finished == 0 {
-                    sight.summarise_strips(cpu, now);
+                    sight.summarise_strips(cpu, now, scratch);
                 }
                 let strips = next[0].bands_mut(sight::STRIP_ROWS).enumerate();
                 let (count, strips) = (strips.len(), strips.skip(pass.finished));
@@ -244,10 +255,21 @@ impl CpuStepper {
                     |(rows, top)| TileBand { config, now, tiling, top, out: Mutex::new(rows) };
                 let tops = (0..).step_by(tiling.kept_rows as usize);
                 let bands: Vec<_> = bands_mut(next, tiling.kept_rows).zip(tops).map(band).collect();
+                if tiling.is_whole_world() && pass.tracking == Tracking::Off {
+                    let interval = (UPDATES_BETWEEN_CLOCK_READS / spec.size.area()).max(1) as u32;
+                    let max_generations = pass.max_generations;
+                    pass.generations = bands[0].run(0, &mut scratch[0].lock(), &|done| {
+                        done == max_generations
+                            || (done % interval == 0 && Instant::now() >= end_of_slice)
+                    });
+                    return true;
+                }
                 let pieces = tiling.pieces(spec.size);
                 let work = |thread: usize, tile: usize| {
                     let (band, piece) = (&bands[tile / pieces], tile % pieces);
-                    band.run(piece, &mut scratch[thread].lock());
+                    band.run(piece, &mut scratch[thread].lock(), &|done| {
+                        done == tiling.generations
+                    });
                     if pass.tracking == Tracking::AllTiles {
                         mark_dirty(band.changes(piece));
                     }
@@ -293,6 +315,8 @@ impl Algorithm for CpuStepper {
             if self.continue_pass(&mut pass, &mut prepared, world, deadline) {
                 std::mem::swap(&mut world.now.state, &mut world.next);
                 world.tracker.finish_pass(pass.generations, pass.tracking);
+                let length = tiling::pass_length(&self.cpu, world.spec);
+                world.tracker.count_untracked_passes((pass.generations - 1) / length);
                 finished += u64::from(pass.generations);
             } else {
                 self.unfinished = Some(pass);

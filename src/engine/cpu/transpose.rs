@@ -3,7 +3,10 @@
 
 use fearless_simd::{Simd, SimdBase};
 
+use super::aligned::CACHE_LINE_WORDS;
 use super::gate::{Bits, gate};
+use super::prefetch::prefetch_at;
+use super::tile::TileExtent;
 
 /// Runs two or three of the five stages of a 32x32 bit transposition, on `N` vectors whose row
 /// numbers are `unit` apart. The stages commute, so they are split into two groups that each fit in
@@ -76,27 +79,27 @@ fn quarters(rows: &mut [u32]) -> [&mut [u32]; 4] {
     [a, b, c, d]
 }
 
-/// Transposes 32 `rows` into row `r` of planes whose columns are `depth` high. It overwrites
-/// `rows`.
+/// Transposes 32 `rows` into row `r` of the `planes` of all slabs. It overwrites `rows`.
 #[inline(always)]
 pub(crate) fn to_planes<S: Simd>(
     simd: S,
     rows: &mut [u32],
-    planes: &mut [&mut [u32]; 32],
+    planes: &mut [&mut [u32]],
     r: usize,
-    depth: usize,
+    TileExtent { words, depth, slab_words, .. }: TileExtent,
 ) {
-    let (words, lanes) = (rows.len() / 32, S::u32s::LEN);
+    let lanes = S::u32s::LEN;
     far_half(simd, rows, words);
-    for (group, [a, b, c, d]) in planes.as_chunks_mut::<4>().0.iter_mut().enumerate() {
-        let [e, f, g, h] = quarters(&mut rows[4 * words * group..][..4 * words]);
-        let at = r * lanes;
+    for (index, four) in planes.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+        prefetch_row(simd, four, r);
+        let (left, at, [a, b, c, d]) = (index / 8 * slab_words, r * lanes, four);
+        let [e, f, g, h] = quarters(&mut rows[4 * words * (index % 8)..][..4 * words]);
         near_half(
             simd,
-            [e, f, g, h],
+            [&e[left..], &f[left..], &g[left..], &h[left..]],
             [&mut a[at..], &mut b[at..], &mut c[at..], &mut d[at..]],
             [lanes, depth * lanes],
-            words / lanes,
+            slab_words / lanes,
         );
     }
 }
@@ -105,21 +108,32 @@ pub(crate) fn to_planes<S: Simd>(
 #[inline(always)]
 pub(crate) fn to_rows<S: Simd>(
     simd: S,
-    planes: &[&mut [u32]; 32],
+    planes: &[&mut [u32]],
     r: usize,
-    depth: usize,
+    TileExtent { words, depth, slab_words, .. }: TileExtent,
     rows: &mut [u32],
 ) {
-    let (words, lanes) = (rows.len() / 32, S::u32s::LEN);
-    for (group, [a, b, c, d]) in planes.as_chunks::<4>().0.iter().enumerate() {
-        let (at, rows) = (r * lanes, quarters(&mut rows[4 * words * group..][..4 * words]));
+    let lanes = S::u32s::LEN;
+    for (index, four) in planes.as_chunks::<4>().0.iter().enumerate() {
+        prefetch_row(simd, four, r);
+        let (left, at, [a, b, c, d]) = (index / 8 * slab_words, r * lanes, four);
+        let [e, f, g, h] = quarters(&mut rows[4 * words * (index % 8)..][..4 * words]);
         near_half(
             simd,
             [&a[at..], &b[at..], &c[at..], &d[at..]],
-            rows,
+            [&mut e[left..], &mut f[left..], &mut g[left..], &mut h[left..]],
             [depth * lanes, lanes],
-            words / lanes,
+            slab_words / lanes,
         );
     }
     far_half(simd, rows, words);
+}
+
+/// Prefetches the cache line after row `r` in the first column of each plane. Only the planes of a
+/// large tile can miss the cache, and they have few columns.
+#[inline(always)]
+fn prefetch_row<S: Simd>(simd: S, planes: &[&mut [u32]; 4], r: usize) {
+    for plane in planes {
+        prefetch_at(simd, plane, r * S::u32s::LEN + CACHE_LINE_WORDS, 1);
+    }
 }

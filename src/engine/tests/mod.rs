@@ -3,6 +3,7 @@
 mod feeding;
 mod general;
 mod measures;
+mod simd;
 mod sleep;
 
 use proptest::prelude::*;

@@ -1,14 +1,13 @@
 //! The state of the vertical and diagonal lines of sight at one row.
 
-use crate::world::{Axis, Bitmap, Boundary};
+use crate::world::Axis;
 
 /// For each cell of a row and each of three directions, whether a line of sight that enters the
 /// cell ends at an occupied seat, there or beyond.
 #[derive(Clone, PartialEq)]
 pub(crate) struct SightLines {
     pub across: Axis,
-    /// The left, straight and right directions. Each has one word of padding before and after its
-    /// row.
+    /// The left, straight and right directions.
     pub lines: [Vec<u64>; 3],
 }
 
@@ -19,7 +18,7 @@ impl SightLines {
     pub(crate) fn empty(across: Axis) -> Self {
         Self {
             across,
-            lines: std::array::from_fn(|_| vec![0; Bitmap::words_per_row(across.length) / 2 + 2]),
+            lines: std::array::from_fn(|_| vec![0; across.length.div_ceil(64) as usize]),
         }
     }
 
@@ -38,29 +37,11 @@ impl SightLines {
         self.lines.iter().flatten().all(|&word| word == 0)
     }
 
-    /// Clears the bits outside the row. Everything except the sweeps relies on their being clear.
+    /// Clears the bits past the end of the row. The other methods rely on their being clear.
     pub(crate) fn clear_padding(&mut self) {
         for line in &mut self.lines {
-            line[0] = 0;
-            (self.across.length as usize / 64..line.len() - 1)
-                .for_each(|index| line[index + 1] &= self.across.own_cells(index));
-        }
-    }
-
-    /// On a torus, copies the cell at each end of the row into the padding at the other end, for
-    /// the diagonals to read.
-    #[inline(always)]
-    pub(crate) fn wrap(&mut self) {
-        match self.across.boundary {
-            Boundary::Twisted => unreachable!("lines of sight are refused across twisted edges"),
-            Boundary::Dead => {}
-            Boundary::Wrap => {
-                let ([left, _, right], width) = (&mut self.lines, self.across.length as usize);
-                left[0] = left[1 + (width - 1) / 64] << (63 - (width - 1) % 64);
-                let first = right[1] & 1;
-                let past = &mut right[1 + width / 64];
-                *past = *past & !(1 << (width % 64)) | first << (width % 64);
-            }
+            let last = line.len() - 1;
+            line[last] &= self.across.own_cells(last);
         }
     }
 
@@ -68,9 +49,9 @@ impl SightLines {
     /// are `open`.
     pub(crate) fn join(&mut self, open: &Self, beyond: &Self, rows: i64) {
         for (direction, drift) in DRIFTS.into_iter().enumerate() {
-            let arriving = self.across.shifted(&beyond.lines[direction][1..], drift * rows);
+            let arriving = self.across.shifted(&beyond.lines[direction], drift * rows);
             for ((own, open), arriving) in
-                self.lines[direction][1..].iter_mut().zip(&open.lines[direction][1..]).zip(arriving)
+                self.lines[direction].iter_mut().zip(&open.lines[direction]).zip(arriving)
             {
                 *own |= open & arriving;
             }

@@ -7,11 +7,12 @@
 
 mod carries;
 mod lines;
+mod padded;
 mod sweep;
-mod vectors;
 
 use fearless_simd::dispatch;
 use lines::SightLines;
+use parking_lot::Mutex;
 
 use super::aligned::AlignedBuffer;
 use super::logic::{Seats, TotalisticTable};
@@ -44,18 +45,23 @@ pub(crate) struct SightStepper {
     summaries: [Vec<StripSummary>; 2],
     /// For each list, the lines that go all the way round a torus without meeting a seat.
     open_laps: [Option<SightLines>; 2],
+    /// For each strip, the result of [`sweep::sparse_rows`].
+    sparse_rows: Vec<u64>,
+    /// What is visible beyond a dead edge.
+    nothing: SightLines,
 }
 
 impl SightStepper {
     pub(crate) fn new(cpu: &Cpu, spec: Spec, now: &Layers) -> Self {
         let (across, height) = (spec.topology().across, spec.size.height);
         let seats = now.seats.as_ref().expect("sight is only needed across floor");
-        let summary = |rows: Vec<u32>| {
+        let mut scratch = AlignedBuffer::default();
+        let mut summary = |rows: Vec<u32>| {
             let mut depth = rows.len().min(4);
             loop {
                 let nearest = &rows[rows.len() - depth..];
                 let mut open = SightLines::full(across);
-                sweep::propagate_through(cpu.level, &mut open, None, seats, nearest);
+                sweep::propagate_through(cpu.level, &mut open, None, seats, nearest, &mut scratch);
                 if open.is_empty() || depth == rows.len() {
                     let open = (!open.is_empty()).then_some(open);
                     return StripSummary {
@@ -65,7 +71,7 @@ impl SightStepper {
                         visible: SightLines::empty(across),
                     };
                 }
-                depth = rows.len().min(depth + depth / 2);
+                depth = rows.len().min(depth + depth.div_ceil(12));
             }
         };
         let strips = || {
@@ -88,11 +94,18 @@ impl SightStepper {
                 .try_fold(SightLines::full(across), through)
                 .filter(|open| !open.is_empty())
         };
-        Self { spec, open_laps: summaries.each_ref().map(open_lap), summaries }
+        let open_laps = summaries.each_ref().map(open_lap);
+        let sparse_rows = strips().map(|rows| sweep::sparse_rows(seats, across, rows)).collect();
+        Self { spec, open_laps, summaries, sparse_rows, nothing: SightLines::empty(across) }
     }
 
     /// Runs the first two stages, which update what is visible from every boundary.
-    pub(crate) fn summarise_strips(&mut self, cpu: &Cpu, now: &Layers) {
+    pub(crate) fn summarise_strips(
+        &mut self,
+        cpu: &Cpu,
+        now: &Layers,
+        scratch: &[Mutex<AlignedBuffer>],
+    ) {
         let seats = now.seats.as_ref().expect("sight is only needed across floor");
         let [bottoms, tops] = &mut self.summaries;
         let rows_read: usize = bottoms.iter().map(|summary| summary.rows.len()).sum();
@@ -101,7 +114,7 @@ impl SightStepper {
             bottoms.iter_mut().zip(tops.iter_mut().rev()),
             updates,
             None,
-            |_, (bottom, top)| {
+            |thread, (bottom, top)| {
                 for summary in [bottom, top] {
                     summary.visible.clear();
                     let cells = Some(&now[Layer::Cells]);
@@ -111,6 +124,7 @@ impl SightStepper {
                         cells,
                         seats,
                         &summary.rows,
+                        &mut scratch[thread].lock(),
                     );
                 }
             },
@@ -145,19 +159,18 @@ impl SightStepper {
         out: &mut [u32],
         scratch: &mut AlignedBuffer,
     ) {
-        let [bottoms, tops] = &self.summaries;
-        let (topology, count) = (self.spec.topology(), bottoms.len() as u32);
-        let strips = Axis { length: count, ..topology.down };
-        let facing = |summaries: &[StripSummary], own: usize| match strips.resolve(own as i64 - 1) {
-            Some(before) => summaries[before as usize].visible.clone(),
-            None => SightLines::empty(topology.across),
+        let count = self.summaries[0].len();
+        let strips = Axis { length: count as u32, ..self.spec.topology().down };
+        let facing = |side: usize, own: usize| match strips.resolve(own as i64 - 1) {
+            Some(before) => &self.summaries[side][before as usize].visible,
+            None => &self.nothing,
         };
         let mut strip = sweep::StripSweep {
-            level,
             now,
             top: strip as u32 * STRIP_ROWS,
-            above: facing(bottoms, strip),
-            below: facing(tops, tops.len() - 1 - strip),
+            sparse_rows: self.sparse_rows[strip],
+            above: facing(0, strip),
+            below: facing(1, count - 1 - strip),
             out: bytemuck::cast_slice_mut(out),
             scratch,
         };

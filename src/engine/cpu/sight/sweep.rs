@@ -1,224 +1,274 @@
-//! Propagates lines of sight from row to row, one vector at a time.
+//! Sweeps lines of sight through a strip, one column of vectors at a time. The lines stay in
+//! registers for the whole height of the strip.
 
-use fearless_simd::{Simd, SimdBase, SimdInt, SimdMask, dispatch, u64x2};
+use std::ops::Range;
 
-use super::STRIP_ROWS;
-use super::carries::Carries;
+use fearless_simd::dispatch;
+use fearless_simd::prelude::*;
+
 use super::lines::SightLines;
-use super::vectors::{load, store, vectors};
+use super::padded::{PaddedLayout, VECTOR_WORDS};
+use super::{STRIP_ROWS, carries};
 use crate::engine::cpu::SimdLevel;
 use crate::engine::cpu::aligned::AlignedBuffer;
-use crate::engine::cpu::logic::{Beside, NeighbourSums, Sum, TransitionFn};
-use crate::engine::cpu::prefetch::prefetch;
+use crate::engine::cpu::logic::{Beside, Bits, NeighbourSums, Sum, TransitionFn};
+use crate::engine::cpu::prefetch::{prefetch, prefetch_at};
 use crate::engine::in_memory::Layers;
-use crate::world::{Bitmap, Layer};
+use crate::world::{Axis, Bitmap, Layer};
+
+/// Beyond a dead edge lie empty seats, which end every line.
+const SEATS_OUTSIDE: u64 = !0;
 
 fn wide_row(bitmap: &Bitmap, y: u32) -> &[u64] {
     bytemuck::cast_slice(bitmap.row(y))
 }
 
-/// The lines of sight before and after one row. Every slice has the row's length, so that the
-/// compiler needs only one bounds check.
-struct RowPropagation<'a> {
-    before: [&'a [u64]; 3],
-    /// The left lines offset by one word backwards, and the right lines by one word forwards.
-    adjacent: [&'a [u64]; 2],
-    after: [&'a mut [u64]; 3],
+/// A vector of words, and the vectors that start one word before it and one word after it.
+#[derive(Clone, Copy)]
+struct Window<V> {
+    before: V,
+    own: V,
+    after: V,
 }
 
-impl<'a> RowPropagation<'a> {
+/// Loads the window at the start of `words`.
+#[inline(always)]
+fn window<S: Simd>(simd: S, words: &[u64]) -> Window<S::u64s> {
+    let (words, lanes) = (&words[..S::u64s::LEN + 2], S::u64s::LEN);
+    Window {
+        before: S::u64s::from_slice(simd, &words[..lanes]),
+        own: S::u64s::from_slice(simd, &words[1..=lanes]),
+        after: S::u64s::from_slice(simd, &words[2..]),
+    }
+}
+
+/// The lines of sight of [`SightLines`] in one column of vectors. Diagonal lines enter each word
+/// from an adjacent word, whose lines are propagated too. That is exact for 64 rows.
+struct Fan<S: Simd> {
+    before: S::u64s,
+    lines: [S::u64s; 3],
+    after: S::u64s,
+}
+
+impl<S: Simd> Fan<S> {
+    /// `lines` has a padded row for each direction, from row `first` on.
     #[inline(always)]
-    fn new(before: &'a mut SightLines, after: &'a mut SightLines, words: usize) -> Self {
-        before.wrap();
-        let ([a, b, c], [d, e, f]) = (&before.lines, &mut after.lines);
-        Self {
-            before: [&a[1..][..words], &b[1..][..words], &c[1..][..words]],
-            adjacent: [&a[..words], &c[2..][..words]],
-            after: [&mut d[1..][..words], &mut e[1..][..words], &mut f[1..][..words]],
-        }
+    fn load(simd: S, layout: PaddedLayout, lines: &[u64], first: usize, at: usize) -> Self {
+        const { assert!(STRIP_ROWS <= 64) };
+        let left = window(simd, &lines[layout.before(first, at)..]);
+        let straight = window(simd, &lines[layout.before(first + 1, at)..]);
+        let right = window(simd, &lines[layout.before(first + 2, at)..]);
+        Self { before: left.before, lines: [left.own, straight.own, right.own], after: right.after }
     }
 
-    /// Propagates the vector at word `at`, and returns the number of occupied seats that its cells
-    /// see in the three directions.
+    /// Moves on by one row, and returns the number of occupied seats that its cells see.
     #[inline(always)]
-    fn carry<S: Simd, V: SimdInt<S, Element = u64>>(
-        &mut self,
-        simd: S,
-        at: usize,
-        occupied: V,
-        seats: V,
-    ) -> Sum<V> {
-        let ([left, straight, right], [earlier, later]) = (self.before, self.adjacent);
-        let left: V = load::<S, V>(simd, left, at) << 1 | load::<S, V>(simd, earlier, at) >> 63;
-        let straight: V = load(simd, straight, at);
-        let right: V = load::<S, V>(simd, right, at) >> 1 | load::<S, V>(simd, later, at) << 63;
-        store(occupied | (left & !seats), self.after[0], at);
-        store(occupied | (straight & !seats), self.after[1], at);
-        store(occupied | (right & !seats), self.after[2], at);
+    fn pass(&mut self, occupied: Window<S::u64s>, seats: Window<S::u64s>) -> Sum<S::u64s> {
+        let left = self.lines[0] << 1 | self.before >> 63;
+        let straight = self.lines[1];
+        let right = self.lines[2] >> 1 | self.after << 63;
+        self.before = visible(self.before << 1, occupied.before, seats.before);
+        self.after = visible(self.after >> 1, occupied.after, seats.after);
+        self.lines = [
+            visible(left, occupied.own, seats.own),
+            visible(straight, occupied.own, seats.own),
+            visible(right, occupied.own, seats.own),
+        ];
         Sum::of_three(left, straight, right)
     }
 }
 
-/// Propagates `sight` through `rows`. If `cells` is `None`, every seat is treated as empty.
-pub(crate) fn propagate_through(
+/// Whether a line ends at an occupied seat in a cell, or else at one `beyond` it.
+#[inline(always)]
+fn visible<B: Bits>(beyond: B, occupied: B, seats: B) -> B {
+    occupied | (beyond & !seats)
+}
+
+/// Propagates `sight` through at most [`STRIP_ROWS`] `rows`. If `cells` is `None`, every seat is
+/// treated as empty.
+pub(super) fn propagate_through(
     level: SimdLevel,
     sight: &mut SightLines,
     cells: Option<&Bitmap>,
     seats: &Bitmap,
     rows: &[u32],
+    scratch: &mut AlignedBuffer,
 ) {
+    /// Writes the resulting lines to the three rows after the initial ones.
     #[inline(always)]
-    fn with_vectors<S: Simd, V: SimdInt<S, Element = u64>>(
-        simd: S,
-        sight: &mut SightLines,
-        cells: Option<&Bitmap>,
-        seats: &Bitmap,
-        rows: &[u32],
-    ) {
-        let mut after = SightLines::empty(sight.across);
-        let zeros = vec![0; if cells.is_none() { wide_row(seats, 0).len() } else { 0 }];
-        for &y in rows {
-            let seats = wide_row(seats, y);
-            let occupied = &cells.map_or(&zeros[..], |cells| wide_row(cells, y))[..seats.len()];
-            let mut propagation = RowPropagation::new(sight, &mut after, seats.len());
-            for at in vectors(seats.len(), V::LEN) {
-                propagation.carry::<S, V>(
-                    simd,
-                    at,
-                    load(simd, occupied, at),
-                    load(simd, seats, at),
-                );
+    fn sweep<S: Simd>(simd: S, layout: PaddedLayout, padded: &mut [u64], rows: usize) {
+        for at in (0..layout.words).step_by(S::u64s::LEN) {
+            let mut fan = Fan::load(simd, layout, padded, 2 * rows, at);
+            let column = layout.column(padded, 0, at).zip(layout.column(padded, 1, at));
+            for (occupied, seats) in column.take(rows) {
+                fan.pass(window(simd, occupied), window(simd, seats));
             }
-            std::mem::swap(sight, &mut after);
+            for direction in 0..3 {
+                let out = &mut padded[layout.before(2 * rows + 3 + direction, at + 1)..];
+                fan.lines[direction].store_slice(&mut out[..S::u64s::LEN]);
+            }
         }
     }
-    #[inline(always)]
-    fn with_simd<S: Simd>(
-        simd: S,
-        sight: &mut SightLines,
-        cells: Option<&Bitmap>,
-        seats: &Bitmap,
-        rows: &[u32],
-    ) {
-        if const { S::u64s::LEN > 2 } && wide_row(seats, 0).len() < S::u64s::LEN {
-            with_vectors::<S, u64x2<S>>(simd, sight, cells, seats, rows);
-        } else {
-            with_vectors::<S, S::u64s>(simd, sight, cells, seats, rows);
+    let layout = PaddedLayout::new(sight.across);
+    let padded = scratch.with_length(layout.length(2 * rows.len() + 6));
+    let empty = vec![0; if cells.is_none() { layout.words } else { 0 }];
+    for (row, &y) in rows.iter().enumerate() {
+        if let Some(&ahead) = rows.get(row + 2) {
+            cells.into_iter().chain([seats]).for_each(|layer| prefetch(level, layer.row(ahead)));
         }
+        layout.copy(cells.map_or(&empty, |cells| wide_row(cells, y)), 0, padded, 2 * row);
+        layout.copy(wide_row(seats, y), SEATS_OUTSIDE, padded, 2 * row + 1);
     }
-    dispatch!(level.level, simd => with_simd(simd, sight, cells, seats, rows));
+    for (row, line) in (2 * rows.len()..).zip(&sight.lines) {
+        layout.copy(line, 0, padded, row);
+    }
+    dispatch!(level.level, simd => sweep(simd, layout, padded, rows.len()));
+    for (row, line) in (2 * rows.len() + 3..).zip(&mut sight.lines) {
+        line.copy_from_slice(&padded[layout.before(row, 1)..][..layout.words]);
+    }
     sight.clear_padding();
 }
 
+/// Returns a bit for each of a strip's `rows` in which some word has no seat. A horizontal line of
+/// sight can pass through such a word.
+pub(super) fn sparse_rows(seats: &Bitmap, across: Axis, rows: Range<u32>) -> u64 {
+    let layout = PaddedLayout::new(across);
+    let mut padded = vec![0; layout.length(1)];
+    let is_sparse = |y| layout.copy(wide_row(seats, y), SEATS_OUTSIDE, &mut padded, 0).contains(&0);
+    rows.map(is_sparse).enumerate().map(|(row, is_sparse)| u64::from(is_sparse) << row).sum()
+}
+
 /// The inputs and the output for stepping one strip.
-pub(crate) struct StripSweep<'a> {
-    pub level: SimdLevel,
+pub(super) struct StripSweep<'a> {
     pub now: &'a Layers,
     pub top: u32,
-    pub above: SightLines,
-    pub below: SightLines,
+    /// The result of [`sparse_rows`].
+    pub sparse_rows: u64,
+    pub above: &'a SightLines,
+    pub below: &'a SightLines,
     pub out: &'a mut [u64],
     pub scratch: &'a mut AlignedBuffer,
 }
 
 impl StripSweep<'_> {
+    /// Sweeps each column down, storing the count that each cell sees above it, and then up,
+    /// applying the rule.
     #[inline(always)]
-    pub(crate) fn run<S: Simd>(&mut self, simd: S, transition: impl TransitionFn) {
-        // Every row holds a 128-bit vector. The constant test keeps 128-bit instruction sets from
-        // compiling the same loop twice.
-        if const { S::u64s::LEN > 2 } && wide_row(&self.now[Layer::Cells], 0).len() < S::u64s::LEN {
-            self.run_by::<S, u64x2<S>>(simd, transition);
-        } else {
-            self.run_by::<S, S::u64s>(simd, transition);
+    pub(super) fn run<S: Simd>(&mut self, simd: S, transition: impl TransitionFn) {
+        let (cells, seats) = (&self.now[Layer::Cells], &self.now[Layer::Seats]);
+        let (layout, lanes) = (PaddedLayout::new(self.above.across), S::u64s::LEN);
+        let (out_stride, zero) = (wide_row(cells, 0).len(), S::u64s::splat(simd, 0));
+        let rows = self.out.len() / out_stride;
+        // The rows of cells and seats alternate, and are followed by the six lines. The rows of
+        // carries from the west and from the east alternate too.
+        let length = layout.length(2 * rows + 6);
+        let (padded, carries) = self.scratch.with_length(2 * length).split_at_mut(length);
+
+        for (row, y) in (0..rows).zip(self.top..) {
+            let (occupied, seats) = (wide_row(cells, y), wide_row(seats, y));
+            layout.copy(occupied, 0, padded, 2 * row);
+            layout.copy(seats, SEATS_OUTSIDE, padded, 2 * row + 1);
+            if self.sparse_rows >> row & 1 == 1 {
+                let carries = &mut carries[layout.before(2 * row, 1)..];
+                let ((west, east), own) = (carries.split_at_mut(layout.stride), ..layout.words);
+                carries::along_row(&occupied[own], &seats[own], layout.across.boundary, west, east);
+            }
         }
-    }
+        for (row, line) in (2 * rows..).zip(self.above.lines.iter().chain(&self.below.lines)) {
+            layout.copy(line, 0, padded, row);
+        }
 
-    /// Sweeps down, storing the count that each cell sees above it, and then sweeps up, applying
-    /// the rule.
-    #[inline(always)]
-    fn run_by<S: Simd, V: SimdInt<S, Element = u64>>(
-        &mut self,
-        simd: S,
-        transition: impl TransitionFn,
-    ) {
-        let (cells, seat_layer) = (
-            &self.now[Layer::Cells],
-            self.now.seats.as_ref().expect("sight is only needed across floor"),
-        );
-        let words = wide_row(cells, 0).len();
-        let (seen_above, carries) = self
-            .scratch
-            .with_length(2 * (self.out.len() + words + 1))
-            .split_at_mut(2 * self.out.len());
-        let mut carries = Carries::new(carries, words);
-        let rows = self.top..self.top + (self.out.len() / words) as u32;
-        let mut after = SightLines::empty(self.above.across);
-
-        for ((y, seen), out) in rows
-            .clone()
-            .zip(seen_above.chunks_exact_mut(2 * words))
-            .zip(self.out.chunks_exact(words))
-        {
-            prefetch(self.level, bytemuck::cast_slice(out));
-            let (occupied, seats) =
-                (&wide_row(cells, y)[..words], &wide_row(seat_layer, y)[..words]);
-            let (ones, twos) = seen.split_at_mut(words);
-            let twos = &mut twos[..words];
-            let mut propagation = RowPropagation::new(&mut self.above, &mut after, words);
-            for at in vectors(words, V::LEN) {
-                let sum = propagation.carry::<S, V>(
+        let mut seen_above = [Sum { ones: zero, twos: zero }; STRIP_ROWS as usize];
+        let mut narrow_out = [0; STRIP_ROWS as usize * VECTOR_WORDS];
+        let next_strip = (self.top as usize + rows) * 2 * out_stride;
+        for at in (0..layout.words).step_by(lanes) {
+            // The last column may overlap the one before it.
+            let at = at.min(out_stride.saturating_sub(lanes));
+            let column = layout.column(padded, 0, at).zip(layout.column(padded, 1, at));
+            let mut fan = Fan::load(simd, layout, padded, 2 * rows, at);
+            for (row, (seen, (occupied, seats))) in
+                seen_above[..rows].iter_mut().zip(column.clone()).enumerate()
+            {
+                prefetch_at(
                     simd,
-                    at,
-                    load(simd, occupied, at),
-                    load(simd, seats, at),
+                    bytemuck::cast_slice(self.out),
+                    2 * (row * out_stride + at + lanes - 1),
+                    1,
                 );
-                store(sum.ones, ones, at);
-                store(sum.twos, twos, at);
+                *seen = fan.pass(window(simd, occupied), window(simd, seats));
             }
-            std::mem::swap(&mut self.above, &mut after);
-        }
 
-        let seen_above = seen_above.chunks_exact(2 * words);
-        for ((y, seen), out) in rows.zip(seen_above).zip(self.out.chunks_exact_mut(words)).rev() {
-            let (occupied, seats) =
-                (&wide_row(cells, y)[..words], &wide_row(seat_layer, y)[..words]);
-            let (ones, twos, out) = (&seen[..words], &seen[words..][..words], &mut out[..words]);
-            // The upward sweep is slow enough to hide the prefetch of the next strip.
-            if let Some(ahead) = Some(y + STRIP_ROWS).filter(|&y| y < cells.size().height) {
-                [cells, seat_layer].iter().for_each(|layer| prefetch(self.level, layer.row(ahead)));
+            let (out, stride) = if out_stride < lanes {
+                (&mut narrow_out[..], lanes)
+            } else {
+                (&mut self.out[at..], out_stride)
+            };
+            let mut fan = Fan::load(simd, layout, padded, 2 * rows + 3, at);
+            for (row, (&above, (occupied, seat_words))) in
+                seen_above[..rows].iter().zip(column).enumerate().rev()
+            {
+                // The upward sweep is slow enough to hide the prefetch of the next strip.
+                let ahead = next_strip + 2 * (at * rows + row * lanes);
+                prefetch_at(simd, cells.words(), ahead, 1);
+                prefetch_at(simd, seats.words(), ahead, 1);
+                let (occupied, seats) = (window(simd, occupied), window(simd, seat_words));
+                let carries = if self.sparse_rows >> row & 1 == 1 {
+                    let west = &carries[layout.before(2 * row, at)..];
+                    [window(simd, west).own, window(simd, &west[layout.stride..]).own]
+                } else {
+                    adjacent_carries(simd, occupied, seats)
+                };
+                let beside = seen_beside::<S>(occupied.own, seats.own, carries);
+                let around = NeighbourSums { above, beside, below: fan.pass(occupied, seats) };
+                let next = seats.own & transition.next(occupied.own, around);
+                next.store_slice(&mut out[row * stride..][..lanes]);
             }
-            let [from_west, from_east] =
-                carries.along_row::<S, V>(simd, occupied, seats, after.across);
-            let (from_west, from_east) = (&from_west[..words], &from_east[..words]);
-            let mut propagation = RowPropagation::new(&mut self.below, &mut after, words);
-            for at in vectors(words, V::LEN) {
-                let (occupied, seats): (V, V) = (load(simd, occupied, at), load(simd, seats, at));
-                let above = Sum { ones: load(simd, ones, at), twos: load(simd, twos, at) };
-                let below = propagation.carry(simd, at, occupied, seats);
-                // The carry of an addition propagates through floor and stops at the next seat.
-                let west = (occupied << 1 | load::<S, V>(simd, from_west, at)) + !seats;
-                // Carries propagate in only one direction, so the eastward search doubles its
-                // distance instead.
-                let (mut east, mut open) =
-                    (occupied >> 1 | load::<S, V>(simd, from_east, at), !seats >> 1);
-                for reach in [1, 2, 4, 8, 16, 32] {
-                    if reach == 8 && open.simd_eq(0).all_true() {
-                        break;
-                    }
-                    east |= open & (east >> reach);
-                    open &= open >> reach;
-                }
-                store(
-                    seats
-                        & transition.next(
-                            occupied,
-                            NeighbourSums { above, beside: Beside::new(west, east), below },
-                        ),
-                    out,
-                    at,
-                );
+        }
+        if out_stride < lanes {
+            for (out, row) in
+                self.out.chunks_exact_mut(out_stride).zip(narrow_out.chunks_exact(lanes))
+            {
+                out.copy_from_slice(&row[..out_stride]);
             }
-            std::mem::swap(&mut self.below, &mut after);
+        }
+        for word in layout.across.length as usize / 64..out_stride {
+            let own = layout.across.own_cells(word);
+            self.out.chunks_exact_mut(out_stride).for_each(|row| row[word] &= own);
         }
     }
+}
+
+/// Computes the carries of [`carries::along_row`], given that the adjacent words have seats.
+#[inline(always)]
+fn adjacent_carries<S: Simd>(
+    simd: S,
+    occupied: Window<S::u64s>,
+    seats: Window<S::u64s>,
+) -> [S::u64s; 2] {
+    let zero = S::u64s::splat(simd, 0);
+    // The last seat is occupied if the occupied seats, as a number, exceed half of all the seats.
+    let last_is_occupied = ((seats.before >> 1) - occupied.before) >> 63;
+    let first_if_occupied = occupied.after & (zero - seats.after);
+    [last_is_occupied, (zero - first_if_occupied) & 1 << 63]
+}
+
+/// Returns whether each seat sees an occupied one to its west, and to its east.
+#[inline(always)]
+fn seen_beside<S: Simd>(
+    occupied: S::u64s,
+    seats: S::u64s,
+    [from_west, from_east]: [S::u64s; 2],
+) -> Beside<S::u64s> {
+    // The carry of an addition propagates through floor and stops at the next seat.
+    let west = (occupied << 1 | from_west) + !seats;
+    // Carries propagate in only one direction, so the eastward search doubles its distance instead.
+    let (mut east, mut open) = (occupied >> 1 | from_east, !seats >> 1);
+    for reach in [1, 2, 4, 8, 16, 32] {
+        if reach == 8 && open.simd_eq(0).all_true() {
+            break;
+        }
+        east |= open & (east >> reach);
+        open &= open >> reach;
+    }
+    Beside::new(west, east)
 }

@@ -1,21 +1,22 @@
-//! Cells that stay in the cache for many generations.
+//! Cells that stay transposed for many generations.
 //!
 //! Each layer of a tile is transposed into 32 planes. The cell at bit c of word w in the tile's row
 //! `j * depth + r` goes to bit j of word w in row r of plane c. A cell's neighbours are then the
 //! same bit of the adjacent planes and rows, so the inner loop has no shifts at all. A plane is
 //! stored column by column, each one vector wide.
+//!
+//! A wide tile is divided into *slabs* that lie side by side, each with 32 planes of its own. The
+//! planes in use then fit in the L1 cache, however large the tile is.
 
 mod step;
 
 use fearless_simd::Simd;
 pub(crate) use step::TileLogic;
 
-use super::aligned::AlignedBuffer;
+use super::aligned::{AlignedBuffer, CACHE_LINE_WORDS};
 use super::rim::InputRows;
 use super::{SimdLevel, transpose};
 use crate::world::{Layer, Offset, Size, Spec};
-
-const CACHE_LINE_WORDS: usize = 16;
 
 /// The settings that all tiles of a world share.
 #[derive(Clone, Copy)]
@@ -32,25 +33,41 @@ pub(crate) struct TileConfig<'a> {
 pub(crate) struct TileExtent {
     /// The width in 32-cell words: a whole number of vectors.
     pub words: usize,
-    /// The height divided by 32. It is one of [`super::plane::depths`].
+    /// The height divided by 32: a multiple of [`super::plane::GROUP`].
     pub depth: usize,
+    /// The width of each slab in words: a whole number of vectors that divides `words`.
+    pub slab_words: usize,
+    /// Whether the left and right sides are joined. Otherwise the cells beyond them are dead.
+    pub wraps_across: bool,
+    /// The same for the top and bottom.
+    pub wraps_down: bool,
 }
 
-type Planes<'a> = [&'a mut [u32]; 32];
+impl TileExtent {
+    /// Whether a tile of some `layers` fits in a small L2 cache.
+    pub(crate) fn is_cached(self, layers: usize) -> bool {
+        32 * 4 * self.words * self.depth * layers <= 256 << 10
+    }
+}
 
-/// A transposed rectangle of cells. Its edges are not handled, so invalid cells spread inwards from
-/// every side by one cell per generation, and the caller must provide a halo.
+type Plane<'a> = &'a mut [u32];
+
+/// A transposed rectangle of cells. If a side is not an edge of the world, invalid cells spread
+/// inwards from it by one cell per generation, so the caller must provide a halo.
 pub(crate) struct Tile<'a> {
     config: TileConfig<'a>,
     extent: TileExtent,
     lanes: usize,
+    is_cached: bool,
     /// A staging buffer of 32 rows, for transposing to and from the planes.
     pub rows: &'a mut [u32],
-    cells: Planes<'a>,
-    spare: Vec<&'a mut [u32]>,
-    /// The dying-state digits of each of the 32 planes.
-    dying: [Vec<&'a mut [u32]>; 32],
-    seats: Option<Planes<'a>>,
+    /// For each state layer, the 32 planes of each slab in turn.
+    state: Vec<Vec<Plane<'a>>>,
+    seats: Option<Vec<Plane<'a>>>,
+    /// During a generation, the first and last input planes of each slab, for each test in turn.
+    /// The adjacent slabs read them too.
+    ends: Vec<[Plane<'a>; 2]>,
+    spare: Vec<Plane<'a>>,
 }
 
 impl<'a> Tile<'a> {
@@ -59,25 +76,26 @@ impl<'a> Tile<'a> {
         extent: TileExtent,
         scratch: &'a mut AlignedBuffer,
     ) -> Self {
-        let (TileExtent { words, depth }, lanes) = (extent, config.level.lanes());
+        let TileExtent { words, depth, slab_words, .. } = extent;
         // An odd number of cache lines keeps the planes from sharing cache sets.
-        let plane_length = ((words * depth).div_ceil(CACHE_LINE_WORDS) | 1) * CACHE_LINE_WORDS;
-        let plane_count = config.logic.spare_planes() + 32 * config.spec.layers().len();
+        let stride = ((slab_words * depth).div_ceil(CACHE_LINE_WORDS) | 1) * CACHE_LINE_WORDS;
+        let slabs = words / slab_words;
+        let spare_planes = config.logic.spare_planes(slabs);
+        let plane_count = spare_planes + 32 * slabs * config.spec.layers().len();
         let (rows, planes) =
-            scratch.with_length(32 * words + plane_count * plane_length).split_at_mut(32 * words);
-        let mut planes = planes.chunks_exact_mut(plane_length);
-        let mut next_plane =
-            || &mut planes.next().expect("the scratch was sized for these")[..words * depth];
-        let digits = config.spec.rule.state_bits();
+            scratch.with_length(32 * words + plane_count * stride).split_at_mut(32 * words);
+        let mut planes = planes.chunks_exact_mut(stride).map(|it| &mut it[..slab_words * depth]);
+        let mut layer = || planes.by_ref().take(32 * slabs).collect();
         Self {
             config,
             extent,
-            lanes,
+            lanes: config.level.lanes(),
+            is_cached: extent.is_cached(config.spec.layers().len()),
             rows,
-            cells: std::array::from_fn(|_| next_plane()),
-            spare: (0..config.logic.spare_planes()).map(|_| next_plane()).collect(),
-            dying: std::array::from_fn(|_| (0..digits).map(|_| next_plane()).collect()),
-            seats: config.spec.has_floor.then(|| std::array::from_fn(|_| next_plane())),
+            state: config.spec.state_layers().iter().map(|_| layer()).collect(),
+            seats: config.spec.has_floor.then(layer),
+            ends: Vec::new(),
+            spare: planes.collect(),
         }
     }
 
@@ -85,49 +103,33 @@ impl<'a> Tile<'a> {
     /// `layer`.
     #[inline(always)]
     pub(crate) fn load_rows<S: Simd>(&mut self, simd: S, layer: Layer, r: usize) {
-        let depth = self.extent.depth;
-        let (rows, mut planes) = self.rows_and_planes(layer);
-        transpose::to_planes(simd, rows, &mut planes, r, depth);
-    }
-
-    /// The reverse of [`Self::load_rows`].
-    #[inline(always)]
-    pub(crate) fn store_rows<S: Simd>(&mut self, simd: S, layer: Layer, r: usize) {
-        let depth = self.extent.depth;
-        let (rows, planes) = self.rows_and_planes(layer);
-        transpose::to_rows(simd, &planes, r, depth, rows);
-    }
-
-    #[inline(always)]
-    fn rows_and_planes(&mut self, layer: Layer) -> (&mut [u32], Planes<'_>) {
-        let planes = match layer {
-            Layer::Cells => &mut self.cells,
-            Layer::Seats => self.seats.as_mut().expect("only a world with a floor has seats"),
-            Layer::StateBit(digit) => {
-                let planes = self.dying.each_mut().map(|digits| &mut *digits[usize::from(digit)]);
-                return (self.rows, planes);
-            }
+        let planes = match layer.state_index() {
+            Some(index) => &mut self.state[index],
+            None => self.seats.as_mut().expect("only a world with a floor has seats"),
         };
-        (self.rows, planes.each_mut().map(|plane| &mut **plane))
+        transpose::to_planes(simd, self.rows, planes, r, self.extent);
+    }
+
+    /// The reverse of [`Self::load_rows`], for the state layer with the given index.
+    #[inline(always)]
+    pub(crate) fn store_rows<S: Simd>(&mut self, simd: S, index: usize, r: usize) {
+        transpose::to_rows(simd, &self.state[index], r, self.extent, self.rows);
     }
 
     /// Clears the cells just outside a bounded `world`, in which the tile starts at `corner`. That
     /// stops any cells further out from affecting the world.
     pub(crate) fn clear_walls(&mut self, corner: Offset, world: Size) {
-        let (TileExtent { words, depth }, lanes) = (self.extent, self.lanes);
+        let (TileExtent { words, depth, slab_words, .. }, lanes) = (self.extent, self.lanes);
         let within = |at: i64, length: usize| usize::try_from(at).ok().filter(|&at| at < length);
         let columns = [-1, world.width.into()].map(|x| within(x - corner.x, 32 * words));
         let rows = [-1, world.height.into()].map(|y| within(y - corner.y, 32 * depth));
-        if columns == [None; 2] && rows == [None; 2] {
-            return;
-        }
         // A table of the 3x3 block counts only live cells, but a circuit may count any state.
         let seen = if matches!(self.config.logic, TileLogic::Block(_)) { 1 } else { usize::MAX };
-        for &layer in self.config.spec.state_layers().iter().take(seen) {
-            let mut planes = self.rows_and_planes(layer).1;
+        for planes in self.state.iter_mut().take(seen) {
             for x in columns.into_iter().flatten() {
-                let (column, lane) = (x / 32 / lanes, x / 32 % lanes);
-                (0..depth).for_each(|r| planes[x % 32][(column * depth + r) * lanes + lane] = 0);
+                let (slab, word) = (x / 32 / slab_words, x / 32 % slab_words);
+                let (plane, column) = (&mut planes[32 * slab + x % 32], word / lanes);
+                (0..depth).for_each(|r| plane[(column * depth + r) * lanes + word % lanes] = 0);
             }
             for y in rows.into_iter().flatten() {
                 let (row, others) = (y % depth * lanes, !(1 << (y / depth)));
