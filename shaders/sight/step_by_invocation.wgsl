@@ -1,4 +1,5 @@
-// For software adapters: one invocation sweeps a tile down and then up.
+// For software adapters: one invocation sweeps a tile down and then up. Texture loads are slow there,
+// so only the first sweep loads the halos.
 
 // Which cells of a row see an occupied seat, in three directions, all up or all down.
 struct Fan {
@@ -40,6 +41,11 @@ fn pass_row(fan: Fan, occupied: Span, seat: Span) -> Fan {
     return next;
 }
 
+// Replaces the halos with floor, which lets the compiler remove their loads.
+fn without_halos(span: Span) -> Span {
+    return Span(0u, span[1], span[2], span[3], span[4], 0u);
+}
+
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     if !is_listed(id.x) {
@@ -65,21 +71,32 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     );
     let beside = seen_beside(tile);
 
+    // The first seats in each halo along the diagonals that leave the tile downwards: whether they
+    // are occupied, and whether there are any. A line is numbered by where it crosses the last row.
+    var west_halo = vec2(0u);
+    var east_halo = vec2(0u);
     var seen_above: array<array<Sum, 4>, 32>;
     for (var row = 0u; row < tile.rows; row++) {
 //# for word in range(4)
         seen_above[row][{{ word }}] = sum_of_three(up.left[{{ word + 1 }}], up.straight[{{ word + 1 }}], up.right[{{ word + 1 }}]);
 //# endfor
         let stored_row = band.margin + tile.top + row;
-        up = pass_row(up, load_cells(loader, stored_row), load_seats(loader, stored_row));
+        let occupied = load_cells(loader, stored_row);
+        let seat = load_seats(loader, stored_row);
+        up = pass_row(up, occupied, seat);
+        let rows_left = tile.rows - 1u - row;
+        west_halo |= vec2((occupied[0] >> rows_left) & ~west_halo.y, seat[0] >> rows_left);
+        east_halo |= vec2((occupied[5] << rows_left) & ~east_halo.y, seat[5] << rows_left);
     }
+    down.left[0] = west_halo.x | (down.left[0] & ~west_halo.y);
+    down.right[5] = east_halo.x | (down.right[5] & ~east_halo.y);
 
     for (var row = tile.rows - 1u; row < tile.rows; row--) {
         let stored_row = band.margin + tile.top + row;
-        let occupied_span = load_cells(loader, stored_row);
-        let seat_span = load_seats(loader, stored_row);
+        let occupied = without_halos(load_cells(loader, stored_row));
+        let seat = without_halos(load_seats(loader, stored_row));
         let below = array({% for word in range(1, 5) %}sum_of_three(down.left[{{ word }}], down.straight[{{ word }}], down.right[{{ word }}]), {% endfor %});
-        step_row(tile, row, occupied_span, seat_span, beside, seen_above[row], below);
-        down = pass_row(down, occupied_span, seat_span);
+        step_row(tile, row, occupied, seat, beside, seen_above[row], below);
+        down = pass_row(down, occupied, seat);
     }
 }

@@ -1,4 +1,4 @@
-// For software adapters: one invocation follows every line through a tile.
+// For software adapters: one invocation follows every line into a tile, until each has met a seat.
 
 // For each of 128 lines: whether its first seat is occupied, and whether it has a seat at all.
 struct FirstSeats {
@@ -44,6 +44,16 @@ fn entry_of(forward: FirstSeats, backward: FirstSeats, word: u32) -> vec4<u32> {
     return vec4(forward.occupied[word], forward.seat[word], backward.occupied[word], backward.seat[word]);
 }
 
+// The seats of a row. Beyond a dead edge there are empty seats, which end every line.
+fn load_seats_and_walls(loader: Loader, stored_row: u32) -> Span {
+    let seat = load_seats(loader, stored_row);
+//# if edges == "bounded"
+    return Span({% for word in range(6) %}seat[{{ word }}] | ~loader.inside[{{ word }}], {% endfor %});
+//# else
+    return seat;
+//# endif
+}
+
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     if !is_listed(id.x) {
@@ -54,15 +64,36 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     let strip = (band.top + tile.top) / 32u;
     let loader = loader_for(tile.column);
     let own = valid_mask(tile.column);
+    let first_row = band.margin + tile.top;
+    var along_rows = vec4(0u);
+
+    // The first iteration follows the lines down from the top, and the second up from the bottom.
+    // Each moves the result of the one before out of `up`.
     var down: Fan;
     var up: Fan;
-    var along_rows = vec4(0u);
-    for (var row = 0u; row < tile.rows; row++) {
-        let occupied = load_cells(loader, band.margin + tile.top + row);
-        let seat = load_seats(loader, band.margin + tile.top + row);
-        down = fan_in_front(down, fan_at(occupied, seat, row + 1u));
-        up = fan_in_front(fan_at(occupied, seat, tile.rows - row), up);
-        along_rows |= row_entry(tile_of(occupied) & own, tile_of(seat) & own) << vec4(row);
+    var rows_read = vec2(0u);
+    for (var way = 0u; way < 2u; way++) {
+        down = up;
+        up = Fan();
+        var distance = 0u;
+        loop {
+            let row = select(distance, tile.rows - 1u - distance, way == 1u);
+            let occupied = load_cells(loader, first_row + row);
+            let seat = load_seats_and_walls(loader, first_row + row);
+            distance++;
+            up = fan_in_front(up, fan_at(occupied, seat, distance));
+            along_rows |= row_entry(tile_of(occupied) & own, tile_of(seat) & own) << vec4(row);
+            continuing {
+                break if distance == tile.rows || all((up.left.seat & up.straight.seat & up.right.seat) == vec4(~0u));
+            }
+        }
+        rows_read = vec2(rows_read.y, distance);
+    }
+
+    // The rows between matter only to the horizontal lines, so their halos are not loaded.
+    for (var row = rows_read.x; row + rows_read.y < tile.rows; row++) {
+        let place = tile.origin + vec2(0u, row);
+        along_rows |= row_entry(textureLoad(cells, place{{ mip_level }}), textureLoad(seats, place{{ mip_level }})) << vec4(row);
     }
 
     let strips = slabs_of((band.world_height + 31u) / 32u, band.world_width);

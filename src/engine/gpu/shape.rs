@@ -124,7 +124,7 @@ impl KernelShape {
                 self
             }
             ShapeLayout::Strip { unrolled_rows } => {
-                let max_unrolled = if is_totalistic && rule.state_bits() <= 2 { 3 } else { 1 };
+                let max_unrolled = if is_totalistic && rule.state_bits() <= 3 { 3 } else { 1 };
                 strip(unrolled_rows.min(max_unrolled), self.generations.min(6))
             }
             _ if fits(&self) || self.rows() == 1 => self,
