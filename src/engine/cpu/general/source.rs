@@ -6,10 +6,19 @@ use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
 use crate::engine::cpu::SimdLevel;
+use crate::engine::cpu::prefetch::prefetch;
 pub(super) use crate::engine::cpu::rim::InputRows;
 use crate::world::Region;
 
 impl InputRows<'_> {
+    /// Prefetches some `words` of the live cells in row `y`, if the world has that row.
+    pub(crate) fn prefetch(&self, level: SimdLevel, y: i64, words: Range<usize>) {
+        let cells = &self.state[0];
+        if (0..cells.size().height.into()).contains(&y) {
+            prefetch(level, &cells.row(y as u32)[words]);
+        }
+    }
+
     /// Fills `out` with one byte for the state of each cell of row `y`, from word `first` on. `out`
     /// must cover an even number of 32-cell words. `words` is scratch memory.
     pub(crate) fn states(

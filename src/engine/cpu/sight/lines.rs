@@ -29,10 +29,6 @@ impl SightLines {
         sight
     }
 
-    pub(crate) fn clear(&mut self) {
-        self.lines.iter_mut().for_each(|line| line.fill(0));
-    }
-
     pub(crate) fn is_empty(&self) -> bool {
         self.lines.iter().flatten().all(|&word| word == 0)
     }

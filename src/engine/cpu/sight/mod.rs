@@ -10,9 +10,12 @@ mod lines;
 mod padded;
 mod sweep;
 
+use std::ops::Range;
+
 use fearless_simd::dispatch;
 use lines::SightLines;
 use parking_lot::Mutex;
+use sweep::StripView;
 
 use super::aligned::AlignedBuffer;
 use super::logic::{Seats, TotalisticTable};
@@ -25,16 +28,19 @@ pub(crate) const STRIP_ROWS: u32 = 64;
 /// The approximate cost of a cell update relative to Life, used to choose the number of threads.
 pub(crate) const COST: u64 = 8;
 
+/// The rows of each strip of a world, from the top down.
+fn strips(height: u32) -> impl ExactSizeIterator<Item = Range<u32>> + Send {
+    (0..height).step_by(STRIP_ROWS as usize).map(move |top| top..height.min(top + STRIP_ROWS))
+}
+
 /// The summary of one strip, as seen from the row below it or the row above it.
 struct StripSummary {
-    /// The rows to scan, ending at this boundary. Distant rows are omitted if every line meets a
-    /// seat before reaching them.
-    rows: Vec<u32>,
     height: u32,
     /// The lines that cross the strip without meeting a seat, if any. They depend only on the
     /// floor.
     open: Option<SightLines>,
-    visible: SightLines,
+    /// Its depth omits the distant rows if every line meets a seat before reaching them.
+    visible: StripView,
 }
 
 /// The strip summaries of one world on the sight route.
@@ -56,31 +62,36 @@ impl SightStepper {
         let (across, height) = (spec.topology().across, spec.size.height);
         let seats = now.seats.as_ref().expect("sight is only needed across floor");
         let mut scratch = AlignedBuffer::default();
-        let mut summary = |rows: Vec<u32>| {
-            let mut depth = rows.len().min(4);
+        let summary = |rows: Range<u32>| {
+            let view = || StripView { lines: SightLines::empty(across), depth: rows.len().min(4) };
+            let mut open = [view(), view()];
             loop {
-                let nearest = &rows[rows.len() - depth..];
-                let mut open = SightLines::full(across);
-                sweep::propagate_through(cpu.level, &mut open, None, seats, nearest, &mut scratch);
-                if open.is_empty() || depth == rows.len() {
-                    let open = (!open.is_empty()).then_some(open);
-                    return StripSummary {
-                        rows: nearest.to_vec(),
-                        height: rows.len() as u32,
-                        open,
-                        visible: SightLines::empty(across),
-                    };
+                sweep::look_into(
+                    cpu.level,
+                    None,
+                    seats,
+                    rows.clone(),
+                    open.each_mut(),
+                    &mut scratch,
+                );
+                let is_short = |view: &StripView| view.depth < rows.len() && !view.lines.is_empty();
+                if !open.iter().any(is_short) {
+                    break;
                 }
-                depth = rows.len().min(depth + depth.div_ceil(12));
+                for view in open.iter_mut().filter(|view| is_short(view)) {
+                    view.depth = rows.len().min(view.depth + view.depth.div_ceil(12).pow(2));
+                }
             }
+            open.map(|StripView { lines, depth }| StripSummary {
+                height: rows.len() as u32,
+                open: (!lines.is_empty()).then_some(lines),
+                visible: StripView { depth, ..view() },
+            })
+            .into()
         };
-        let strips = || {
-            (0..height).step_by(STRIP_ROWS as usize).map(|top| top..height.min(top + STRIP_ROWS))
-        };
-        let summaries: [Vec<StripSummary>; 2] = [
-            strips().map(|rows| summary(rows.collect())).collect(),
-            strips().rev().map(|rows| summary(rows.rev().collect())).collect(),
-        ];
+        let (bottoms, mut tops): (Vec<_>, Vec<_>) = strips(height).map(summary).unzip();
+        tops.reverse();
+        let summaries = [bottoms, tops];
         let open_lap = |summaries: &Vec<StripSummary>| {
             let through = |beyond: SightLines, summary: &StripSummary| {
                 Some(SightLines::empty(across).joined(
@@ -95,7 +106,8 @@ impl SightStepper {
                 .filter(|open| !open.is_empty())
         };
         let open_laps = summaries.each_ref().map(open_lap);
-        let sparse_rows = strips().map(|rows| sweep::sparse_rows(seats, across, rows)).collect();
+        let sparse_rows =
+            strips(height).map(|rows| sweep::sparse_rows(seats, across, rows)).collect();
         Self { spec, open_laps, summaries, sparse_rows, nothing: SightLines::empty(across) }
     }
 
@@ -108,25 +120,16 @@ impl SightStepper {
     ) {
         let seats = now.seats.as_ref().expect("sight is only needed across floor");
         let [bottoms, tops] = &mut self.summaries;
-        let rows_read: usize = bottoms.iter().map(|summary| summary.rows.len()).sum();
+        let rows_read: usize = bottoms.iter().map(|summary| summary.visible.depth).sum();
         let updates = COST / 2 * rows_read as u64 * u64::from(self.spec.size.width);
         cpu.workers.distribute(
-            bottoms.iter_mut().zip(tops.iter_mut().rev()),
+            strips(self.spec.size.height).zip(bottoms.iter_mut().zip(tops.iter_mut().rev())),
             updates,
             None,
-            |thread, (bottom, top)| {
-                for summary in [bottom, top] {
-                    summary.visible.clear();
-                    let cells = Some(&now[Layer::Cells]);
-                    sweep::propagate_through(
-                        cpu.level,
-                        &mut summary.visible,
-                        cells,
-                        seats,
-                        &summary.rows,
-                        &mut scratch[thread].lock(),
-                    );
-                }
+            |thread, (rows, (bottom, top))| {
+                let (cells, views) =
+                    (Some(&now[Layer::Cells]), [&mut bottom.visible, &mut top.visible]);
+                sweep::look_into(cpu.level, cells, seats, rows, views, &mut scratch[thread].lock());
             },
         );
 
@@ -139,7 +142,7 @@ impl SightStepper {
                 }
                 Boundary::Dead => {}
                 Boundary::Wrap => {
-                    let mut beyond = summaries[last].visible.clone();
+                    let mut beyond = summaries[last].visible.lines.clone();
                     if let Some(open) = open_lap {
                         beyond =
                             beyond.extend_around_torus(open.clone(), self.spec.size.height.into());
@@ -162,7 +165,7 @@ impl SightStepper {
         let count = self.summaries[0].len();
         let strips = Axis { length: count as u32, ..self.spec.topology().down };
         let facing = |side: usize, own: usize| match strips.resolve(own as i64 - 1) {
-            Some(before) => &self.summaries[side][before as usize].visible,
+            Some(before) => &self.summaries[side][before as usize].visible.lines,
             None => &self.nothing,
         };
         let mut strip = sweep::StripSweep {
@@ -187,8 +190,8 @@ impl SightStepper {
 fn scan_strips<'a>(summaries: &'a mut [StripSummary], mut beyond: Option<&'a SightLines>) {
     for summary in summaries {
         if let Some((open, beyond)) = summary.open.as_ref().zip(beyond) {
-            summary.visible.join(open, beyond, summary.height.into());
+            summary.visible.lines.join(open, beyond, summary.height.into());
         }
-        beyond = Some(&summary.visible);
+        beyond = Some(&summary.visible.lines);
     }
 }

@@ -2,6 +2,8 @@
 
 use std::slice::ChunksExact;
 
+use fearless_simd::{Simd, SimdBase};
+
 use crate::world::{Axis, Boundary};
 
 /// The number of 64-bit words in the widest vector.
@@ -74,5 +76,24 @@ impl PaddedLayout {
             }
         }
         &out[..words + 2]
+    }
+}
+
+/// A vector of words, and the vectors that start one word before it and one word after it.
+#[derive(Clone, Copy)]
+pub(super) struct Window<V> {
+    pub before: V,
+    pub own: V,
+    pub after: V,
+}
+
+/// Loads the window at the start of `words`.
+#[inline(always)]
+pub(super) fn window<S: Simd>(simd: S, words: &[u64]) -> Window<S::u64s> {
+    let (words, lanes) = (&words[..S::u64s::LEN + 2], S::u64s::LEN);
+    Window {
+        before: S::u64s::from_slice(simd, &words[..lanes]),
+        own: S::u64s::from_slice(simd, &words[1..=lanes]),
+        after: S::u64s::from_slice(simd, &words[2..]),
     }
 }

@@ -6,13 +6,14 @@ use std::ops::Range;
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
+use super::carries::CarryBits;
 use super::lines::SightLines;
-use super::padded::{PaddedLayout, VECTOR_WORDS};
+use super::padded::{PaddedLayout, VECTOR_WORDS, Window, window};
 use super::{STRIP_ROWS, carries};
 use crate::engine::cpu::SimdLevel;
 use crate::engine::cpu::aligned::AlignedBuffer;
 use crate::engine::cpu::logic::{Beside, Bits, NeighbourSums, Sum, TransitionFn};
-use crate::engine::cpu::prefetch::{prefetch, prefetch_at};
+use crate::engine::cpu::prefetch::prefetch_at;
 use crate::engine::in_memory::Layers;
 use crate::world::{Axis, Bitmap, Layer};
 
@@ -21,25 +22,6 @@ const SEATS_OUTSIDE: u64 = !0;
 
 fn wide_row(bitmap: &Bitmap, y: u32) -> &[u64] {
     bytemuck::cast_slice(bitmap.row(y))
-}
-
-/// A vector of words, and the vectors that start one word before it and one word after it.
-#[derive(Clone, Copy)]
-struct Window<V> {
-    before: V,
-    own: V,
-    after: V,
-}
-
-/// Loads the window at the start of `words`.
-#[inline(always)]
-fn window<S: Simd>(simd: S, words: &[u64]) -> Window<S::u64s> {
-    let (words, lanes) = (&words[..S::u64s::LEN + 2], S::u64s::LEN);
-    Window {
-        before: S::u64s::from_slice(simd, &words[..lanes]),
-        own: S::u64s::from_slice(simd, &words[1..=lanes]),
-        after: S::u64s::from_slice(simd, &words[2..]),
-    }
 }
 
 /// The lines of sight of [`SightLines`] in one column of vectors. Diagonal lines enter each word
@@ -84,49 +66,61 @@ fn visible<B: Bits>(beyond: B, occupied: B, seats: B) -> B {
     occupied | (beyond & !seats)
 }
 
-/// Propagates `sight` through at most [`STRIP_ROWS`] `rows`. If `cells` is `None`, every seat is
-/// treated as empty.
-pub(super) fn propagate_through(
+/// The lines of sight into a strip from one side, and how many of its rows they can reach.
+pub(super) struct StripView {
+    pub lines: SightLines,
+    pub depth: usize,
+}
+
+/// Finds what is visible in a strip's `rows` from below and from above. If `cells` is `None`, it
+/// finds the lines that meet no seat instead.
+pub(super) fn look_into(
     level: SimdLevel,
-    sight: &mut SightLines,
     cells: Option<&Bitmap>,
     seats: &Bitmap,
-    rows: &[u32],
+    rows: Range<u32>,
+    [from_below, from_above]: [&mut StripView; 2],
     scratch: &mut AlignedBuffer,
 ) {
-    /// Writes the resulting lines to the three rows after the initial ones.
+    /// Sweeps through the given `rows` of `padded`, with every line initially set to `beyond`.
     #[inline(always)]
-    fn sweep<S: Simd>(simd: S, layout: PaddedLayout, padded: &mut [u64], rows: usize) {
+    fn sweep<S: Simd>(
+        simd: S,
+        padded: &[u64],
+        rows: impl Iterator<Item = usize> + Clone,
+        beyond: u64,
+        sight: &mut SightLines,
+    ) {
+        let (layout, beyond) = (PaddedLayout::new(sight.across), S::u64s::splat(simd, beyond));
+        sight.lines.iter_mut().for_each(|line| line.resize(layout.words + VECTOR_WORDS, 0));
         for at in (0..layout.words).step_by(S::u64s::LEN) {
-            let mut fan = Fan::load(simd, layout, padded, 2 * rows, at);
-            let column = layout.column(padded, 0, at).zip(layout.column(padded, 1, at));
-            for (occupied, seats) in column.take(rows) {
-                fan.pass(window(simd, occupied), window(simd, seats));
+            let mut fan = Fan::<S> { before: beyond, lines: [beyond; 3], after: beyond };
+            for row in rows.clone() {
+                let words = &padded[layout.before(2 * row, at)..];
+                fan.pass(window(simd, words), window(simd, &words[layout.stride..]));
             }
             for direction in 0..3 {
-                let out = &mut padded[layout.before(2 * rows + 3 + direction, at + 1)..];
-                fan.lines[direction].store_slice(&mut out[..S::u64s::LEN]);
+                fan.lines[direction].store_slice(&mut sight.lines[direction][at..][..S::u64s::LEN]);
             }
         }
+        sight.lines.iter_mut().for_each(|line| line.truncate(layout.words));
+        sight.clear_padding();
     }
-    let layout = PaddedLayout::new(sight.across);
-    let padded = scratch.with_length(layout.length(2 * rows.len() + 6));
+    let (layout, height) = (PaddedLayout::new(from_below.lines.across), rows.len());
+    let (upper, lower) = (0..from_above.depth, height - from_below.depth..height);
+    let needed = upper.clone().chain(lower.start.max(upper.end)..height);
+    let padded = scratch.with_length(layout.length(2 * height));
     let empty = vec![0; if cells.is_none() { layout.words } else { 0 }];
-    for (row, &y) in rows.iter().enumerate() {
-        if let Some(&ahead) = rows.get(row + 2) {
-            cells.into_iter().chain([seats]).for_each(|layer| prefetch(level, layer.row(ahead)));
-        }
+    for row in needed {
+        let y = rows.start + row as u32;
         layout.copy(cells.map_or(&empty, |cells| wide_row(cells, y)), 0, padded, 2 * row);
         layout.copy(wide_row(seats, y), SEATS_OUTSIDE, padded, 2 * row + 1);
     }
-    for (row, line) in (2 * rows.len()..).zip(&sight.lines) {
-        layout.copy(line, 0, padded, row);
-    }
-    dispatch!(level.level, simd => sweep(simd, layout, padded, rows.len()));
-    for (row, line) in (2 * rows.len() + 3..).zip(&mut sight.lines) {
-        line.copy_from_slice(&padded[layout.before(row, 1)..][..layout.words]);
-    }
-    sight.clear_padding();
+    let beyond = if cells.is_some() { 0 } else { !0 };
+    dispatch!(level.level, simd => {
+        sweep(simd, padded, lower, beyond, &mut from_below.lines);
+        sweep(simd, padded, upper.rev(), beyond, &mut from_above.lines);
+    });
 }
 
 /// Returns a bit for each of a strip's `rows` in which some word has no seat. A horizontal line of
@@ -159,19 +153,25 @@ impl StripSweep<'_> {
         let (layout, lanes) = (PaddedLayout::new(self.above.across), S::u64s::LEN);
         let (out_stride, zero) = (wide_row(cells, 0).len(), S::u64s::splat(simd, 0));
         let rows = self.out.len() / out_stride;
-        // The rows of cells and seats alternate, and are followed by the six lines. The rows of
-        // carries from the west and from the east alternate too.
-        let length = layout.length(2 * rows + 6);
-        let (padded, carries) = self.scratch.with_length(2 * length).split_at_mut(length);
+        // The rows of cells and seats alternate, and are followed by the six lines.
+        let padded = self.scratch.with_length(layout.length(2 * rows + 6));
+        let groups = carries::groups(layout.words);
+        let mut carries =
+            vec![CarryBits::default(); if self.sparse_rows == 0 { 0 } else { rows * groups }];
 
         for (row, y) in (0..rows).zip(self.top..) {
             let (occupied, seats) = (wide_row(cells, y), wide_row(seats, y));
             layout.copy(occupied, 0, padded, 2 * row);
             layout.copy(seats, SEATS_OUTSIDE, padded, 2 * row + 1);
             if self.sparse_rows >> row & 1 == 1 {
-                let carries = &mut carries[layout.before(2 * row, 1)..];
-                let ((west, east), own) = (carries.split_at_mut(layout.stride), ..layout.words);
-                carries::along_row(&occupied[own], &seats[own], layout.across.boundary, west, east);
+                let (carries, own) = (&mut carries[row * groups..][..groups], ..layout.words);
+                carries::along_row(
+                    simd,
+                    &occupied[own],
+                    &seats[own],
+                    layout.across.boundary,
+                    carries,
+                );
             }
         }
         for (row, line) in (2 * rows..).zip(self.above.lines.iter().chain(&self.below.lines)) {
@@ -213,10 +213,9 @@ impl StripSweep<'_> {
                 prefetch_at(simd, seats.words(), ahead, 1);
                 let (occupied, seats) = (window(simd, occupied), window(simd, seat_words));
                 let carries = if self.sparse_rows >> row & 1 == 1 {
-                    let west = &carries[layout.before(2 * row, at)..];
-                    [window(simd, west).own, window(simd, &west[layout.stride..]).own]
+                    carries::load(simd, &carries[row * groups..], at)
                 } else {
-                    adjacent_carries(simd, occupied, seats)
+                    carries::from_adjacent_words(simd, occupied, seats)
                 };
                 let beside = seen_beside::<S>(occupied.own, seats.own, carries);
                 let around = NeighbourSums { above, beside, below: fan.pass(occupied, seats) };
@@ -236,20 +235,6 @@ impl StripSweep<'_> {
             self.out.chunks_exact_mut(out_stride).for_each(|row| row[word] &= own);
         }
     }
-}
-
-/// Computes the carries of [`carries::along_row`], given that the adjacent words have seats.
-#[inline(always)]
-fn adjacent_carries<S: Simd>(
-    simd: S,
-    occupied: Window<S::u64s>,
-    seats: Window<S::u64s>,
-) -> [S::u64s; 2] {
-    let zero = S::u64s::splat(simd, 0);
-    // The last seat is occupied if the occupied seats, as a number, exceed half of all the seats.
-    let last_is_occupied = ((seats.before >> 1) - occupied.before) >> 63;
-    let first_if_occupied = occupied.after & (zero - seats.after);
-    [last_is_occupied, (zero - first_if_occupied) & 1 << 63]
 }
 
 /// Returns whether each seat sees an occupied one to its west, and to its east.

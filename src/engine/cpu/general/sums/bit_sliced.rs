@@ -96,10 +96,10 @@ impl<'a> SquareSums<'a> {
         Self { square, row_sums, oldest: 0, sums, lives }
     }
 
-    /// Moves the squares down so that `entering` is their last row, and sets [`Self::lives`] from
-    /// the sums and the `alive` cells of their middle row. Each row starts one word to the left of
-    /// the cells, and is at least two words longer than `lives`.
-    pub(crate) fn slide(&mut self, level: SimdLevel, entering: &[u64], alive: &[u64]) {
+    /// Moves the squares down so that `entering` is their last row, and sets [`Self::lives`] if the
+    /// `alive` cells of their middle row are given. Each row starts one word to the left of the
+    /// cells, and is at least two words longer than `lives`.
+    pub(crate) fn slide(&mut self, level: SimdLevel, entering: &[u64], alive: Option<&[u64]>) {
         macro_rules! by_range {
             ($($range:literal)*) => {
                 match self.square.range {
@@ -112,7 +112,12 @@ impl<'a> SquareSums<'a> {
     }
 
     #[inline(always)]
-    fn slide_by<S: Simd, const RANGE: usize>(&mut self, simd: S, entering: &[u64], alive: &[u64]) {
+    fn slide_by<S: Simd, const RANGE: usize>(
+        &mut self,
+        simd: S,
+        entering: &[u64],
+        alive: Option<&[u64]>,
+    ) {
         let (lanes, words, zero) = (S::u64s::LEN, self.lives.len(), S::u64s::splat(simd, 0));
         let row_digits = const { (2 * RANGE + 1).ilog2() as usize + 1 };
         let digits = const { (2 * RANGE + 1).pow(2).ilog2() as usize + 1 };
@@ -160,6 +165,7 @@ impl<'a> SquareSums<'a> {
             self.oldest = 0;
         }
 
+        let Some(alive) = alive else { return };
         for (index, Limits { lowest, highest }) in self.square.limits.iter().enumerate() {
             let (lives, sums, alive) =
                 (&mut *self.lives, &self.sums[..words * DIGITS], &alive[1..=words]);

@@ -16,6 +16,7 @@ use totals::{PrefixSummer, add_spans, ends_of};
 
 use super::source::{InputRows, OutputRows, words_of};
 use crate::engine::cpu::aligned::AlignedBuffer;
+use crate::engine::cpu::prefetch::prefetch;
 use crate::engine::cpu::{SimdLevel, ageing};
 use crate::engine::general::SlidingSums;
 use crate::rule::Rule;
@@ -93,9 +94,13 @@ impl SumsKernel {
         let mut sums = SquareSums::new(square, words, lanes);
         for y in top - 2 * range..part.bottom().into() {
             near.reach(y + range);
-            let alive = if y < top { near.dead_row() } else { near.row(y) };
-            sums.slide(self.level, near.row(y + range), alive);
+            source.prefetch(self.level, y + range + 2, own.clone());
+            let alive = (y >= top).then(|| near.row(y));
             if y >= top {
+                prefetch(self.level, target.row(0, y as u32, own.clone()));
+            }
+            sums.slide(self.level, near.row(y + range), alive);
+            if let Some(alive) = alive {
                 let row = NextRow {
                     y: y as u32,
                     alive: &alive[1..=words],
