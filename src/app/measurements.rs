@@ -127,13 +127,7 @@ impl Measurer<'_> {
     pub(crate) fn characters(&self, rules: &[(Rule, Density)]) -> sim::Result<()> {
         for &(rule, dense) in rules {
             let mut rows = Vec::new();
-            let trial =
-                Trial { side: gallery::TRIAL_SIDE, generations: gallery::TRIAL_GENERATIONS, dense };
-            self.stream(
-                &trial.sweep(List::one(rule), List::seeds(0, gallery::TRIAL_SEEDS)),
-                1,
-                |more| rows.extend(more),
-            )?;
+            self.stream(&Trial::thorough(rule, dense), 1, |more| rows.extend(more))?;
             let Some(class) = Outcomes::of(&rows).class() else { continue };
             let spaceships =
                 self.censuses(rule, dense)?.into_iter().flat_map(|census| census.entries);

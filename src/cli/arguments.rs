@@ -14,24 +14,29 @@ use crate::world::{Density, Edges, Size, Soup};
 
 #[derive(Debug, Args)]
 pub(crate) struct WorldArguments {
-    /// A pattern file, seat layout or .world, an apgcode, or - for standard input [default: a random soup]
+    /// A pattern, board, image, seat layout, .world snapshot or zip archive; an apgcode; or - for
+    /// standard input [default: a random soup]
     pub file: Option<PathBuf>,
-    /// A name (life, bosco, wireworld, ...), B36/S23, B2-a/S12, 345/2/4, MAP..., seats[:N],
-    /// seats-visible[:N], dsro:2,3,3,3, R2,C0,S5-9,B7-8, LifeHistory, or a rule table's name or
-    /// .rule file; a grid such as :T30+5,20 may follow
-    /// [default: seats for a seat layout, else life]
+    /// A rule's name (life, bosco, wireworld, ...), a rulestring (B36/S23, B2-a/S12, 345/2/4,
+    /// MAP..., W30, R2,C0,S5-9,B7-8, LifeHistory, dsro:2,3,3,3, seats[:N], seats-visible[:N]), or a
+    /// rule table's name or .rule file. A bounded grid suffix such as :T30+5,20 may follow
+    /// [default: the file's rule; seats for a seat layout; otherwise life]
     #[arg(long, help_heading = "World")]
     pub rule: Option<RuleName>,
-    /// Run another rule beside the first, from the same start; may be given up to 8 times
+    /// Also run this rule from the same initial state, in another pane; may be given up to 8 times
     #[arg(long, value_name = "RULE", help_heading = "World")]
     pub compare: Vec<RuleName>,
-    /// Width and height, or one number for both [default: to suit the file, else 4096]
+    /// The world's width and height in cells, or one number for a square [default: from the file,
+    /// otherwise 4096]
     #[arg(long, value_name = "WxH", allow_negative_numbers = true, help_heading = "World")]
     pub size: Option<Size>,
-    /// torus, bounded, plane (none at all), klein, cross-surface or sphere [default: bounded for seat rules, plane for a pattern with no size, else torus]
+    /// The world's topology: torus, bounded (dead cells beyond the edges), plane (unbounded),
+    /// klein, cross-surface or sphere [default: bounded for seat rules, plane for a pattern with no
+    /// size, otherwise torus]
     #[arg(long, help_heading = "World")]
     pub edges: Option<Edges>,
-    /// The fraction of a soup's cells that are set: 0 to 1, or 20% [default: 0.2; 0.7 for seat rules]
+    /// The fraction of live cells (or seats) in a random soup, from 0 to 1 or as a percentage such
+    /// as 20% [default: 0.2; 0.7 for seat rules]
     #[arg(
         long,
         value_name = "P",
@@ -43,15 +48,18 @@ pub(crate) struct WorldArguments {
     /// The seed of the random soup [default: 42]
     #[arg(long, value_name = "N", value_parser = Soup::parse_seed, allow_negative_numbers = true, conflicts_with = "file", help_heading = "World")]
     pub seed: Option<u64>,
+    /// Swap light and dark when reading an image [default: the commoner of the two is dead]
+    #[arg(long, requires = "file", help_heading = "World")]
+    pub invert: bool,
     #[command(flatten)]
     pub tables: TableArguments,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub(crate) enum CheckChoice {
-    /// Compare every cell after every pass
+    /// Compare every cell after each pass of the engine
     Full,
-    /// Compare patches, for huge worlds
+    /// Compare sample regions only, for very large worlds
     Sample,
 }
 
@@ -79,64 +87,65 @@ pub(crate) struct RunArguments {
     #[command(flatten)]
     pub world: WorldArguments,
 
-    /// Advance N generations; 0 converts a file
+    /// Run N generations; use 0 with --output to convert a file
     #[arg(
         long,
         value_name = "N",
         group = "length",
         allow_negative_numbers = true,
-        help_heading = "How far"
+        help_heading = "Run length"
     )]
     pub steps: Option<u64>,
-    /// Advance up to generation N, to finish an interrupted run
+    /// Run until generation N, for example to finish an interrupted run
     #[arg(
         long,
         value_name = "N",
         group = "length",
         allow_negative_numbers = true,
-        help_heading = "How far"
+        help_heading = "Run length"
     )]
     pub to_generation: Option<u64>,
-    /// Stop at the first generation whose state repeats or, on the plane, whose objects never meet again
-    #[arg(long, group = "length", help_heading = "How far")]
+    /// Run until the world is stable: its state repeats or, on the plane, its objects no longer
+    /// interact
+    #[arg(long, group = "length", help_heading = "Run length")]
     pub until_stable: bool,
-    /// Give up if the world is not stable after N generations
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_STEPS, conflicts_with_all = ["steps", "to_generation"], help_heading = "How far")]
+    /// With --until-stable, stop after N generations even if the world is not stable
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_STEPS, conflicts_with_all = ["steps", "to_generation"], help_heading = "Run length")]
     pub max_steps: u64,
 
     #[command(flatten)]
     pub hardware: EngineArguments,
-    /// Compute quiet regions and repeated periods too
+    /// Compute every cell of every generation, without skipping inactive regions or repeated cycles
     #[arg(long, help_heading = "Engine")]
     pub no_skip: bool,
-    /// Also run the reference, and exit with 4 on a difference
+    /// Check the result against the reference engine, and exit with status 4 if they differ
     #[arg(long, value_enum, value_name = "HOW", num_args = 0..=1, require_equals = true, default_missing_value = "full", help_heading = "Engine")]
     pub check: Option<CheckChoice>,
 
-    /// Save the final world as .world, .rle, .rle.gz, .cells, .txt or .npy, or as a .png picture;
-    /// - is standard output
+    /// Save the final world as .world, .rle, .rle.gz, .mc, .mc.gz, .cells, .txt or .npy, or as a
+    /// .png image; use - for standard output
     #[arg(long, short, value_name = "FILE", help_heading = "Results")]
     pub output: Option<PathBuf>,
-    /// The output's format, whatever its extension [default for standard output: rle]
+    /// The output format, overriding the file's extension [default for standard output: rle]
     #[arg(long, value_name = "NAME", value_parser = OutputFormat::parser(), ignore_case = true, requires = "output", help_heading = "Results")]
     pub format: Option<OutputFormat>,
-    /// Keep a .world snapshot up to date
+    /// Save a .world snapshot periodically, so that the run can be resumed
     #[arg(long, value_name = "FILE", help_heading = "Results")]
     pub checkpoint: Option<PathBuf>,
-    /// Start again even if the checkpoint exists
+    /// Start from the beginning and replace an existing checkpoint
     #[arg(long, requires = "checkpoint", help_heading = "Results")]
     pub overwrite: bool,
-    /// Time between checkpoints
+    /// The time between checkpoints
     #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "60", requires = "checkpoint", help_heading = "Results")]
     pub checkpoint_every: Duration,
-    /// Write generation,population rows as the run goes, or with --compare one column for each pane; - is
-    /// standard output
+    /// Write the generation and population as CSV during the run, with one population column per
+    /// pane under --compare; use - for standard output
     #[arg(long, value_name = "FILE.csv", help_heading = "Results")]
     pub stats: Option<PathBuf>,
-    /// Generations between rows
+    /// The number of generations between rows of --stats
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..), default_value_t = 1, requires = "stats", help_heading = "Results")]
     pub stats_every: u64,
-    /// Print one JSON object instead of text; with --compare, an array of them
+    /// Print a JSON object instead of text; with --compare, an array with one object per pane
     #[arg(long, help_heading = "Results")]
     pub json: bool,
 }
@@ -145,5 +154,5 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
     text.parse()
         .ok()
         .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
-        .ok_or("this must be 0 or more seconds")
+        .ok_or("expected a number of seconds, 0 or more")
 }

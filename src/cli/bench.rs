@@ -39,13 +39,14 @@ pub(crate) struct BenchArguments {
     rules: Vec<RuleName>,
     #[command(flatten)]
     tables: TableArguments,
-    /// As for `run`, but not the plane [default: bounded for seat rules, else torus]
+    /// The worlds' topology, as for `run` except plane [default: bounded for seat rules, otherwise
+    /// torus]
     #[arg(long)]
     edges: Option<Edges>,
     /// The soup's density [default: 0.5; 0.7 for seat rules]
     #[arg(long, value_name = "P")]
     density: Option<Density>,
-    /// Generations in each timed run [default: enough for about 160 ms]
+    /// The number of generations in each timed run [default: enough for about 160 ms]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     steps: Option<u64>,
     /// Time only the sparse worlds, a gun and a settling soup, in which inactive tiles are skipped
@@ -59,21 +60,21 @@ pub(crate) struct BenchArguments {
     /// Omit the sparse worlds; no tiles are skipped in the others
     #[arg(long)]
     no_skip: bool,
-    /// Timed runs of each case
+    /// The number of timed runs of each case
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..), default_value_t = BenchPlan::REPEATS as u16)]
     repeats: u16,
 
-    /// Part of the name of the adapter to use
+    /// The graphics adapter to use, given by any part of its name
     #[arg(long, value_name = "NAME", help_heading = "Hardware")]
     adapter: Option<String>,
-    /// Threads for the cpu engine [default: one for each core]
+    /// The number of threads for the cpu engine [default: one per core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024), help_heading = "Hardware")]
     threads: Option<u16>,
     /// The cpu engine's instruction set: avx512, avx2, sse4.2, sse2, neon or portable [default: the
     /// best available]
     #[arg(long, value_name = "LEVEL", help_heading = "Hardware")]
     simd: Option<SimdLevel>,
-    /// Time every shape of GPU kernel instead, and use the fastest from now on
+    /// Time every GPU kernel shape instead, and save the fastest for later runs
     #[arg(long, help_heading = "Hardware")]
     shapes: bool,
     /// Print the WGSL kernel for the first rule and size in this shape, and measure nothing; `card`
@@ -87,7 +88,8 @@ pub(crate) struct BenchArguments {
     /// Print a short report as Markdown
     #[arg(long, conflicts_with = "json", help_heading = "Results")]
     markdown: bool,
-    /// Print every figure: the best rate, the spread and which engine checked it
+    /// Print all measurements, including the best rate, the spread and the engine that checked each
+    /// result
     #[arg(long, conflicts_with_all = ["json", "markdown"], help_heading = "Results")]
     details: bool,
     /// Also write the results as CSV
@@ -105,7 +107,7 @@ enum ImplementationChoice {
     /// The cpu engine on one thread
     #[value(name = "cpu-1")]
     OneThread,
-    /// A shader with one cell to a texel; Life-like Moore rules without floor only
+    /// A simple shader with one cell per texel; Life-like Moore rules without floor only
     Textbook,
     Reference,
 }
@@ -145,15 +147,16 @@ pub(crate) fn run(arguments: &BenchArguments, words: &[OsString]) -> anyhow::Res
     report.skipped_shapes.iter().for_each(warn);
     anyhow::ensure!(
         !arguments.sparse || !report.sparse.is_empty(),
-        "nothing was measured: only gpu and cpu skip quiet tiles"
+        "nothing was measured: only the gpu and cpu engines skip inactive tiles"
     );
     anyhow::ensure!(
         !arguments.batch || !report.batches.is_empty(),
-        "nothing was measured: only gpu and cpu run batches"
+        "nothing was measured: only the gpu and cpu engines run batches"
     );
     anyhow::ensure!(
         arguments.sparse || arguments.batch || !report.rows.is_empty(),
-        "nothing was measured: textbook takes only Life-like Moore rules without floor, up to 8192x8192"
+        "nothing was measured: the textbook shader supports only Life-like Moore rules without \
+         floor, up to 8192x8192"
     );
     let mut failures = Failures::default();
     failures.record(print(&match () {
@@ -256,7 +259,7 @@ impl BenchArguments {
         let edges = consistent_edges(self.edges, &self.rules)?;
         if let Some(edges) = edges.filter(|it| it.is_endless()) {
             Err(UsageError(format!(
-                "bench times worlds of a fixed size, so it cannot take --edges {edges}"
+                "bench measures worlds of a fixed size, so it does not support --edges {edges}"
             )))?;
         }
         let rules = self.rules.iter().map(|name| self.tables.rule(name, None));
@@ -316,7 +319,7 @@ fn save_fastest_shapes(plan: &BenchPlan, report: &BenchReport) {
         });
         if let Some(best) = timed.max_by(|a, b| a.rate.total_cmp(&b.rate)) {
             engine::record_best_shape(&gpu.adapter, size, best);
-            eprint(format_args!("worlds like {size} will run in the shape {}", best.shape));
+            eprint(format_args!("worlds of about {size} will use the kernel shape {}", best.shape));
         }
     }
 }

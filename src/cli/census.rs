@@ -33,16 +33,17 @@ pub(crate) struct CensusArguments {
     #[command(flatten)]
     run: RunArguments,
 
-    /// Count only the objects whose box starts in these cells, from the world's top left
+    /// Count only the objects whose bounding box starts in this region, measured from the world's
+    /// top left
     #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true, help_heading = "Census")]
     region: Option<Region>,
-    /// The longest period to look for
+    /// The maximum period to detect
     #[arg(long, value_name = "N", default_value_t = CensusSettings::DEFAULT_MAX_PERIOD, value_parser = value_parser!(u32).range(1..=i64::from(CensusSettings::MAX_PERIOD)), allow_negative_numbers = true, help_heading = "Census")]
     max_period: u32,
-    /// How many places to keep for each kind of object
+    /// The number of positions to report for each kind of object
     #[arg(long, value_name = "N", default_value_t = CensusSettings::DEFAULT_MAX_LOCATIONS, allow_negative_numbers = true, help_heading = "Census")]
     places: usize,
-    /// Also write a row for each kind of object
+    /// Also write the census as CSV, with one row per kind of object
     #[arg(long, value_name = "FILE.csv", help_heading = "Census")]
     csv: Option<PathBuf>,
 }
@@ -147,10 +148,11 @@ impl CensusArguments {
         }
         let written = [output, checkpoint, stats].into_iter().flatten();
         if worlds.len() > 1 && written.clone().next().is_some() {
-            Err(UsageError("--output, --checkpoint and --stats take one world in a census, so they cannot be used with --compare".to_owned()))?;
+            Err(UsageError("in a census, --output, --checkpoint and --stats apply to a single world and cannot be used with --compare".to_owned()))?;
         } else if self.csv.as_ref().is_some_and(|path| path.as_os_str() == "-") {
             Err(UsageError(
-                "--csv takes a file; --json prints the same on standard output".to_owned(),
+                "--csv needs a file name; use --json to print the census on standard output"
+                    .to_owned(),
             ))?;
         }
         if let Some(path) = &self.csv {
@@ -159,7 +161,7 @@ impl CensusArguments {
                 .any(|other| format::resolve(other).ok() == format::resolve(path).ok())
             {
                 Err(UsageError(format!(
-                    "--csv {} would overwrite another of the files",
+                    "--csv {} would overwrite another file that this command uses",
                     path.display()
                 )))?;
             }
@@ -171,7 +173,7 @@ impl CensusArguments {
                 || u64::from(*y) + u64::from(region.height) > size.height.into()
         };
         if !worlds[0].spec.is_on_plane() && self.region.as_ref().is_some_and(is_outside) {
-            Err(UsageError(format!("--region reaches outside the world, which is {size}")))?;
+            Err(UsageError(format!("--region extends outside the world, which is {size}")))?;
         }
         Ok(())
     }

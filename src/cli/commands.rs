@@ -5,7 +5,7 @@ use clap::{Parser, Subcommand};
 use super::arguments::RunArguments;
 use super::window::WindowArguments;
 
-/// Explore cellular automata on the GPU. With no command, opens the window.
+/// Explore cellular automata on the GPU. Run without a command to open the window.
 #[derive(Debug, Parser)]
 #[command(
     name = "cellscope",
@@ -26,21 +26,21 @@ pub(crate) struct Arguments {
 
 #[derive(Debug, Subcommand)]
 pub(crate) enum Command {
-    /// Simulate without a window and report
+    /// Run a simulation without a window and print the result
     Run(Box<RunArguments>),
     /// Count the still lifes, oscillators and spaceships in a world
     Census(Box<super::census::CensusArguments>),
-    /// Write a video or a picture without a window
+    /// Record a video or an image without a window
     Record(Box<super::record::RecordArguments>),
-    /// Run many worlds, over lists of rules, sizes, densities and seeds
+    /// Run a soup for every combination of the given rules, sizes, densities and seeds
     Sweep(Box<super::sweep::SweepArguments>),
-    /// Measure the engines side by side
+    /// Benchmark the GPU and CPU engines
     Bench(Box<super::bench::BenchArguments>),
-    /// Check the GPU engine against the reference, on every adapter
+    /// Check the GPU engine against the reference engine on every graphics adapter
     Selftest(super::selftest::SelftestArguments),
-    /// List the adapters, their limits and the largest world each can hold
+    /// List the graphics adapters, their limits and the largest world that each can hold
     Info,
-    /// Print a script that lets a shell complete cellscope's arguments
+    /// Print a shell completion script
     #[command(after_help = "\
 Examples:
   cellscope completions bash > ~/.local/share/bash-completion/completions/cellscope

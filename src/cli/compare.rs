@@ -112,7 +112,7 @@ fn table(outcomes: &[RunResult], differences: &[PaneDifference]) -> String {
         column("edges", &|_, report| Some(report.spec.edges.to_string())),
         column("generation", &|_, report| Some(report.generation.to_string())),
         column("population", &|_, report| Some(report.population.to_string())),
-        column("cells unlike A", &|index, _| {
+        column("cells differing from A", &|index, _| {
             unless_first(
                 index,
                 differences[index]

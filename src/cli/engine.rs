@@ -10,13 +10,14 @@ use crate::engine::{Backend, Cpu, Engine, EngineOptions, Workload};
 
 #[derive(Debug, Args)]
 pub(crate) struct EngineArguments {
-    /// What simulates the world
+    /// The simulation engine
     #[arg(long, value_enum, ignore_case = true, default_value_t = Engine::Auto, help_heading = "Engine")]
     pub engine: Engine,
-    /// Part of the name of the adapter to use; `cellscope info` lists them
+    /// The graphics adapter to use, given by any part of its name; `cellscope info` lists the
+    /// adapters
     #[arg(long, value_name = "NAME", help_heading = "Engine")]
     pub adapter: Option<String>,
-    /// Threads for the cpu engine [default: one for each core]
+    /// The number of threads for the cpu engine [default: one per core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024), help_heading = "Engine")]
     pub threads: Option<u16>,
 }

@@ -28,8 +28,8 @@ fn describe_adapter(adapter: &Adapter) -> String {
     [
         format!("adapter  {}", adapter.label()),
         format!("back end       {:?}, {}", info.backend, adapter.driver()),
-        format!("textures       {} texels a side", limits.max_texture_dimension_2d),
-        format!("buffers        {} a binding", ByteSize(limits.max_storage_buffer_binding_size)),
+        format!("textures       {} texels per side", limits.max_texture_dimension_2d),
+        format!("buffers        {} per binding", ByteSize(limits.max_storage_buffer_binding_size)),
         format!("free memory    about {}", adapter.available_memory()),
         format!("largest world  about {side}x{side} under Life"),
     ]

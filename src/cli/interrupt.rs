@@ -53,7 +53,9 @@ pub(crate) fn catch_interrupts() {
     *ACTIVE.lock() = Some(Command::default());
     INSTALLED.call_once(|| {
         if let Err(error) = install() {
-            warn(format_args!("Ctrl+C will not save the world: {error}"));
+            warn(format_args!(
+                "cannot handle Ctrl+C, so an interrupted run will not be saved: {error}"
+            ));
         }
     });
 }

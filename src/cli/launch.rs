@@ -21,7 +21,11 @@ pub(crate) fn launch(arguments: &WindowArguments) -> anyhow::Result<Launch> {
         OpenedFile::read(path, world.rule_for_opening(path)?, &tables)
             .with_context(|| input_name(path))
     });
-    let file = file.transpose()?;
+    let mut file = file.transpose()?;
+    let inverse = world.inverse_of(file.as_ref().and_then(OpenedFile::document))?;
+    if let (Some(inverse), Some(OpenedFile::Plain(file))) = (inverse, &mut file) {
+        file.document = inverse.into();
+    }
     let engine = match engine {
         None => EngineSetting::BySize,
         Some(Engine::Auto) => EngineSetting::Fastest,

@@ -123,7 +123,10 @@ fn dispatch(args: &[OsString]) -> anyhow::Result<Status> {
         #[cfg(feature = "window")]
         None => launch::run(&arguments.window),
         #[cfg(not(feature = "window"))]
-        None => Err(UsageError("this build has no window; try `cellscope run`".to_owned()).into()),
+        None => {
+            Err(UsageError("this build has no window support; use `cellscope run`".to_owned())
+                .into())
+        }
     };
     outcome.map_err(|error| match error.downcast_ref::<resume::CheckpointExists>() {
         Some(refusal) => refusal.explain(args).into(),

@@ -32,7 +32,8 @@ pub(crate) struct RecordArguments {
     #[command(flatten)]
     world: WorldArguments,
 
-    /// A .mp4 (which needs ffmpeg), .gif or .apng video, or a .png of the last frame
+    /// The output file: a .mp4 (requires ffmpeg), .gif or .apng video, or a .png image of the last
+    /// frame
     #[arg(long, short, value_name = "FILE", help_heading = "Recording")]
     output: PathBuf,
     /// The number of frames; the first shows the initial state
@@ -41,16 +42,16 @@ pub(crate) struct RecordArguments {
     /// End when every pane has completed one period of its final cycle
     #[arg(long, conflicts_with = "frames", help_heading = "Recording")]
     until_stable: bool,
-    /// Give up looking for a repeat after N generations, and end there
+    /// With --until-stable, end after N generations if no cycle has been found
     #[arg(long, value_name = "N", default_value_t = sim::DEFAULT_MAX_STEPS, requires = "until_stable", conflicts_with = "frames", help_heading = "Recording")]
     max_steps: u64,
-    /// Generations from one frame to the next [default: the smallest step that does not strobe]
+    /// The number of generations between frames [default: the smallest step that does not strobe]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..), allow_negative_numbers = true, help_heading = "Recording")]
     every: Option<u64>,
-    /// Raise --every until the picture does not strobe
+    /// Increase --every until the video does not strobe
     #[arg(long, help_heading = "Recording")]
     reduce_flashing: bool,
-    /// Frames a second
+    /// Frames per second
     #[arg(long, value_name = "N", default_value_t = RecordPlan::DEFAULT_FPS, allow_negative_numbers = true, help_heading = "Recording")]
     fps: u16,
 
@@ -59,27 +60,29 @@ pub(crate) struct RecordArguments {
     title: Option<String>,
     #[arg(long, value_name = "NAME", value_parser = Palette::named, default_value = PALETTES[0].name, help = palette_help(), help_heading = "Picture")]
     palette: &'static Palette,
-    /// Colour cells by their history, as the window does: newborn, settled or recently dead
+    /// Colour cells by their history, as in the window: newborn, stable or recently dead
     #[arg(long, help_heading = "Picture")]
     history: bool,
     /// The frame's size in pixels [default: fitted to the world]
     #[arg(long, value_name = "WxH", help_heading = "Picture")]
     resolution: Option<Size>,
-    /// The cells to show, from the world's top left [default: all, or around a pattern whose world has no given size]
+    /// The region to show, measured from the world's top left [default: the whole world, or the
+    /// area around a pattern if no size is given]
     #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true, help_heading = "Picture")]
     region: Option<Region>,
 
-    /// The engine that simulates the world; a graphics adapter always draws it
+    /// The simulation engine; rendering always uses a graphics adapter
     #[arg(long, value_enum, ignore_case = true, default_value_t = Engine::Auto, help_heading = "Engine")]
     engine: Engine,
-    /// Part of the name of the adapter to use; `cellscope info` lists them
+    /// The graphics adapter to use, given by any part of its name; `cellscope info` lists the
+    /// adapters
     #[arg(long, value_name = "NAME", help_heading = "Engine")]
     adapter: Option<String>,
 }
 
 fn palette_help() -> String {
     let names: Vec<_> = PALETTES.iter().map(|palette| palette.name).collect();
-    format!("The colours: {}", names.join(", "))
+    format!("The colour palette: {}", names.join(", "))
 }
 
 impl RecordArguments {
@@ -141,7 +144,7 @@ impl RecordArguments {
 
 /// Opens a device for drawing, which is needed whichever engine simulates.
 pub(crate) fn open_gpu(adapter: Option<&str>) -> anyhow::Result<Arc<Gpu>> {
-    Gpu::open_headless(adapter, Urgency::Batch).context("cannot draw pictures")
+    Gpu::open_headless(adapter, Urgency::Batch).context("cannot render images")
 }
 
 pub(crate) fn run(arguments: &RecordArguments) -> anyhow::Result<Status> {
@@ -183,7 +186,9 @@ fn report(arguments: &RecordArguments, recording: &Recording) -> anyhow::Result<
         strobes,
     } = recording;
     if !missing_glyphs.is_empty() {
-        warn(format_args!("the font lacks {missing_glyphs:?}, so the title has boxes there"));
+        warn(format_args!(
+            "the font has no glyphs for {missing_glyphs:?}, so the title shows boxes in their place"
+        ));
     }
     if *strobes {
         warn(format_args!(
@@ -198,7 +203,7 @@ fn report(arguments: &RecordArguments, recording: &Recording) -> anyhow::Result<
     let content = match frames {
         1 => format!("generation {last_generation}"),
         _ => format!(
-            "{frames} frames at {} a second, generations {first_generation} to {last_generation}",
+            "{frames} frames at {} per second, generations {first_generation} to {last_generation}",
             arguments.fps
         ),
     };
@@ -243,7 +248,7 @@ impl RecordProgress {
             self.bar.set_length(frames.into());
             self.bar.set_position(done.into());
         } else {
-            self.bar.set_style(style("{spinner} looking ahead, at generation {human_pos}"));
+            self.bar.set_style(style("{spinner} searching for a cycle, at generation {human_pos}"));
             self.bar.set_position(generation);
         }
     }

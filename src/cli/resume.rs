@@ -11,10 +11,11 @@ use super::commands::Arguments;
 use crate::words::shell_word;
 
 /// The identifiers of the options that a checkpoint file makes redundant.
-const REDUNDANT_OPTIONS: [&str; 7] = ["file", "rule", "size", "edges", "density", "seed", "steps"];
+const REDUNDANT_OPTIONS: [&str; 8] =
+    ["file", "invert", "rule", "size", "edges", "density", "seed", "steps"];
 
 #[derive(Debug, thiserror::Error)]
-#[error("the checkpoint {} exists", path.display())]
+#[error("the checkpoint {} already exists", path.display())]
 pub(crate) struct CheckpointExists {
     pub path: PathBuf,
     /// The generation at which the refused run would have ended.
@@ -54,7 +55,7 @@ impl CheckpointExists {
         }
         let line: Vec<_> = line.iter().map(|word| shell_word(word)).collect();
         UsageError(format!(
-            "{self}; --overwrite starts again, and this command resumes from it:\n  cellscope {}",
+            "{self}; add --overwrite to start again, or resume from it with this command:\n  cellscope {}",
             line.join(" ")
         ))
     }

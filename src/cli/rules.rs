@@ -12,13 +12,13 @@ use crate::world::{Edges, Size};
 
 #[derive(Debug, Args)]
 pub(crate) struct TableArguments {
-    /// A folder of .rule files to look in for a rule table; may be repeated
+    /// A folder to search for rule tables (.rule files); may be repeated
     #[arg(long, value_name = "DIR", value_parser = folder, help_heading = "Rule tables")]
     rules_dir: Vec<PathBuf>,
 }
 
 fn folder(text: &str) -> Result<PathBuf, &'static str> {
-    Some(PathBuf::from(text)).filter(|path| path.is_dir()).ok_or("there is no such folder")
+    Some(PathBuf::from(text)).filter(|path| path.is_dir()).ok_or("no such folder")
 }
 
 impl TableArguments {
@@ -48,9 +48,9 @@ pub(crate) fn consistent_size<'a>(
 ) -> Result<Option<Size>, UsageError> {
     let mut grids = names.into_iter().filter_map(|name| name.grid);
     grids.try_fold(size, |size, grid| match (size, grid.size_or(size.unwrap_or(DEFAULT_SIZE))) {
-        (Some(size), grid_value) if size != grid_value => Err(UsageError(format!(
-            "the grid {grid} does not have the size {size}, which is asked for too"
-        ))),
+        (Some(size), grid_value) if size != grid_value => {
+            Err(UsageError(format!("the grid {grid} conflicts with the requested size {size}")))
+        }
         (_, grid_value) => Ok(Some(grid_value)),
     })
 }
@@ -63,7 +63,8 @@ pub(crate) fn consistent_edges<'a>(
     let mut grids = names.into_iter().filter_map(|name| name.grid);
     grids.try_fold(edges, |edges, GridSuffix { edges: grid_value, .. }| match edges {
         Some(edges) if edges != grid_value => Err(UsageError(format!(
-            "the grid after a rule has the edges {grid_value}, and {edges} is asked for too"
+            "the rule's grid suffix gives the edges {grid_value}, which conflicts with the \
+             requested edges {edges}"
         ))),
         _ => Ok(Some(grid_value)),
     })

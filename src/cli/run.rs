@@ -16,8 +16,8 @@ pub(crate) fn run(arguments: &RunArguments) -> anyhow::Result<Status> {
     })?;
     if worlds.len() > 1 && (arguments.output.is_some() || arguments.checkpoint.is_some()) {
         Err(UsageError(
-            "--output and --checkpoint take one world, so they cannot be used with --compare; \
-             `cellscope record` pictures a comparison"
+            "--output and --checkpoint apply to a single world and cannot be used with --compare; \
+             use `cellscope record` for an image or a video of a comparison"
                 .to_owned(),
         ))?;
     }
@@ -55,6 +55,7 @@ fn hint_at_other_part(spec: Spec) {
         _ => return,
     };
     eprint(format_args!(
-        "hint: that is the puzzle's part {part}; --rule {name} gives part {other}, and --compare {name} gives both"
+        "hint: this result is part {part} of the puzzle; --rule {name} gives part {other}, and \
+         --compare {name} gives both"
     ));
 }

@@ -9,7 +9,8 @@ use crate::engine::{self, SelftestReport};
 
 #[derive(Debug, Args)]
 pub(crate) struct SelftestArguments {
-    /// Part of the name of the adapter to test [default: every adapter, on every back end]
+    /// The graphics adapter to test, given by any part of its name [default: every adapter on every
+    /// back end]
     #[arg(long, value_name = "NAME")]
     adapter: Option<String>,
     /// Print a JSON array instead of text

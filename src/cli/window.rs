@@ -14,13 +14,14 @@ pub(crate) struct WindowArguments {
     /// Open paused at this generation
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=MAX_GENERATION), allow_negative_numbers = true)]
     pub generation: Option<u64>,
-    /// Open paused, with cell X,Y in the middle at ZOOM pixels a cell
+    /// Open paused, centred on cell X,Y at ZOOM pixels per cell
     #[arg(long, value_name = "X,Y,ZOOM", allow_hyphen_values = true)]
     pub view: Option<Viewpoint>,
-    /// What simulates the world [default: auto for a small world, else gpu]
+    /// The simulation engine [default: auto for a small or unbounded world, otherwise gpu]
     #[arg(long, value_enum, ignore_case = true)]
     pub engine: Option<Engine>,
-    /// Part of the name of the adapter to use; `cellscope info` lists them
+    /// The graphics adapter to use, given by any part of its name; `cellscope info` lists the
+    /// adapters
     #[arg(long, value_name = "NAME")]
     pub adapter: Option<String>,
 }

@@ -55,6 +55,15 @@ impl WorldArguments {
             .transpose()?)
     }
 
+    /// The inverse of `document` if `--invert` was given.
+    pub(super) fn inverse_of(
+        &self,
+        document: Option<&Document>,
+    ) -> Result<Option<Document>, UsageError> {
+        let refusal = || UsageError("--invert applies only to an image".to_owned());
+        self.invert.then(|| document.and_then(Document::inverted).ok_or_else(refusal)).transpose()
+    }
+
     /// Adds the input file's name to a read error.
     pub(super) fn with_file_name(&self, error: Error) -> anyhow::Error {
         match (&error, &self.file) {
@@ -75,11 +84,17 @@ impl WorldArguments {
                 |document| if loads == InputUse::Once { Ok(document) } else { document.detached() },
             )
             .with_context(|| input_name(path))?;
+        let document = self.inverse_of(Some(&document))?.unwrap_or(document);
         let panes = self.pane_options(Some(&document))?;
         let worlds = panes.into_iter().map(|options| World::from_document(&document, options));
         let worlds: Vec<_> = worlds.collect::<Result<_, _>>().with_context(|| input_name(path))?;
+        let hint = if document.is_image() && !self.invert {
+            "; --invert swaps light and dark"
+        } else {
+            ""
+        };
         for warning in worlds[0].warnings() {
-            warn(format_args!("{}: {warning}", input_name(path)));
+            warn(format_args!("{}: {warning}{hint}", input_name(path)));
         }
         validate_comparable(worlds)
     }
@@ -99,8 +114,8 @@ fn validate_comparable(worlds: Vec<World>) -> anyhow::Result<Vec<World>> {
     let geometry = |world: &World| (world.spec.size, world.spec.edges.endless_axes());
     if worlds.iter().any(|world| geometry(world) != geometry(&worlds[0])) {
         Err(UsageError(
-            "the panes must have one size, and be endless in the same directions; --edges torus \
-             suits every rule"
+            "all panes must have the same size and be unbounded in the same directions; --edges \
+             torus works with every rule"
                 .to_owned(),
         ))?;
     }

@@ -41,7 +41,7 @@ pub(crate) fn read(
     }
     let cells = decode(Line { text: code, ..line }, setting.effective_rule())?;
     if let Some(line) = lines.next_line()? {
-        return Err(line.error("an apgcode stands alone, and this follows one"));
+        return Err(line.error("unexpected text after the apgcode; a file can hold only one"));
     }
     Ok(setting.into_document(Pattern::new(cells, Size::default(), None)))
 }
@@ -52,7 +52,7 @@ fn layers_of(state: u8, states: u32) -> u32 {
 }
 
 fn decode(line: Line<'_>, rule: Rule) -> Result<SparseLayers, ReadError> {
-    const HINT: &str = "the cells of an apgcode are digits and small letters";
+    const HINT: &str = "an apgcode's cells are written with digits and lowercase letters";
     /// Keeps the object within the maximum world size, and bounds its memory use.
     const MAX_CODE_LENGTH: usize = 1 << 18;
     if line.text.len() > MAX_CODE_LENGTH {
@@ -94,8 +94,8 @@ fn decode(line: Line<'_>, rule: Rule) -> Result<SparseLayers, ReadError> {
         let state =
             states.find(|&state| layers_of(state, rule.states()) == set).ok_or_else(|| {
                 line.error(format!(
-                    "the apgcode's layers put cell {x},{y} in a state that {rule} lacks; give the \
-                 Generations rule that it is for"
+                    "the apgcode's layers put cell {x},{y} in a state that {rule} does not have; \
+                     specify the Generations rule that the code belongs to"
                 ))
             })?;
         layers.push(y as u32, &[Run { start: x as u32, end: x as u32 + 1, state }]);

@@ -91,7 +91,7 @@ pub(crate) fn resolve(path: &Path) -> io::Result<PathBuf> {
         // Such a path is a file descriptor, to which some program may be appending.
         if folder == Path::new("/dev/fd") || (folder.starts_with("/proc") && folder.ends_with("fd"))
         {
-            return Err(io::Error::other("it is an open stream, and not a file to replace"));
+            return Err(io::Error::other("it is an open stream, not a file that can be replaced"));
         }
         let entry = folder.join(name);
         match entry.read_link() {
@@ -99,7 +99,7 @@ pub(crate) fn resolve(path: &Path) -> io::Result<PathBuf> {
             Err(_) => return Ok(entry),
         }
     }
-    Err(io::Error::other("its links go round in a circle"))
+    Err(io::Error::other("its symbolic links form a loop"))
 }
 
 /// Retries `attempt` until it succeeds or the delays run out. Its argument is true on a retry.
@@ -124,12 +124,12 @@ impl Replacement {
     fn start(path: &Path) -> io::Result<Self> {
         let last_byte = path.as_os_str().as_encoded_bytes().last();
         if last_byte.is_some_and(|&last| std::path::is_separator(last.into())) {
-            return Err(io::Error::other("it names a folder"));
+            return Err(io::Error::other("it is a folder"));
         }
         let target = resolve(path)?;
         let old = match target.metadata() {
             Ok(old) if !old.is_file() => {
-                return Err(io::Error::other("it is not an ordinary file"));
+                return Err(io::Error::other("it is not a regular file"));
             }
             Ok(old) if old.permissions().readonly() => {
                 return Err(io::Error::other("it is read-only"));

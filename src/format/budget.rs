@@ -1,4 +1,4 @@
-//! Limits on the memory and the work that reading one file may take, which stop gzip bombs.
+//! Limits on the memory and the work that reading one file may take, which stop gzip and zip bombs.
 //!
 //! Every file has a fixed budget, which grows with the bytes read from the file itself. An RLE may
 //! also build the cells that its header declares, and decompress the text that those cells need,
@@ -69,8 +69,8 @@ impl ReadBudget {
             return Ok(());
         }
         Err(io::Error::other(format!(
-            "this gzip file expands past the limit of {} MiB and {BUDGET_PER_FILE_BYTE} times its \
-             length; if it is meant to, unpack it first",
+            "this compressed file expands past the limit of {} MiB and {BUDGET_PER_FILE_BYTE} times its \
+             length; decompress it first to open it anyway",
             base >> 20
         )))
     }

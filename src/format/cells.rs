@@ -6,9 +6,8 @@ use std::io::Write;
 use super::credits::CreditField;
 use super::grid::{self, CellCharacters};
 use super::setting::{FileSettings, embedded_table, position_of, read_position};
-use super::tables::TableText;
 use super::text::{self, Alphabet, Line, Lines};
-use super::{Document, GridSuffix, ReadError, Saveable};
+use super::{Document, GridSuffix, ReadError, Saveable, TableText};
 use crate::rule::Rule;
 use crate::world::{Offset, Pattern, Region, Size, SparseCells, SparseLayers, Spec};
 
@@ -69,8 +68,10 @@ pub(crate) fn read(
         let (width, blanks) = (size.width, std::mem::take(&mut blanks));
         let y = grid::add_row(&mut size, blanks, 1, row)?;
         let (alphabet, hint) = match is_of_crosses {
-            Some(true) => (CROSSES, "a picture of crosses has only 'x' and '.'"),
-            _ => (ALPHABET, "a .cells picture has only 'O', 'o', '*' and '.'"),
+            Some(true) => {
+                (CROSSES, "a plaintext pattern drawn with 'x' may contain only 'x' and '.'")
+            }
+            _ => (ALPHABET, "a plaintext pattern may contain only 'O', 'o', '*' and '.'"),
         };
         let length = match alphabet.first_invalid_byte(row.text) {
             None => {
@@ -91,7 +92,9 @@ pub(crate) fn read(
         has_dots = has_dots || row.text.contains('.');
         if *first_indent.get_or_insert(row.indent) != row.indent && uneven_row.is_none() {
             uneven_row =
-                Some(row.error("this row is indented unlike the first; write dead cells as '.'"));
+                Some(row.error(
+                    "this row is indented differently from the first; write dead cells as '.'",
+                ));
         }
         lines.budget().check_memory(cells.bytes())?;
     }
@@ -146,7 +149,7 @@ impl CellsHeader {
 
 /// Sets the cells of a row that has counts, and returns its length.
 fn mark_counted(cells: &mut SparseCells, y: u32, row: Line<'_>) -> Result<u32, ReadError> {
-    const HINT: &str = "a count in a picture starts with 1 to 9, and 'O' or '.' follows it";
+    const HINT: &str = "a run count must start with 1 to 9 and be followed by 'O' or '.'";
     let (mut x, mut count) = (0, 0);
     for (at, mark) in row.text.bytes().enumerate() {
         match mark {

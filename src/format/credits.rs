@@ -120,7 +120,7 @@ impl CreditsBuilder {
     pub(crate) fn attach_to(self, mut document: Document) -> Document {
         if self.is_full() {
             let most = MAX_CREDITS_BYTES >> 20;
-            document.warnings.push(format!("comments past the first {most} MiB are not kept"));
+            document.warnings.push(format!("comments beyond the first {most} MiB are not kept"));
         }
         Document { credits: self.credits, ..document }
     }

@@ -1,9 +1,10 @@
 //! Detects a text file's format from its first lines. Detection tolerates syntax errors, so that
 //! the reader of the intended format can report them.
 
+use super::board::{self, MarkEvidence};
 use super::text::{Alphabet, Line, Lines};
 use super::{
-    Document, ReadError, apgcode, cells, life_105, life_106, macrocell, mcell, numbers, rle, seats,
+    Document, ReadError, apgcode, cells, life_105, life_106, macrocell, mcell, points, rle, seats,
 };
 use crate::rule::Rule;
 use crate::world::Size;
@@ -23,7 +24,6 @@ fn announced_by(line: Line<'_>) -> Option<Reader> {
         () if line.starts_with("3D version") => {
             |_, _| Err(ReadError::Unsupported("a three-dimensional pattern"))
         }
-        () if line.starts_with("@RULE") => |_, _| Err(ReadError::LoneTable),
         () => return None,
     })
 }
@@ -31,8 +31,8 @@ fn announced_by(line: Line<'_>) -> Option<Reader> {
 /// The number of bytes examined. Rows of only dots suit several formats and are not counted.
 const SAMPLE_BYTES: usize = 1 << 18;
 const DOT: &Alphabet = &Alphabet::new(".");
-const HINT: &str = "this is not a seat layout, RLE, picture, grid of numbers, Life 1.05 or 1.06, \
-     MCell, macrocell or apgcode";
+const HINT: &str = "this is not a seat layout, RLE, plaintext, board, x,y list, Life 1.05 or 1.06, \
+                    MCell, macrocell or apgcode";
 
 pub(crate) fn reader_for(mut lines: Lines<'_>, rule: Option<Rule>) -> Result<Reader, ReadError> {
     let mut evidence = Evidence::default();
@@ -44,8 +44,16 @@ pub(crate) fn reader_for(mut lines: Lines<'_>, rule: Option<Rule>) -> Result<Rea
             return Ok(reader);
         }
         is_comment = line.is_comment(is_comment);
-        if rle::is_header(line) || (content_lines == 0 && !is_comment && rle::could_be_body(line)) {
+        let is_first_content = content_lines == 0 && !is_comment;
+        if rle::is_header(line)
+            || line.text.starts_with("@RULE")
+            || (is_first_content && rle::could_be_body(line))
+        {
             return Ok(rle::read);
+        } else if is_first_content && points::is_header(line) {
+            return Ok(points::read);
+        } else if line.starts_with("sep=") && std::mem::take(&mut is_first) {
+            continue;
         }
         (is_first, content_lines) = (false, content_lines + usize::from(!is_comment));
         evidence.add_line(line);
@@ -55,6 +63,7 @@ pub(crate) fn reader_for(mut lines: Lines<'_>, rule: Option<Rule>) -> Result<Rea
         for_seats,
         for_cells,
         for_numbers,
+        for_marks,
         has_dots,
         has_life_tag,
         first_error,
@@ -65,8 +74,10 @@ pub(crate) fn reader_for(mut lines: Lines<'_>, rule: Option<Rule>) -> Result<Rea
     let has_content = content_lines > 0;
     if has_life_tag && has_content && for_seats <= for_cells.max(for_numbers) {
         Ok(if is_numbers { life_106::read } else { life_105::read })
+    } else if let Some(reader) = for_marks.reader().filter(|_| !rule.is_some_and(Rule::is_seats)) {
+        Ok(reader)
     } else if is_numbers {
-        Ok(numbers::read)
+        Ok(board::read_numbers)
     } else if sampled >= SAMPLE_BYTES
         && !has_content
         && for_seats < sampled / 2
@@ -92,6 +103,7 @@ struct Evidence {
     for_seats: usize,
     for_cells: usize,
     for_numbers: usize,
+    for_marks: MarkEvidence,
     has_dots: bool,
     /// Whether a line starts a block of Life 1.05, or names the format without its version.
     has_life_tag: bool,
@@ -110,12 +122,13 @@ impl Evidence {
             return;
         }
         self.sampled += line.text.len();
+        self.for_marks.add_line(line);
         self.has_dots |= line.is_mostly(DOT);
         if line.is_mostly(seats::ALPHABET) {
             self.for_seats += seats::SEAT.count_in(line.text);
         }
         match cells::marks_in(line) {
-            0 if numbers::could_be_row(line) => self.for_numbers += 1,
+            0 if board::could_be_numbers(line) => self.for_numbers += 1,
             marks => self.for_cells += marks,
         }
         let tag = line.text.split_whitespace().next().unwrap_or_default();

@@ -2,6 +2,8 @@
 
 use std::io::{self, Read};
 
+use flate2::read::MultiGzDecoder;
+
 use super::budget::ReadBudget;
 use super::gzip;
 
@@ -18,17 +20,23 @@ pub(crate) struct Input<'a> {
 impl<'a> Input<'a> {
     pub(crate) fn new(file: impl Read + 'a) -> io::Result<Self> {
         let budget = ReadBudget::default();
-        let input = Self::peek(CountingReader { file, budget: budget.clone() }, budget.clone())?;
+        Self::with_budget(CountingReader::new(file, budget.clone()), budget)
+    }
+
+    /// As [`Self::new`], for a stream whose source already reports its length to `budget`.
+    pub(super) fn with_budget(bytes: impl Read + 'a, budget: ReadBudget) -> io::Result<Self> {
+        let input = Self::peek(Box::new(bytes), budget.clone())?;
         if !input.prefix().starts_with(gzip::SIGNATURE) {
             return Ok(input);
         }
-        Self::peek(gzip::Decoder::new(input, budget.clone()), budget)
+        let content = Decompressed::new(MultiGzDecoder::new(input), "gzip file", budget.clone());
+        Self::peek(Box::new(content), budget)
     }
 
-    fn peek(mut rest: impl Read + 'a, budget: ReadBudget) -> io::Result<Self> {
+    fn peek(mut rest: Box<dyn Read + 'a>, budget: ReadBudget) -> io::Result<Self> {
         let mut prefix = Vec::new();
         rest.by_ref().take(PREFIX_BYTES as u64).read_to_end(&mut prefix)?;
-        Ok(Self { prefix: io::Cursor::new(prefix), rest: Box::new(rest), budget })
+        Ok(Self { prefix: io::Cursor::new(prefix), rest, budget })
     }
 
     /// Up to [`PREFIX_BYTES`] from the start, whether or not they have been read.
@@ -51,15 +59,52 @@ impl Read for Input<'_> {
 }
 
 /// Reports the bytes that are read from a file to its budget.
-struct CountingReader<R> {
+pub(super) struct CountingReader<R> {
     file: R,
     budget: ReadBudget,
+}
+
+impl<R> CountingReader<R> {
+    pub(super) fn new(file: R, budget: ReadBudget) -> Self {
+        Self { file, budget }
+    }
 }
 
 impl<R: Read> Read for CountingReader<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.file.read(buffer)?;
         self.budget.add_file_bytes(length);
+        Ok(length)
+    }
+}
+
+/// The output of a decompressor, which fails once it exceeds the [`ReadBudget`].
+pub(super) struct Decompressed<R> {
+    decoder: R,
+    /// The kind of file, for error messages.
+    container: &'static str,
+    output_bytes: u64,
+    budget: ReadBudget,
+}
+
+impl<R> Decompressed<R> {
+    pub(super) fn new(decoder: R, container: &'static str, budget: ReadBudget) -> Self {
+        Self { decoder, container, output_bytes: 0, budget }
+    }
+}
+
+impl<R: Read> Read for Decompressed<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let container = self.container;
+        let length = self.decoder.read(buffer).map_err(|error| match error.kind() {
+            _ if error.raw_os_error().is_some() => error,
+            io::ErrorKind::UnexpectedEof => {
+                io::Error::other(format!("this {container} is truncated"))
+            }
+            _ => io::Error::other(format!("this {container} is damaged ({error})")),
+        })?;
+        self.output_bytes += length as u64;
+        self.budget.check_decompressed(self.output_bytes)?;
         Ok(length)
     }
 }

@@ -29,7 +29,10 @@ pub(crate) fn read(
                 Ok(())
             }
             _ => {
-                line.expect_only(cells::ALPHABET, "a Life 1.05 block has only '.' and '*'")?;
+                line.expect_only(
+                    cells::ALPHABET,
+                    "a Life 1.05 block may contain only '.' and '*'",
+                )?;
                 let Offset { x: left, y } = next_row;
                 next_row.y = y.saturating_add(1);
                 let mut live = line.text.bytes().zip(0..).filter(|&(mark, _)| mark != b'.');

@@ -23,7 +23,7 @@ pub(crate) fn read(
                 Ok(())
             }
             None => Err(format!(
-                "a Life 1.06 line is two whole numbers, as in -3 7, not {}",
+                "a Life 1.06 line must be two whole numbers, as in -3 7, not {}",
                 quoted(line.text)
             )),
         }

@@ -22,6 +22,12 @@ struct RuleLines {
     golly: Option<Entry>,
 }
 
+/// The start of the `#RULE` line that defines HistoricalLife in the game "Rules table". The extended
+/// form, which has further states, continues with a comma.
+const HISTORICAL_LIFE: &str = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2";
+/// Life, in the same game.
+const LIFE_AS_TABLE: &str = "1,0,0,0,0,0,1,0,0,0,0,0,0,0,0,1,1";
+
 impl RuleLines {
     /// Resolves the rule, and returns the parser for the cells.
     fn begin_body(
@@ -29,6 +35,17 @@ impl RuleLines {
         setting: &mut FileSettings,
         chosen: Option<Rule>,
     ) -> Result<RunParser, ReadError> {
+        if let (None, Some(Entry { value, line })) = (&self.golly, &self.rule) {
+            let meaning = match value.strip_prefix(HISTORICAL_LIFE) {
+                Some("") => Some(("LifeHistory", StateMapping::OddIsAlive)),
+                Some(_) => Some(("LifeHistory", StateMapping::ExtendedHistoricalLife)),
+                None => (value == LIFE_AS_TABLE).then_some(("Life", StateMapping::AnyIsAlive)),
+            };
+            if let Some((rule, meaning)) = meaning {
+                setting.read_rule(rule, *line)?;
+                return Ok(RunParser::new(setting.states_meaning(meaning), Dialect::MCell));
+            }
+        }
         let is_known = |game: &&Entry| {
             ["life", "generations", "larger than life"]
                 .contains(&game.value.to_ascii_lowercase().as_str())
@@ -39,7 +56,8 @@ impl RuleLines {
             (None, Some(_)) if chosen.is_some() => None,
             (None, Some(Entry { value, line })) => {
                 let problem = format!(
-                    "MCell's {} rules are not supported; only Life, Generations and Larger than Life are, or a rule table that #GOLLY or --rule names",
+                    "MCell's {} rules are not supported; the rule must be Life, Generations, \
+                     Larger than Life, HistoricalLife, or a rule table named by #GOLLY or --rule",
                     quoted(value)
                 );
                 return Err(ReadError::OnLine { line: *line, problem });
@@ -87,14 +105,18 @@ pub(crate) fn read(
                     "0" => Edges::Bounded,
                     "1" => Edges::Torus,
                     other => {
-                        return Err(line.error(format!("#WRAP is 0 or 1, not {}", quoted(other))));
+                        return Err(
+                            line.error(format!("#WRAP must be 0 or 1, not {}", quoted(other)))
+                        );
                     }
                 };
             }
             "#D" | "#C" | "#N" | "#O" => setting.credits.read(line),
-            "#DIV" if value.contains("act=1") => lines.warn("MCell's diversities are ignored"),
+            "#DIV" if value.contains("act=1") => {
+                lines.warn("MCell's diversity settings (#DIV) are ignored")
+            }
             _ if tag.starts_with('#') => {}
-            _ => return Err(line.unexpected(0, "every line of an MCell file starts with '#'")),
+            _ => return Err(line.unexpected(0, "every line of an MCell file must start with '#'")),
         }
     }
     let body = body.map_or_else(|| rule_lines.begin_body(&mut setting, chosen_rule), Ok)?;

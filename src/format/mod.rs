@@ -4,7 +4,9 @@
 //! written.
 
 pub(crate) mod apgcode;
+mod archive;
 mod atomic;
+mod board;
 mod budget;
 mod cells;
 mod clip;
@@ -13,6 +15,7 @@ pub(crate) mod csv;
 mod detect;
 mod error;
 mod expanded;
+mod extensions;
 mod grid;
 mod gzip;
 mod input;
@@ -21,7 +24,8 @@ mod life_106;
 mod macrocell;
 mod mcell;
 mod npy;
-mod numbers;
+mod points;
+mod raster;
 mod rle;
 mod scatter;
 mod seats;
@@ -30,6 +34,7 @@ mod snapshot;
 mod source;
 mod states;
 mod suffix;
+mod table_text;
 mod tables;
 mod target;
 #[cfg(test)]
@@ -37,9 +42,10 @@ mod tests;
 mod text;
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub(crate) use archive::{ZippedPattern, patterns_in_zip};
 pub(crate) use atomic::{
     Leftover, check_writable, promote, rename, replace, replace_or, resolve, sync,
 };
@@ -48,10 +54,12 @@ pub(crate) use credits::Credits;
 pub(crate) use error::Interpretations;
 pub use error::ReadError;
 pub use error::WriteError;
+pub(crate) use extensions::{READABLE_EXTENSIONS, has_readable_extension, is_zip_path};
 pub(crate) use snapshot::{Rows, Snapshot, stash};
 pub(crate) use source::read;
 pub(crate) use suffix::GridSuffix;
-use tables::{NamedInFile, TableText};
+use table_text::TableText;
+use tables::NamedInFile;
 pub(crate) use tables::{RuleName, Tables};
 pub use target::Format;
 pub(crate) use target::Target;
@@ -74,11 +82,13 @@ pub(crate) struct Document {
     pub warnings: Vec<String>,
     /// The folder that contains the file, which is searched for rule tables.
     folder: Option<PathBuf>,
-    /// The rule tables embedded in the file.
+    /// The rule tables that are embedded in the file, or are in the same archive.
     tables: Vec<TableText>,
     /// The rule name in the file, until [`Tables::complete`] resolves it. Before that, `rule` may
     /// be `None`, or may yet be overridden by an embedded table.
     named_rule: Option<NamedInFile>,
+    /// The other reading of an image.
+    inverted_image: Option<raster::InvertedImage>,
 }
 
 #[derive(Clone, Debug)]
@@ -103,6 +113,13 @@ impl Document {
         let rule = self.rule.filter(|_| matches!(self.body, Body::Pattern(_)));
         let about_golly = rule.and_then(|rule| setting::b0_warning(rule, edges, self.generation));
         self.warnings.iter().map(String::as_str).chain(about_golly)
+    }
+
+    /// Applies the one thing that a file's name decides: a `.cells` file is a pattern, although it
+    /// looks like a board if it has no comments.
+    fn named(mut self, path: &Path) -> Self {
+        self.is_board &= extensions::extension_of(path).is_none_or(|it| it != "cells");
+        self
     }
 
     /// Copies any data that is still read from the file, which may then be changed or removed.
@@ -171,6 +188,7 @@ impl From<Body> for Document {
             folder: None,
             tables: Vec::new(),
             named_rule: None,
+            inverted_image: None,
         }
     }
 }

@@ -5,7 +5,7 @@ use std::io::{BufReader, Read, Write};
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, WriteOptions, WriterBuilder};
 
 use super::input::Input;
-use super::states::States;
+use super::states::NumberStates;
 use super::text::{self, quoted};
 use super::{Document, ReadError, Saveable};
 use crate::rule::Rule;
@@ -102,15 +102,24 @@ fn read_header(input: &mut Input<'_>) -> Result<NpyHeader, ReadError> {
 }
 
 pub(crate) fn read(mut input: Input<'_>, chosen_rule: Option<Rule>) -> Result<Document, ReadError> {
-    let (budget, states) = (input.budget(), States::as_written(chosen_rule));
+    let (budget, mut states) = (input.budget(), NumberStates::new(chosen_rule));
     let header = read_header(&mut input)?;
     let (element, is_column_major) =
         (ElementType::of(header.dtype())?, header.order() == Order::Fortran);
-    let size = match *header.shape() {
+    // An axis of length one, such as a batch or a colour channel, does not affect the order.
+    let mut shape = header.shape().to_vec();
+    while let Some(axis) = shape.iter().position(|&length| length == 1).filter(|_| shape.len() > 2)
+    {
+        shape.remove(axis);
+    }
+    let size = match shape[..] {
         [0, _] | [_, 0] => return Err(ReadError::NoCells),
         [height, width] => Size::checked(width, height).map_err(|_| too_large())?,
-        ref shape => {
-            return Err(array_error(format!("must have 2 dimensions, and has {}", shape.len())));
+        _ => {
+            let shape = header.shape();
+            return Err(array_error(format!(
+                "has the shape {shape:?}, but must have 2 dimensions besides any of length 1"
+            )));
         }
     };
     let mut input = BufReader::with_capacity(1 << 16, input);
@@ -120,9 +129,9 @@ pub(crate) fn read(mut input: Input<'_>, chosen_rule: Option<Rule>) -> Result<Do
     for line in 0..lines {
         read_bytes(&mut input, length as usize * element.bytes, &mut bytes)?;
         for (number, along) in bytes.chunks_exact(element.bytes).zip(0..) {
-            pending.push(states.of_number(element.decode(number)).map_err(|why| {
+            pending.push(states.get(element.decode(number)).map_err(|why| {
                 let (row, column) = if is_column_major { (along, line) } else { (line, along) };
-                array_error(format!("is wrong at [{row}, {column}]: {why}"))
+                array_error(format!("has an invalid value at [{row}, {column}]: {why}"))
             })?);
         }
         if !is_column_major {

@@ -13,7 +13,7 @@ pub(crate) const ALPHABET: &Alphabet = &Alphabet::new("L#.");
 pub(crate) const SEAT: &Alphabet = &Alphabet::new("L#");
 const OCCUPIED: &Alphabet = &Alphabet::new("#");
 const NEAR_ENOUGH: &Alphabet = &Alphabet::new("Ll#.");
-const HINT: &str = "a seat layout has only 'L', '#' and '.'";
+const HINT: &str = "a seat layout may contain only 'L', '#' and '.'";
 
 pub(crate) fn read(lines: &mut Lines<'_>, rule: Option<Rule>) -> Result<Document, ReadError> {
     let mut layout = Layout::default();
@@ -43,7 +43,7 @@ pub(crate) fn read(lines: &mut Lines<'_>, rule: Option<Rule>) -> Result<Document
         } else if let Some(length) = word_length() {
             words_above.entry(length).or_insert_with(|| line.unexpected(at, HINT));
         }
-        lines.warn("skipped, as it is not part of the grid");
+        lines.warn("skipped, because it is not part of the grid");
     }
     layout.finish(rule)
 }

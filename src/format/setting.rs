@@ -2,11 +2,11 @@
 
 use super::credits::CreditsBuilder;
 use super::states::{StateMapping, States};
-use super::tables::{NamedInFile, RuleRef, TableText, any_table};
+use super::tables::{NamedInFile, RuleRef, any_table};
 use super::text::quoted;
-use super::{Body, Document, GridSuffix, MAX_GENERATION, ReadError};
+use super::{Body, Document, GridSuffix, MAX_GENERATION, ReadError, TableText};
 use crate::rule::Rule;
-use crate::world::{Edges, Offset, Region, WorldReader};
+use crate::world::{Edges, Offset, Region, Spec, WorldReader};
 
 /// A warning if Golly would invert a finite world's cells under a B0 rule. cellscope stores the
 /// true states, whereas Golly stores their inverse under S8 or in odd generations.
@@ -15,10 +15,24 @@ pub(crate) fn b0_warning(rule: Rule, edges: Edges, generation: u64) -> Option<&'
         rule.step_rules().is_some()
             && (!rule.has_alternating_background() || !generation.is_multiple_of(2))
     };
-    (rule.fills_empty_space() && !edges.is_endless() && is_inverted_in_golly()).then_some(
-        "under this B0 rule, Golly takes this file's live cells for dead ones and its dead cells \
-         for live ones",
-    )
+    (rule.fills_empty_space() && !edges.is_endless() && is_inverted_in_golly())
+        .then_some("under this B0 rule, Golly reads this file with live and dead cells swapped")
+}
+
+/// A warning if Golly cannot open a Larger than Life world as it is.
+pub(crate) fn larger_than_life_warning(spec: Spec) -> Option<&'static str> {
+    const GOLLY_MAX_CELLS: u64 = 1_000_000_000;
+    let Spec { rule, size, edges, .. } = spec;
+    match edges {
+        _ if !matches!(rule, Rule::Larger(_)) => None,
+        Edges::Plane => None,
+        Edges::Torus | Edges::Bounded if size.area() > GOLLY_MAX_CELLS => {
+            Some("Golly cannot open a Larger than Life grid of more than 1,000,000,000 cells")
+        }
+        Edges::Torus | Edges::Bounded => (size.width.min(size.height) < 2 * rule.range())
+            .then_some("Golly enlarges a Larger than Life grid to twice the range on each side"),
+        _ => Some("Golly cannot open a Larger than Life world with these edges"),
+    }
 }
 
 /// The text of the rule's table, unless the rule's name alone gives the same rule.
@@ -68,7 +82,7 @@ impl FileSettings {
         // Parsing a rule is slow, so a file that consists of rule lines could take minutes.
         self.rules_read += 1;
         if self.rules_read > 100 {
-            return Err(error("the file names a rule more than the limit of 100 times".to_owned()));
+            return Err(error("the file exceeds the limit of 100 rule lines".to_owned()));
         }
         let (name, grid) = GridSuffix::split_off(notation).map_err(error)?;
         self.grid = grid.filter(|grid| grid.edges != Edges::Plane);
@@ -76,6 +90,8 @@ impl FileSettings {
         self.rule = match RuleRef::of(&name) {
             _ if self.announces_table => None,
             Ok(RuleRef::Known(rule)) => Some(rule),
+            // A table may have a name that resembles a mistyped rule.
+            Err(_) if Rule::is_table_name(&name) => None,
             Err(cause) if self.chosen_rule.is_none() => return Err(error(cause.to_string())),
             Ok(RuleRef::Table(table)) => {
                 name = table;

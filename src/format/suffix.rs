@@ -67,7 +67,7 @@ impl GridSuffix {
         let [marked, other] = along.first([width, height]);
         let edges = match (kind, endless, marked.shift) {
             _ if kind != "K" && (width.is_twisted || height.is_twisted) => {
-                Err("only a Klein bottle (K) has an asterisk")?
+                Err("only a Klein bottle (K) can have an asterisk")?
             }
             _ if kind != "K" && kind != "T" && width.shift.or(height.shift).is_some() => {
                 Err("only a torus (T) or a Klein bottle (K) can be shifted")?
@@ -105,10 +105,13 @@ impl Side {
             digits => digits.parse().ok().filter(|&length| length <= Size::MAX_SIDE),
         };
         let number = number.ok_or_else(|| {
-            format!("the sides must be whole numbers from 1 to {}, or 0 for no end", Size::MAX_SIDE)
+            format!(
+                "the sides must be whole numbers from 1 to {}, or 0 for an infinite side",
+                Size::MAX_SIDE
+            )
         })?;
         let shift = (!shift.is_empty()).then(|| shift.parse::<i32>()).transpose();
-        let shift = shift.or(Err("a shift is a whole number, as in :T30+5,20"))?;
+        let shift = shift.or(Err("a shift must be a whole number, as in :T30+5,20"))?;
         Ok(Self {
             length: number,
             is_twisted: digits.is_some(),

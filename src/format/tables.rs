@@ -1,11 +1,13 @@
-//! Finds a rule table by its name: inside a pattern's file, beside it, in some folders, or built in.
+//! Finds a rule table by its name: in a pattern's file, in a folder, or built in.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use super::input::Input;
 use super::suffix::GridSuffix;
-use super::{Body, Document, ReadError, read_lines};
-use crate::rule::{MAX_TABLE_BYTES, Rule, RuleError, TableError, TableErrorKind};
+use super::{Body, Document, ReadError, TableText};
+use crate::rule::{Rule, RuleError};
 
 /// The last two are those of Golly's older files, which have no sections.
 const EXTENSIONS: [&str; 3] = ["rule", "table", "tree"];
@@ -61,53 +63,6 @@ impl FromStr for RuleName {
     }
 }
 
-/// The text of a table, with blank lines restored so that errors have the right line numbers.
-#[derive(Clone, Debug)]
-pub(crate) struct TableText {
-    name: String,
-    text: String,
-    first_line: usize,
-    last_line: usize,
-}
-
-impl TableText {
-    /// An empty table that starts at line `number` of its file.
-    pub(super) fn new(name: &str, number: usize) -> Self {
-        Self { name: name.to_owned(), text: String::new(), first_line: number, last_line: number }
-    }
-
-    pub(super) fn add_line(&mut self, number: usize, text: &str) -> Result<(), ReadError> {
-        let breaks = number - std::mem::replace(&mut self.last_line, number);
-        if self.text.len() + breaks + text.len() >= MAX_TABLE_BYTES {
-            return Err(ReadError::OnLine {
-                line: number,
-                problem: TableErrorKind::TooLong.to_string(),
-            });
-        }
-        self.text.extend(std::iter::repeat_n('\n', breaks));
-        self.text.push_str(text);
-        Ok(())
-    }
-
-    pub(super) fn bytes(&self) -> usize {
-        size_of::<Self>() + self.name.len() + self.text.len()
-    }
-
-    fn rule(&self) -> Result<Rule, ReadError> {
-        let placed = |TableError { line, cause }| ReadError::OnLine {
-            line: self.first_line + line - 1,
-            problem: cause.to_string(),
-        };
-        Rule::from_table_text(&format!("{}\n", self.text), &self.name).map_err(placed)
-    }
-
-    fn in_file(path: &Path) -> Result<Self, ReadError> {
-        let mut table = Self::new(&path.file_stem().unwrap_or_default().to_string_lossy(), 1);
-        read_lines(path, |number, text| table.add_line(number, text))?;
-        Ok(table)
-    }
-}
-
 /// The search path for rule tables, used after a pattern's own file and folder.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Tables {
@@ -117,6 +72,13 @@ pub(crate) struct Tables {
 impl Tables {
     pub(crate) fn in_folders(folders: impl IntoIterator<Item = PathBuf>) -> Self {
         Self { folders: folders.into_iter().collect() }
+    }
+
+    /// Appends `folder` to the search path.
+    pub(crate) fn add_folder(&mut self, folder: PathBuf) {
+        if !self.folders.contains(&folder) {
+            self.folders.push(folder);
+        }
     }
 
     /// The rule of this `name`, for the cells of `document` or for a soup.
@@ -139,22 +101,31 @@ impl Tables {
     /// file, so every state is accepted unless a two-state table is found outside it.
     pub(crate) fn rule_for_opening(&self, name: &RuleName, path: &Path) -> Result<Rule, ReadError> {
         let RuleRef::Table(name) = &name.reference else { return self.rule(name, None) };
-        let outside = self.outside(name, path.parent()).ok();
+        let outside = self.outside(name, folder_of(path)).ok();
         Ok(outside.filter(|rule| rule.states() == 2).unwrap_or(any_table()))
     }
 
+    /// Searches the pattern's folder, the search path and the built-in tables, in that order. The
+    /// folders above the pattern come last, so that a distant file never replaces a built-in table.
     fn outside(&self, name: &str, beside: Option<&Path>) -> Result<Rule, ReadError> {
         let folders = || beside.into_iter().chain(self.folders.iter().map(PathBuf::as_path));
-        let mut paths =
-            folders().flat_map(|folder| EXTENSIONS.map(|it| folder.join(format!("{name}.{it}"))));
-        match paths.find(|path| path.is_file()) {
-            Some(path) => read_file(&path),
-            None => name.parse().map_err(|_| {
-                let shown = |it: &Path| Path::new(".").join(it).components().collect::<PathBuf>();
-                let folders = folders().map(|it| shown(it).display().to_string());
-                ReadError::NoTable { name: name.to_owned(), folders: folders.collect() }
-            }),
+        if let Some(path) = folders().find_map(|folder| table_in(folder, name)) {
+            return read_file(&path);
         }
+        let notation = match name.parse() {
+            Ok(built_in) => return Ok(built_in),
+            Err(error) => error,
+        };
+        // Golly keeps its tables in a `Rules` folder beside its `Patterns` folder.
+        let absolute = beside.and_then(|folder| Path::new(".").join(folder).canonicalize().ok());
+        let above = absolute.iter().flat_map(|folder| folder.ancestors());
+        let mut above = above.flat_map(|it| [it.to_owned(), it.join("Rules"), it.join("rules")]);
+        if let Some(path) = above.find_map(|folder| table_in(&folder, name)) {
+            return read_file(&path);
+        }
+        let shown = |it: &Path| Path::new(".").join(it).components().collect::<PathBuf>();
+        let folders = folders().map(|it| shown(it).display().to_string()).collect();
+        Err(ReadError::NoTable { name: name.to_owned(), line: None, folders, notation })
     }
 
     /// Resolves the rule name of a newly read document, and checks its cells' states against the
@@ -162,8 +133,8 @@ impl Tables {
     pub(super) fn complete(&self, document: &mut Document) -> Result<(), ReadError> {
         let Some(NamedInFile { name, line }) = document.named_rule.take() else { return Ok(()) };
         let outside = || match self.outside(&name, document.folder.as_deref()) {
-            Err(error @ ReadError::NoTable { .. }) => {
-                Err(ReadError::OnLine { line, problem: error.to_string() })
+            Err(ReadError::NoTable { name, folders, notation, .. }) => {
+                Err(ReadError::NoTable { name, line: Some(line), folders, notation })
             }
             found => found,
         };
@@ -196,7 +167,17 @@ pub(super) fn any_table() -> Rule {
     Rule::LIFE.with_states(Rule::MAX_STATES)
 }
 
+/// The folder of the file at `path`, or of the archive that contains it.
+pub(super) fn folder_of(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|it| it.exists()).filter(|it| it.is_file())?.parent()
+}
+
+fn table_in(folder: &Path, name: &str) -> Option<PathBuf> {
+    EXTENSIONS.iter().map(|it| folder.join(format!("{name}.{it}"))).find(|path| path.is_file())
+}
+
 fn read_file(path: &Path) -> Result<Rule, ReadError> {
-    let rule = TableText::in_file(path).and_then(|table| table.rule());
-    rule.map_err(|error| ReadError::InTable { path: path.to_owned(), error: error.into() })
+    let input = File::open(path).and_then(Input::new).map_err(ReadError::from);
+    let table = input.and_then(|input| TableText::read(input, path));
+    table.map_err(|error| error.in_file(path))?.rule()
 }

@@ -97,9 +97,10 @@ impl Format {
     /// The warning to show when a world with `spec` is saved in this format.
     pub(crate) fn warning(self, spec: Spec, generation: u64) -> Option<&'static str> {
         match self {
-            _ if self.is_gollys() => setting::b0_warning(spec.rule, spec.edges, generation),
+            _ if self.is_gollys() => setting::larger_than_life_warning(spec)
+                .or_else(|| setting::b0_warning(spec.rule, spec.edges, generation)),
             Self::Seats if !spec.rule.is_seats() => {
-                Some("a .txt file does not keep the rule, and opens as a seat layout")
+                Some("a .txt file does not store the rule, and opens as a seat layout")
             }
             _ => None,
         }

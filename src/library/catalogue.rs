@@ -15,35 +15,40 @@ macro_rules! entry {
 
 /// Grouped by kind.
 pub(crate) const PATTERNS: &[Entry] = &[
-    entry!(StillLife, "Block", "block", "The smallest and commonest thing that never changes."),
+    entry!(StillLife, "Block", "block", "The most common still life, with four cells."),
     entry!(
         StillLife,
         "Beehive",
         "beehive",
         "A ring of six cells, often left behind in groups of four."
     ),
-    entry!(StillLife, "Loaf", "loaf", "A ring of seven cells that never changes."),
-    entry!(StillLife, "Boat", "boat", "The only five cells that never change."),
-    entry!(StillLife, "Tub", "tub", "Four cells at rest around an empty one."),
-    entry!(StillLife, "Pond", "pond", "Eight cells at rest, which two gliders can make."),
+    entry!(StillLife, "Loaf", "loaf", "A still life of seven cells in a ring."),
+    entry!(StillLife, "Boat", "boat", "The only still life with five cells."),
+    entry!(StillLife, "Tub", "tub", "A still life of four cells around an empty one."),
+    entry!(StillLife, "Pond", "pond", "A still life of eight cells, which two gliders can make."),
     entry!(
         StillLife,
         "Eater",
         "eater",
-        "A hook that swallows a well-aimed glider and mends itself."
+        "A still life that destroys a glider on the right lane and then recovers."
     ),
     entry!(
         Oscillator,
         "Blinker",
         "blinker",
-        "Three in a row that turn back and forth, with period 2."
+        "A line of three cells that alternates direction, with period 2."
     ),
-    entry!(Oscillator, "Toad", "toad", "Two staggered rows that pant with period 2."),
+    entry!(Oscillator, "Toad", "toad", "Two staggered rows that oscillate with period 2."),
     entry!(Oscillator, "Beacon", "beacon", "Two blocks whose inner corners flash with period 2."),
-    entry!(Oscillator, "Clock", "clock", "Six cells that tick with period 2."),
-    entry!(Oscillator, "Pulsar", "pulsar", "A large four-leaved figure with period 3."),
-    entry!(Oscillator, "Mold", "mold", "A loaf with a growth on one side, with period 4."),
-    entry!(Oscillator, "Octagon", "octagon", "A ring that folds in on itself with period 5."),
+    entry!(Oscillator, "Clock", "clock", "Six cells that oscillate with period 2."),
+    entry!(
+        Oscillator,
+        "Pulsar",
+        "pulsar",
+        "A large oscillator with fourfold symmetry and period 3."
+    ),
+    entry!(Oscillator, "Mold", "mold", "A loaf with a rotor on one side, with period 4."),
+    entry!(Oscillator, "Octagon", "octagon", "An octagonal ring that oscillates with period 5."),
     entry!(
         Oscillator,
         "Figure eight",
@@ -72,20 +77,20 @@ pub(crate) const PATTERNS: &[Entry] = &[
         Oscillator,
         "Queen bee shuttle",
         "queen-bee-shuttle",
-        "Flies between two blocks that clear away its hives, with period 30."
+        "Moves between two blocks that remove its beehives, with period 30."
     ),
     entry!(
         Oscillator,
         "Twin bees shuttle",
         "twin-bees-shuttle",
-        "A pair that flies to and fro between blocks, with period 46."
+        "Two B-heptominoes that move back and forth between blocks, with period 46."
     ),
-    entry!(Spaceship, "Glider", "glider", "The smallest traveller: c/4 diagonally, with period 4."),
+    entry!(Spaceship, "Glider", "glider", "The smallest spaceship: c/4 diagonally, with period 4."),
     entry!(
         Spaceship,
         "Lightweight spaceship",
         "lightweight-spaceship",
-        "The smallest to fly level: c/2 sideways, with period 4."
+        "The smallest orthogonal spaceship: c/2 sideways, with period 4."
     ),
     entry!(
         Spaceship,
@@ -97,7 +102,7 @@ pub(crate) const PATTERNS: &[Entry] = &[
         Spaceship,
         "Heavyweight spaceship",
         "heavyweight-spaceship",
-        "The longest of its family to fly alone: c/2 sideways, with period 4."
+        "The longest of its family that needs no escort: c/2 sideways, with period 4."
     ),
     entry!(
         Spaceship,
@@ -109,7 +114,7 @@ pub(crate) const PATTERNS: &[Entry] = &[
         Spaceship,
         "Weekender",
         "weekender",
-        "Takes two cells in seven generations: 2c/7 upwards, with period 7."
+        "Moves two cells in seven generations: 2c/7 upwards, with period 7."
     ),
     entry!(
         Spaceship,
@@ -147,13 +152,13 @@ pub(crate) const PATTERNS: &[Entry] = &[
         Methuselah,
         "B-heptomino",
         "b-heptomino",
-        "Lunges forward, and settles after 148 generations."
+        "Seven cells that move forward and settle after 148 generations."
     ),
     entry!(
         Methuselah,
         "Pi-heptomino",
         "pi-heptomino",
-        "A symmetrical burst that settles after 173 generations."
+        "A symmetrical pattern that settles after 173 generations."
     ),
     entry!(
         Methuselah,
@@ -165,6 +170,6 @@ pub(crate) const PATTERNS: &[Entry] = &[
         Methuselah,
         "Thunderbird",
         "thunderbird",
-        "Spreads its wings, and settles after 243 generations."
+        "Six cells that expand symmetrically and settle after 243 generations."
     ),
 ];

@@ -9,7 +9,7 @@ use std::fmt;
 pub(crate) use catalogue::PATTERNS;
 
 use crate::format;
-use crate::rule::Rule;
+use crate::rule::{NamedRule, Rule};
 use crate::world::Clip;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,6 +53,13 @@ impl Entry {
     pub(crate) fn clip(&self) -> Clip {
         format::clip_from_text(self.rle, Rule::LIFE).expect("the tests read every entry")
     }
+}
+
+/// The single cell that a named rule is usually started from, or `None` if it starts from a soup.
+pub(crate) fn start_for(rule: Rule) -> Option<format::Document> {
+    let letter = char::from(b'A' + NamedRule::of(rule)?.start_state? - 1);
+    let rle = format!("x = 1, y = 1, rule = {rule}\n{letter}!");
+    Some(format::read(rle.as_bytes(), None).expect("the tests read every start"))
 }
 
 /// The apgcode and common name of each object that has a name.

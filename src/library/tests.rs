@@ -1,7 +1,11 @@
 //! Runs each pattern on an endless plane, and looks for the outcome in its description.
 
+use std::collections::BTreeMap;
+
 use super::*;
+use crate::sim::NoObserver;
 use crate::words::grouped;
+use crate::{Engine, Simulation, Size, World, WorldOptions};
 
 /// The live cells as `[x, y]`, sorted.
 type Plane = Vec<[i32; 2]>;
@@ -115,4 +119,54 @@ fn a_search_looks_at_names_first_and_then_at_kinds_and_descriptions() {
     assert_eq!(names("GLIDER")[..3], ["Glider", "Gosper glider gun", "Simkin glider gun"]);
     assert_eq!(names("oscillator period 15"), ["Pentadecathlon"]);
     assert!(names("unicorn").is_empty());
+}
+
+/// The cells that are not in state 0 after a named rule has run from its usual start, with their
+/// positions relative to the first cell.
+fn run_from_start(name: &str, generations: u64) -> BTreeMap<[i64; 2], u8> {
+    const SIDE: u32 = 128;
+    let options = WorldOptions::default().with_size(Size::square(SIDE));
+    let start = World::from_document(&start_for(crate::testing::rule(name)).unwrap(), options);
+    let mut world = Simulation::new(&start.unwrap(), Engine::Cpu).unwrap();
+    world.advance_to(generations, &mut NoObserver).unwrap();
+    let clip = world.clip(Size::square(SIDE).region().into()).unwrap();
+    let cells = clip.size().region().cells().filter(|&cell| clip.state(cell) != 0);
+    let relative = |along: u32| i64::from(along) - i64::from(SIDE / 2);
+    cells.map(|cell| ([cell.x, cell.y].map(relative), clip.state(cell))).collect()
+}
+
+#[test]
+fn wolfram_rules_draw_the_rows_of_their_boolean_formulas() {
+    let rule_30: fn([bool; 3]) -> bool = |[left, centre, right]| left ^ (centre | right);
+    let rule_110 = |[left, centre, right]: [bool; 3]| (centre | right) & !(left & centre & right);
+    for (name, formula) in [("rule-30", rule_30), ("rule-110", rule_110)] {
+        let mut expected = BTreeMap::from([([0, 0], 1)]);
+        for (y, x) in (1..=50).flat_map(|y| (-y..=y).map(move |x| (y, x))) {
+            if formula([x - 1, x, x + 1].map(|x| expected.contains_key(&[x, y - 1]))) {
+                expected.insert([x, y], 1);
+            }
+        }
+        assert_eq!(run_from_start(name, 50), expected, "{name}");
+    }
+}
+
+#[test]
+fn langton_s_ant_walks_as_its_definition_says() {
+    // This is long enough for the highway to have started.
+    const STEPS: u64 = 10_500;
+    const DIRECTIONS: [[i64; 2]; 4] = [[0, -1], [1, 0], [0, 1], [-1, 0]];
+    let (mut cells, mut at, mut heading) = (BTreeMap::new(), [0, 0], 0);
+    for _ in 0..STEPS {
+        if cells.remove(&at).is_some() {
+            heading = (heading + 3) % 4;
+        } else {
+            heading = (heading + 1) % 4;
+            cells.insert(at, 1);
+        }
+        at = [0, 1].map(|axis| at[axis] + DIRECTIONS[heading][axis]);
+    }
+    let ant = if cells.contains_key(&at) { 6 } else { 2 } + heading as u8;
+    cells.insert(at, ant);
+    assert_eq!(run_from_start("langtons-ant", STEPS), cells);
+    assert!(start_for(Rule::LIFE).is_none());
 }

@@ -12,6 +12,7 @@ mod parse;
 #[cfg(test)]
 mod tests;
 mod variation;
+mod wolfram;
 
 use std::fmt;
 
@@ -104,6 +105,11 @@ impl Rule {
         Table::read(text, fallback_name).map(Self::Table)
     }
 
+    /// Whether a rule table could have this name.
+    pub(crate) fn is_table_name(name: &str) -> bool {
+        Table::is_name(name)
+    }
+
     /// A rule table as a whole `.rule` file, which reads back as the same rule.
     pub fn table_text(self) -> Option<&'static str> {
         match self {
@@ -163,7 +169,7 @@ impl Rule {
 
     /// As [`Self::block`], but panics if the rule has another form.
     pub(crate) fn table(self) -> LifeLike {
-        self.block().unwrap_or_else(|| panic!("{self} is no table of the 3x3 block"))
+        self.block().unwrap_or_else(|| panic!("{self} is not a table of the 3x3 block"))
     }
 
     /// The same births and survivals with this many states. Families without dying states stay as

@@ -18,15 +18,17 @@ pub enum RuleError {
     Unknown(String),
     #[error("unexpected {0:?} among the neighbour counts; the form is B36/S23")]
     Unexpected(char),
-    #[error("a rule needs one birth half and one survival half, as in B36/S23")]
+    #[error("a rule needs one birth part and one survival part, as in B36/S23")]
     Halves,
-    #[error("a cell has only {most} neighbours here, so the count {count} cannot occur")]
+    #[error(
+        "a cell has only {most} neighbours in this neighbourhood, so the count {count} cannot occur"
+    )]
     CountTooHigh { count: u32, most: u32 },
     #[error("dsro takes four whole numbers, as in dsro:2,3,3,3")]
     FourNumbers,
-    #[error("the seat tolerance must be from 0 to 9 (at 9 nobody leaves), not {0:?}")]
+    #[error("the seat tolerance must be from 0 to 9 (at 9 a seat never empties), not {0:?}")]
     Tolerance(String),
-    #[error("the count {count} has no shape {letter:?}; {}", match hensel::letters_for(*count) {
+    #[error("the count {count} has no Hensel letter {letter:?}; {}", match hensel::letters_for(*count) {
         letters if letters.is_empty() => "it takes no letters".to_owned(),
         letters => format!("its letters are {letters}"),
     })]
@@ -37,10 +39,10 @@ pub enum RuleError {
     States(String),
     #[error(
         "MAP takes 86 base64 characters (22 for a hexagonal rule, 6 for von Neumann), \
-         and then perhaps /states; this has {0}"
+         optionally followed by /states; this has {0}"
     )]
     MapLength(usize),
-    #[error("unexpected {0:?} in a MAP, which has only letters, digits, + and /")]
+    #[error("unexpected {0:?} in a MAP rule, which may contain only letters, digits, + and /")]
     MapDigit(char),
     /// The name could be that of a rule table, which the caller may look for in files.
     #[error(
@@ -48,13 +50,15 @@ pub enum RuleError {
          or seats, or the form B36/S23"
     )]
     NoTable(String),
+    #[error("W{0} would fill the empty plane; Wolfram rules must be even numbers from W0 to W254")]
+    OddWolfram(u8),
     #[error("{0} rules are not supported")]
     UnsupportedFamily(&'static str),
     #[error(transparent)]
     Larger(#[from] LargerError),
-    #[error("{0} goes after a two-state rule of the 3x3 block, as in B36/S23{0}")]
+    #[error("{0} must follow a two-state rule of range 1, as in B36/S23{0}")]
     Base(Suffix),
-    #[error("the world's size and edges are set apart from the rule; leave out {0:?}")]
+    #[error("the world's size and edges are set separately from the rule; remove {0:?}")]
     Topology(String),
 }
 
@@ -89,6 +93,8 @@ impl FromStr for Rule {
             let is_meant = text.starts_with("MAP");
             map(&text[3..])
                 .map_err(|error| if is_meant { error } else { missing_table_or(error, text) })
+        } else if let Some(number) = wolfram_number(&lower) {
+            (number % 2 == 0).then(|| Self::wolfram(number)).ok_or(RuleError::OddWolfram(number))
         } else if let Some(family) = unsupported_family(&lower) {
             Err(RuleError::UnsupportedFamily(family))
         } else if LargerParts::matches_notation(text) {
@@ -114,16 +120,21 @@ impl LargerParts {
     }
 }
 
-/// Returns `NoTable` if `text` looks like a table name, such as `B3S23-marked`, and `error` if it
-/// looks like a mistyped rule. A name has at least two letters other than B, S, V, H and G.
+/// Returns `NoTable` if `text` looks like a table name, such as `B3S23-marked` or `3n+1`, and `error`
+/// if it looks like a mistyped rule. A name has at least two letters other than B, S, V, H and G, or
+/// has one such letter and is not divided into birth and survival conditions.
 fn missing_table_or(error: RuleError, text: &str) -> RuleError {
     let stem = split_suffix(text).map_or(text, |(base, _)| base).to_ascii_lowercase();
     let letters = stem.chars().filter(|&c| c.is_alphabetic() && !"bsvhg".contains(c));
-    if Table::is_name(text) && letters.count() >= 2 {
+    if Table::is_name(text) && letters.count() >= if error == RuleError::Halves { 1 } else { 2 } {
         RuleError::NoTable(text.to_owned())
     } else {
         error
     }
+}
+
+fn wolfram_number(text: &str) -> Option<u8> {
+    text.strip_prefix('w').filter(|digits| !digits.starts_with('+'))?.parse().ok()
 }
 
 fn split_suffix(text: &str) -> Option<(&str, Suffix)> {
@@ -200,8 +211,6 @@ fn unsupported_family(text: &str) -> Option<&'static str> {
             .any(ends_counts)
     {
         Some("triangular")
-    } else if text.strip_prefix('w').is_some_and(|number| number.parse::<u8>().is_ok()) {
-        Some("one-dimensional Wolfram")
     } else {
         let has_shapes = looks_life_like(text) && text.contains(['o', 'm', 'p']);
         (has_shapes && text.ends_with('h')).then_some("isotropic hexagonal")

@@ -72,15 +72,15 @@ fn mistakes_are_named() {
         ("B9/S23", "count 9"),
         ("B5/S2V", "only 4 neighbours"),
         ("B7/S2H", "only 6 neighbours"),
-        ("3", "one birth half"),
+        ("3", "one birth part"),
         ("B45/S34L", "triangular"),
-        ("345/2/4Investigator", "Investigator goes after a two-state rule"),
-        ("B3/S23SuperHistory", "History goes after"),
-        ("History", "History goes after"),
+        ("345/2/4Investigator", "Investigator must follow a two-state rule"),
+        ("B3/S23SuperHistory", "History must follow"),
+        ("History", "History must follow"),
         ("B9/S23History", "count 9"),
         ("3D5..7/6", "three-dimensional"),
         ("M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15", "Margolus"),
-        ("B3/B2", "one birth half"),
+        ("B3/B2", "one birth part"),
         ("B3/S2x", "'x'"),
         ("dsro:2,3,3", "four whole numbers"),
         ("dsro:2,3,3,99", "count 99"),
@@ -100,7 +100,7 @@ fn mistakes_are_named() {
         ("../Perrier", "unknown rule \"../Perrier\"; try"),
         ("B9S23", "count 9"),
         ("B2o/S2m34H", "isotropic hexagonal"),
-        ("W110", "Wolfram"),
+        ("W111", "must be even"),
     ] {
         let message = text.parse::<Rule>().unwrap_err().to_string();
         assert!(message.contains(expected), "{text}: {message}");
@@ -109,9 +109,10 @@ fn mistakes_are_named() {
 
 #[test]
 fn any_other_name_is_left_to_be_sought_as_a_table() {
-    for name in "Codd Langtons-Loops B3S23-marked 3Cycle 2state-rule Maple-Leaf StarWarsHistory \
+    for name in
+        "3n+1 Codd Langtons-Loops B3S23-marked 3Cycle 2state-rule Maple-Leaf StarWarsHistory \
                  LeafSuper BBM-Margolus-emulated Turmite_180121020081"
-        .split(' ')
+            .split(' ')
     {
         assert_eq!(name.parse::<Rule>(), Err(RuleError::NoTable(name.to_owned())));
     }

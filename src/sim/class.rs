@@ -1,4 +1,11 @@
 //! Classifies rules by the behaviour of their soups.
+//!
+//! A class should describe a large world, although it is measured in smaller ones. A small torus
+//! misleads in three ways, which the constants here allow for:
+//!
+//! - Activity that spaceships sustain, as in Brian's Brain, dies out or becomes periodic.
+//! - A sparse soup may lack the rare seed from which the rule explodes, as in 34 Life.
+//! - If its side is a power of two, the copies that a replicator makes cancel each other.
 
 use std::fmt;
 
@@ -7,11 +14,12 @@ use crate::rule::Rule;
 use crate::world::{Density, Size};
 
 /// The density of the soups that show whether a rule explodes.
-const SPARSE: f64 = 0.06;
+const SPARSE: f64 = 0.08;
 /// A sparse soup has exploded if it ends this many times as dense.
 const EXPLOSIVE_GROWTH: f32 = 2.0;
 /// A soup that has not repeated is restless if more than this fraction of its cells still change.
-const RESTLESS_ACTIVITY: f64 = 0.04;
+/// In a large world the fraction is 1.5% under Day & Night and 5% under Star Wars.
+const RESTLESS_ACTIVITY: f64 = 0.03;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Class {
@@ -45,6 +53,14 @@ pub(crate) struct Trial {
 }
 
 impl Trial {
+    /// The soups that classify one rule as a large world would, when its soups have the density
+    /// `dense`. A History or Super rule is classified as its base rule, because the cells that it
+    /// marks are not alive.
+    pub(crate) fn thorough(rule: Rule, dense: Density) -> Sweep {
+        let rules = List::one(rule.with_suffix(None).unwrap_or(rule));
+        Self { side: 250, generations: 2000, dense }.sweep(rules, List::seeds(0, 2))
+    }
+
     /// Each rule's dense soups come first, and then as many sparse ones.
     pub(crate) fn sweep(self, rules: List<Rule>, seeds: List<u64>) -> Sweep {
         Sweep {
@@ -68,7 +84,7 @@ pub(crate) struct Outcomes {
     /// Sums over the dense soups.
     density: f32,
     activity: f32,
-    /// The sum of the sparse soups' final densities.
+    /// The highest final density of a sparse soup. In a large world, one explosion spreads everywhere.
     sparse_density: f32,
 }
 
@@ -91,7 +107,10 @@ impl Outcomes {
             restless: dense.iter().filter(is_restless).count() as u16,
             density: sum(dense, Quantity::Density),
             activity: sum(dense, Quantity::Activity),
-            sparse_density: sum(sparse, Quantity::Density),
+            sparse_density: sparse
+                .iter()
+                .map(|row| Quantity::Density.of(row) as f32)
+                .fold(0.0, f32::max),
         }
     }
 
@@ -101,7 +120,7 @@ impl Outcomes {
         self.restless += more.restless;
         self.density += more.density;
         self.activity += more.activity;
-        self.sparse_density += more.sparse_density;
+        self.sparse_density = self.sparse_density.max(more.sparse_density);
     }
 
     /// The mean fraction of cells that are alive at the end of a dense soup.
@@ -116,12 +135,41 @@ impl Outcomes {
 
     /// `None` until a soup has been run.
     pub(crate) fn class(self) -> Option<Class> {
-        let growth = self.sparse_density / f32::from(self.soups) / SPARSE as f32;
+        let growth = self.sparse_density / SPARSE as f32;
         (self.soups > 0).then_some(match () {
             () if growth > EXPLOSIVE_GROWTH => Class::Explodes,
             () if 2 * self.restless > self.soups => Class::Chaotic,
             () if 2 * self.empty > self.soups => Class::Dies,
             () => Class::Settles,
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rule::NamedRule;
+    use crate::{CancelToken, Engine};
+
+    /// The expected classes are those of 1024x1024 worlds after 3,000 generations. These are the
+    /// named rules that a 64x64 torus misclassifies, and those nearest to the thresholds.
+    #[test]
+    fn named_rules_have_the_class_of_a_large_world() {
+        for (names, expected) in [
+            ("brians-brain star-wars walled-cities", Class::Chaotic),
+            ("34-life replicator fireworks sticks", Class::Explodes),
+            ("life-history day-and-night hex-life", Class::Settles),
+        ] {
+            for rule in names.split(' ').map(crate::testing::rule) {
+                let density = Density::new(NamedRule::of(rule).unwrap().density).unwrap();
+                let mut rows = Vec::new();
+                let keep = |row| {
+                    rows.push(row);
+                    Ok(())
+                };
+                Trial::thorough(rule, density).run(Engine::Cpu, &CancelToken::new(), keep).unwrap();
+                assert_eq!(Outcomes::of(&rows).class(), Some(expected), "{rule}: {rows:?}");
+            }
+        }
     }
 }

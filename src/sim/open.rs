@@ -23,8 +23,12 @@ impl World {
         Ok(Self::soup_with(options.with_rule(rule).with_size(size.validated()?)))
     }
 
-    /// Opens a pattern, a seat layout, a `.npy` array or a `.world` snapshot, gzipped or not. The
-    /// format is detected from the contents. A rule table may be in the file, beside it or built in.
+    /// Opens a pattern, a board, a seat layout, an image, a `.npy` array or a `.world` snapshot, which
+    /// may be gzipped or in a zip archive. The format is detected from the contents. A path such as
+    /// `all.zip/glider.rle` selects one file of an archive.
+    ///
+    /// A rule table may be in the file or its archive, beside it, built in, in a parent folder, or
+    /// in a `Rules` folder within one of those folders.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::open_with(path, WorldOptions::default())
     }
@@ -53,7 +57,7 @@ impl TryFrom<f64> for Density {
     type Error = Error;
 
     fn try_from(fraction: f64) -> Result<Self> {
-        let message = || format!("a density is from 0 to 1, and {fraction} is not");
+        let message = || format!("the density must be from 0 to 1, not {fraction}");
         Self::new(fraction).ok_or_else(|| Error::InvalidArgument(message()))
     }
 }

@@ -68,6 +68,41 @@ fn every_form_of_file_gives_golly_s_result() {
 }
 
 #[test]
+fn every_form_that_people_post_gives_its_result() {
+    let cases = std::fs::read(in_project("tests/data/posts/cases.json")).unwrap();
+    let cases: Vec<Value> = serde_json::from_slice(&cases).unwrap();
+    assert!(cases.len() >= 13);
+    for case in cases {
+        let (file, expected) = (case["file"].as_str().unwrap(), &case["expect"]);
+        let folder = Folder::with(&format!("tests/data/posts/{file}"));
+        std::fs::copy(in_project("tests/data/posts/5n+2.rule"), folder.path("5n+2.rule")).unwrap();
+        let arguments = case["args"].as_str().unwrap();
+        let outcome = folder.cellscope(&format!("run {file} {arguments} --engine cpu --json"));
+        assert_eq!(outcome.json()["population"], expected["population"], "{file} {arguments}");
+        assert!(outcome.stderr.contains(expected["warning"].as_str().unwrap_or("")), "{file}");
+    }
+}
+
+#[test]
+fn an_image_is_a_torus_of_its_own_size_and_can_be_inverted() {
+    let folder = Folder::with("inputs/acorn.rle");
+    folder.write("board.pbm", "P1 3 2\n0 1 0\n1 0 0\n");
+    for (option, population, notice) in [("", 2, "dark pixels"), ("--invert", 4, "light pixels")] {
+        let outcome =
+            folder.cellscope(&format!("run board.pbm {option} --steps 0 --engine cpu --json"));
+        let report = outcome.json();
+        assert!(report["width"] == 3 && report["height"] == 2 && report["edges"] == "torus");
+        assert_eq!(report["population"], population);
+        assert!(
+            outcome.stderr.contains(&format!("{notice} are read as live")),
+            "{}",
+            outcome.stderr
+        );
+    }
+    folder.cellscope("run acorn.rle --invert --steps 0").assert_refused(2, &["only to an image"]);
+}
+
+#[test]
 fn the_inputs_do_what_they_say() {
     let run = |file: &str, arguments: &str| {
         Folder::with(&format!("inputs/{file}")).run(&format!("{file} {arguments}"))
@@ -83,5 +118,7 @@ fn the_inputs_do_what_they_say() {
     assert_eq!(run("glider.cells", "--size 128 --until-stable")["stable"]["period"], 4 * 128);
     assert_eq!(run("gosper-gun.rle", "--steps 300")["population"], 36 + 10 * 5);
     assert_eq!(run("r-pentomino.rle", "--steps 1103")["population"], 116);
+    assert_eq!(run("rule-30.rle", "--steps 12 --engine cpu")["population"], 99);
+    assert_eq!(run("langtons-ant.rle", "--steps 3 --engine cpu")["population"], 4);
     assert_eq!(run("acorn.rle", "--steps 5206")["population"], 633);
 }

@@ -10,7 +10,7 @@ fn wrong_usage_exits_with_2() {
         ("run --steps 1 --until-stable", "cannot be used with"),
         ("run --steps 1 --max-steps 5", "cannot be used with"),
         ("run --steps -1", "--steps"),
-        ("run --steps 18446744073709551615", "cannot go past"),
+        ("run --steps 18446744073709551615", "cannot exceed"),
         ("run --steps 1 --rule B9/S23", "count 9"),
         ("run --steps 1 --rule lief", "unknown rule"),
         ("run --steps 1 --size 0x5", "from 1 to 16777216"),

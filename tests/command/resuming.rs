@@ -48,6 +48,31 @@ fn a_killed_sweep_keeps_its_rows_and_refuses_a_different_one() {
 }
 
 #[test]
+fn a_resumed_sweep_that_is_interrupted_early_keeps_the_earlier_census() {
+    let folder = Folder::new();
+    let sweep =
+        "sweep --size 32 --steps 20 --seed 1..9999999999 --engine cpu --threads 1 -o rows.csv";
+    // Without a census, these rows take far less time than counting their objects does.
+    let first = Running(folder.command(sweep).stdout(Stdio::null()).spawn().unwrap());
+    let length = || folder.path("rows.csv.partial").metadata().map_or(0, |it| it.len());
+    wait_until("rows are written", || length() > 1 << 20);
+    drop(first);
+
+    folder.write("census.csv", "earlier");
+    let mut command = folder.command(&format!("{sweep} --census census.csv"));
+    let mut resumed =
+        Running(command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap());
+    let mut messages = BufReader::new(resumed.0.stderr.take().unwrap()).lines().map(Result::unwrap);
+    assert!(messages.any(|line| line.starts_with("resuming after")));
+    // The pause lets it count some worlds, without which it would have no census to write.
+    std::thread::sleep(std::time::Duration::from_millis(500));
+    let id = resumed.0.id().to_string();
+    assert!(std::process::Command::new("kill").args(["-INT", &id]).status().unwrap().success());
+    assert_eq!(resumed.0.wait().unwrap().code(), Some(130));
+    assert_eq!(folder.read("census.csv"), "earlier");
+}
+
+#[test]
 fn a_sweep_goes_on_after_a_full_disk() {
     let rules = "--rule life --rule R1,C0,S2-3,B3 --size 8,9";
     for lists in ["--until-stable", "--steps 9 --edges plane", "--until-stable --top 150"] {

@@ -45,7 +45,7 @@ fn the_report_has_its_keys_and_defaults() {
 fn the_text_report_gives_the_verdict_in_words() {
     let outcome = Folder::with("inputs/seats-example.txt")
         .cellscope("run seats-example.txt --until-stable --check");
-    let hint = "hint: that is the puzzle's part 1; --rule seats-visible gives part 2, and --compare \
+    let hint = "hint: this result is part 1 of the puzzle; --rule seats-visible gives part 2, and --compare \
                 seats-visible gives both\n";
     assert_eq!((outcome.status, outcome.stderr.as_str()), (Some(0), hint));
     for words in
@@ -215,7 +215,7 @@ fn a_search_on_the_cpu_and_on_the_gpu_agree_about_a_large_layout() {
 fn info_lists_adapters_and_what_they_hold() {
     let outcome = Folder::new().cellscope("info");
     assert_eq!(outcome.status, Some(0));
-    for words in ["adapter", "texels a side", "largest world", "SIMD level"] {
+    for words in ["adapter", "texels per side", "largest world", "SIMD level"] {
         assert!(outcome.stdout.contains(words), "{}", outcome.stdout);
     }
 }

@@ -76,6 +76,8 @@ fn sets_of_rules_are_spelt_out() {
         rows.iter().map(|row| row["rule"].as_str().unwrap().to_owned()).collect::<Vec<_>>()
     };
     assert_eq!(rules("@rules.txt"), ["B36/S23", "B3/S23"]);
+    folder.write("classic.txt", "# Two rules.\rhighlife\rW30\r");
+    assert_eq!(rules("@classic.txt"), ["B36/S23", "W30"]);
     let near = rules("near:life");
     assert!(near.len() == 18 && near.contains(&"B36/S23".to_owned()), "{near:?}");
     assert!(rules("named").contains(&"seats-visible:5".to_owned()));
@@ -142,17 +144,17 @@ fn mistakes_are_refused_before_any_work() {
         ("--seed 5..1", 2, &["--seed", "empty"][..]),
         ("--density 0.9..0.1:0.1", 2, &["--density", "empty"]),
         ("--density 0.1..0.9", 2, &["needs a step"]),
-        ("--density 0.1..0.9:0", 2, &["more than 0"]),
+        ("--density 0.1..0.9:0", 2, &["greater than 0"]),
         ("--density 0.1,7", 2, &["at '7'", "from 0 to 1"]),
         ("--size 8,,9", 2, &["--size", "at ''"]),
-        ("--size 4x2..8x2", 2, &["squares"]),
+        ("--size 4x2..8x2", 2, &["square worlds"]),
         ("--seed 0..18446744073709551615", 2, &["too many worlds"]),
         ("--rules life-like --seed 1..100000000000000", 2, &["too many worlds"]),
         ("--rules life", 2, &["life-like", "--rule "]),
         ("--rules @bad.txt", 1, &["bad.txt", "line 2"]),
         ("--rules @empty.txt", 1, &["empty.txt", "no rule"]),
         ("--rules @missing.txt", 1, &["missing.txt"]),
-        ("--rules @good.txt --output good.txt", 2, &["good.txt", "twice"]),
+        ("--rules @good.txt --output good.txt", 2, &["good.txt", "two purposes"]),
         ("--rule 23/03/3 --edges plane", 2, &["--edges plane", "B0"]),
         ("--top 3 --by period", 2, &["--until-stable"]),
         ("--chart chart.gif", 2, &[".svg"]),

@@ -13,11 +13,7 @@ use crate::world::{Density, Size};
 
 pub(crate) const THUMBNAIL_SIZE: Size = Size::new(88, 52);
 
-/// The `TRIAL_` constants describe the soups that classify a rule. The `CENSUS_` constants describe
-/// the soup that is searched for spaceships.
-pub(crate) const TRIAL_SIDE: u32 = 64;
-pub(crate) const TRIAL_SEEDS: u64 = 16;
-pub(crate) const TRIAL_GENERATIONS: u64 = 3000;
+/// The `CENSUS_` constants describe the soup that is searched for spaceships.
 pub(crate) const CENSUS_SIDE: u32 = 512;
 pub(crate) const CENSUS_GENERATIONS: [u64; 3] = [20, 100, 500];
 

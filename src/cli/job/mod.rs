@@ -66,7 +66,7 @@ impl<'a> RunJob<'a> {
                 world.generation
             )))?;
         } else if last_generation > MAX_GENERATION {
-            Err(UsageError(format!("a run cannot go past generation {MAX_GENERATION}")))?;
+            Err(UsageError(format!("a run cannot exceed generation {MAX_GENERATION}")))?;
         }
 
         let mut job = Self {
@@ -94,7 +94,7 @@ impl<'a> RunJob<'a> {
         if let Some(path) = &arguments.checkpoint {
             if Format::of(path).is_ok_and(|format| format != Format::Snapshot) {
                 Err(UsageError(format!(
-                    "--checkpoint {}: a checkpoint is a .world snapshot",
+                    "--checkpoint {}: a checkpoint must be a .world snapshot",
                     path.display()
                 )))?;
             }
@@ -110,7 +110,10 @@ impl<'a> RunJob<'a> {
         if let Some(Destination::File(path)) = job.statistics {
             let others = [&arguments.world.file, &arguments.output, &arguments.checkpoint];
             if others.into_iter().flatten().any(|other| is_same_file(other, path)) {
-                Err(UsageError(format!("--stats {} would overwrite a world", path.display())))?;
+                Err(UsageError(format!(
+                    "--stats {} would overwrite a world file",
+                    path.display()
+                )))?;
             }
             format::csv::check_target(path).with_context(|| cannot_write(path))?;
         }
@@ -242,7 +245,7 @@ impl<'a> RunJob<'a> {
     pub(crate) fn explain(&self, status: Status, report: &Report) {
         match status {
             Status::NotStable => eprint(format_args!(
-                "{}; --max-steps looks further",
+                "{}; raise --max-steps to search further",
                 report.stability().unwrap_or_default()
             )),
             Status::Interrupted => {

@@ -40,7 +40,10 @@ impl<'a> Output<'a> {
             (None, Destination::StandardOutput) => OutputFormat::World(Format::Rle),
             _ if Container::of(path) == Some(Container::Png) => OutputFormat::Picture,
             _ => OutputFormat::World(Format::of(path).map_err(|error| {
-                UsageError(format!("--output {}: {error}, or --format names one", path.display()))
+                UsageError(format!(
+                    "--output {}: {error}, unless --format is given",
+                    path.display()
+                ))
             })?),
         };
         let output = Self { destination, format };
@@ -54,7 +57,8 @@ impl<'a> Output<'a> {
             }
             Destination::StandardOutput if !is_text && io::stdout().is_terminal() => {
                 Err(UsageError(
-                    "that --format is not text, so send it to a file or a pipe".to_owned(),
+                    "this --format is binary, so redirect standard output to a file or a pipe"
+                        .to_owned(),
                 ))?;
             }
             Destination::StandardOutput => {}

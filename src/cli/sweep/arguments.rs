@@ -19,71 +19,74 @@ use crate::world::{Density, Edges, Size, Soup};
 #[derive(Debug, Args)]
 #[command(group = ArgGroup::new("length").required(true))]
 pub(crate) struct SweepArguments {
-    /// A rule, written as for `run`; may be repeated [default: life]
+    /// A rule, in any form that `run` accepts; may be repeated [default: life]
     #[arg(long, help_heading = "Worlds")]
     rule: Vec<RuleName>,
-    /// A set of rules: life-like (all 262,144), named, near:RULE (differing in one birth or
-    /// survival condition), or @FILE with one rule on each line
+    /// A set of rules: life-like (all 262,144), named (the presets), near:RULE (those that differ
+    /// from RULE in one birth or survival condition), or @FILE (one rule per line)
     #[arg(long, value_name = "SET", help_heading = "Worlds")]
     rules: Vec<RuleSet>,
-    /// Sizes, as in 16,32x8 or 16..64:16 [default: 4096]
+    /// World sizes, as a list (16,32x8) or a range with a step (16..64:16) [default: 4096]
     #[arg(long, value_name = "LIST", allow_hyphen_values = true, help_heading = "Worlds")]
     size: Vec<List<Size>>,
-    /// Densities, as in 0.1,0.2 or 0.05..0.95:0.05 [default: 0.2; 0.7 for seat rules]
+    /// Soup densities, as a list (0.1,0.2) or a range with a step (0.05..0.95:0.05) [default: 0.2;
+    /// 0.7 for seat rules]
     #[arg(long, value_name = "LIST", allow_hyphen_values = true, help_heading = "Worlds")]
     density: Vec<List<Density>>,
-    /// Seeds, as in 1,5 or 1..20 [default: 42]
+    /// Random seeds, as a list (1,5) or a range (1..20) [default: 42]
     #[arg(long, value_name = "LIST", allow_hyphen_values = true, help_heading = "Worlds")]
     seed: Vec<List<u64>>,
-    /// What lies beyond the edges, as for `run` [default: bounded for seat rules, else torus]
+    /// The worlds' topology, as for `run` [default: bounded for seat rules, otherwise torus]
     #[arg(long, help_heading = "Worlds")]
     edges: Option<Edges>,
     #[command(flatten)]
     tables: TableArguments,
 
-    /// Advance each world N generations
+    /// Run each world for N generations
     #[arg(
         long,
         value_name = "N",
         group = "length",
         allow_negative_numbers = true,
-        help_heading = "How far"
+        help_heading = "Run length"
     )]
     steps: Option<u64>,
-    /// Stop each world at its first stable generation
-    #[arg(long, group = "length", help_heading = "How far")]
+    /// Run each world until its first stable generation
+    #[arg(long, group = "length", help_heading = "Run length")]
     until_stable: bool,
-    /// Give up on a world that is not stable after N generations
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_STEPS, conflicts_with = "steps", allow_negative_numbers = true, help_heading = "How far")]
+    /// With --until-stable, stop a world after N generations even if it is not stable
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_STEPS, conflicts_with = "steps", allow_negative_numbers = true, help_heading = "Run length")]
     max_steps: u64,
 
     #[command(flatten)]
     pub hardware: EngineArguments,
 
-    /// Write a row for each world; - is standard output. Until the sweep ends, the rows are in
-    /// FILE.csv.partial, and repeating the command resumes from there
+    /// Write one CSV row per world; use - for standard output. The rows go to FILE.csv.partial
+    /// until the sweep ends, and repeating the command resumes from that file
     #[arg(long, short, value_name = "FILE.csv", help_heading = "Results")]
     pub output: Option<PathBuf>,
     /// Discard the rows of an unfinished sweep, and start again
     #[arg(long, requires = "output", help_heading = "Results")]
     pub overwrite: bool,
-    /// Count the objects that every world ends with, and write a row for each kind and rule
+    /// Count the objects in each final world, and write the totals as CSV, with one row per rule
+    /// and kind of object
     #[arg(long, value_name = "FILE.csv", help_heading = "Results")]
     pub census: Option<PathBuf>,
 
-    /// Keep only the N highest rows
+    /// Keep only the N highest-ranked rows (see --by)
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..), allow_negative_numbers = true, help_heading = "Results")]
     pub top: Option<u64>,
-    /// What --top ranks by [default: lifespan with --until-stable, else population]
+    /// The quantity that --top ranks by [default: lifespan with --until-stable, otherwise
+    /// population]
     #[arg(long, value_enum, requires = "top", help_heading = "Results")]
     by: Option<Ranking>,
-    /// Plot the outcome against the parameters that vary
+    /// Plot the results against the parameters that vary
     #[arg(long, value_name = "FILE.png|svg", help_heading = "Results")]
     pub chart: Option<PathBuf>,
-    /// What --chart draws [default: lifespan with --until-stable, else density]
+    /// The quantity that --chart plots [default: lifespan with --until-stable, otherwise density]
     #[arg(long, value_enum, value_name = "WHAT", requires = "chart", help_heading = "Results")]
     plot: Option<PlotChoice>,
-    /// Print one JSON object, with the rows, instead of text
+    /// Print a JSON object that includes the rows, instead of text
     #[arg(long, help_heading = "Results")]
     pub json: bool,
 }
@@ -96,7 +99,7 @@ enum PlotChoice {
     Activity,
     /// The first stable generation
     Lifespan,
-    /// The fraction of worlds that did not come to rest
+    /// The fraction of worlds that are still changing at the end
     Restless,
 }
 
@@ -120,11 +123,13 @@ impl FromStr for RuleSet {
                 let centre = centre.parse::<Rule>().map_err(|error| error.to_string())?;
                 let near = centre.one_toggle_away();
                 if near.is_empty() {
-                    Err(format!("{centre} has no births and survivals to toggle"))?;
+                    Err(format!("{centre} has no birth or survival conditions to toggle"))?;
                 }
                 near.into_iter().collect()
             }
-            _ => Err("a set is life-like, named, near:RULE or @FILE; --rule takes a single rule")?,
+            _ => {
+                Err("expected life-like, named, near:RULE or @FILE; use --rule for a single rule")?
+            }
         }))
     }
 }
@@ -135,7 +140,10 @@ fn read_rules(path: &Path, tables: &Tables) -> anyhow::Result<List<Rule>> {
     format::read_lines(path, |number, text| {
         if !text.starts_with('#') {
             let rule = text.parse().map_err(anyhow::Error::msg).and_then(|name: RuleName| {
-                anyhow::ensure!(name.grid.is_none(), "a sweep's grid is set by --size and --edges");
+                anyhow::ensure!(
+                    name.grid.is_none(),
+                    "a rule in a list cannot have a grid suffix; use --size and --edges"
+                );
                 Ok(tables.rule(&name, None)?)
             });
             rules.push(rule.with_context(|| format!("line {number}"))?);

@@ -41,7 +41,7 @@ pub(crate) fn run(arguments: &SweepArguments) -> anyhow::Result<Status> {
         UsageError(format!("this sweep has too many worlds; the limit is {max}"))
     })?;
     if sweep.length.limit() > MAX_GENERATION && !sweep.length.seeks_repeat() {
-        Err(UsageError(format!("--steps cannot go past generation {MAX_GENERATION}")))?;
+        Err(UsageError(format!("--steps cannot exceed generation {MAX_GENERATION}")))?;
     }
     for rule in sweep.rules.ends() {
         let refused = |error| UsageError(format!("--edges plane under {rule}: {error}"));
@@ -136,7 +136,7 @@ fn run_all(
 ) -> SweepOutcome {
     let resumed = results.worlds();
     if resumed > 0 {
-        let again = if census.is_some() { ", which the census must run again" } else { "" };
+        let again = if census.is_some() { ", which are run again for the census" } else { "" };
         eprint(format_args!("resuming after {} finished worlds{again}", words::grouped(resumed)));
     }
     let mut next = if census.is_some() { 0 } else { resumed };
@@ -167,7 +167,7 @@ fn run_all(
 fn check_destinations(arguments: &SweepArguments, file: Option<&Path>) -> anyhow::Result<()> {
     let mut paths_in_use: Vec<_> = arguments.rule_files().flat_map(format::resolve).collect();
     if arguments.census.as_deref() == Some(Path::new("-")) {
-        Err(UsageError("--census takes a file".to_owned()))?;
+        Err(UsageError("--census needs a file name".to_owned()))?;
     }
     let tables = || file.into_iter().chain(arguments.census.as_deref());
     for path in tables() {
@@ -179,7 +179,7 @@ fn check_destinations(arguments: &SweepArguments, file: Option<&Path>) -> anyhow
         let resolved = format::resolve(path).with_context(|| cannot_write(path))?;
         if paths_in_use.contains(&resolved) {
             Err(UsageError(format!(
-                "{} is named twice, and would be overwritten",
+                "{} is used for two purposes, and would be overwritten",
                 path.display()
             )))?;
         }

@@ -9,11 +9,11 @@ use crate::sim::sweep::SweepRow;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Ranking {
-    /// The first generation that repeats, or --max-steps if none was seen
+    /// The first stable generation, or --max-steps if none was found
     Lifespan,
-    /// The period, which counts as 0 if no repeat was seen
+    /// The period, or 0 if no cycle was found
     Period,
-    /// The cells that are not dead at the end
+    /// The final number of cells that are not dead
     Population,
 }
 

@@ -61,7 +61,7 @@ pub(super) fn read_body(
         }
     }
     if tree.unreferenced_nodes() > 0 {
-        lines.warn("some nodes are not part of the last one, so the file may have been cut short");
+        lines.warn("some nodes are not reachable from the root node, so the file may be truncated");
     }
     tree.into_quadtree()
         .map_err(|error| ReadError::OnLine { line: last_line, problem: error.to_string() })
@@ -79,7 +79,11 @@ fn leaf(line: Line<'_>) -> Result<FileNode, ReadError> {
                 x += 1;
             }
             b'*' => return Err(line.error_at(at, "this cell lies outside its 8x8 leaf")),
-            _ => return Err(line.unexpected(at, "a macrocell leaf has only '.', '*' and '$'")),
+            _ => {
+                return Err(
+                    line.unexpected(at, "a macrocell leaf may contain only '.', '*' and '$'")
+                );
+            }
         }
     }
     Ok(FileNode::Picture(rows))
@@ -92,7 +96,7 @@ fn node(line: Line<'_>, setting: &FileSettings) -> Result<FileNode, ReadError> {
     let ([Some(level), Some(nw), Some(ne), Some(sw), Some(se)], None) = (numbers, fields.next())
     else {
         let found = quoted(line.text);
-        return Err(line.error(format!("a macrocell node is five whole numbers, not {found}")));
+        return Err(line.error(format!("a macrocell node must be five whole numbers, not {found}")));
     };
     let quadrants = [nw, ne, sw, se];
     if level != 1 {

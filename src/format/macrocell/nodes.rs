@@ -50,7 +50,8 @@ impl NodeList {
                     Some(own) if own + 1 == level => {}
                     Some(own) => {
                         return Err(format!(
-                            "node {number} has level {own}, so it cannot be a quarter of level {level}"
+                            "node {number} has level {own}, so it cannot be a quadrant of a node \
+                             of level {level}"
                         ));
                     }
                 }

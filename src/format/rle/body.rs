@@ -156,7 +156,7 @@ impl RunParser {
         };
         let state = match (self.prefix.take(), line.text.as_bytes()[at]) {
             (None, b'$') if self.count == Some(0) => {
-                return Err(line.error_at(at, "a count of 0 rows means nothing"));
+                return Err(line.error_at(at, "the count before '$' cannot be 0"));
             }
             (None, b'$') => {
                 (self.x, self.y) = (0, within_limit(self.y + self.count.take().unwrap_or(1))?);
@@ -212,15 +212,17 @@ impl RunParser {
             (None, letter @ ('B'..='X' | 'p'..='y')) if !is_prose(line) => {
                 line.error_at(at, self.states.lacking(&letter.to_string()))
             }
-            _ if self.dialect == Dialect::MCell => {
-                line.unexpected(at, "an #L line has counts, '.', states from 'A' on and '$'")
-            }
+            _ if self.dialect == Dialect::MCell => line.unexpected(
+                at,
+                "an #L line may contain only counts, '.', states from 'A' on and '$'",
+            ),
             _ if self.states.are_two() => {
-                line.unexpected(at, "an RLE body has counts, 'b', 'o', '$' and '!'")
+                line.unexpected(at, "an RLE body may contain only counts, 'b', 'o', '$' and '!'")
             }
-            _ => {
-                line.unexpected(at, "an RLE body has counts, '.', states from 'A' on, '$' and '!'")
-            }
+            _ => line.unexpected(
+                at,
+                "an RLE body may contain only counts, '.', states from 'A' on, '$' and '!'",
+            ),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The lines of an RLE that come before its cells.
 
 use super::body::{Dialect, RunParser};
+use super::{MANY_STATES, TWO_STATES};
 use crate::format::setting::{FileSettings, read_position};
 use crate::format::text::{self, Line, quoted};
 use crate::format::{ReadError, scatter};
@@ -19,6 +20,28 @@ pub(crate) struct RleHeader {
 pub(crate) fn is_header(line: Line<'_>) -> bool {
     !line.is_continuation
         && line.text.strip_prefix(['x', 'X']).is_some_and(|rest| rest.trim_start().starts_with('='))
+}
+
+/// The length of the header on `line`. The cells follow it if a web page has joined the lines.
+pub(super) fn length_in(line: Line<'_>) -> Result<usize, ReadError> {
+    let Some(row_end) = line.text.find(['$', '!']) else { return Ok(line.text.len()) };
+    let last_sign = line.text[..row_end].rfind('=').unwrap_or_default();
+    // The cells start with the word that ends the first row, or with runs directly before it.
+    let is_runs = |word: &str| {
+        [TWO_STATES, MANY_STATES].iter().any(|it| it.first_invalid_byte(word).is_none())
+            && !word.ends_with(|c: char| c.is_ascii_digit())
+    };
+    let mut length = None;
+    let mut rest = line.text[last_sign + 1..row_end].trim_start();
+    while let Some((before, word)) = rest.rsplit_once(char::is_whitespace)
+        && (length.is_none() || is_runs(word))
+    {
+        rest = before.trim_end();
+        length = Some(rest.as_ptr().addr() + rest.len() - line.text.as_ptr().addr());
+    }
+    length.ok_or_else(|| {
+        line.error("the header is joined to the cells; put a space or a line break between them")
+    })
 }
 
 impl RleHeader {
@@ -50,7 +73,13 @@ impl RleHeader {
 
     /// Resolves the rule, and returns the parser for the cells that follow.
     pub(crate) fn begin_body(&mut self) -> Result<RunParser, ReadError> {
-        if let Some((notation, line)) = self.notation.take() {
+        // A table above the pattern is its rule, unless the header names another.
+        let tables = &self.setting.tables;
+        let last_table = tables.last().map(|table| (table.name.clone(), table.first_line));
+        if let Some((notation, line)) = self.notation.take().or(last_table) {
+            let name = notation.split(':').next().unwrap_or_default().trim();
+            let is_above = tables.iter().any(|table| table.name.eq_ignore_ascii_case(name));
+            self.setting.announces_table |= is_above;
             self.setting.read_rule(&notation, line)?;
         }
         let states = self.setting.states();
@@ -75,7 +104,7 @@ impl RleHeader {
 
     /// Reads `x = 3, y = 3, rule = ...` and returns the rule.
     fn read_fields<'a>(&mut self, line: Line<'a>) -> Result<Option<&'a str>, String> {
-        let malformed = || "the header's form is x = 3, y = 3, rule = B3/S23".to_owned();
+        let malformed = || "the header must have the form x = 3, y = 3, rule = B3/S23".to_owned();
         let side = |value: &str| {
             let (is_negative, digits) = (value.starts_with('-'), value.trim_start_matches('-'));
             match digits.replace([' ', ','], "") {

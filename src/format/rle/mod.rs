@@ -2,16 +2,16 @@
 
 mod body;
 mod header;
+mod post;
 mod write;
 
 use body::Continuation;
 pub(crate) use body::{Dialect, RunParser};
 use header::RleHeader;
 pub(crate) use header::is_header;
+use post::{TableCollector, Trailer, is_prose};
 pub(crate) use write::{write, write_plain};
 
-use super::setting::FileSettings;
-use super::tables::TableText;
 use super::text::{Alphabet, Line, Lines};
 use super::{Document, ReadError};
 use crate::rule::Rule;
@@ -37,19 +37,15 @@ pub(crate) fn could_be_body(line: Line<'_>) -> bool {
     has_runs && (Line { text: cells, ..line }.is_mostly(TWO_STATES) || has_many_states())
 }
 
-/// Whether a line above the header is plainly neither cells nor a mistyped setting.
-fn is_prose(line: Line<'_>) -> bool {
-    const GRID: &Alphabet = &Alphabet::new("L#.O*");
-    !could_be_body(line) && !line.is_mostly(GRID) && !line.text.contains('=')
-}
-
 pub(crate) fn read(
     lines: &mut Lines<'_>,
     chosen_rule: Option<Rule>,
 ) -> Result<Document, ReadError> {
-    let mut header = RleHeader::new(chosen_rule);
-    let (mut body, mut is_comment) = (None, false);
-    while let Some(line) = lines.next_piece()? {
+    let (mut header, mut tables) = (RleHeader::new(chosen_rule), TableCollector::default());
+    let (mut body, mut trailer) = (None, None);
+    let (mut is_comment, mut has_prose) = (false, false);
+    let budget = lines.budget().clone();
+    while let Some(mut line) = lines.next_piece()? {
         is_comment = line.is_comment(is_comment);
         let body = match &mut body {
             Some(_) if is_comment => {
@@ -57,61 +53,48 @@ pub(crate) fn read(
                 continue;
             }
             Some(body) => body,
+            None if tables.take(line, &mut header)? => {
+                budget.check_memory(tables.bytes)?;
+                continue;
+            }
             None if is_comment => {
                 header.read(line)?;
                 continue;
             }
             None if is_header(line) => {
-                header.read(line)?;
-                body = Some(header.begin_body()?);
-                let layers = 1 + header.setting.effective_rule().state_bits();
-                lines.budget().allow_pattern(header.size, layers);
-                continue;
+                let length = header::length_in(line)?;
+                header.read(Line { text: &line.text[..length], ..line })?;
+                line = line.after(length);
+                let body = body.insert(header.begin_body()?);
+                budget.allow_pattern(header.size, 1 + header.setting.effective_rule().state_bits());
+                body
             }
             None if !is_prose(line) => body.insert(header.begin_body()?),
             None => {
-                lines.warn("skipped, as it comes before the RLE's header");
+                if !std::mem::replace(&mut has_prose, true) {
+                    lines.warn("skipped the text before the RLE header");
+                }
                 continue;
             }
         };
         if let Continuation::EndedAt(end) = body.read(line)? {
-            let rest = line.text[end..].trim_start_matches('!').trim_start();
-            if !rest.is_empty() {
-                header.setting.credits.add_comment(rest);
-            }
-            read_closing_lines(lines, &mut header.setting)?;
+            let text = line.text[end..].trim_start_matches('!').trim_start();
+            trailer.insert(Trailer::default()).add(Line { text, ..line }, &mut header);
             break;
         }
-        lines.budget().check_memory(body.bytes())?;
+        budget.check_memory(body.bytes())?;
     }
-    let body = body.ok_or(ReadError::Empty)?;
+    let body =
+        body.ok_or(if tables.is_open() { ReadError::LoneTable } else { ReadError::Empty })?;
+    if let Some(trailer) = trailer {
+        trailer.read_to_end(lines, tables, &mut header)?;
+    }
     let RleHeader { size, position, mut setting, .. } = header;
-    setting.warnings.extend(
-        body.first_lettered_line.map(|line| {
-            format!("line {line}: small letters other than 'b' are read as live cells")
-        }),
-    );
+    setting.warnings.extend(body.first_lettered_line.map(|line| {
+        format!("line {line}: lowercase letters other than 'b' are read as live cells")
+    }));
     // As in Golly, a pattern that gives no size starts at its grid's top left.
     let top_left = setting.grid.map(|grid| -grid.size_or(Size::default()).centre());
     let position = position.or(top_left.filter(|_| size.area() == 0));
     Ok(setting.into_document(Pattern::new(body.finish()?, size, position)))
-}
-
-/// Reads the lines after the `!`: comments, and then any embedded rule tables.
-fn read_closing_lines(lines: &mut Lines<'_>, setting: &mut FileSettings) -> Result<(), ReadError> {
-    let mut earlier_bytes = 0;
-    while let Some(line) = lines.next_piece()? {
-        if let Some(name) = line.text.strip_prefix("@RULE").filter(|_| !line.is_continuation) {
-            earlier_bytes += setting.tables.last().map_or(0, TableText::bytes);
-            let name = name.split_whitespace().next().unwrap_or_default();
-            setting.tables.push(TableText::new(name, line.number));
-        }
-        match setting.tables.last_mut() {
-            Some(table) => table.add_line(line.number, line.text)?,
-            None if setting.credits.is_full() => {}
-            None => setting.credits.read(line),
-        }
-        lines.budget().check_memory(earlier_bytes)?;
-    }
-    Ok(())
 }

@@ -142,7 +142,7 @@ impl SnapshotHeader {
         } else if front.is_quadtree && !spec.is_on_plane() {
             return Err(damaged("it has a quadtree in a finite world"));
         } else if version < front.min_version() {
-            return Err(damaged("its version cannot hold what its header describes"));
+            return Err(damaged("its header uses features that its version does not support"));
         }
         Ok(front)
     }

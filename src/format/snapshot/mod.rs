@@ -104,8 +104,9 @@ impl TryFrom<Snapshot> for Document {
         } else {
             (size, Body::Snapshot(snapshot))
         };
-        body.check_states(rule)
-            .map_err(|_| ReadError::Damaged("it has states that its rule lacks".to_owned()))?;
+        body.check_states(rule).map_err(|_| {
+            ReadError::Damaged("it has states that its rule does not have".to_owned())
+        })?;
         Ok(Self {
             rule: Some(rule),
             size: Some(size),
@@ -308,7 +309,7 @@ impl<'a> Strip<'a> {
             Some("it has cells that are both alive and dying")
         } else {
             (highest_state(self.dying) >= rule.states())
-                .then_some("it has states that its rule lacks")
+                .then_some("it has states that its rule does not have")
         }
     }
 }

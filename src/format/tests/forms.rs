@@ -1,7 +1,7 @@
 //! The looser forms in which people post patterns, and arrays from other programs.
 
 use super::*;
-use crate::world::{Edges, Layer};
+use crate::world::{Edges, Layer, Spec};
 
 #[test]
 fn every_form_of_a_glider_means_the_same() {
@@ -54,7 +54,7 @@ fn a_rule_keeps_its_own_commas_and_signs_in_a_header() {
 fn what_may_have_been_misread_brings_a_warning() {
     for (text, expected) in [
         ("x = 1, y = 1, rul = B36/S23\no!", "line 1: the header's key \"rul\" is ignored"),
-        ("x = 2, y = 1\nok!", "line 2: small letters"),
+        ("x = 2, y = 1\nok!", "line 2: lowercase letters"),
     ] {
         let warnings = read(text.as_bytes(), None).unwrap().warnings;
         assert!(warnings.len() == 1 && warnings[0].contains(expected), "{warnings:?}");
@@ -82,8 +82,8 @@ fn an_mcell_file_has_its_board_and_its_high_states() {
 fn a_refusal_names_the_real_cause() {
     for (text, expected) in [
         ("x = 1, y = 1, rule = B45/S34L\no!", "line 1: triangular rules"),
-        ("x = 1, y = 1, rule = LifeHistory\nG!", "LifeHistory has only 0 to 6"),
-        ("x = 3, y = 3\n2opA!", "line 2, column 3: 'p' stands for a state"),
+        ("x = 1, y = 1, rule = LifeHistory\nG!", "LifeHistory has only states 0 to 6"),
+        ("x = 3, y = 3\n2opA!", "line 2, column 3: 'p' is not a state"),
         ("x = 3, y = 3\n3o$\nsee you\n", "line 3, column 1: unexpected 's'"),
         ("#MCell 4.20\n#GAME Rules table\n#GOLLY Absent\n#L C", "line 3: unknown rule"),
         ("#MCell 4.20\n#GAME Cyclic CA\n#RULE R1/T3/C3/NM\n#L A", "line 2: MCell's \"Cyclic CA\""),
@@ -96,11 +96,10 @@ fn a_refusal_names_the_real_cause() {
         (".O\n.O3\n", "line 2, column 3: unexpected '3'"),
         (".O\n99999999.O\n", "limit of 16777216"),
         (".x\n.O\n", "line 2, column 2: unexpected 'O'"),
-        ("0,1\n0,2\n", "line 2, column 3: '2' stands for a state"),
+        ("0,1\n0,2\n", "line 2, column 3: '2' is not a state"),
         ("0,1\n0,0.5\n", "line 2, column 3: 0.5 is not a state"),
-        ("a,b\n0,1\n1,0\n", "line 1, column 1: a grid of states has only numbers"),
-        ("#N/A,1\n1,0\n", "line 1, column 1: a grid of states has only numbers"),
-        (",0,1,2\n0,1,1,0\n", "line 1: this row numbers the columns"),
+        ("a,b\n0,1\n1,0\n", "line 1, column 1: a grid of states may contain only numbers"),
+        ("#N/A,1\n1,0\n", "line 1, column 1: a grid of states may contain only numbers"),
         ("0,1,0\n0,1\n", "line 2: this row has 2 cells, but the row on line 1 has 3"),
         ("1\t\t\n\t1\t\n", "line 2: this row is indented"),
     ] {
@@ -136,7 +135,7 @@ fn an_array_is_a_world_of_its_shape_in_any_type_and_order() {
 #[test]
 fn a_wrong_array_says_what_is_wrong() {
     for (bytes, expected) in [
-        (array("|u1", "False", "(1, 1, 1)", &[0]), "must have 2 dimensions, and has 3"),
+        (array("|u1", "False", "(2, 2, 2)", &[0; 8]), "[2, 2, 2], but must have 2 dimensions"),
         (array("|O", "False", "(1, 1)", &[0]), "has the type \"|O\""),
         (array("<f2", "False", "(1, 1)", &[0, 0]), "has the type \"<f2\""),
         (array("|u1", "False", &"[".repeat(100), &[0]), "has a structured type"),
@@ -145,7 +144,7 @@ fn a_wrong_array_says_what_is_wrong() {
         (b"\x93NUMPY\x02\0\xff\xff\xff\xff".to_vec(), "has a header that is too long"),
         (b"\x93NUMPY\x04\0\0\0".to_vec(), "has version 4"),
         (b"\x93NUMPY\x01".to_vec(), "is truncated"),
-        (array("|u1", "False", "(1, 2)", &[0, 2]), "[0, 1]: '2' stands for a state"),
+        (array("|u1", "False", "(1, 2)", &[0, 2]), "[0, 1]: '2' is not a state"),
         (array("|i1", "True", "(2, 1)", &[0, 255]), "[1, 0]: -1.0 is not a state"),
         (array("<f8", "True", "(16777216, 16777216)", &[0]), "is truncated"),
         (array("|b1", "False", "(1, 1)", &[0, 0]), "more numbers than its shape"),
@@ -154,4 +153,36 @@ fn a_wrong_array_says_what_is_wrong() {
         let message = meaning(bytes).unwrap_err();
         assert!(message.contains(expected), "{message}");
     }
+}
+
+#[test]
+fn an_array_may_have_axes_of_length_one_and_255_for_a_live_cell() {
+    let expected = meaning(array("|u1", "False", "(2, 3)", &[0, 1, 1, 1, 0, 0])).unwrap();
+    for shape in ["(2, 3)", "(1, 2, 3)", "(2, 3, 1)", "(1, 2, 1, 3)"] {
+        assert_eq!(meaning(array("|u1", "False", shape, &[0, 255, 255, 255, 0, 0])), Ok(expected));
+    }
+    let mixed = meaning(array("|u1", "False", "(1, 2)", &[1, 255])).unwrap_err();
+    assert!(mixed.contains("[0, 1]: this cell is 255"), "{mixed}");
+}
+
+#[test]
+fn mcell_s_historical_life_is_life_history() {
+    let rule = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2";
+    let mcell =
+        |more, cells| format!("#MCell 4.20\n#GAME Rules table\n#RULE {rule}{more}\n#L {cells}");
+    let history = |cells| meaning(format!("x = 0, y = 0, rule = LifeHistory\n{cells}!")).unwrap();
+    assert_eq!(meaning(mcell("", "AB$.A")), Ok(history("AB$.A")));
+    assert_eq!(meaning(mcell(",\n#RULE 0,8,8", "ABCEH")), Ok(history("ABECD")));
+}
+
+#[test]
+fn golly_s_limits_on_larger_than_life_bring_a_warning() {
+    let warning = |side, edges| {
+        let spec = Spec { rule: rule("bosco"), size: Size::square(side), edges, has_floor: false };
+        Format::Rle.warning(spec, 0).unwrap_or_default()
+    };
+    assert_eq!([warning(10, Edges::Torus), warning(9, Edges::Plane)], [""; 2]);
+    assert!(warning(9, Edges::Bounded).contains("twice the range"));
+    assert!(warning(32_000, Edges::Torus).contains("1,000,000,000"));
+    assert!(warning(99, Edges::CrossSurface).contains("these edges"));
 }

@@ -27,8 +27,8 @@ fn a_gzip_bomb_is_refused() {
         // A declared size raises the limits only for cells that are built, and only if it fits.
         ("x = 20000, y = 20000\no\n", comment.as_str(), "limit of 32 MiB and 200 times"),
         ("x = 16777216, y = 16777216, rule = /2/256\n", "yO$", "limit of 128 MiB and 200 times"),
-        ("[M2]\n", "#R B2-a/S12\n", "limit of 100 times"),
-        ("", "O", "limit of 16777216 cells a side"),
+        ("[M2]\n", "#R B2-a/S12\n", "limit of 100 rule lines"),
+        ("", "O", "limit of 16777216 cells per side"),
     ] {
         let message = refusal(&bomb(head, filling, 1000)[..]);
         assert!(message.contains(expected), "{filling:?}: {message}");

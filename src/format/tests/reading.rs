@@ -110,37 +110,37 @@ fn mistakes_name_their_place_and_cause() {
         (" O\n  O\nOOO\n", "line 2: this row is indented"),
         ("Dear reader\n", "line 1, column 1: unexpected 'D'"),
         ("x = 3, y = 3\nbo$2b?!", "line 2, column 6: unexpected '?'"),
-        ("x = 3, y = 3\nbo$2B!", "line 2, column 5: 'B' stands for a state"),
+        ("x = 3, y = 3\nbo$2B!", "line 2, column 5: 'B' is not a state"),
         ("x = 3, y = 3\nbo$2", "line 2: the file ends in the middle of a run"),
         ("x = 3, y = 3\n16777216$o!", "limit of 16777216"),
         ("x = 99999999999, y = 3\no!", "line 1: the pattern is larger"),
-        ("x = three\no!", "line 1: the header's form"),
+        ("x = three\no!", "line 1: the header must have the form"),
         ("CXRLE Pos=1,1\nx = 1, y = 1\no!", "line 1, column 1: unexpected 'C'"),
         ("#CXRLE Gen=-4\no!", "line 1: Gen must be"),
         ("x = 1, y = 1, rule = Absent\no!", "line 1: unknown rule \"Absent\""),
         ("x = 1, y = 1, rule = B3/S23:K10*,8*\no!", "only one pair"),
         ("x = 1, y = 1, rule = B3/S23:P30+2,20\no!", "shifted"),
         ("x = 1, y = 1, rule = B3/S23:C0,20\no!", "an infinite side"),
-        ("x = 1, y = 1, rule = /2/3\nABC!", "line 2, column 3: 'C' stands for a state"),
-        ("x = 1, y = 1, rule = /2/256\nyOyP!", "line 2, column 4: 'yP' stands for a state"),
+        ("x = 1, y = 1, rule = /2/3\nABC!", "line 2, column 3: 'C' is not a state"),
+        ("x = 1, y = 1, rule = /2/256\nyOyP!", "line 2, column 4: 'yP' is not a state"),
         ("x = 1, y = 1, rule = /2/99\np$A!", "column 2: unexpected '$'; 'p' must be followed"),
         ("x = 1, y = 1, rule = /2/99\nAp", "line 2: the file ends in the middle of a run"),
         ("#Life 1.05\n#P 1\n*\n", "line 2: #P takes two whole numbers"),
         ("#Life 1.05\n#R 9/3\n*\n", "line 2: a cell has only 8 neighbours"),
         ("#Life 1.05\n.*x\n", "line 2, column 3: unexpected 'x'"),
-        ("#Life 1.06\n0 0\n1 2 3\n", "line 3: a Life 1.06 line is two whole numbers"),
+        ("#Life 1.06\n0 0\n1 2 3\n", "line 3: a Life 1.06 line must be two whole numbers"),
         ("#Life 1.06\n0 -1\n0 16777215\n", "line 3: the pattern is larger"),
         ("#Life 1.06\n9223372036854775807 0\n-9223372036854775808 0\n", "line 3: the pattern is"),
         ("[M2]\n*$\n4 0 0 2 1\n", "line 3: node 2 is used before it is defined"),
         ("[M2]\n*$\n5 0 0 0 1\n", "line 3: node 1 has level 3"),
-        ("[M2]\n*$\n4 0 0 1\n", "line 3: a macrocell node is five whole numbers"),
+        ("[M2]\n*$\n4 0 0 1\n", "line 3: a macrocell node must be five whole numbers"),
         ("[M2]\n9999999 0 0 0 0\n", "line 2: a node's level must be"),
         ("[M2]\n........*$\n", "line 2, column 9: this cell lies outside"),
-        ("[M2]\n1 0 2 0 0\n", "line 2: '2' stands for a state"),
+        ("[M2]\n1 0 2 0 0\n", "line 2: '2' is not a state"),
         ("[M2]\n#G soon\n", "line 2: #G must be"),
         ("xq4_1?3", "line 1, column 6: unexpected '?'"),
         ("xs4_33y", "line 1: the apgcode ends in 'y'"),
-        ("xs4_33\nxp2_7\n", "line 2: an apgcode stands alone"),
+        ("xs4_33\nxp2_7\n", "line 2: unexpected text after the apgcode"),
     ] {
         let message = meaning(text).unwrap_err();
         assert!(message.contains(expected), "{text:?}: {message}");
@@ -180,13 +180,13 @@ fn dying_states_are_read() {
 #[test]
 fn a_rule_that_lacks_a_state_is_refused_whenever_it_is_chosen() {
     let early = world_of(STAR_WARS.as_bytes(), with_rule("/2/3")).err().unwrap();
-    assert!(early.starts_with("line 2, column 4: 'C' stands for a state"), "{early}");
+    assert!(early.starts_with("line 2, column 4: 'C' is not a state"), "{early}");
     let snapshot =
         written(Format::Snapshot, &mut world_of(STAR_WARS.as_bytes(), with_rule("/2/9")).unwrap());
     for bytes in [STAR_WARS.as_bytes(), &snapshot] {
         let document = read(bytes, None).unwrap();
         let late = World::from_document(&document, with_rule("/2/3")).unwrap_err().to_string();
-        assert_eq!(late, "it has cells in state 3, and /2/3 has only 0 to 2");
+        assert_eq!(late, "the pattern has cells in state 3, but /2/3 has only states 0 to 2");
         assert_eq!(
             fingerprint(&mut world_of(bytes, with_rule("/2/4")).unwrap()),
             meaning(STAR_WARS).unwrap()
@@ -225,7 +225,7 @@ fn rule_and_generation_come_with_a_macrocell_and_a_life_105() {
 fn a_macrocell_without_its_root_brings_a_warning() {
     let warnings = |text: &str| read(text.as_bytes(), None).unwrap().warnings.concat();
     assert_eq!(warnings(MACROCELL), "");
-    assert!(warnings(&MACROCELL.replace("4 0 1 2 3", "")).contains("cut short"));
+    assert!(warnings(&MACROCELL.replace("4 0 1 2 3", "")).contains("truncated"));
 }
 
 #[test]

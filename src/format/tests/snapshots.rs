@@ -91,7 +91,8 @@ fn layers_that_no_world_can_have_are_called_damaged() {
     let with_layers =
         |layers: [u8; 4]| meaning([front, &zstd::encode_all(&layers[..], 1).unwrap()].concat());
     assert!(with_layers([1, 0, 0, 1]).is_ok());
-    for (layers, flaw) in [([0, 0, 1, 0], "floor"), ([1, 1, 1, 0], "both"), ([1, 0, 1, 1], "lacks")]
+    for (layers, flaw) in
+        [([0, 0, 1, 0], "floor"), ([1, 1, 1, 0], "both"), ([1, 0, 1, 1], "does not have")]
     {
         assert!(with_layers(layers).unwrap_err().contains(flaw), "{layers:?}");
     }
@@ -99,7 +100,7 @@ fn layers_that_no_world_can_have_are_called_damaged() {
 
 #[test]
 fn a_rule_or_edges_from_a_later_release_are_called_newer() {
-    for (rule, edges) in [("W30", "torus"), ("B3/S23", "pretzel")] {
+    for (rule, edges) in [("Pretzel:9", "torus"), ("B3/S23", "pretzel")] {
         let header = format!(
             r#"{{"rule":"{rule}","width":1,"height":1,"edges":"{edges}","generation":0,"floor":false,"depth":1}}"#
         );

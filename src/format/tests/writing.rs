@@ -96,8 +96,8 @@ fn a_paste_tells_of_another_rule() {
 #[test]
 fn what_cannot_be_pasted_says_why() {
     for (text, expected) in [
-        (STAR_WARS, "'B' stands for a state"),
-        ("o9000$9000bo!", "a 9001x9001 pattern is past the limit"),
+        (STAR_WARS, "'B' is not a state"),
+        ("o9000$9000bo!", "a 9001x9001 pattern exceeds the limit"),
         ("x = 0, y = 0\n!", "no cells"),
     ] {
         let message = clip_from_text(text, Rule::LIFE).unwrap_err().to_string();

@@ -28,6 +28,7 @@ pub(crate) struct Lines<'a> {
     number: usize,
     /// The number of characters returned so far from a line that is being read in pieces.
     column: Option<usize>,
+    keeps_tabs: bool,
     warnings: Vec<String>,
 }
 
@@ -54,6 +55,7 @@ impl<'a> Lines<'a> {
             taken: 0,
             number: 0,
             column: None,
+            keeps_tabs: false,
             warnings: Vec::new(),
         };
         lines.refill()?;
@@ -77,6 +79,11 @@ impl<'a> Lines<'a> {
         Ok(self.next_span(CHUNK)?.map(|span| self.line_at(span)))
     }
 
+    /// Stops trimming tabs from the ends of lines.
+    pub(crate) fn keep_tabs(&mut self) {
+        self.keeps_tabs = true;
+    }
+
     pub(crate) fn budget(&self) -> &ReadBudget {
         &self.budget
     }
@@ -86,7 +93,7 @@ impl<'a> Lines<'a> {
         if self.warnings.len() < MAX_WARNINGS {
             self.warnings.push(format!("line {}: {warning}", self.number));
         } else if self.warnings.len() == MAX_WARNINGS {
-            self.warnings.push(format!("line {}: further warnings are left out", self.number));
+            self.warnings.push(format!("line {}: further warnings are omitted", self.number));
         }
     }
 
@@ -103,13 +110,17 @@ impl<'a> Lines<'a> {
     fn next_span(&mut self, max_length: usize) -> Result<Option<LineSpan>, ReadError> {
         // Byte-order marks, zero-width spaces and DOS's end-of-file mark are trimmed like spaces.
         let invisible = |c: char| matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}');
-        let blank = |c: char| c.is_whitespace() || invisible(c);
+        let keeps_tabs = self.keeps_tabs;
+        let blank = |c: char| (c.is_whitespace() && !(keeps_tabs && c == '\t')) || invisible(c);
         let mut blanks_before = 0;
         loop {
             let column = self.column;
             let Some(raw) = self.split_off(max_length)? else { return Ok(None) };
             let unindented = self.text[raw.clone()].trim_start_matches(blank);
+            // A forum's code tags may share a line with the text that they enclose.
+            let unindented = unindented.strip_prefix("[code]").unwrap_or(unindented);
             let (start, text) = (raw.end - unindented.len(), unindented.trim_end_matches(blank));
+            let text = text.strip_suffix("[/code]").unwrap_or(text);
             if column.is_none() && (text.starts_with("```") || text.starts_with("~~~")) {
                 self.warn("skipped a code fence");
             } else if text.is_empty() {

@@ -103,7 +103,12 @@ impl Alphabet {
 }
 
 pub(crate) fn too_large() -> String {
-    format!("the pattern is larger than the limit of {} cells a side", Size::MAX_SIDE)
+    format!("the pattern is larger than the limit of {} cells per side", Size::MAX_SIDE)
+}
+
+/// A CSV field without its spaces and quotes.
+pub(crate) fn field_text(field: &str) -> &str {
+    field.trim().trim_matches('"')
 }
 
 /// The start of a value, short enough to be quoted in a message.

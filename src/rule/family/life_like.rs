@@ -127,6 +127,13 @@ impl LifeLike {
         }
     }
 
+    pub(in crate::rule) fn wolfram_number(&self) -> Option<u8> {
+        match (&self.table, self.neighbourhood, self.states) {
+            (Conditions::Map(map), Neighbourhood::Moore, 2) => map.wolfram_number(),
+            _ => None,
+        }
+    }
+
     pub(crate) fn map(&self) -> Map {
         Map::from_fn(|alive, neighbours| self.lives(alive, neighbours))
     }
@@ -159,7 +166,7 @@ impl Family for LifeLike {
     }
 }
 
-/// Uses totalistic notation if possible, then Hensel notation, and otherwise MAP.
+/// Uses totalistic notation if possible, then Hensel or Wolfram notation, and otherwise MAP.
 impl fmt::Display for LifeLike {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { neighbourhood, states, .. } = *self;
@@ -171,6 +178,7 @@ impl fmt::Display for LifeLike {
         match (self.halves(), states) {
             ([Some(birth), Some(survival)], 2) => write!(f, "B{birth}/S{survival}{suffix}"),
             ([Some(birth), Some(survival)], _) => write!(f, "{survival}/{birth}/{states}{suffix}"),
+            _ if let Some(number) = self.wolfram_number() => write!(f, "W{number}"),
             (_, 2) => write!(f, "MAP{}", self.map().encode(neighbourhood)),
             _ => write!(f, "MAP{}/{states}", self.map().encode(neighbourhood)),
         }

@@ -142,7 +142,7 @@ impl Listable for Size {
     fn parse_number(text: &str) -> Result<i128, String> {
         let Self { width, height } = Self::parse(text)?;
         let side = (width == height).then_some(width.into());
-        Ok(side.ok_or("a range of sizes takes the sides of squares, as in 16..64:16")?)
+        Ok(side.ok_or("a range of sizes must be of square worlds, as in 16..64:16")?)
     }
 
     fn from_number(number: i128) -> Self {
@@ -161,7 +161,7 @@ fn parse_part<T: Listable>(text: &str) -> Result<List<T>, String> {
     };
     let (first, last) = (T::parse_number(first)?, T::parse_number(last)?);
     if step <= 0 {
-        Err("the step must be more than 0")?;
+        Err("the step must be greater than 0")?;
     } else if last < first {
         Err("the range is empty, because it ends before it starts")?;
     }

@@ -67,9 +67,9 @@ impl Quantity {
     pub(crate) fn title(self) -> &'static str {
         match self {
             Self::Density => "final density",
-            Self::Activity => "share of cells changing",
+            Self::Activity => "fraction of cells changing",
             Self::Lifespan => "lifespan in generations",
-            Self::Restless => "share of worlds not at rest",
+            Self::Restless => "fraction of worlds still changing",
         }
     }
 }

@@ -150,3 +150,29 @@ impl FinishedSoup {
         Ok(WorldObjects::of_census(&census, generation))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::device::Urgency;
+    use crate::engine::Cpu;
+    use crate::testing::rule;
+    use crate::world::{Density, Soup};
+
+    #[test]
+    fn an_exploding_soup_is_not_searched_far_past_its_limit() {
+        let (level, size) = (SimdLevel::best(), Size::square(16));
+        let spec = Spec { rule: rule("seeds"), size, edges: Edges::Plane, has_floor: false };
+        let mut history = LeafHistory::new(spec.step_rules().unwrap(), level);
+        let soup = Soup { seed: 1, density: Density::FOR_LIFE };
+        history.load(&soup.rows(size.region()), spec.edges.origin_of(size));
+        let surveyor = &mut Surveyor::new(Cpu::new(level, Some(1), Urgency::Batch));
+        let ash = settle(&mut history, spec, 10, surveyor, &CancelToken::new()).unwrap();
+        let population = history.population_at(history.generation()).unwrap();
+        assert!(ash.is_none());
+        assert!(
+            (MAX_LATE_POPULATION..2 * MAX_LATE_POPULATION).contains(&population),
+            "{population}"
+        );
+    }
+}

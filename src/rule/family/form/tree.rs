@@ -11,7 +11,8 @@ use super::Counted;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Tree {
     pub states: u32,
-    /// The x and y offset of each input cell, in the order read. The centre is one of them.
+    /// The x and y offset of each input cell, in the order read. The centre is one of them, and a cell
+    /// may be read more than once.
     pub inputs: Vec<[i32; 2]>,
     pub root: u32,
     pub nodes: Vec<u32>,

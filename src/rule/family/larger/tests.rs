@@ -43,7 +43,7 @@ fn mistakes_are_named() {
         ("5,34,45,34", "five whole numbers"),
         ("R2,C0,S1x,B1", "\"1X\" in the survival list"),
         ("R2,C0,S1,B5-3", "birth range from 5 to 3 runs backwards"),
-        ("R2,C0,S25,B1", "count 25 cannot occur; here the counts go from 0 to 24"),
+        ("R2,C0,S25,B1", "count 25 cannot occur; this neighbourhood allows counts from 0 to 24"),
         ("R2,C0,M1,S0..3,B1..2,NM", "from 1 to 25"),
         ("R2,C0,S1,B1,NQ", "unknown neighbourhood \"Q\""),
         ("R2,C0,S1,B1,N@89189", "takes 6 hexadecimal digits, not 5"),

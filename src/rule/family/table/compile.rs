@@ -3,6 +3,10 @@
 //! After some inputs have been read, what is left of a transition is a *remainder*: the sets that
 //! the other inputs must be in, and the new state. A node represents the list of remainders that
 //! can still match, in priority order. Equal lists share a node.
+//!
+//! The number of lists can grow exponentially with the number of transitions. A table that is too
+//! complex for one tree is therefore divided into *passes*, in priority order. Each pass reads all
+//! the inputs again, and either decides the new state or leads to the root of the next pass.
 
 use rustc_hash::FxHashMap;
 
@@ -17,6 +21,15 @@ const LOOK_UP_STEPS: usize = 12;
 /// The cost per element of sorting and hashing a list, in steps.
 const SORTING_STEPS: usize = 4;
 
+/// The numbers of passes that are tried. Each pass adds to the cost of every generation.
+const PASS_COUNTS: [usize; 5] = [1, 4, 8, 16, 32];
+/// The share of [`MAX_STEPS`] that one pass may take is at most one in this many.
+const MIN_BUDGET_DIVISOR: usize = 5;
+
+/// A new state, or [`NO_MATCH`].
+type Outcome = u16;
+const NO_MATCH: Outcome = 256;
+
 /// An index into [`Compiler::remainders`].
 type RemainderId = u32;
 
@@ -24,7 +37,7 @@ type RemainderId = u32;
 struct RemainderKey {
     sets: [SetId; MAX_NEIGHBOURS],
     length: u8,
-    next: u8,
+    next: Outcome,
 }
 
 /// The next input leads to `rest` if it is in `set`.
@@ -37,7 +50,7 @@ struct Branch {
 struct Remainder {
     /// Under `permute` the next input may match any of the sets, and otherwise only the first.
     branches: Vec<Branch>,
-    next: u8,
+    next: Outcome,
     always_matches: bool,
     /// The number of the last list that included this remainder, used to drop duplicates.
     last_list: usize,
@@ -51,8 +64,13 @@ struct Compiler<'a> {
     remainder_ids: FxHashMap<RemainderKey, RemainderId>,
     node_of_list: FxHashMap<Vec<RemainderId>, u32>,
     nodes: TreeBuilder,
+    /// The level on which the current pass starts.
+    first_level: usize,
+    /// The entry that ends the current pass for each [`Outcome`].
+    exits: Vec<u32>,
     lists: usize,
     steps: usize,
+    step_limit: usize,
 }
 
 pub(crate) fn tree(table: &Transitions) -> Result<Tree, TableErrorKind> {
@@ -65,25 +83,67 @@ pub(crate) fn tree(table: &Transitions) -> Result<Tree, TableErrorKind> {
         remainder_ids: FxHashMap::default(),
         node_of_list: FxHashMap::default(),
         nodes: TreeBuilder::new(table.layout.inputs),
+        first_level: 0,
+        exits: Vec::new(),
         lists: 0,
+        step_limit: MAX_STEPS / MIN_BUDGET_DIVISOR,
         steps: table.sets.len() * table.states as usize,
     };
-    let mut lists = compiler.lists_by_own_state()?;
-    // A final catch-all transition leaves unmatched cells unchanged.
+    let lists = compiler.lists_by_own_state()?;
     let anything =
         SetId::try_from(compiler.members.len()).map_err(|_| TableErrorKind::TooManySets)?;
     compiler.members.push(states().collect());
-    for (own, list) in states().zip(&mut lists) {
-        list.push(compiler.remainder(&vec![anything; table.layout.neighbour_count()], own)?);
+    let mut attempt = Err(TableErrorKind::TooManySteps);
+    for passes in PASS_COUNTS {
+        attempt = attempt.or_else(|_| compiler.tree(&lists, anything, passes));
     }
-    let root = compiler.node(0, lists)?;
-    Ok(compiler.nodes.into_tree(table.states, root))
+    attempt
 }
 
 impl Compiler<'_> {
     fn charge(&mut self, steps: usize) -> Result<(), TableErrorKind> {
         self.steps += steps;
-        if self.steps > MAX_STEPS { Err(TableErrorKind::TooManySteps) } else { Ok(()) }
+        if self.steps > self.step_limit { Err(TableErrorKind::TooManySteps) } else { Ok(()) }
+    }
+
+    /// Builds a tree in which each of `passes` passes tests an equal part of each list. `anything`
+    /// is the set of all states.
+    fn tree(
+        &mut self,
+        lists: &[Vec<RemainderId>],
+        anything: SetId,
+        passes: usize,
+    ) -> Result<Tree, TableErrorKind> {
+        let Transitions { states, layout, .. } = *self.table;
+        let (wildcards, depth) = (vec![anything; layout.neighbour_count()], layout.inputs.len());
+        self.nodes = TreeBuilder::new(&layout.inputs.repeat(passes));
+        self.exits = (0..=NO_MATCH.into()).collect();
+        let mut is_result = vec![false; states as usize];
+        self.table.list.iter().for_each(|it| is_result[usize::from(it.next)] = true);
+        // A node refers to its children, so the last pass is built first.
+        for pass in (0..passes).rev() {
+            self.step_limit =
+                MAX_STEPS.min(self.steps + MAX_STEPS / passes.max(MIN_BUDGET_DIVISOR));
+            self.first_level = pass * depth;
+            self.node_of_list.clear();
+            let mut parts = Vec::new();
+            for (own, list) in (0..).zip(lists) {
+                // After the last pass, a cell that no transition matches stays as it is.
+                let unmatched = if pass + 1 == passes { own } else { NO_MATCH };
+                let part = &list[list.len() * pass / passes..list.len() * (pass + 1) / passes];
+                parts.push([part, &[self.remainder(&wildcards, unmatched)?]].concat());
+            }
+            self.exits[usize::from(NO_MATCH)] = self.node(0, parts)?;
+            // A state that an earlier pass has decided is carried through this pass unchanged.
+            for state in (0..states as usize).filter(|&state| pass > 0 && is_result[state]) {
+                for level in (self.first_level..self.first_level + depth).rev() {
+                    self.exits[state] =
+                        self.nodes.add(level, vec![self.exits[state]; states as usize]);
+                }
+            }
+        }
+        let nodes = std::mem::replace(&mut self.nodes, TreeBuilder::new(&[]));
+        Ok(nodes.into_tree(states, self.exits[usize::from(NO_MATCH)]))
     }
 
     fn lists_by_own_state(&mut self) -> Result<Vec<Vec<RemainderId>>, TableErrorKind> {
@@ -96,14 +156,14 @@ impl Compiler<'_> {
             match &table.symmetry {
                 Symmetry::Permute => {
                     sets[..count].sort_unstable();
-                    images.push(self.remainder(&sets[..count], transition.next)?);
+                    images.push(self.remainder(&sets[..count], transition.next.into())?);
                 }
                 Symmetry::Orders(orders) => {
                     for order in orders {
                         for (set, &from) in sets.iter_mut().zip(order) {
                             *set = transition.neighbours[from];
                         }
-                        images.push(self.remainder(&sets[..count], transition.next)?);
+                        images.push(self.remainder(&sets[..count], transition.next.into())?);
                     }
                 }
             }
@@ -115,7 +175,7 @@ impl Compiler<'_> {
         Ok(lists)
     }
 
-    fn remainder(&mut self, sets: &[SetId], next: u8) -> Result<RemainderId, TableErrorKind> {
+    fn remainder(&mut self, sets: &[SetId], next: Outcome) -> Result<RemainderId, TableErrorKind> {
         self.charge(LOOK_UP_STEPS)?;
         let mut key = RemainderKey { sets: [0; MAX_NEIGHBOURS], length: sets.len() as u8, next };
         key.sets[..sets.len()].copy_from_slice(sets);
@@ -147,7 +207,7 @@ impl Compiler<'_> {
         let mut entries: Vec<u32> = Vec::with_capacity(lists.len());
         for (state, list) in lists.iter().enumerate() {
             let entry = if level == self.table.layout.neighbour_count() {
-                self.remainders[list[0] as usize].next.into()
+                self.exits[usize::from(self.remainders[list[0] as usize].next)]
             } else if state > 0 && *list == lists[state - 1] {
                 entries[state - 1]
             } else {
@@ -156,7 +216,7 @@ impl Compiler<'_> {
             };
             entries.push(entry);
         }
-        let node = self.nodes.add(level, entries);
+        let node = self.nodes.add(self.first_level + level, entries);
         if self.nodes.entry_count() > Tree::MAX_ENTRIES {
             return Err(TableErrorKind::TreeTooLarge);
         }

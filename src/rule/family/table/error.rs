@@ -6,7 +6,7 @@ pub(crate) const MAX_BYTES: usize = 1 << 23;
 /// The maximum number of transitions after bound variables are expanded.
 pub(crate) const MAX_TRANSITIONS: usize = 1 << 18;
 /// The step budget for compiling a table. Unlike a timeout, it is the same on every machine.
-pub(crate) const MAX_STEPS: usize = 40_000_000;
+pub(crate) const MAX_STEPS: usize = 200_000_000;
 
 /// An error in parsing or compiling a rule table.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -25,19 +25,21 @@ pub(crate) enum TableErrorKind {
     NoName,
     #[error("{0} is missing, and must come before the lines that depend on it")]
     Missing(&'static str),
-    #[error("{0} is set again to another value, but it holds for the whole rule")]
+    #[error("{0} is set again to another value; it cannot change within a rule")]
     Changed(&'static str),
     #[error("{key} must be {allowed}, not {found:?}")]
     Setting { key: &'static str, allowed: String, found: String },
-    #[error("a variable is declared as in var a={{0,1,2}}, with at least one state")]
+    #[error("a variable declaration must have the form var a={{0,1,2}}, with at least one state")]
     Variable,
     #[error("{0:?} is neither a state nor a variable declared above")]
     Unknown(String),
-    #[error("there is no state {state}, as the rule has {states} states counted from 0")]
+    #[error("there is no state {state}; the rule has {states} states, numbered from 0")]
     State { state: u32, states: u32 },
     #[error("the line needs {needed} entries but has {found}")]
     Entries { needed: usize, found: usize },
-    #[error("the new state {0:?} is a variable of several states that is not among the inputs")]
+    #[error(
+        "the new state {0:?} is a variable with several values, so it must also appear among the inputs"
+    )]
     Unbound(String),
     #[error("{0:?} is not a whole number")]
     Number(String),
@@ -49,7 +51,9 @@ pub(crate) enum TableErrorKind {
     NodeCount { declared: u32, found: usize },
     #[error("the last node is the root, so its level must be {0}")]
     Root(usize),
-    #[error("a colour is a state and three numbers up to 255, or six such numbers for a gradient")]
+    #[error(
+        "a colour must be a state and three numbers up to 255, or six such numbers for a gradient"
+    )]
     Colour,
     #[error("the rule is longer than the limit of {} MiB", MAX_BYTES >> 20)]
     TooLong,
@@ -60,7 +64,7 @@ pub(crate) enum TableErrorKind {
     #[error("the rule's decision tree has more than the limit of {} entries", Tree::MAX_ENTRIES)]
     TreeTooLarge,
     #[error(
-        "turning the table into a decision tree takes more than the limit of {MAX_STEPS} steps"
+        "compiling the table to a decision tree takes more than the limit of {MAX_STEPS} steps"
     )]
     TooManySteps,
 }

@@ -22,7 +22,8 @@ use transitions::Transitions;
 use super::{Family, Interned, Pool, Surroundings, Tree, numbered_name};
 use crate::rule::Neighbourhood;
 
-const BUILT_IN: [(&str, &str); 2] = [
+const BUILT_IN: [(&str, &str); 3] = [
+    ("Langtons-Ant", include_str!("../../../../rules/Langtons-Ant.rule")),
     ("WireWorld", include_str!("../../../../rules/WireWorld.rule")),
     ("Cyclic", include_str!("../../../../rules/Cyclic.rule")),
 ];

@@ -206,13 +206,13 @@ fn mistakes_are_named_with_their_line() {
         (HEAD.replace("rotate4", "rotate8"), "line 5: symmetries must be one of none, rotate4,"),
         (HEAD.replace("symmetries:rotate4", "000001"), "line 5: symmetries is missing"),
         (after_head("symmetries:none"), "line 6: symmetries is set again"),
-        (after_head("var a={}"), "line 6: a variable is declared"),
+        (after_head("var a={}"), "line 6: a variable declaration"),
         (after_head("var a={0,b}"), "line 6: \"b\" is neither"),
         (after_head("# note\n\n0,0,0,0,3,1"), "line 8: there is no state 3"),
         (after_head("00001"), "line 6: the line needs 6 entries but has 5"),
         (after_head("0,0,0,0,0,1,1"), "line 6: the line needs 6 entries but has 7"),
         (after_head("var a={0,1}\n0,0,0,0,1,a"), "line 7: the new state \"a\""),
-        (after_head("@COLORS\n1 0 300 0"), "line 7: a colour is"),
+        (after_head("@COLORS\n1 0 300 0"), "line 7: a colour must be"),
         (tree("neighbors=4", "neighbors=6"), "line 3: num_neighbors must be 4 or 8"),
         (tree("nodes=9", "nodes=8"), "line 1: num_nodes is 8 but the tree has 9"),
         (tree("nodes=9", "nodes=4000000000"), "line 5: the rule's decision tree has more than"),
@@ -237,4 +237,12 @@ fn tables_that_expand_too_far_are_refused() {
     let message = refusal(start("rotate8") + "0,a0,a1,a2,a3,a0,a1,a4,a5,a0");
     assert!(message.contains("more than the limit"), "{message}");
     assert!(refusal("#".repeat(super::error::MAX_BYTES + 1)).contains("limit of 8 MiB"));
+}
+
+#[test]
+fn a_table_that_is_too_complex_for_one_tree_takes_several_passes() {
+    let post = include_str!("../../../../tests/data/posts/many-states.rle");
+    let rule = table(&post[post.find("@RULE").unwrap()..]);
+    assert!(matches!(rule.form(), crate::rule::CompiledRule::Tree(tree) if tree.inputs.len() > 9));
+    assert_forms_match_definition(rule, 5000);
 }
