@@ -13,9 +13,7 @@ use rawzip::{CompressionMethod, ReaderAt, ZipArchive, ZipArchiveEntryWayfinder, 
 use super::budget::ReadBudget;
 use super::extensions::{extension_of, has_readable_extension};
 use super::input::{CountingReader, Decompressed, Input};
-use super::source::read_archived;
 use super::{Document, ReadError, RuleName, TableText};
-use crate::rule::Rule;
 
 /// The signatures of an archive's first entry and of an empty archive.
 const SIGNATURES: [&[u8]; 2] = [b"PK\x03\x04", b"PK\x05\x06"];
@@ -54,11 +52,14 @@ pub(super) fn containing(path: &Path) -> Option<(File, &Path)> {
     Some((file, path.strip_prefix(outer).ok()?))
 }
 
+pub(super) type OpenEntry<'f, 'a> = dyn Fn() -> Result<Input<'a>, ReadError> + 'f;
+
 /// Reads the entry `name`, or else the archive's only pattern, together with the rule tables.
+/// `parse` is given a function that opens the entry afresh on each call.
 pub(super) fn read(
     file: impl Read + Seek + 'static,
     name: Option<&Path>,
-    rule: Option<Rule>,
+    parse: impl FnOnce(&OpenEntry<'_, '_>) -> Result<Document, ReadError>,
 ) -> Result<Document, ReadError> {
     let archive = Archive::new(Box::new(file))?;
     let entry = match name {
@@ -66,7 +67,7 @@ pub(super) fn read(
             .ok_or_else(|| ReadError::Archive("has no file of that name".to_owned()))?,
         None => archive.only_pattern()?,
     };
-    let document = read_archived(|| archive.input(entry), rule).map_err(|error| match error {
+    let document = parse(&|| archive.input(entry)).map_err(|error| match error {
         ReadError::Ambiguous(_) => error,
         error if name.is_some() => error,
         error => error.in_file(entry.path()),

@@ -74,8 +74,8 @@ pub(crate) fn reader_for(mut lines: Lines<'_>, rule: Option<Rule>) -> Result<Rea
     let has_content = content_lines > 0;
     if has_life_tag && has_content && for_seats <= for_cells.max(for_numbers) {
         Ok(if is_numbers { life_106::read } else { life_105::read })
-    } else if let Some(reader) = for_marks.reader().filter(|_| !rule.is_some_and(Rule::is_seats)) {
-        Ok(reader)
+    } else if for_marks.is_board() && !rule.is_some_and(Rule::is_seats) {
+        Ok(if for_marks.has_tabs { board::read_tabbed_marks } else { board::read_marks })
     } else if is_numbers {
         Ok(board::read_numbers)
     } else if sampled >= SAMPLE_BYTES

@@ -46,12 +46,13 @@ pub enum ReadError {
     LoneTable,
     /// The rule is not valid notation, for the reason in `notation`, and no table has its name.
     #[error(
-        "{}{}; no rule table {name}.rule was found{}",
+        "{}{}; no rule table {}.rule was found{}",
         line.map(|line| format!("line {line}: ")).unwrap_or_default(),
         match notation {
             RuleError::NoTable(name) => RuleError::Unknown(name.clone()).to_string(),
             error => error.to_string(),
         },
+        name.replace(char::is_control, "?"),
         if folders.is_empty() { String::new() } else { format!(" in {}", folders.join(" or ")) }
     )]
     NoTable { name: String, line: Option<usize>, folders: Vec<String>, notation: RuleError },

@@ -68,17 +68,20 @@ impl Columns {
         }
         let coordinate = |name: &str, column: usize| {
             let field = row.get(column).copied().unwrap_or_default();
-            // A floating-point column has `3.0` or `3,0`. `3,000` could be three thousand.
-            let whole =
-                field.split_once(['.', ',']).filter(|(_, it)| it.bytes().all(|c| c == b'0'));
-            let whole =
-                whole.filter(|(_, zeros)| zeros.len() != 3).map_or(field, |(whole, _)| whole);
-            whole
-                .parse()
-                .map_err(|_| format!("{name} must be a whole number, not {}", quoted(field)))
+            whole_number(field)
+                .ok_or_else(|| format!("{name} must be a whole number, not {}", quoted(field)))
         };
         cells.set(coordinate("x", self.x)?, coordinate("y", self.y)?)
     }
+}
+
+/// Accepts `3.0`, `3,0` and `3e0` too. `3,000` and `3.000` are refused, because they could be 3000.
+fn whole_number(field: &str) -> Option<i64> {
+    const MAX_EXACT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
+    let is_grouped = field.rsplit_once(['.', ',']).is_some_and(|(_, digits)| digits == "000");
+    let decimal = || field.replace(',', ".").parse::<f64>().ok().filter(|_| !is_grouped);
+    let whole = || decimal().filter(|it| it.fract() == 0.0 && it.abs() < MAX_EXACT);
+    field.parse().ok().or_else(|| whole().map(|it| it as i64))
 }
 
 pub(super) fn read(lines: &mut Lines<'_>, _: Option<Rule>) -> Result<Document, ReadError> {

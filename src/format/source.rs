@@ -51,7 +51,7 @@ fn read_path(path: &Path, rule: Option<Rule>) -> Result<Document, ReadError> {
             return read_pipe(code.as_bytes(), rule);
         }
         (Err(_), _) if let Some((zip, name)) = archive::containing(path) => {
-            return archive::read(zip, Some(name), rule);
+            return read_archive(zip, Some(name), rule);
         }
         (file, _) => file?,
     };
@@ -64,7 +64,7 @@ fn read_path(path: &Path, rule: Option<Rule>) -> Result<Document, ReadError> {
     if snapshot::has_signature(&signature) {
         return Snapshot::in_file(file)?.try_into();
     } else if archive::has_signature(&signature) {
-        return archive::read(file, None, rule);
+        return read_archive(file, None, rule);
     }
     let kind = DetectedFormat::of(Input::new(&file)?, rule)?;
     file.rewind()?;
@@ -80,17 +80,18 @@ pub(super) fn read_pipe(mut pipe: impl Read, rule: Option<Rule>) -> Result<Docum
     kind.read(Input::new(seen.chain(pipe))?, rule, MAX_BYTES_IN_MEMORY)
 }
 
-/// Reads an archive's entry, which `open` starts afresh on each call. Nothing is written to disk.
-pub(super) fn read_archived<'a>(
-    open: impl Fn() -> Result<Input<'a>, ReadError>,
+/// Reads a pattern from a zip archive. Nothing is unpacked to disk.
+fn read_archive(
+    file: impl Read + Seek + 'static,
+    name: Option<&Path>,
     rule: Option<Rule>,
 ) -> Result<Document, ReadError> {
-    match DetectedFormat::of(open()?, rule)? {
+    archive::read(file, name, |open| match DetectedFormat::of(open()?, rule)? {
         DetectedFormat::Archive => {
             Err(ReadError::Unsupported("a zip archive within a zip archive"))
         }
         kind => kind.read(open()?, rule, usize::MAX),
-    }
+    })
 }
 
 enum DetectedFormat {
@@ -128,7 +129,7 @@ impl DetectedFormat {
         let reader = match self {
             Self::Text(reader) => reader,
             Self::Snapshot => return Snapshot::spooled(copy()?)?.try_into(),
-            Self::Archive => return archive::read(copy()?, None, rule),
+            Self::Archive => return read_archive(copy()?, None, rule),
             Self::Array => return npy::read(input, rule),
             Self::Image(format) => return raster::read(input, format),
         };

@@ -173,7 +173,8 @@ pub(super) fn folder_of(path: &Path) -> Option<&Path> {
 }
 
 fn table_in(folder: &Path, name: &str) -> Option<PathBuf> {
-    EXTENSIONS.iter().map(|it| folder.join(format!("{name}.{it}"))).find(|path| path.is_file())
+    let mut paths = EXTENSIONS.iter().map(|it| folder.join(format!("{name}.{it}")));
+    paths.find(|path| Rule::is_table_name(name) && path.is_file())
 }
 
 fn read_file(path: &Path) -> Result<Rule, ReadError> {

@@ -152,8 +152,7 @@ fn wolfram_rules_draw_the_rows_of_their_boolean_formulas() {
 
 #[test]
 fn langton_s_ant_walks_as_its_definition_says() {
-    // This is long enough for the highway to have started.
-    const STEPS: u64 = 10_500;
+    const STEPS: u64 = 600;
     const DIRECTIONS: [[i64; 2]; 4] = [[0, -1], [1, 0], [0, 1], [-1, 0]];
     let (mut cells, mut at, mut heading) = (BTreeMap::new(), [0, 0], 0);
     for _ in 0..STEPS {

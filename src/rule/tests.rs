@@ -86,7 +86,7 @@ fn mistakes_are_named() {
         ("dsro:2,3,3,99", "count 99"),
         ("seats:many", "tolerance"),
         ("B3/S23:T10,8", ":T10,8"),
-        ("B2z/S12", "no shape 'z'; its letters are aceikn"),
+        ("B2z/S12", "no Hensel letter 'z'; its letters are aceikn"),
         ("B3/S8a", "takes no letters"),
         ("B2-/S12", "minus sign"),
         ("B2a/S12V", "'a'"),

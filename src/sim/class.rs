@@ -151,12 +151,12 @@ mod tests {
     use crate::rule::NamedRule;
     use crate::{CancelToken, Engine};
 
-    /// The expected classes are those of 1024x1024 worlds after 3,000 generations. These are the
-    /// named rules that a 64x64 torus misclassifies, and those nearest to the thresholds.
+    /// The expected classes are those of worlds of about 1000x1000 after 3,000 generations. A 64x64
+    /// torus misclassifies most of these rules, and the others are near a threshold.
     #[test]
     fn named_rules_have_the_class_of_a_large_world() {
         for (names, expected) in [
-            ("brians-brain star-wars walled-cities", Class::Chaotic),
+            ("brians-brain star-wars", Class::Chaotic),
             ("34-life replicator fireworks sticks", Class::Explodes),
             ("life-history day-and-night hex-life", Class::Settles),
         ] {

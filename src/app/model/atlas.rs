@@ -16,9 +16,10 @@ pub(crate) const SIDE: u32 = LifeLikeIndex::MASKS as u32;
 pub(crate) const SEEDS: u32 = 3;
 pub(crate) const PREVIEW_SIZE: Size = Size::square(110);
 
-/// The soups that are run for each rule and seed.
+/// The soups that are run for each rule and seed. On a torus whose side is a power of two,
+/// replicators would die out.
 pub(crate) fn trial() -> Trial {
-    Trial { side: 32, generations: 1000, dense: Density::new(0.4).expect("0.4 is a valid density") }
+    Trial { side: 30, generations: 1000, dense: Density::new(0.4).expect("0.4 is a valid density") }
 }
 
 /// The measurement that the map's colours show.

@@ -48,7 +48,7 @@ impl SizeLine {
 pub(super) struct ColumnLabels {
     line: usize,
     /// Whether the first column holds row labels and not cells.
-    has_index: bool,
+    pub has_index: bool,
     last_index: Option<u64>,
     /// 1 if the empty label of the index column was a tab, which trimming the line has removed.
     pub trimmed_fields: usize,

@@ -1,13 +1,14 @@
 //! Boards: text that has one field for each cell, and rows of one length. A field is a state's
 //! number, as spreadsheets and numpy write it, or one of two marks such as `-` and `X`.
 
+mod evidence;
 mod fields;
 mod headings;
 mod marks;
 
+pub(super) use evidence::MarkEvidence;
 use fields::{FieldParser, Separator};
 use headings::{ColumnLabels, SizeLine};
-pub(super) use marks::MarkEvidence;
 
 use super::credits::CreditsBuilder;
 use super::states::NumberStates;
@@ -40,12 +41,15 @@ pub(super) fn read_numbers(
     read(lines, FieldParser::Numbers(NumberStates::new(chosen_rule)))
 }
 
-fn read_marks(lines: &mut Lines<'_>, _: Option<Rule>) -> Result<Document, ReadError> {
+pub(super) fn read_marks(lines: &mut Lines<'_>, _: Option<Rule>) -> Result<Document, ReadError> {
     read(lines, FieldParser::Marks(Default::default()))
 }
 
 /// Reads marks that were copied from a spreadsheet, where a tab at either end of a line is a cell.
-fn read_tabbed_marks(lines: &mut Lines<'_>, rule: Option<Rule>) -> Result<Document, ReadError> {
+pub(super) fn read_tabbed_marks(
+    lines: &mut Lines<'_>,
+    rule: Option<Rule>,
+) -> Result<Document, ReadError> {
     lines.keep_tabs();
     read_marks(lines, rule)
 }
@@ -53,7 +57,7 @@ fn read_tabbed_marks(lines: &mut Lines<'_>, rule: Option<Rule>) -> Result<Docume
 fn read(lines: &mut Lines<'_>, parser: FieldParser) -> Result<Document, ReadError> {
     let (mut board, mut credits) = (Board::new(parser), CreditsBuilder::default());
     while let Some(line) = lines.next_line()? {
-        if is_comment(line) && !(parser.has_marks() && marks::could_be_row(line)) {
+        if is_comment(line) && !(parser.has_marks() && evidence::could_be_row(line)) {
             credits.read(line);
         } else if line.text.starts_with(OPENING) || line.text.starts_with(CLOSING) {
             // A list of lists may have all its rows on one line.
@@ -137,6 +141,11 @@ impl Board {
                 self.layout = Some(Layout { indent, field_count, ..layout });
                 return Ok(());
             }
+        }
+        // Under an index, a row of cells always has a label, so one of only separators is padding.
+        let has_index = self.labels.as_ref().is_some_and(|labels| labels.has_index);
+        if has_index && layout.separator.split(row).all(str::is_empty) {
+            return Ok(());
         }
         // Leading tabs may be empty fields, which trimming the line has removed.
         let may_hide_fields =

@@ -6,7 +6,10 @@
 //!
 //! The number of lists can grow exponentially with the number of transitions. A table that is too
 //! complex for one tree is therefore divided into *passes*, in priority order. Each pass reads all
-//! the inputs again, and either decides the new state or leads to the root of the next pass.
+//! the inputs again, and either decides the new state or leads to the root of the next pass. A last
+//! level reads the cell itself, which stays as it is if no pass has matched.
+
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
@@ -22,9 +25,10 @@ const LOOK_UP_STEPS: usize = 12;
 const SORTING_STEPS: usize = 4;
 
 /// The numbers of passes that are tried. Each pass adds to the cost of every generation.
-const PASS_COUNTS: [usize; 5] = [1, 4, 8, 16, 32];
-/// The share of [`MAX_STEPS`] that one pass may take is at most one in this many.
-const MIN_BUDGET_DIVISOR: usize = 5;
+const PASS_COUNTS: [usize; 6] = [1, 2, 4, 8, 16, 32];
+/// The step budget of a tree with one pass, and the most that one of several passes may take.
+const SINGLE_PASS_STEPS: usize = MAX_STEPS / 5;
+const MAX_STEPS_PER_PASS: usize = MAX_STEPS / 10;
 
 /// A new state, or [`NO_MATCH`].
 type Outcome = u16;
@@ -86,7 +90,7 @@ pub(crate) fn tree(table: &Transitions) -> Result<Tree, TableErrorKind> {
         first_level: 0,
         exits: Vec::new(),
         lists: 0,
-        step_limit: MAX_STEPS / MIN_BUDGET_DIVISOR,
+        step_limit: SINGLE_PASS_STEPS,
         steps: table.sets.len() * table.states as usize,
     };
     let lists = compiler.lists_by_own_state()?;
@@ -116,34 +120,48 @@ impl Compiler<'_> {
     ) -> Result<Tree, TableErrorKind> {
         let Transitions { states, layout, .. } = *self.table;
         let (wildcards, depth) = (vec![anything; layout.neighbour_count()], layout.inputs.len());
-        self.nodes = TreeBuilder::new(&layout.inputs.repeat(passes));
+        let is_divided = passes > 1;
+        let mut inputs = layout.inputs.repeat(passes);
+        inputs.extend(is_divided.then_some([0, 0]));
+        self.nodes = TreeBuilder::new(&inputs);
         self.exits = (0..=NO_MATCH.into()).collect();
-        let mut is_result = vec![false; states as usize];
-        self.table.list.iter().for_each(|it| is_result[usize::from(it.next)] = true);
+        let mut budget = SINGLE_PASS_STEPS;
+        if is_divided {
+            budget = MAX_STEPS_PER_PASS.min(MAX_STEPS / passes);
+            self.exits[usize::from(NO_MATCH)] =
+                self.nodes.add(passes * depth, (0..states).collect());
+            self.carry_results(passes * depth..inputs.len());
+        }
         // A node refers to its children, so the last pass is built first.
         for pass in (0..passes).rev() {
-            self.step_limit =
-                MAX_STEPS.min(self.steps + MAX_STEPS / passes.max(MIN_BUDGET_DIVISOR));
+            self.step_limit = MAX_STEPS.min(self.steps + budget);
             self.first_level = pass * depth;
             self.node_of_list.clear();
             let mut parts = Vec::new();
             for (own, list) in (0..).zip(lists) {
-                // After the last pass, a cell that no transition matches stays as it is.
-                let unmatched = if pass + 1 == passes { own } else { NO_MATCH };
+                let unmatched = if is_divided { NO_MATCH } else { own };
                 let part = &list[list.len() * pass / passes..list.len() * (pass + 1) / passes];
                 parts.push([part, &[self.remainder(&wildcards, unmatched)?]].concat());
             }
             self.exits[usize::from(NO_MATCH)] = self.node(0, parts)?;
-            // A state that an earlier pass has decided is carried through this pass unchanged.
-            for state in (0..states as usize).filter(|&state| pass > 0 && is_result[state]) {
-                for level in (self.first_level..self.first_level + depth).rev() {
-                    self.exits[state] =
-                        self.nodes.add(level, vec![self.exits[state]; states as usize]);
-                }
+            if pass > 0 {
+                self.carry_results(self.first_level..self.first_level + depth);
             }
         }
         let nodes = std::mem::replace(&mut self.nodes, TreeBuilder::new(&[]));
         Ok(nodes.into_tree(states, self.exits[usize::from(NO_MATCH)]))
+    }
+
+    /// Adds the nodes that carry a state, which an earlier pass has decided, through `levels`.
+    fn carry_results(&mut self, levels: Range<usize>) {
+        let states = self.table.states as usize;
+        let mut is_result = vec![false; states];
+        self.table.list.iter().for_each(|it| is_result[usize::from(it.next)] = true);
+        for state in (0..states).filter(|&state| is_result[state]) {
+            for level in levels.clone().rev() {
+                self.exits[state] = self.nodes.add(level, vec![self.exits[state]; states]);
+            }
+        }
     }
 
     fn lists_by_own_state(&mut self) -> Result<Vec<Vec<RemainderId>>, TableErrorKind> {
