@@ -239,7 +239,7 @@ fn what_cannot_be_recorded_is_refused_before_simulating() {
         ("--output a.gif --region 0,0,65,5", 2, "the 64x64 world"),
         ("--output a.gif --region 1,2,3", 2, "left, top, width and height"),
         ("--output a.gif --palette sepia", 2, "paper"),
-        ("--output a.gif --every 99999999999", 2, "cannot exceed generation"),
+        ("--output a.gif --every 99999999999", 2, "cannot go past generation"),
         ("--output nowhere/a.gif", 1, "cannot write nowhere/a.gif"),
     ] {
         folder.cellscope(&format!("{FOR_EVER} {arguments}")).assert_refused(status, &[words]);
