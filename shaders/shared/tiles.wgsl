@@ -26,7 +26,21 @@ fn is_listed(item: u32) -> bool {
 }
 
 fn listed_tile(item: u32) -> Tile {
-    let entry = tile_list.entries[job.first + item];
+    return tile_at(job.first + item);
+}
+
+// As `listed_tile`, for a list of all the tiles of one texel, but each block of 256 is transposed. The eight
+// invocations that a software adapter runs together then use different cache lines, so their cache
+// misses overlap.
+fn interleaved_tile(item: u32) -> Tile {
+    let index = job.first + item;
+    let tiles = job.args.band.columns * ((job.args.band.rows + job.args.tile_rows - 1u) / job.args.tile_rows);
+    let transposed = (index & ~255u) | ((index & 7u) << 5u) | ((index >> 3u) & 31u);
+    return tile_at(select(index, transposed, (index | 255u) < tiles));
+}
+
+fn tile_at(index: u32) -> Tile {
+    let entry = tile_list.entries[index];
     let column = entry & ((1u << {{ column_bits }}u) - 1u);
     let top = (entry >> {{ column_bits }}u) * job.args.tile_rows;
     let rows = min(job.args.tile_rows, job.args.band.rows - top);

@@ -70,7 +70,13 @@ fn step_row(tile: Tile, row: u32, occupied_span: Span, seat_span: Span, beside: 
 //# for word in range(4)
     next[{{ word }}] = lives0(occupied[{{ word }}], above[{{ word }}], sum_of_two(west[{{ word }}], east[{{ word }}]), below[{{ word }}]);
 //# endfor
-    textureStore(next_cells, tile.origin + vec2(0u, row), next & seat);
+    next &= seat;
+//# if stepped_by == "invocation"
+    // Lavapipe stores one lane at a time, and its compiler would move the last bitwise operations
+    // into that loop. A maximum with a zero that is known only at run time prevents that.
+    next = max(next, vec4(job.args.tile_rows / 64u));
+//# endif
+    textureStore(next_cells, tile.origin + vec2(0u, row), next);
 }
 
 //# include "sight/step_by_" ~ stepped_by ~ ".wgsl"

@@ -52,7 +52,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
         return;
     }
     let band = job.args.band;
-    let tile = listed_tile(id.x);
+    let tile = interleaved_tile(id.x);
     let loader = loader_for(tile.column);
     let strips = slabs_of((band.world_height + 31u) / 32u, band.world_width);
     let strip = (band.top + tile.top) / 32u;

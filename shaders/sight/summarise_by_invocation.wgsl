@@ -60,7 +60,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
         return;
     }
     let band = job.args.band;
-    let tile = listed_tile(id.x);
+    let tile = interleaved_tile(id.x);
     let strip = (band.top + tile.top) / 32u;
     let loader = loader_for(tile.column);
     let own = valid_mask(tile.column);
