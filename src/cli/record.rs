@@ -60,7 +60,7 @@ pub(crate) struct RecordArguments {
     title: Option<String>,
     #[arg(long, value_name = "NAME", value_parser = Palette::named, default_value = PALETTES[0].name, help = palette_help(), help_heading = "Picture")]
     palette: &'static Palette,
-    /// Colour cells by their history, as in the window: newborn, stable or recently dead
+    /// Colour cells by their history, as in the window: newborn, settled or recently dead
     #[arg(long, help_heading = "Picture")]
     history: bool,
     /// The frame's size in pixels [default: fitted to the world]

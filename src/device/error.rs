@@ -15,7 +15,7 @@ const DRIVER_ADVICE: &str = if cfg!(windows) {
 pub enum GpuError {
     #[error("no graphics adapter was found; {DRIVER_ADVICE}")]
     NoAdapter,
-    #[error("no adapter is called {wanted:?}; there is {found}")]
+    #[error("no adapter is called {wanted:?}; the adapters are {found}")]
     NoSuchAdapter { wanted: String, found: String },
     #[error("the graphics adapter could not be opened: {0}")]
     Open(String),

@@ -55,13 +55,13 @@ pub enum EngineError {
          the largest that fits is about {largest_side}x{largest_side}"
     )]
     TooLarge { size: Size, needed: ByteSize, available: ByteSize, largest_side: u32 },
-    #[error("a {size} world is past this adapter's limit of {limit} texels a side for {purpose}")]
+    #[error("a {size} world exceeds this adapter's limit of {limit} texels per side for {purpose}")]
     PastTextureLimit { size: Size, limit: u32, purpose: &'static str },
     #[error(
-        "this needs a copy of the world, which takes {needed}, and about {available} is available"
+        "this needs a copy of the world, which uses {needed}, and about {available} is available"
     )]
     NoRoomForCopy { needed: ByteSize, available: ByteSize },
-    #[error("lines of sight take only rules of two states that count their neighbours")]
+    #[error("lines of sight are supported only for two-state totalistic rules")]
     UnsupportedRule,
     #[error("lines of sight need a torus or bounded edges, and cannot cross those of a {0}")]
     SightAcrossEdges(Edges),
@@ -79,9 +79,7 @@ pub enum EngineError {
     TooLargeTogether { count: usize, size: Size, needed: ByteSize, available: ByteSize },
     #[error("the shape {0} gives wrong cells on this adapter")]
     WrongCells(String),
-    #[error(
-        "no kernel works on this adapter, so try --engine cpu; the first that was tried said: {0}"
-    )]
+    #[error("no kernel works on this adapter, so try --engine cpu; the first error was: {0}")]
     NoKernel(String),
     #[error("{0}")]
     Overflow(String),
@@ -90,10 +88,10 @@ pub enum EngineError {
     )]
     CacheTooSmall { needed: ByteSize, available: ByteSize },
     #[error(
-        "hashlife runs only endless worlds (--edges plane, strip or tube), under any rule but Larger than Life"
+        "hashlife supports only unbounded worlds (--edges plane, strip or tube), under any rule except Larger than Life"
     )]
     NotForHashLife,
-    #[error("the memory for this world could not be had")]
+    #[error("the memory for this world could not be allocated")]
     OutOfMemory,
 }
 

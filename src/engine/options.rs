@@ -10,14 +10,14 @@ use crate::device::{self, Gpu, GpuError, Urgency};
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Engine {
-    /// The fastest for the job on this machine; needs no adapter
+    /// The fastest for the job on this computer; needs no graphics adapter
     #[default]
     Auto,
     /// WGSL compute shaders, on a software adapter if there is no other
     Gpu,
     /// SIMD and threads
     Cpu,
-    /// Caches the futures of repeated regions; for endless worlds only
+    /// Caches the results of repeated regions; for unbounded worlds only
     #[cfg_attr(feature = "cli", value(name = "hashlife"))]
     HashLife,
     /// Simple and slow, one cell at a time

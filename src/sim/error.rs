@@ -42,13 +42,13 @@ pub enum Error {
     Unconfirmed(u64),
     #[error("there can be at most {0} panes; remove one first")]
     TooManyPanes(usize),
-    #[error("that needs a world of at least {needed}, and this one is {world}")]
+    #[error("this pattern needs a world of at least {needed}, and this one is {world}")]
     HugeClip { needed: Size, world: Size },
     #[error(
-        "a selection of more cells than 8192x8192 can be cleared or filled, but not copied or turned"
+        "a selection larger than 8192x8192 cells can be cleared or filled, but not copied, moved or rotated"
     )]
     HugeSelection,
-    #[error("the world on screen differs from a replay of it, in {0} cells")]
+    #[error("the displayed world differs from its replay in {0} cells")]
     UnlikeReplay(u64),
     #[error("that pane has been removed")]
     NoSuchPane,
@@ -98,14 +98,16 @@ pub struct Mismatch {
 #[non_exhaustive]
 pub enum NoCensus {
     /// The world has a seat rule or a floor.
-    #[error("a census cannot take a seat rule or a world with floor, where nothing stands alone")]
+    #[error(
+        "a census does not support seat rules or worlds with floor, which have no isolated objects"
+    )]
     Seats,
     /// The rule has B0, and fills the background of a finite world permanently.
-    #[error("a census cannot take {0}, whose B0 leaves no empty space for an object to stand in")]
+    #[error("a census does not support {0}, because its B0 fills the empty space around objects")]
     NoEmptySpace(Rule),
     /// The rule is not a rule on the 3x3 block or a Generations rule.
     #[error(
-        "a census cannot take {0}: it takes no Larger than Life rule, rule table, or History, Super or Investigator rule"
+        "a census does not support {0}, or any Larger than Life rule, rule table, or History, Super or Investigator rule"
     )]
     Family(Rule),
 }

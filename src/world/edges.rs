@@ -56,8 +56,7 @@ impl FromStr for Edges {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        const KINDS: &str = "edges are plane, torus, bounded, klein, cross-surface or sphere, \
-                             or else like torus:x+5, klein:y, klein:x+1, tube:x or strip:y";
+        const KINDS: &str = "edges are plane, torus, bounded, klein, cross-surface or sphere, or a form such as torus:x+5, klein:y, klein:x+1, tube:x or strip:y";
         let text = text.to_ascii_lowercase();
         let Some((kind, detail)) = text.split_once(':') else {
             let simple = [

@@ -9,15 +9,12 @@ use crate::rule::StepRules;
 #[allow(missing_docs, reason = "the messages describe the variants")]
 pub enum PlaneError {
     #[error(
-        "this rule gives birth in empty space (B0), and on the plane that takes a two-state \
-         Life-like or Larger than Life rule; use a torus or bounded edges"
+        "this rule has births in empty space (B0), which the plane supports only for two-state Life-like and Larger than Life rules; use a torus or bounded edges"
     )]
     FillsEmptySpace,
     #[error("seats and floor need a torus or bounded edges, and cannot be on the plane")]
     Seats,
-    #[error(
-        "the panes are on the plane all together or not at all, and endless in the same directions"
-    )]
+    #[error("either all panes or none must be unbounded, and in the same directions")]
     MixedPanes,
     #[error("the cells would spread over more than {} columns or rows", Size::MAX_SIDE)]
     TooWide,

@@ -15,7 +15,7 @@ pub(crate) enum CheckError {
     Cells { generation: u64, cell: Cell },
     #[error("the {0} is wrong")]
     Count(&'static str),
-    #[error("a world of a few small patterns did not fall asleep")]
+    #[error("the inactive tiles of a nearly empty world were not skipped")]
     NeverSlept,
     #[error("world {0} of the batch ends differently from the reference's")]
     InBatch(usize),
