@@ -19,6 +19,11 @@ pub(crate) fn pane_letter(index: usize) -> char {
     char::from(b'A' + index as u8)
 }
 
+/// A pane's letter and rule, as in a legend.
+pub(crate) fn pane_title(index: usize, rule: Rule) -> String {
+    format!("{}  {}", pane_letter(index), rule.title())
+}
+
 /// One part of the seating puzzle, and the rule that solves it.
 pub(crate) struct PuzzlePart {
     pub rule: Rule,

@@ -55,6 +55,9 @@ struct Scene {
     density_blend: f32,
     grid_opacity: f32,
     dying_states: f32,
+    // Deviations from the mean density are increased by this multiple of themselves.
+    mean_density: f32,
+    contrast_gain: f32,
 }
 
 @group(0) @binding(0) var<uniform> scene: Scene;
@@ -121,7 +124,12 @@ fn mean_block(coords: vec2<f32>) -> Block {
 
 // `line` is how much of the pixel the grid covers.
 fn colour_at(pixel: vec2<f32>, is_dot: bool, line: f32, is_seam: bool) -> vec3<f32> {
-    let block = mean_block(image_from_pixel(pixel));
+    var block = mean_block(image_from_pixel(pixel));
+    if is_zoomed_out() {
+        // The limit keeps sparse regions visible, and empty ones empty.
+        let limit = 0.7 * saturate(min(block.channels.x, 1.0 - block.channels.x));
+        block.channels.x += clamp(scene.contrast_gain * (block.channels.x - scene.mean_density), -limit, limit);
+    }
     let is_beyond = !repeats() & ((pixel + 1.0 <= scene.origin) | (pixel >= scene.end));
     let empty = vec4(0.0, f32(style() == NEIGHBOURS), 0.0, 0.0);
     var colour = colour_of(select(block.channels, empty, any(is_beyond)), is_dot);

@@ -9,20 +9,43 @@ use crate::device::{Gpu, Urgency};
 use crate::engine::{Cpu, SimdLevel};
 use crate::sim::Error;
 
-/// The command line that runs the same benchmark.
-pub(crate) const COMMAND: &str = "cellscope bench --no-skip";
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum BenchmarkScope {
+    /// The GPU against the CPU under Life.
+    #[default]
+    Quick,
+    /// Also the baselines and the seat rules.
+    Full,
+}
+
+impl BenchmarkScope {
+    /// The command line that measures the same cases.
+    pub(crate) fn command(self) -> &'static str {
+        match self {
+            Self::Quick => "cellscope bench --engine gpu,cpu --rule life",
+            Self::Full => "cellscope bench --no-skip",
+        }
+    }
+}
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct BenchmarkStatus {
+    pub scope: BenchmarkScope,
     pub report: BenchReport,
+    /// Whether every case has been measured.
+    pub is_complete: bool,
     /// Present while it runs.
     pub progress: Option<JobProgress>,
     pub outcome: Option<Notice>,
 }
 
 /// Starts the benchmark. Each message holds the complete status.
-pub(crate) fn start(display: Arc<Gpu>, wake: Wake) -> Job<BenchmarkStatus, BenchmarkStatus> {
-    Job::spawn(wake, |cancel, send| {
+pub(crate) fn start(
+    scope: BenchmarkScope,
+    display: Arc<Gpu>,
+    wake: Wake,
+) -> Job<BenchmarkStatus, BenchmarkStatus> {
+    Job::spawn(wake, move |cancel, send| {
         let mut latest = BenchReport::default();
         let mut on_progress = |report: &BenchReport, fraction, case: &str| {
             latest.clone_from(report);
@@ -31,10 +54,11 @@ pub(crate) fn start(display: Arc<Gpu>, wake: Wake) -> Job<BenchmarkStatus, Bench
                 fraction: Some(fraction),
                 can_cancel: true,
             });
-            send(BenchmarkStatus { report: report.clone(), progress, outcome: None });
+            send(BenchmarkStatus { scope, report: report.clone(), progress, ..Default::default() });
         };
-        on_progress(&BenchReport::default(), 0.0, "Measuring one core's logic ceiling");
-        let result = plan(display).and_then(|plan| plan.run(cancel, &mut on_progress));
+        on_progress(&BenchReport::default(), 0.0, "Starting");
+        let result = plan(scope, display).and_then(|plan| plan.run(cancel, &mut on_progress));
+        let is_complete = result.is_ok();
         let outcome = match result {
             Ok(report) => {
                 let severity =
@@ -45,14 +69,24 @@ pub(crate) fn start(display: Arc<Gpu>, wake: Wake) -> Job<BenchmarkStatus, Bench
             Err(error @ BenchError::Sim(Error::Cancelled)) => Notice::new(Severity::Info, error),
             Err(error) => Notice::new(Severity::Error, error),
         };
-        BenchmarkStatus { report: latest, progress: None, outcome: Some(outcome) }
+        BenchmarkStatus {
+            scope,
+            is_complete,
+            report: latest,
+            progress: None,
+            outcome: Some(outcome),
+        }
     })
 }
 
 /// The same plan as the command line's, on a new device and thread pool. The window's own engines
 /// work in short slices to keep frames smooth, so they would measure slower.
-fn plan(display: Arc<Gpu>) -> Result<BenchPlan, BenchError> {
+fn plan(scope: BenchmarkScope, display: Arc<Gpu>) -> Result<BenchPlan, BenchError> {
     let gpu = display.open_another().map_err(Error::from)?;
     let cpu = Cpu::new(SimdLevel::best(), None, Urgency::Batch);
-    Ok(BenchPlan { display: Some(display), ..BenchPlan::standard(Some(gpu), cpu) })
+    let plan = match scope {
+        BenchmarkScope::Quick => BenchPlan::quick(Some(gpu), cpu),
+        BenchmarkScope::Full => BenchPlan::standard(Some(gpu), cpu),
+    };
+    Ok(BenchPlan { display: Some(display), ..plan })
 }

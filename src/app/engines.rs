@@ -126,10 +126,11 @@ impl Engines {
     pub(crate) fn describe(&self, kind: EngineKind) -> String {
         let adapter = self.gpu.adapter.label();
         match (kind, self.backend(kind).hardware()) {
+            (EngineKind::Gpu, _) if self.gpu.adapter.is_software() => adapter,
             (EngineKind::Gpu, _) => format!("GPU: {adapter}"),
             (EngineKind::HashLife, _) => format!("HashLife on the CPU\nDrawn by {adapter}"),
             (_, Some(hardware)) => format!("CPU: {hardware}\nDrawn by {adapter}"),
-            (_, None) => format!("Cell by cell\nDrawn by {adapter}"),
+            (_, None) => format!("Reference engine\nDrawn by {adapter}"),
         }
     }
 }

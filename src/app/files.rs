@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::controller::{FileSource, LoadedFile};
 use super::job::{Job, JobUpdate, Panic, Wake};
-use crate::app::model::state::FileTask;
+use crate::app::model::state::{ChartFile, ChartKind, FileTask};
 use crate::format::{Document, Format, Paste, ReadError, RuleName, Tables};
 use crate::rule::Rule;
 use crate::wording::short_name;
@@ -74,8 +74,18 @@ impl FileTask {
             Self::SaveSelection => ("selection", vec!["rle", "cells", "txt", "npy"]),
             Self::ExportCensus => ("census", vec!["csv"]),
             Self::Record(container) => ("cellscope", vec![container.extension()]),
-            Self::SaveChart => ("benchmark", vec!["png", "svg"]),
-            Self::ExportPlots => ("plots", vec!["csv"]),
+            Self::SaveObject => ("object", vec!["rle", "cells", "txt", "npy"]),
+            Self::SaveChart(chart, first) => {
+                let mut files = ChartFile::ALL;
+                files.sort_by_key(|&file| file != first);
+                let stem = match chart {
+                    ChartKind::Plots => "plots",
+                    ChartKind::Sweep => "sweep",
+                    ChartKind::Atlas => "atlas",
+                    ChartKind::Benchmark => "benchmark",
+                };
+                (stem, files.map(ChartFile::extension).into())
+            }
         };
         Some((format!("{stem}.{}", extensions[0]), extensions))
     }

@@ -12,7 +12,12 @@ impl BenchReport {
             let points =
                 Vec::from_iter(self.series(rule, engine).map(|row| [row.side(), row.rate]));
             let elements = vec![ChartElement::Line(points.clone()), ChartElement::Markers(points)];
-            Series::new(index, engine, elements)
+            let is_software = self.software_adapter && engine == "gpu";
+            Series::new(
+                index,
+                if is_software { "gpu (software adapter)" } else { engine },
+                elements,
+            )
         });
         Chart {
             title: Self::title_of(rule),

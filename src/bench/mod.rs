@@ -68,6 +68,8 @@ pub(crate) struct BenchPlan {
     /// Generations in each timed run. If `None`, it is calibrated for each case.
     pub generations: Option<u64>,
     pub repeats: usize,
+    /// Whether to finish kernel tuning first. Otherwise the fastest kernel known so far is used.
+    pub tunes: bool,
     /// The window's device. Its queue is locked during each timed run, so that drawing does not
     /// affect the timing.
     pub display: Option<Arc<Gpu>>,
@@ -97,10 +99,19 @@ impl BenchPlan {
             density: None,
             generations: None,
             repeats: Self::REPEATS,
+            tunes: true,
             display: None,
             gpu,
             cpu,
         }
+    }
+
+    /// Only the GPU and CPU engines under Life, which takes about 20 seconds.
+    pub(crate) fn quick(gpu: Option<Arc<Gpu>>, cpu: Cpu) -> Self {
+        let mut plan = Self { rules: vec![Rule::LIFE], tunes: false, ..Self::standard(gpu, cpu) };
+        plan.implementations
+            .retain(|it| matches!(it, Implementation::Engine(Backend::Gpu(_) | Backend::Cpu(_))));
+        plan
     }
 
     /// Measures every case. Between cases, outside the timed runs, `on_progress` receives the
@@ -127,7 +138,9 @@ impl BenchPlan {
             batches: Vec::new(),
             skipped_shapes: Vec::new(),
         };
-        self.tune(cancel, |text| on_progress(&report, 0.0, text))?;
+        if self.tunes {
+            self.tune(cancel, |text| on_progress(&report, 0.0, text))?;
+        }
         let mut sizes = self.sizes.clone();
         sizes.sort_by_key(|size| size.area());
         let soups = self

@@ -151,21 +151,26 @@ impl BenchReport {
 
     /// Whether and where the GPU overtakes the CPU, if both were measured.
     pub(crate) fn verdict(&self, rule: &str) -> Option<String> {
+        let gpu = if self.software_adapter { "gpu (on a software adapter)" } else { "gpu" };
+        self.verdict_between(rule, gpu, "cpu")
+    }
+
+    /// As [`Self::verdict`], with the given names for the two engines.
+    pub(crate) fn verdict_between(&self, rule: &str, gpu: &str, cpu: &str) -> Option<String> {
         let smallest =
             self.series(rule, "gpu").find(|row| self.ratio(row, "cpu").is_some())?.side().round();
-        let gpu = if self.software_adapter { "gpu (on a software adapter)" } else { "gpu" };
         let ever_leads = self.series(rule, "gpu").any(|row| self.ratio(row, "cpu") > Some(1.0));
         Some(match self.crossover(rule) {
             None if ever_leads => {
                 format!(
-                    "{gpu} is faster than cpu at some sizes, but not at the largest size measured"
+                    "{gpu} is faster than {cpu} at some sizes, but not at the largest size measured"
                 )
             }
-            None => format!("{gpu} does not overtake cpu at any size measured"),
+            None => format!("{gpu} does not overtake {cpu} at any size measured"),
             Some(side) if side <= smallest => {
-                format!("{gpu} is faster than cpu at every size measured")
+                format!("{gpu} is faster than {cpu} at every size measured")
             }
-            Some(side) => format!("{gpu} overtakes cpu at about {side}x{side}"),
+            Some(side) => format!("{gpu} overtakes {cpu} at about {side}x{side}"),
         })
     }
 
@@ -284,6 +289,24 @@ mod tests {
             report.headline(),
             "The CPU ran at 1.00 cell updates a second at 1600x1600 under Life."
         );
+    }
+
+    #[test]
+    fn the_shareable_sentence_names_the_hardware_and_never_calls_software_a_gpu() {
+        let mut report = report([0.5, 2.0, 2.1e12]);
+        (report.adapter, report.processor) = (Some("Card".to_owned()), "Chip".to_owned());
+        report.rows[5].rate = 6e10;
+        assert_eq!(
+            report.shareable_sentence().unwrap(),
+            "cellscope ran Life on a 1600x1600 grid at 2.10 trillion cell updates a second on the \
+             GPU (Card), 35.0 times as fast as on the CPU (Chip)."
+        );
+        (report.software_adapter, report.rows[4].rate) = (true, 2e10);
+        assert!(report.shareable_sentence().unwrap().ends_with(
+            "60.0 billion cell updates a second on the CPU (Chip), 3.00 times as fast as on a \
+             software adapter (not a GPU)."
+        ));
+        assert_eq!(report.chart("B3/S23").series[0].name, "gpu (software adapter)");
     }
 
     #[test]

@@ -48,7 +48,7 @@ impl BenchReport {
             None => format!("{engine} ran at {} cell updates a second", scaled(row.rate)),
         };
         let how = match () {
-            () if row.skipping => ", with quiet tiles skipped",
+            () if row.skipping => ", with inactive tiles skipped",
             () if row.is_batch() => ", with many worlds at once",
             () => "",
         };
@@ -56,6 +56,33 @@ impl BenchReport {
         let caveat = if is_noisy { ", but the timings varied widely" } else { "" };
         let rule = Self::title_of(&row.rule);
         sentence(&format!("{claim} at {} under {rule}{how}{caveat}", row.size()))
+    }
+
+    /// A sentence that can be posted without the rest of the report. It names the hardware, and
+    /// gives the rate and the ratio in the largest Life world that both engines ran.
+    pub(crate) fn shareable_sentence(&self) -> Option<String> {
+        let life = Rule::LIFE.to_string();
+        let pairs =
+            self.series(&life, "gpu").filter_map(|it| Some((it, self.counterpart(it, "cpu")?)));
+        let (gpu, cpu) = pairs.last()?;
+        let adapter = match (self.adapter.as_deref()?, self.software_adapter) {
+            (_, true) => "a software adapter (not a GPU)".to_owned(),
+            (name, false) => format!("the GPU ({name})"),
+        };
+        let processor = format!("the CPU ({})", self.processor);
+        let [(fast, winner), (slow, loser)] = match gpu.rate >= cpu.rate {
+            true => [(gpu, adapter), (cpu, processor)],
+            false => [(cpu, processor), (gpu, adapter)],
+        };
+        let is_noisy = gpu.is_noisy() || cpu.is_noisy();
+        Some(format!(
+            "cellscope ran Life on a {} grid at {} cell updates a second on {winner}, {} times as \
+             fast as on {loser}{}.",
+            gpu.size(),
+            in_words(fast.rate),
+            ratio_text(fast.rate / slow.rate),
+            if is_noisy { ", but the timings varied widely" } else { "" },
+        ))
     }
 
     /// A warning, if any measurement varied too much to be reliable.
@@ -178,4 +205,10 @@ impl BenchReport {
             .map(|column| table.iter().map(|row| row[column].clone()).collect())
             .collect()
     }
+}
+
+/// As [`scaled`], with a word for the prefix: `2.10 trillion`.
+fn in_words(amount: f64) -> String {
+    let words = [(" k", " thousand"), (" M", " million"), (" G", " billion"), (" T", " trillion")];
+    words.iter().fold(scaled(amount), |text, (prefix, word)| text.replace(prefix, word))
 }

@@ -11,7 +11,7 @@ use plotters::coord::ranged1d::{DefaultFormatting, KeyPointHint};
 use plotters::prelude::*;
 
 use super::axis::{ChartAxis, Orientation, label_width};
-use super::{Chart, ChartElement, Series};
+use super::{Chart, ChartElement, HeatMap, Series};
 use crate::view::{Colour, Palette};
 use crate::world::Size;
 
@@ -177,14 +177,19 @@ impl FigureRenderer {
     }
 
     fn chart<B: DrawingBackend>(&mut self, chart: &Chart, mut panel: Surface<B>) -> DrawResult<B> {
-        let mut heat_map = None;
-        if let Some(values) = &chart.heat_map {
-            let known = Vec::from_iter(values.iter().flatten().copied());
-            let range = ChartAxis::default().range(&known, 0.0);
-            let (rest, bar) = self.split(&panel, COLOUR_BAR_WIDTH);
-            self.colour_bar(range.clone(), &bar)?;
-            (panel, heat_map) = (rest, Some((values, range)));
-        }
+        let heat_map: Option<Vec<Option<[u8; 3]>>> = match &chart.heat_map {
+            None => None,
+            Some(HeatMap::Colours(all)) => Some(all.iter().map(|it| it.map(Colour::rgb)).collect()),
+            Some(HeatMap::Values(values)) => {
+                let known = Vec::from_iter(values.iter().flatten().copied());
+                let range = ChartAxis::default().range(&known, 0.0);
+                let (rest, bar) = self.split(&panel, COLOUR_BAR_WIDTH);
+                self.colour_bar(range.clone(), &bar)?;
+                panel = rest;
+                let colour = |value: f64| heat((value - range.start) / (range.end - range.start));
+                Some(values.iter().map(|value| value.map(colour)).collect())
+            }
+        };
         if !chart.title.is_empty() {
             panel = panel.titled(&chart.title, self.font(17))?;
         }
@@ -246,15 +251,13 @@ impl FigureRenderer {
             }
         }
 
-        if let Some((values, range)) = heat_map {
+        if let Some(colours) = heat_map {
             let [columns, rows] = [&chart.x, &chart.y].map(|axis| axis.categories().len());
-            let colour = |value: &Option<f64>| {
-                value.map_or([255; 3], |it| heat((it - range.start) / (range.end - range.start)))
-            };
+            let colour = |colour: &Option<[u8; 3]>| colour.unwrap_or([255; 3]);
             self.rasters.push(Raster {
                 target: plot.plotting_area().get_pixel_range(),
                 size: Size::new(columns as u32, rows as u32),
-                pixels: values.chunks(columns).rev().flatten().map(colour).collect(),
+                pixels: colours.chunks(columns).rev().flatten().map(colour).collect(),
             });
         }
         Ok(())

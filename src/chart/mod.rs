@@ -15,8 +15,16 @@ pub(crate) struct Chart {
     pub x: ChartAxis,
     pub y: ChartAxis,
     pub series: Vec<Series>,
-    /// A value for each pair of the axes' categories, in rows from the bottom up. Only files show it.
-    pub heat_map: Option<Vec<Option<f64>>>,
+    /// Only files show it.
+    pub heat_map: Option<HeatMap>,
+}
+
+/// An entry for each pair of the axes' categories, in rows from the bottom up. `None` is blank.
+pub(crate) enum HeatMap {
+    /// Numbers, which get a colour bar.
+    Values(Vec<Option<f64>>),
+    /// Colours, which the chart's series may name in the legend.
+    Colours(Vec<Option<Colour>>),
 }
 
 /// Data that share a colour and an entry in the legend.
@@ -60,8 +68,8 @@ impl Series {
 /// The colour of the `index`th series or pane. All are legible on light and dark backgrounds.
 pub(crate) fn series_colour(index: usize) -> Colour {
     const COLOURS: [u32; 15] = [
-        0xe69f00, 0x56b4e9, 0x009e73, 0xcc79a7, 0xa08f1c, 0x9467bd, 0xd55e00, 0x17becf, 0x8c8c8c,
-        0x3d7ddb, 0xd62750, 0x8c564b, 0x7cb342, 0xf08080, 0x5c6b8a,
+        0xe69f00, 0x56b4e9, 0x009e73, 0xcc79a7, 0xa08f1c, 0x9467bd, 0xd55e00, 0x17becf, 0xd62750,
+        0x3d7ddb, 0x8c8c8c, 0x8c564b, 0x7cb342, 0xf08080, 0x5c6b8a,
     ];
     let [_, rgb @ ..] = COLOURS[index % COLOURS.len()].to_be_bytes();
     Colour::from_rgb(rgb)

@@ -9,7 +9,7 @@ use crate::engine::{Cpu, SimdLevel};
 use crate::sim::{self, Simulation};
 use crate::view::{
     BlockImage, BlockImageBuilder, BlockImageOptions, Camera, CellShape, Colour, Colouring,
-    Painter, Palette, Point, Scene,
+    Painter, Palette, Point, Scene, SceneColours,
 };
 use crate::world::{Area, Edges, Size};
 
@@ -103,6 +103,7 @@ impl FrameRenderer {
             camera,
             spec,
             palette: self.palette,
+            colours: SceneColours::Standard,
             images: vec![image],
         })
     }

@@ -21,7 +21,7 @@ pub(crate) use geometry::{BeyondEdge, CellShape, Point};
 pub(crate) use grid::pane_grid;
 pub(crate) use history::FADING_GENERATIONS;
 pub(crate) use image::BlockImage;
-pub(crate) use painter::{Painter, Scene, density_ramp};
+pub(crate) use painter::{Painter, Scene, SceneColours, density_ramp};
 pub(crate) use palette::{Colour, PALETTES, Palette};
 pub(crate) use style::{Colouring, ShadingStyle};
 pub(crate) use viewpoint::Viewpoint;

@@ -23,8 +23,23 @@ pub(crate) struct Scene {
     pub camera: Camera,
     pub spec: Spec,
     pub palette: &'static Palette,
+    pub colours: SceneColours,
     /// In order of preference. Each is visible only where those before it have no coverage.
     pub images: Vec<Arc<BlockImage>>,
+}
+
+/// How a scene's colours differ from its palette's.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum SceneColours {
+    Standard,
+    /// A difference has these colours for the cells that are only in the first world, and only in
+    /// the second.
+    Difference([Colour; 2]),
+    /// A map shows density without activity. If the world's `mean_density` is given, deviations from
+    /// it are amplified, so that a uniform soup still has visible texture.
+    Map {
+        mean_density: Option<f32>,
+    },
 }
 
 /// Mirrors `Scene` in `shaders/view/paint.wgsl`.
@@ -53,7 +68,8 @@ struct Uniforms {
     density_blend: f32,
     grid_opacity: f32,
     dying_states: f32,
-    padding: [f32; 2],
+    mean_density: f32,
+    contrast_gain: f32,
 }
 
 /// Records the draw calls for scenes.
@@ -197,16 +213,31 @@ fn colours(spec: Spec, palette: &Palette) -> [[f32; 4]; 9] {
     colours
 }
 
-fn ramps(style: ShadingStyle, palette: &Palette) -> [Ramp; 4] {
-    let Palette { history, sides: [first, second], in_both, .. } = palette;
-    match style {
-        ShadingStyle::History => [history.live, history.dead, history.quiet, history.active],
-        ShadingStyle::Neighbours => [Palette::HEAT; 4],
-        ShadingStyle::Difference => [[*first, *second, *in_both, *in_both, *in_both]; 4],
-        ShadingStyle::Plain
-        | ShadingStyle::Seats
-        | ShadingStyle::Dying
-        | ShadingStyle::OwnColours => [palette.dying; 4],
+fn ramps(style: ShadingStyle, scene: &Scene) -> [Ramp; 4] {
+    let &Palette { ref history, dead, alive, in_both, dying, .. } = scene.palette;
+    match (style, scene.colours) {
+        (_, SceneColours::Difference([first, second])) => {
+            [[first, second, in_both, in_both, in_both]; 4]
+        }
+        (ShadingStyle::History, SceneColours::Map { .. }) => {
+            [[alive; 5], [dead; 5], history.quiet, history.quiet]
+        }
+        (ShadingStyle::History, _) => [history.live, history.dead, history.quiet, history.active],
+        (ShadingStyle::Neighbours, _) => [Palette::HEAT; 4],
+        _ => [dying; 4],
+    }
+}
+
+/// The extra multiple of a deviation from `mean_density` that makes the noise of a random soup
+/// visible, in pixels that are `pixel_side` cells wide.
+fn contrast_gain(mean_density: f32, pixel_side: f64) -> f32 {
+    /// The standard deviation that is displayed, as a fraction of the mean.
+    const VISIBLE_DEVIATION: f32 = 0.4;
+    let deviation = (mean_density * (1.0 - mean_density)).sqrt() / pixel_side as f32;
+    if deviation > 0.0 {
+        (VISIBLE_DEVIATION * mean_density / deviation - 1.0).max(0.0)
+    } else {
+        0.0
     }
 }
 
@@ -229,9 +260,15 @@ fn uniforms(scene: &Scene, image: &BlockImage, axes: [AxisProjection; 2]) -> Uni
     let both = |value: fn(AxisProjection) -> f64| axes.map(|axis| value(axis) as f32);
     let ramp =
         |value: f64, from: f64, to: f64| ((value - from) / (to - from)).clamp(0.0, 1.0) as f32;
+    let mean_density = match (scene.colours, image.style) {
+        // These styles do not derive a brightness from the density alone.
+        (_, ShadingStyle::OwnColours | ShadingStyle::Neighbours) => 0.0,
+        (SceneColours::Map { mean_density: Some(mean) }, _) => mean,
+        _ => 0.0,
+    };
     Uniforms {
         colours: colours(scene.spec, scene.palette),
-        ramps: ramps(image.style, scene.palette).map(|ramp| ramp.map(Colour::rgba_f32)),
+        ramps: ramps(image.style, scene).map(|ramp| ramp.map(Colour::rgba_f32)),
         options: variant(scene, image).options(),
         viewport_corner: [scene.corner.x as f32, scene.corner.y as f32],
         corner: both(AxisProjection::corner),
@@ -253,6 +290,7 @@ fn uniforms(scene: &Scene, image: &BlockImage, axes: [AxisProjection; 2]) -> Uni
         density_blend: ramp(pixel_side.log2(), 0.0, 2.0),
         grid_opacity: 0.85 * ramp(zoom, 5.0, 14.0),
         dying_states: (scene.spec.rule.states() - 2) as f32,
-        padding: [0.0; 2],
+        mean_density,
+        contrast_gain: contrast_gain(mean_density, pixel_side),
     }
 }

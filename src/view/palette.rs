@@ -77,8 +77,7 @@ pub(crate) struct Palette {
     /// Dying cells, from the nearly dead to those that were alive a generation ago.
     pub dying: Ramp,
     pub history: HistoryColours,
-    /// For the cells that are only in the first of two worlds, and only in the second.
-    pub sides: [Colour; 2],
+    /// In a difference, the cells that are in both worlds.
     pub in_both: Colour,
     /// The tint of tiles that are being computed.
     pub awake: Colour,
@@ -186,7 +185,6 @@ pub(crate) const PALETTES: &[Palette] = &[
             quiet: ramp([0x0b0f17, 0x123f57, 0x1f7f96, 0x55c2bf, 0xa4f5e0]),
             active: ramp([0x0b0f17, 0x9c2f70, 0xe8784c, 0xffcf5e, 0xfffbe0]),
         },
-        sides: [Colour(0xff9a4d), Colour(0x5cbfff)],
         in_both: Colour(0x4a5568),
         awake: Colour(0x8fb4ff),
     },
@@ -208,7 +206,6 @@ pub(crate) const PALETTES: &[Palette] = &[
             quiet: ramp([0xffffff, 0xc4d0dc, 0x8093a8, 0x465774, 0x141c2c]),
             active: ramp([0xffffff, 0xf9b060, 0xdc4a32, 0x80183c, 0x200814]),
         },
-        sides: [Colour(0xe8701a), Colour(0x1f78d8)],
         in_both: Colour(0xb4b9c2),
         awake: Colour(0x2fa4e0),
     },
@@ -231,7 +228,6 @@ pub(crate) const PALETTES: &[Palette] = &[
             quiet: ramp([0x000000, 0x063a60, 0x0072b2, 0x56b4e9, 0xc8e8fa]),
             active: ramp([0x000000, 0x8a3c00, 0xe69f00, 0xf0e442, 0xfffcd0]),
         },
-        sides: [Colour(0xe69f00), Colour(0x56b4e9)],
         in_both: Colour(0x555555),
         awake: Colour(0xcc79a7),
     },
@@ -253,7 +249,6 @@ pub(crate) const PALETTES: &[Palette] = &[
             quiet: ramp([0x040c1c, 0x262a68, 0x544cb0, 0x9288e8, 0xdcd6ff]),
             active: ramp([0x040c1c, 0x0c7894, 0x2cc4c8, 0x90f4f0, 0xf4ffff]),
         },
-        sides: [Colour(0xffa45c), Colour(0x4fe0e0)],
         in_both: Colour(0x3c4a70),
         awake: Colour(0xa0c8ff),
     },
@@ -275,7 +270,6 @@ pub(crate) const PALETTES: &[Palette] = &[
             quiet: ramp([0x100b0a, 0x3a3634, 0x706c6a, 0xa8a4a0, 0xe4e0dc]),
             active: ramp([0x100b0a, 0xa82c10, 0xf07c1c, 0xffc848, 0xfff4c8]),
         },
-        sides: [Colour(0xff9a4d), Colour(0x5cbfff)],
         in_both: Colour(0x5a504c),
         awake: Colour(0xa0c0ff),
     },

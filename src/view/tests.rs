@@ -77,6 +77,24 @@ fn paint(
     palette: &'static Palette,
     image: BlockImage,
 ) -> Vec<[u8; 3]> {
+    let colours = match image.style {
+        ShadingStyle::Difference => SceneColours::Difference(sides()),
+        _ => SceneColours::Standard,
+    };
+    paint_in(colours, world, camera, palette, image)
+}
+
+fn sides() -> [Colour; 2] {
+    [[200, 100, 0], [0, 150, 100]].map(Colour::from_rgb)
+}
+
+fn paint_in(
+    colours: SceneColours,
+    world: &Simulation,
+    camera: Camera,
+    palette: &'static Palette,
+    image: BlockImage,
+) -> Vec<[u8; 3]> {
     let (gpu, format) = (gpu(), wgpu::TextureFormat::Rgba8Unorm);
     let target = gpu.device.create_texture(&wgpu::TextureDescriptor {
         label: None,
@@ -93,6 +111,7 @@ fn paint(
         camera,
         spec: world.spec(),
         palette,
+        colours,
         images: vec![Arc::new(image)],
     };
     let target = target.create_view(&Default::default());
@@ -509,11 +528,25 @@ fn dying_cells_fade_along_the_ramp() {
 }
 
 #[test]
+fn a_map_of_a_uniform_soup_has_texture() {
+    let start = soup(Size::new(16 * VIEWPORT.width, 16 * VIEWPORT.height), Edges::Bounded, 0.2);
+    let mut world = Simulation::with_backend(&Backend::Gpu(gpu()), &start).unwrap();
+    let camera = camera_on(&world);
+    let image = build(&mut world, camera);
+    let [plain, map] = [None, Some(0.2)].map(|mean_density| {
+        let pixels =
+            paint_in(SceneColours::Map { mean_density }, &world, camera, PAPER, image.clone());
+        pixels.windows(2).map(|pair| u32::from(pair[0][0].abs_diff(pair[1][0]))).sum::<u32>()
+    });
+    assert!(map > 2 * plain, "{map} against {plain}");
+}
+
+#[test]
 fn a_difference_shows_which_world_each_cell_is_in() {
     let [mut first, mut second] = [".OO.", "..OO"].map(|text| row_of(text, 4, "life"));
     let blocks = camera_on(&first).grid(false, true);
     let image = builder().build_difference([&mut first, &mut second], blocks);
-    let expected = [PAPER.dead, PAPER.sides[0], PAPER.in_both, PAPER.sides[1]];
+    let expected = [PAPER.dead, sides()[0], PAPER.in_both, sides()[1]];
     assert_row(&first, image.unwrap(), &expected);
 }
 

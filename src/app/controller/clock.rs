@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
-/// A setting of the speed slider. The fixed rates are followed by "flat out", which is as fast as a dense
+/// A setting of the speed slider. The fixed rates are followed by full speed, which is as fast as a dense
 /// engine can go, and then by powers of two that only HashLife can reach.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Speed(usize);
@@ -13,7 +13,7 @@ impl Speed {
     pub(crate) const UNLIMITED: Self = Self(Self::RATES.len());
 
     pub(crate) const HIGHEST: Self = Self(Self::UNLIMITED.0 + 20);
-    /// HashLife has no natural limit, so flat out is 2 to this power. Each later setting adds 2 to it.
+    /// HashLife has no natural limit, so full speed is 2 to this power. Each later setting adds 2 to it.
     const FLAT_OUT_EXPONENT: usize = 20;
 
     pub(crate) fn at_setting(setting: usize) -> Self {
@@ -24,7 +24,7 @@ impl Speed {
         self.0
     }
 
-    /// Generations per second, or `None` for flat out.
+    /// Generations per second, or `None` for full speed.
     pub(crate) fn rate(self) -> Option<u64> {
         match self.0.checked_sub(Self::UNLIMITED.0) {
             None => Some(Self::RATES[self.0].into()),
@@ -54,7 +54,7 @@ impl fmt::Display for Speed {
         match self.rate() {
             Some(rate) if self.0 > Self::UNLIMITED.0 => write!(f, "2^{} gen/s", rate.ilog2()),
             Some(rate) => write!(f, "{} gen/s", crate::words::grouped(rate)),
-            None => f.write_str("Flat out"),
+            None => f.write_str("Full speed"),
         }
     }
 }

@@ -93,6 +93,7 @@ pub(crate) enum Change {
     /// Applies an edit to every pane.
     Edit(Edit),
     Stroke(Stroke),
+    Move(SelectionMove),
     /// Restarts with one more pane, which copies the options of `like` that suit its rule.
     AddPane {
         like: PaneId,
@@ -119,6 +120,17 @@ pub(crate) struct Stroke {
     pub brush: Brush,
     pub places: Vec<Offset>,
     /// Whether this segment begins the stroke. Later segments share its undo step.
+    pub is_first: bool,
+}
+
+/// One step in moving the selected cells. Consecutive steps act as a single move, so cells that the
+/// selection passes over are left alone.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SelectionMove {
+    /// The selection before this step.
+    pub area: Area,
+    pub by: Offset,
+    /// Whether the selection has been set in another way since the last step.
     pub is_first: bool,
 }
 
@@ -166,7 +178,7 @@ impl Command {
             Self::Step(_)
             | Self::Job(_)
             | Self::ReturnToDrawing
-            | Self::Change(Blank | Change::Rules(_)) => stops,
+            | Self::Change(Blank | Change::Rules(_) | Change::Move(_)) => stops,
             Self::Copy { .. } | Self::Change(Change::Stroke(Stroke { is_first: false, .. })) => {
                 CommandEffects { keeps_verdicts: true, ..continues }
             }
@@ -203,6 +215,11 @@ impl Command {
                 if !more.is_first && more.brush == stroke.brush =>
             {
                 stroke.places.extend(&more.places)
+            }
+            (Self::Change(Change::Move(step)), Self::Change(Change::Move(more)))
+                if !more.is_first && more.area == step.area.moved(step.by) =>
+            {
+                step.by = step.by + more.by
             }
             _ => return false,
         }

@@ -137,7 +137,7 @@ impl Controller {
             Command::FindLife { pane } => {
                 let found = workspace.simulation_of(pane)?.bounds()?;
                 let nothing =
-                    ControllerEvent::Notice(Notice::new(Severity::Info, "nothing is alive"));
+                    ControllerEvent::Notice(Notice::new(Severity::Info, "there are no live cells"));
                 mailbox.send_event(found.map_or(nothing, ControllerEvent::FoundLife));
                 Ok(())
             }
@@ -149,7 +149,7 @@ impl Controller {
                     None if is_everything => return Ok(()),
                     None => ControllerEvent::Notice(Notice::new(
                         Severity::Info,
-                        "nothing in the selection is alive",
+                        "the selection has no live cells",
                     )),
                 });
                 Ok(())
@@ -212,7 +212,7 @@ impl Controller {
         }
         if let Some(TaskReport { overall, panes, censuses }) = verdicts {
             self.mailbox.publish(|status| {
-                status.verdict = Some(overall);
+                status.set_verdict(overall);
                 if !panes.is_empty() {
                     status.pane_verdicts = panes;
                 }
@@ -238,7 +238,8 @@ fn change_and_notify(
     );
     let is_new_rule =
         matches!(change, Change::Rule { .. } | Change::Preset { .. } | Change::Edges { .. });
-    let is_edit = matches!(change, Change::Edit(_) | Change::Stroke(_));
+    let is_edit = matches!(change, Change::Edit(_) | Change::Stroke(_) | Change::Move(_));
+    let replaces_file = matches!(change, Change::Soup { .. }) && origin.file.is_some();
     workspace.change(change)?;
 
     let comparison = &workspace.comparison;
@@ -256,9 +257,10 @@ fn change_and_notify(
         () if comparison.edits_from(0) < edits && !is_drawing_kept => {
             "some of your edits were discarded. Undo restores them".to_owned()
         }
+        () if replaces_file => "a soup has replaced the pattern. Undo restores it".to_owned(),
         () => return Ok(()),
     };
-    mailbox.publish(|status| status.verdict = Some(Notice::new(Severity::Info, message)));
+    mailbox.publish(|status| status.set_verdict(Notice::new(Severity::Info, message)));
     Ok(())
 }
 

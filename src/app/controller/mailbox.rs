@@ -103,8 +103,12 @@ impl Mailbox {
                 .as_ref()
                 .is_some_and(|it| matches!(it.command, Command::Job(Task::Census))),
             has_unsaved_drawing: !status.drawings.is_empty()
-                || unfinished
-                    .any(|it| matches!(it, Command::Change(Change::Edit(_) | Change::Stroke(_)))),
+                || unfinished.any(|it| {
+                    matches!(
+                        it,
+                        Command::Change(Change::Edit(_) | Change::Stroke(_) | Change::Move(_))
+                    )
+                }),
             ..status.clone()
         };
         (status, std::mem::take(events))

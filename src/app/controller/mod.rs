@@ -26,7 +26,7 @@ use std::sync::Arc;
 use std::thread::JoinHandle;
 
 pub(crate) use clock::Speed;
-pub(crate) use command::{Change, Command, SoupSharing, Stroke, Task};
+pub(crate) use command::{Change, Command, SelectionMove, SoupSharing, Stroke, Task};
 pub(crate) use drawing_id::DrawingId;
 pub(crate) use drawings::Drawing;
 pub(crate) use mailbox::Mailbox;

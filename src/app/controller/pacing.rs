@@ -7,6 +7,8 @@ use crate::world::Size;
 const MIN_FRAME_INTERVAL: Duration = Duration::from_millis(14);
 /// The interval at which the status is published when there is no new picture.
 pub(crate) const STATUS_INTERVAL: Duration = Duration::from_millis(250);
+/// The population of a running world is stale once it is this old.
+const MAX_POPULATION_AGE: Duration = Duration::from_millis(500);
 /// While the simulation is idle, an overview that exceeds both of these limits is deferred until
 /// the user stops drawing or stepping.
 const MAX_FAST_OVERVIEW_TIME: Duration = Duration::from_millis(25);
@@ -42,6 +44,14 @@ struct RefreshTiming {
     next: Instant,
 }
 
+impl RefreshTiming {
+    /// The lower of the last two costs. The first picture of a world, or one on a busy machine, can
+    /// take many times as long as the next, and must not delay it in proportion.
+    fn usual_cost(&self, latest: Duration) -> Duration {
+        latest.min(self.cost)
+    }
+}
+
 /// The refresh schedule of both kinds of picture.
 pub(crate) struct Pacing {
     detail: RefreshTiming,
@@ -70,6 +80,13 @@ impl Pacing {
         self.overview.generation == Some(generation)
     }
 
+    /// Whether the populations, which are counted with the overview, no longer describe the cells.
+    pub(crate) fn are_populations_stale(&self, generation: u64, load: SimulationLoad) -> bool {
+        let age = self.overview.began.elapsed().saturating_sub(self.overview.cost);
+        !self.has_overview_of(generation)
+            && (load == SimulationLoad::Idle || age > MAX_POPULATION_AGE)
+    }
+
     pub(crate) fn due(&self, generation: u64, load: SimulationLoad, world: Size) -> DuePictures {
         let (now, is_idle) = (Instant::now(), load == SimulationLoad::Idle);
         let detail =
@@ -90,14 +107,41 @@ impl Pacing {
         cost: Duration,
     ) {
         let cost = cost + self.frame_time;
+        let usual = self.detail.usual_cost(cost);
         let next = began
-            + MIN_FRAME_INTERVAL.max(if load == SimulationLoad::Full { 3 * cost } else { cost });
+            + MIN_FRAME_INTERVAL.max(if load == SimulationLoad::Full { 3 * usual } else { usual });
         self.detail = RefreshTiming { generation: Some(generation), began, cost, next };
     }
 
     /// Schedules the next overview, so that overviews take a twentieth of the time.
     pub(crate) fn record_overview(&mut self, generation: u64, began: Instant, cost: Duration) {
-        self.overview =
-            RefreshTiming { generation: Some(generation), began, cost, next: began + 20 * cost };
+        let next = began + 20 * self.overview.usual_cost(cost);
+        self.overview = RefreshTiming { generation: Some(generation), began, cost, next };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::SimulationLoad::{Full, Idle};
+    use super::*;
+
+    const HOUR: Duration = Duration::from_secs(3600);
+
+    #[test]
+    fn one_slow_overview_does_not_delay_the_next_but_two_do() {
+        let (mut pacing, world) = (Pacing::new(), Size::square(64));
+        pacing.record_overview(0, Instant::now(), HOUR);
+        assert!(pacing.due(1, Full, world).overview);
+        pacing.record_overview(1, Instant::now(), HOUR);
+        assert!(!pacing.due(2, Full, world).overview);
+    }
+
+    #[test]
+    fn a_population_is_stale_if_it_is_old_or_of_another_paused_generation() {
+        let mut pacing = Pacing::new();
+        pacing.record_overview(5, Instant::now() - 2 * MAX_POPULATION_AGE, Duration::ZERO);
+        assert!(pacing.are_populations_stale(6, Full) && !pacing.are_populations_stale(5, Full));
+        pacing.record_overview(5, Instant::now() + HOUR, Duration::ZERO);
+        assert!(pacing.are_populations_stale(6, Idle) && !pacing.are_populations_stale(6, Full));
     }
 }

@@ -129,7 +129,8 @@ impl Controller {
             if let Some(Session { workspace: Workspace { undo, comparison, .. }, .. }) =
                 &self.session
             {
-                (status.can_undo, status.can_redo) = (undo.can_undo(), undo.can_redo());
+                status.can_undo = status.is_running || undo.can_undo(comparison.generation());
+                status.can_redo = undo.can_redo();
                 status.drawings.clone_from(&undo.drawings);
                 status.engine = EngineKind::of(&comparison.panes()[0].simulation.active_backend());
             }

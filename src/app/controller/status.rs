@@ -25,6 +25,8 @@ pub(crate) struct ControllerStatus {
     pub job: Option<JobProgress>,
     /// The result of the last task. It is cleared when the worlds change.
     pub verdict: Option<Notice>,
+    /// The number of verdicts so far, which distinguishes two that have the same text.
+    pub verdict_count: u64,
     /// The results of "Run until stable" in pane order. A cancelled search omits the later panes.
     pub pane_verdicts: Vec<PaneVerdict>,
     /// The last census, which may be of worlds that have since been replaced.
@@ -45,6 +47,12 @@ pub(crate) struct ControllerStatus {
     pub is_writing: bool,
     /// Whether `shown` reflects every command sent so far.
     pub is_up_to_date: bool,
+}
+
+impl ControllerStatus {
+    pub(super) fn set_verdict(&mut self, verdict: Notice) {
+        (self.verdict, self.verdict_count) = (Some(verdict), self.verdict_count + 1);
+    }
 }
 
 /// One pane's result of "Run until stable".
@@ -93,6 +101,8 @@ impl ControllerEvent {
 pub(crate) struct ShownWorlds {
     pub origin: Arc<WorldOrigin>,
     pub generation: u64,
+    /// Whether the populations were counted too long ago to describe the displayed cells.
+    pub are_populations_stale: bool,
     pub timeline: Timeline,
     /// There is always at least one pane.
     pub panes: Vec<ShownPane>,

@@ -13,20 +13,39 @@ const MAX_UNDO_STEPS: usize = 100;
 pub(crate) struct UndoStack {
     pub before: VecDeque<RestorePoint>,
     pub after: Vec<RestorePoint>,
+    /// The generation that the worlds have run from since the last step. The run is a step of its
+    /// own, which is pushed only when another step or an undo follows it.
+    pub run_start: Option<u64>,
     /// The unsaved drawings, oldest first. They are kept even after their undo steps are dropped.
     pub drawings: Vec<Drawing>,
 }
 
 impl UndoStack {
-    pub(crate) fn can_undo(&self) -> bool {
-        !self.before.is_empty()
+    /// Whether there is a step to undo, for worlds that are at `generation`.
+    pub(crate) fn can_undo(&self, generation: u64) -> bool {
+        !self.before.is_empty() || self.run_start.is_some_and(|start| start < generation)
     }
 
     pub(crate) fn can_redo(&self) -> bool {
         !self.after.is_empty()
     }
 
+    /// Pushes the state before a change, after the run that led to that state.
     pub(crate) fn push(&mut self, point: RestorePoint) {
+        self.push_run(&point);
+        self.push_step(point);
+    }
+
+    /// Pushes the run that led to `now`, if there was one.
+    pub(crate) fn push_run(&mut self, now: &RestorePoint) {
+        if let Some(start) = self.run_start.take_if(|start| *start < now.scenario.generation) {
+            let mut point = now.clone();
+            point.scenario.generation = start;
+            self.push_step(point);
+        }
+    }
+
+    fn push_step(&mut self, point: RestorePoint) {
         self.after.clear();
         self.before.push_back(point);
         if self.before.len() > MAX_UNDO_STEPS {
@@ -47,14 +66,16 @@ impl SavedWorkspace {
     /// Creates a workspace from `setup`. Any `replaced` worlds become an undo step.
     pub(super) fn new(setup: WorldSetup, replaced: Option<Self>) -> sim::Result<Self> {
         let now = RestorePoint::new(setup)?;
+        let run_start = Some(now.scenario.generation);
         let Some(mut saved) = replaced else {
             return Ok(Self {
                 now,
-                undo: UndoStack::default(),
+                undo: UndoStack { run_start, ..UndoStack::default() },
                 keyframes: Keyframes::within(HISTORY_BYTES),
             });
         };
         saved.undo.push(std::mem::replace(&mut saved.now, now));
+        saved.undo.run_start = run_start;
         Ok(saved)
     }
 

@@ -1,27 +1,19 @@
 //! Applies the actions that the panels return.
 
-use std::path::{Path, PathBuf};
-
 use super::Explorer;
-use crate::app::benchmark;
+use crate::app::benchmark::{self, BenchmarkScope};
 use crate::app::controller::{
-    Change, Command, ControllerEvent, FileSource, Notice, Severity, ShownWorlds, Speed, Task,
-    WorldSetup,
+    Change, Command, FileSource, Notice, Severity, ShownWorlds, Speed, Task, WorldSetup,
 };
 use crate::app::job::Job;
 use crate::app::model::action::Action;
-use crate::app::model::command_line::CommandLine;
 use crate::app::model::editing::{EditAction, EditTarget};
 use crate::app::model::navigation::CameraMove;
 use crate::app::model::state::{Dialog, FileTask};
-use crate::chart::ChartFormat;
 use crate::device::GpuError;
-use crate::format::{self, Format, RuleName};
-use crate::record::Container;
-use crate::rule::Labels;
-use crate::sim::{PaneId, Reading};
-use crate::view::Viewpoint;
-use crate::wording::{PUZZLE_PARTS, pane_letter, short_name, truncated};
+use crate::format::RuleName;
+use crate::sim::PaneId;
+use crate::wording::{PUZZLE_PARTS, short_name, truncated};
 use crate::world::Offset;
 
 impl Explorer {
@@ -66,10 +58,17 @@ impl Explorer {
                 state.preferences.set_speed(Speed::at_setting(setting));
             }
             Action::SetEngine(engine) => self.mailbox.send(Command::SetEngine(engine)),
-            Action::StartBenchmark => {
+            Action::ShowBenchmark => {
+                let has_result = state.benchmark.is_complete;
+                self.apply(Action::SetDialog(Some(Dialog::Benchmark)));
+                if !has_result {
+                    self.apply(Action::StartBenchmark(BenchmarkScope::Quick));
+                }
+            }
+            Action::StartBenchmark(scope) => {
                 self.mailbox.send(Command::Pause);
                 let gpu = self.engines.as_ref().ok().map(|engines| engines.gpu.clone());
-                self.benchmark = gpu.map(|gpu| benchmark::start(gpu, self.wake.clone()));
+                self.benchmark = gpu.map(|gpu| benchmark::start(scope, gpu, self.wake.clone()));
             }
             Action::CancelBenchmark => self.benchmark.iter().for_each(Job::cancel),
             Action::Change(change) => self.change(change),
@@ -84,11 +83,11 @@ impl Explorer {
             }
             Action::SetDensity(density) => {
                 state.soup.density = density;
-                self.apply_soup_settings();
+                self.apply(Action::NewSoup);
             }
             Action::SetSeed(seed) => {
                 state.soup.seed = seed;
-                self.apply_soup_settings();
+                self.apply(Action::NewSoup);
             }
             Action::RandomiseSeed => {
                 // The seed is short enough to read aloud, or to type after `--seed`.
@@ -145,8 +144,8 @@ impl Explorer {
             Action::UseFile(FileTask::Save, path) => self.save(path),
             Action::UseFile(FileTask::SaveSelection, path) => self.save_selection(path),
             Action::UseFile(FileTask::ExportCensus, path) => self.export_census(&path),
-            Action::UseFile(FileTask::ExportPlots, path) => self.export_plots(&path),
-            Action::UseFile(FileTask::SaveChart, path) => self.save_chart(&path),
+            Action::UseFile(FileTask::SaveObject, path) => self.save_object(&path),
+            Action::UseFile(FileTask::SaveChart(chart, _), path) => self.save_chart(chart, &path),
             Action::UseFile(FileTask::Record(_), path) => {
                 self.mailbox.send(Command::Job(Task::Record(state.recording_plan(path))))
             }
@@ -159,7 +158,11 @@ impl Explorer {
             }
             Action::CopyAsCommand => self.copy_as_command(),
             Action::CopyText(text) => {
-                self.notify(format_args!("copied {}", truncated(&text)));
+                let is_short = truncated(&text) == text && !text.contains('\n');
+                self.notify(format_args!(
+                    "copied {}",
+                    if is_short { &text } else { "to the clipboard" }
+                ));
                 self.copied = Some(text);
             }
             Action::Move(CameraMove::Fit)
@@ -182,6 +185,12 @@ impl Explorer {
             Action::OpenScene(scene) => self.open_scene(scene),
             Action::ToggleFullScreen => state.is_full_screen ^= true,
             Action::SetDialog(dialog) => {
+                if matches!(dialog, Some(Dialog::Record)) {
+                    state.recording.title.clear();
+                }
+                if dialog.as_ref().is_some_and(Dialog::shows_notices) {
+                    state.notice.take_if(|notice| notice.severity != Severity::Error);
+                }
                 (state.dialog, self.measuring) = (dialog, None);
                 state.gallery.entries.clear();
                 state.scene_previews.clear();
@@ -232,6 +241,7 @@ impl Explorer {
         state.notice = None;
         match &change {
             Change::Load(setup) => {
+                (state.is_loading, self.resumes_after_dialog) = (true, false);
                 if let Some(file) = &setup.file {
                     let edges = setup.panes[0].edges_for(Some(&file.document));
                     let warnings: Vec<&str> = file.document.warnings_with(edges).take(3).collect();
@@ -250,6 +260,10 @@ impl Explorer {
         }
         let is_load = matches!(change, Change::Load(_));
         self.mailbox.send(Command::Change(change));
+        // A file may be dropped on the Scenes dialog.
+        if is_load && matches!(self.state.dialog, Some(Dialog::Scenes)) {
+            self.apply(Action::SetDialog(None));
+        }
         if let Some(generation) = self.first_generation.take_if(|_| is_load) {
             self.apply(Action::GoToGeneration(generation));
         }
@@ -270,7 +284,7 @@ impl Explorer {
         if let EditAction::PasteText(text) = action {
             return self.files.paste(text, spec.rule);
         }
-        let subject = EditTarget { pane, spec, extent, density: self.state.soup.density };
+        let subject = EditTarget { pane, spec, extent, density: self.state.fill_density() };
         match self.state.editing.apply(action, subject) {
             Some(Command::Change(change)) => self.change(change),
             Some(command) => self.mailbox.send(command),
@@ -295,96 +309,5 @@ impl Explorer {
             };
             self.state.editing.shift_anchor(jump);
         }
-    }
-
-    /// Regenerates a soup after its settings change. An open file stays until "New soup" is
-    /// pressed.
-    fn apply_soup_settings(&mut self) {
-        if self.state.shown().is_none_or(|shown| shown.origin.file.is_none()) {
-            self.apply(Action::NewSoup);
-        }
-    }
-
-    /// Queues a save. The format is checked against the world when the task runs, because earlier
-    /// commands may change the world.
-    fn save(&mut self, path: PathBuf) {
-        let Some(pane) = self.state.focused().map(|pane| pane.id) else {
-            return self.handle_event(ControllerEvent::write_failed(&path, "no world is open"));
-        };
-        if Container::of(&path) == Some(Container::Png) {
-            let palette = self.state.preferences.palette();
-            return self.mailbox.send(Command::Job(Task::SavePicture { pane, path, palette }));
-        }
-        match Format::of(&path) {
-            Ok(format) => self.mailbox.send(Command::Job(Task::Save { pane, path, format })),
-            Err(error) => self.handle_event(ControllerEvent::write_failed(&path, error)),
-        }
-    }
-
-    fn save_selection(&mut self, path: PathBuf) {
-        let chosen = self.state.focused().map(|pane| pane.id).zip(self.state.editing.selection);
-        match (chosen, Format::of(&path)) {
-            (Some((pane, area)), Ok(format)) => {
-                self.mailbox.send(Command::Job(Task::SaveArea { pane, area, path, format }))
-            }
-            (None, _) => {
-                self.handle_event(ControllerEvent::write_failed(&path, "nothing is selected"))
-            }
-            (_, Err(error)) => self.handle_event(ControllerEvent::write_failed(&path, error)),
-        }
-    }
-
-    fn export_plots(&mut self, path: &Path) {
-        let labels = Labels::new(self.state.panes().iter().map(|pane| pane.spec.rule));
-        let saved = format::csv::check_target(path).and_then(|()| {
-            format::replace(path, |out| {
-                let mut csv = csv::Writer::from_writer(out);
-                csv.write_record(["pane", "rule", "generation", "population", "changed"])?;
-                for (index, pane) in self.state.panes().iter().enumerate() {
-                    let letter = pane_letter(index);
-                    let rule = format::csv::text_field(&labels.rulestring(pane.spec.rule));
-                    for Reading { generation, population, changed } in pane.trace.readings() {
-                        csv.serialize((letter, &rule, generation, population, changed))?;
-                    }
-                }
-                csv.flush()
-            })
-        });
-        self.report_saving(path, saved);
-    }
-
-    fn save_chart(&mut self, path: &Path) {
-        let saved = match ChartFormat::of(path) {
-            Some(format) => {
-                format::replace(path, |out| self.state.benchmark.report.figure().write(format, out))
-            }
-            None => Err(std::io::Error::other("a chart's name must end in .png or .svg")),
-        };
-        self.report_saving(path, saved);
-    }
-
-    pub(super) fn report_saving(&mut self, path: &Path, saved: std::io::Result<()>) {
-        match saved {
-            Ok(()) => self.notify(format_args!("saved {}", short_name(path))),
-            Err(error) => self.handle_event(ControllerEvent::write_failed(path, error)),
-        }
-    }
-
-    fn copy_as_command(&mut self) {
-        let view = self.state.camera.as_ref().map(Viewpoint::of);
-        let line = self.state.shown().map(|shown| CommandLine::of(shown, view));
-        let Some(CommandLine { text, omitted }) = line else {
-            return;
-        };
-        let caveat = if omitted.is_empty() {
-            String::new()
-        } else {
-            format!("\nIt does not reproduce {}.", omitted.join(", or "))
-        };
-        self.show_notice(Notice {
-            severity: Severity::Info,
-            text: format!("Copied: {text}{caveat}"),
-        });
-        self.copied = Some(text);
     }
 }

@@ -27,7 +27,9 @@ impl Explorer {
             None if self.state.browser.folder.is_some() => {
                 self.notify("the folder has no other pattern to open")
             }
-            None => self.notify("browse a folder first (B), and then these keys step through it"),
+            None => {
+                self.notify("Page Down and Page Up step through a folder. Press B to choose one")
+            }
         }
     }
 

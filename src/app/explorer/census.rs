@@ -8,7 +8,8 @@ use crate::app::controller::{Command, ShownWorlds, Task, centre_on};
 use crate::app::model::action::Action;
 use crate::app::model::census::{CensusAction, ChosenSpecies, PinnedObject};
 use crate::app::model::navigation::CameraAnimation;
-use crate::format;
+use crate::app::model::state::FileTask;
+use crate::format::{self, Selection};
 use crate::sim::census::{self, CensusSettings};
 use crate::view::Viewpoint;
 use crate::wording::species_title;
@@ -52,11 +53,24 @@ impl Explorer {
                 self.awaits_active_place = true;
             }
             CensusAction::Pin(pinned) => (view.pinned, view.is_following) = (pinned, false),
+            CensusAction::CopyObject(object) => {
+                if let Some(pattern) = self.pattern_of(&object) {
+                    self.apply(Action::CopyText(pattern.into_text()));
+                }
+            }
+            CensusAction::SaveObject(object) => {
+                self.object_to_save = self.pattern_of(&object);
+                self.files.choose(FileTask::SaveObject);
+            }
             CensusAction::Follow(is_following) => {
                 (view.is_following, self.flight) = (is_following && view.pinned.is_some(), None);
                 self.state.keeps_life_in_view = false;
             }
         }
+    }
+
+    fn pattern_of(&self, object: &PinnedObject) -> Option<Selection> {
+        object.pattern(self.state.panes().iter().find(|pane| pane.id == object.pane)?.spec)
     }
 
     fn fly_to_chosen(&mut self) {
@@ -86,8 +100,7 @@ impl Explorer {
         let is_passed = |position| Some(order(position)) <= self.last_active_place.map(order);
         let Some(position) = places.min_by_key(|&position| (is_passed(position), order(position)))
         else {
-            return self
-                .notify("nothing is active any more: there are only still lifes and oscillators");
+            return self.notify("there are no active regions, only still lifes and oscillators");
         };
         self.last_active_place = Some(position);
         self.state.census.is_following = false;
@@ -135,7 +148,7 @@ impl Explorer {
         });
         if is_lost {
             let (name, generation) = (species_title(&find.species), grouped(shown.generation));
-            self.notify(format_args!("the {name} is gone at generation {generation}"));
+            self.notify(format_args!("the {name} no longer exists at generation {generation}"));
             self.apply_to_census(CensusAction::Pin(None));
         } else if let Some(camera) = self.state.camera.as_mut().filter(|_| view.is_following) {
             centre_on(camera, find.trajectory, shown.generation);

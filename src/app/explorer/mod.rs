@@ -5,10 +5,15 @@ mod apply;
 mod browsing;
 mod camera;
 mod census;
+mod device_loss;
+mod exporting;
+mod notices;
+mod opening;
 mod recording;
 mod recovery;
 mod rules;
 mod scenes;
+mod sync;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -16,30 +21,26 @@ use std::time::Duration;
 use super::benchmark::BenchmarkStatus;
 use super::browsing::ScanUpdate;
 use super::controller::{
-    Change, Command, ControllerEvent, ControllerStatus, ControllerThread, FileSource, LoadedFile,
-    Mailbox, Notice, ObjectQuery, PinnedCourse, SavedWorkspace, Severity, ShownWorlds,
-    ViewSettings, ViewTile, WorldSetup,
+    Change, Command, ControllerEvent, ControllerStatus, ControllerThread, LoadedFile, Mailbox,
+    Notice, ObjectQuery, PinnedCourse, SavedWorkspace, Severity, ViewSettings, ViewTile,
+    WorldSetup,
 };
 use super::engines::{EngineKind, Engines};
-use super::files::{FileEvent, Files, OpenedFile};
+use super::files::{Files, OpenedFile};
 use super::job::{Job, JobUpdate, Wake};
 use super::measurements::Measurement;
 use super::recovery::Recovery;
 use super::{Launch, ui};
 use crate::app::model::action::Action;
-use crate::app::model::editing::EditAction;
 use crate::app::model::navigation::{CameraAnimation, CameraMove, can_centre_on};
 use crate::app::model::preferences::PreferencesStore;
 use crate::app::model::state::{Dialog, State};
-use crate::device::{Gpu, GpuError};
 use crate::engine::Cpu;
-use crate::format::Paste;
+use crate::format::Selection;
 use crate::sim::census::FoundObject;
-use crate::sim::{self, PaneId, World, WorldOptions, default_density};
+use crate::sim::{self, PaneId, World, WorldOptions};
 use crate::view::Scene;
 use crate::view::Viewpoint;
-use crate::wording::short_name;
-use crate::words;
 use crate::world::{Edges, Offset};
 
 /// Owns the [`State`], the controller and the background jobs.
@@ -78,6 +79,10 @@ pub(crate) struct Explorer {
     awaits_active_place: bool,
     /// An object of the focused pane to go to, once its world has been opened.
     awaited_object: Option<FoundObject>,
+    /// Whether the worlds were paused for the open dialog, and run again when it closes.
+    resumes_after_dialog: bool,
+    /// The cells that are written once the user has chosen a file for an object.
+    object_to_save: Option<Selection>,
 }
 
 impl Explorer {
@@ -139,6 +144,8 @@ impl Explorer {
             last_active_place: None,
             awaits_active_place: false,
             awaited_object: None,
+            resumes_after_dialog: false,
+            object_to_save: None,
             store: PreferencesStore::open(None),
         };
         match file {
@@ -153,7 +160,8 @@ impl Explorer {
             None => {
                 explorer.apply(Action::Change(Change::Load(first)));
                 if generation.is_none() && view.is_none() {
-                    explorer.mailbox.send(Command::Run);
+                    // The next poll runs the soup, unless the Scenes dialog covers it.
+                    explorer.resumes_after_dialog = true;
                     if panes == [WorldOptions::default()] && !store.saved.has_seen_scenes {
                         explorer.show_scenes();
                     }
@@ -239,60 +247,17 @@ impl Explorer {
         self.mailbox.frame_drawn(frame_time);
     }
 
-    /// The reason that the device or the controller has failed, if either has.
-    pub(crate) fn fault(&self) -> Option<String> {
-        let stopped = self.mailbox.fault().map(|cause| format!("the simulation stopped: {cause}"));
-        match &self.engines {
-            Ok(engines) => engines.gpu.health().err().map(|fault| fault.to_string()).or(stopped),
-            Err(fault) => Some(fault.clone()),
-        }
-    }
-
-    /// Whether the fault was caused by the user's request to restart the device.
-    pub(crate) fn is_restarting(&self) -> bool {
-        self.engines.as_ref().is_ok_and(|it| it.gpu.health() == Err(GpuError::Restarted))
-    }
-
-    /// Releases a failed device and all of its resources.
-    pub(crate) fn release_device(&mut self, fault: &str) {
-        (self.benchmark, self.measuring, self.state.benchmark) =
-            (None, None, BenchmarkStatus::default());
-        if !self.is_waiting_to_close() {
-            self.apply(Action::SetDialog(None));
-        }
-        self.saved_workspace = self.controller.stop().or(self.saved_workspace.take());
-        self.poll();
-        if let Ok(engines) = std::mem::replace(&mut self.engines, Err(fault.to_owned())) {
-            engines.gpu.device.destroy();
-        }
-        crate::engine::finish_tuning();
-    }
-
-    /// Restarts the controller on `gpu`. It replays to the generation before the fault, and pauses.
-    pub(crate) fn recover(&mut self, gpu: Arc<Gpu>, fault: &str) {
-        let engines = Engines::with(gpu, self.cpu.clone());
-        self.engines = Ok(engines.clone());
-        let outcome = match &self.saved_workspace {
-            Some(saved) => format!(
-                "The world was restored at generation {}",
-                words::grouped(saved.generation())
-            ),
-            None => "A new soup has been started".to_owned(),
-        };
-        self.notify(format_args!("{fault}. {outcome}"));
-        if self.saved_workspace.is_none() {
-            self.mailbox.send(Command::Change(Change::Load(WorldSetup::default())));
-        }
-        self.controller =
-            ControllerThread::spawn(engines, &self.mailbox, self.saved_workspace.take());
-    }
-
     /// Updates the state from the controller and the background jobs.
     pub(crate) fn poll(&mut self) {
         for event in self.files.take_events() {
             self.handle_file_event(event);
         }
+        if self.state.dialog.is_none() && std::mem::take(&mut self.resumes_after_dialog) {
+            self.mailbox.send(Command::Run);
+        }
         let (status, events) = self.mailbox.receive();
+        self.state.has_software_adapter =
+            self.engines.as_ref().is_ok_and(|it| it.gpu.adapter.is_software());
         self.state.hardware = self.engines.iter().map(|it| it.describe(status.engine)).collect();
         let old = std::mem::replace(&mut self.state.status, status).shown;
         if let Some(shown) = self.state.status.shown.clone() {
@@ -301,7 +266,7 @@ impl Explorer {
         }
         if self.state.status.is_up_to_date {
             (self.state.pending_rule, self.state.pending_generation) = (None, None);
-            self.pending_duplicate_of = None;
+            (self.pending_duplicate_of, self.state.is_loading) = (None, false);
             // The world that this view was meant for has failed to load.
             self.first_view.take_if(|_| self.state.camera.is_some() && !self.needs_framing);
         }
@@ -322,6 +287,14 @@ impl Explorer {
         if self.is_waiting_to_close() && self.state.status.pending_files.is_empty() {
             self.state.is_closing = !self.state.status.has_unsaved_drawing;
             self.state.dialog = (!self.state.is_closing).then_some(Dialog::UnsavedDrawing);
+        }
+    }
+
+    /// Pauses running worlds until the open dialog closes, so that its previews stay responsive.
+    fn pause_behind_dialog(&mut self) {
+        if self.state.status.is_running {
+            self.resumes_after_dialog = true;
+            self.mailbox.send(Command::Pause);
         }
     }
 
@@ -348,145 +321,6 @@ impl Explorer {
                 .filter(|it| **it == from)
                 .for_each(|it| *it = to),
         }
-    }
-
-    /// Updates the camera, the focus and the soup controls after the worlds change from `old` to
-    /// `shown`.
-    fn sync_with_worlds(&mut self, old: Option<&ShownWorlds>, shown: &ShownWorlds) {
-        let is_new = old.is_none_or(|old| !Arc::ptr_eq(&old.origin, &shown.origin));
-        let crossed = old.filter(|old| old.endless_axes() != shown.endless_axes());
-        let state = &mut self.state;
-        let space = |shown: &ShownWorlds| (shown.endless_axes(), shown.panes[0].start.spec.size);
-        let is_same_space = old.is_some_and(|old| {
-            space(old) == space(shown) && (shown.is_on_plane() || old.size() == shown.size())
-        });
-        let has_file = |shown: &ShownWorlds| {
-            shown.origin.file.as_ref().is_some_and(|file| file.source != FileSource::Blank)
-        };
-        let involves_file = old.is_some_and(|old| has_file(old) || has_file(shown));
-        // The camera stays in place for a new soup of the same size, to make comparison easy.
-        self.needs_framing |=
-            is_new && (!is_same_space || involves_file || self.first_view.is_some());
-        if is_new || crossed.is_some() {
-            state.editing.selection = None;
-            (state.census.pinned, state.census.is_following, self.flight) = (None, false, None);
-        }
-        if let Some(old) = old {
-            let index_of = |id| shown.panes.iter().position(|pane| pane.id == id);
-            let moved = |index: usize| index_of(old.panes.get(index)?.id);
-            state.focus = moved(state.focus).unwrap_or(state.focus);
-            state.difference = state.difference.and_then(|[a, b]| Some([moved(a)?, moved(b)?]));
-            if let Some(ViewTile::Pane(index)) = state.enlarged {
-                state.enlarged = moved(index).map(ViewTile::Pane);
-            }
-            let added =
-                shown.panes.iter().rposition(|pane| old.panes.iter().all(|it| it.id != pane.id));
-            if let Some(added) = added.filter(|_| !is_new) {
-                (state.focus, state.enlarged) = (added, None);
-                let original = self.pending_duplicate_of.take().and_then(index_of);
-                state.difference = original.map(|original| [original, added]).or(state.difference);
-            }
-        }
-        state.clamp_pane_indices();
-        let soup_of =
-            |shown: &ShownWorlds| shown.panes.get(state.focus).map(|pane| pane.start.as_soup());
-        if is_new || old.and_then(soup_of) != soup_of(shown) {
-            self.sync_soup_controls();
-        }
-        if let Some(old) = crossed.filter(|_| !is_new) {
-            self.rebase_camera(old.panes[0].extent());
-        }
-    }
-
-    /// Sets the soup controls to the values of the focused pane.
-    fn sync_soup_controls(&mut self) {
-        let Some(start) = self.state.focused().map(|pane| pane.start.clone()) else { return };
-        let for_file =
-            crate::world::Soup { density: default_density(start.spec.rule), ..self.state.soup };
-        self.state.soup = start.as_soup().unwrap_or(for_file);
-    }
-
-    fn handle_file_event(&mut self, event: FileEvent) {
-        match event {
-            FileEvent::Chosen(task, path) => self.apply(Action::UseFile(task, path)),
-            FileEvent::NoSystemDialog(task) => {
-                self.apply(Action::SetDialog(Some(Dialog::TypePath(task))))
-            }
-            // Files are read concurrently, so the result of an earlier request may arrive last.
-            FileEvent::Read(path, _) if self.state.browser.current.as_ref() != Some(&path) => {}
-            FileEvent::Read(_, Ok(file)) => self.open(file, vec![WorldOptions::default()]),
-            FileEvent::Read(path, Err(error)) => {
-                self.notify_error(format_args!("cannot open {}: {error}", short_name(&path)))
-            }
-            FileEvent::ReadRule(Ok(rule)) => self.apply(Action::SetRule(rule)),
-            FileEvent::ReadRule(Err(error)) => self.notify_error(error),
-            FileEvent::Panicked(panic) => self.notify_error(panic),
-            FileEvent::Pasted(Ok(paste)) => self.paste(paste),
-            FileEvent::Pasted(Err(error)) => {
-                self.notify_error(format_args!("cannot paste what is on the clipboard: {error}"))
-            }
-        }
-    }
-
-    /// Starts a paste. An empty world adopts the pattern's rule, and for any other the user is
-    /// asked.
-    fn paste(&mut self, paste: Paste) {
-        let is_empty =
-            self.state.focused().is_some_and(|it| it.population == 0 && !it.spec.has_floor);
-        match paste {
-            Paste::Cells(cells) => self.apply(Action::Edit(EditAction::BeginPaste(cells.into()))),
-            Paste::OtherRule { rule, cells, .. } if is_empty => {
-                self.apply(Action::PasteWithRule(rule, cells.into()));
-                self.notify(format_args!("the rule is now the pattern's, {}", rule.title()));
-            }
-            Paste::OtherRule { rule, cells, converted } => {
-                let (cells, converted) = (cells.into(), converted.map(Arc::new));
-                self.apply(Action::SetDialog(Some(Dialog::PastedRule { rule, cells, converted })));
-            }
-        }
-    }
-
-    fn open(&mut self, file: OpenedFile, panes: Vec<WorldOptions>) {
-        let setup = |file| WorldSetup { file: Some(file), panes: panes.clone() };
-        self.apply(match file {
-            OpenedFile::Plain(file) => Action::Change(Change::Load(setup(file))),
-            OpenedFile::Folder(folder) => return self.open_folder(folder),
-            OpenedFile::CellsOrSeats { as_cells, as_seats } => {
-                let (as_cells, as_seats) = (setup(as_cells), setup(as_seats));
-                Action::SetDialog(Some(Dialog::CellsOrSeats { as_cells, as_seats }))
-            }
-        });
-    }
-
-    fn notify(&mut self, message: impl std::fmt::Display) {
-        self.show_notice(Notice::new(Severity::Info, message));
-    }
-
-    fn notify_error(&mut self, message: impl std::fmt::Display) {
-        self.show_notice(Notice::new(Severity::Error, message));
-    }
-
-    /// Closes the open dialog, and shows the error that made it fail.
-    fn fail_dialog(&mut self, error: impl std::fmt::Display) {
-        self.apply(Action::SetDialog(None));
-        self.notify_error(error);
-    }
-
-    /// Displays a notice. One failure often causes another, so an error stays above later notices
-    /// until the user dismisses it or changes the world.
-    fn show_notice(&mut self, notice: Notice) {
-        const MAX_LINES: usize = 6;
-        self.state.notice = Some(match self.state.notice.take() {
-            Some(earlier) if earlier.severity == Severity::Error => {
-                let saved =
-                    earlier.text.lines().filter(|&line| line != notice.text).take(MAX_LINES - 1);
-                Notice {
-                    severity: Severity::Error,
-                    text: Vec::from_iter(saved.chain([&*notice.text])).join("\n"),
-                }
-            }
-            _ => notice,
-        });
     }
 }
 

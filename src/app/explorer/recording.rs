@@ -32,7 +32,7 @@ impl State {
             title,
             palette,
             colouring: look.colouring(),
-            resolution: None,
+            resolution: self.recording.resolution,
             framing,
         }
     }

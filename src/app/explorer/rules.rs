@@ -20,6 +20,7 @@ impl Explorer {
         match action {
             RulesAction::ShowGallery(collection) => {
                 self.apply(Action::SetDialog(Some(Dialog::Gallery)));
+                self.pause_behind_dialog();
                 let (rule, State { gallery, soup, .. }) = (self.state.rule(), &mut self.state);
                 gallery.open(collection, rule, soup.density, &self.cpu)?;
                 let rules: Vec<_> =

@@ -18,6 +18,7 @@ impl Explorer {
         match previews.collect() {
             Ok(previews) => {
                 self.apply(Action::SetDialog(Some(Dialog::Scenes)));
+                self.pause_behind_dialog();
                 (self.state.scene_previews, self.state.preferences.has_seen_scenes) =
                     (previews, true);
             }

@@ -13,6 +13,7 @@ use super::preferences::Tab;
 use super::scenes::DemoScene;
 use super::soup_search::SoupSearchSettings;
 use super::state::{Dialog, FileTask};
+use crate::app::benchmark::BenchmarkScope;
 use crate::app::controller::{Change, DisplayOptions, SoupSharing, Speed, ViewTile};
 use crate::app::engines::EngineSetting;
 use crate::format::RuleName;
@@ -32,7 +33,9 @@ pub(crate) enum Action {
     /// Raises or lowers the speed by this number of settings.
     ShiftSpeed(isize),
     SetEngine(EngineSetting),
-    StartBenchmark,
+    /// Opens the benchmark, and starts a quick run unless there is a finished result.
+    ShowBenchmark,
+    StartBenchmark(BenchmarkScope),
     CancelBenchmark,
     RunAtFullSpeed,
     RunUntilStable,

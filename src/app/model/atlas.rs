@@ -1,10 +1,13 @@
 //! The atlas: a map of every Life-like rule, with one row for each set of birth counts and one
 //! column for each set of survival counts.
 
+use std::io::{self, Write};
+
 use egui::{Color32, ColorImage, Context, TextureHandle, TextureOptions};
 
 use super::preview::Preview;
 use super::thumbnail::{colour32, set_texture};
+use crate::chart::{Chart, ChartAxis, Figure, HeatMap, Series};
 use crate::sim::class::{Class, Outcomes, Trial};
 use crate::sim::sweep::LifeLikeIndex;
 use crate::view::{Colour, Palette};
@@ -46,6 +49,12 @@ pub(crate) fn rule_at(position: Cell) -> LifeLikeIndex {
         birth: reverse_mask(position.y as u16),
         survival: reverse_mask(position.x as u16),
     }
+}
+
+/// The neighbour counts of a row or a column of the map, as digits.
+pub(crate) fn counts_at(coordinate: u32) -> String {
+    let mask = reverse_mask(coordinate as u16);
+    (0..=8).filter(|count| mask >> count & 1 == 1).map(|count| count.to_string()).collect()
 }
 
 /// The colour of a class. The colours differ in lightness as well as in hue.
@@ -92,6 +101,62 @@ impl Atlas {
     pub(crate) fn outcomes_of(&self, rule: LifeLikeIndex) -> Option<Outcomes> {
         let Cell { x, y } = position_of_rule(rule);
         self.outcomes.get((y * SIDE + x) as usize).copied()
+    }
+
+    /// The map in its current colouring. Rules that have not been measured are blank.
+    pub(crate) fn figure(&self) -> Figure {
+        let axis = |title, letter| {
+            let labels = (0..SIDE).map(|at| format!("{letter}{}", counts_at(at)));
+            ChartAxis::categorical(title, labels.collect())
+        };
+        let all = (0..LifeLikeIndex::RULES as usize).map(|index| self.outcomes.get(index).copied());
+        let values = |value: fn(Outcomes) -> f32| {
+            HeatMap::Values(all.clone().map(|it| Some(value(it?).into())).collect())
+        };
+        let colour = |class| {
+            let [red, green, blue, _] = colour_of(class).to_array();
+            Colour::from_rgb([red, green, blue])
+        };
+        let (quantity, heat_map) = match self.colouring {
+            AtlasColouring::Density => ("final density", values(Outcomes::density)),
+            AtlasColouring::Activity => ("fraction of cells changing", values(Outcomes::activity)),
+            AtlasColouring::Class => {
+                ("class", HeatMap::Colours(all.clone().map(|it| it?.class().map(colour)).collect()))
+            }
+        };
+        let classes = Class::ALL.into_iter().filter(|_| self.colouring == AtlasColouring::Class);
+        let key =
+            |it: Class| Series { colour: colour(it), ..Series::new(0, it.to_string(), vec![]) };
+        let Trial { side, generations, .. } = trial();
+        let note = format!(
+            "Soups of {} after {generations} generations; {:.0}% of the soups have been run.",
+            Size::square(side),
+            (100.0 * self.progress()).floor()
+        );
+        Figure {
+            title: format!("Atlas of Life-like rules: {quantity}"),
+            notes: vec![note],
+            size: Size::new(1000, 860),
+            charts: vec![Chart {
+                title: String::new(),
+                x: axis("survival", 'S'),
+                y: axis("birth", 'B'),
+                series: classes.map(key).collect(),
+                heat_map: Some(heat_map),
+            }],
+        }
+    }
+
+    /// Writes a row for each rule that has been measured.
+    pub(crate) fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut csv = csv::Writer::from_writer(out);
+        csv.write_record(["rule", "class", "density", "activity"])?;
+        for (Cell { x, y }, it) in Size::square(SIDE).region().cells().zip(&self.outcomes) {
+            let rule = format!("B{}/S{}", counts_at(y), counts_at(x));
+            let class = it.class().map(|class| class.to_string().to_lowercase());
+            csv.serialize((rule, class, it.density(), it.activity()))?;
+        }
+        csv.flush()
     }
 
     /// Releases the texture and the preview, and keeps the results.

@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::app::controller::{CensusResults, PaneCensus};
+use crate::format::Selection;
 use crate::sim::PaneId;
 use crate::sim::census::{CensusEntry, FoundObject, ObjectKind, Species};
+use crate::world::{Bitmap, Cell, Clip, Layer, Offset, Spec};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum SortOrder {
@@ -40,6 +42,10 @@ pub(crate) enum CensusAction {
     Pin(Option<PinnedObject>),
     /// Sets whether the camera follows the pinned object.
     Follow(bool),
+    /// Copies one phase of an object as RLE.
+    CopyObject(PinnedObject),
+    /// Asks for a file, and saves one phase of an object in it.
+    SaveObject(PinnedObject),
 }
 
 /// One row of the panel: a species and its count in each pane.
@@ -66,6 +72,22 @@ pub(crate) struct ChosenSpecies {
 pub(crate) struct PinnedObject {
     pub pane: PaneId,
     pub find: FoundObject,
+}
+
+impl PinnedObject {
+    /// The first phase of the object's species, without any cells that are near the object.
+    pub(crate) fn pattern(&self, spec: Spec) -> Option<Selection> {
+        let phase = self.find.species.phases().into_iter().next()?;
+        let bitmap = |layer: Layer| {
+            let mut bitmap = Bitmap::new(phase.size);
+            for &(Offset { x, y }, state) in &phase.cells {
+                bitmap.set(Cell { x: x as u32, y: y as u32 }, layer.bit_of(state));
+            }
+            (layer, bitmap)
+        };
+        let clip = Clip::new(phase.size, spec.state_layers().iter().copied().map(bitmap));
+        Some(Selection::new(clip, spec.rule, 0))
+    }
 }
 
 /// The state of the Census panel.

@@ -1,8 +1,12 @@
 //! The model of the Sweep view: the outcome of each pane's rule at a range of starting densities.
 
-use crate::chart::{Chart, ChartAxis, ChartElement, Series};
-use crate::rule::Rule;
+use std::io::{self, Write};
+
+use crate::chart::{Chart, ChartAxis, ChartElement, Figure, Series};
+use crate::format::csv::text_field;
+use crate::rule::{Labels, Rule};
 use crate::sim::sweep::{Length, List, Quantity, RunningStats, Sweep, SweepRow};
+use crate::wording::{pane_letter, pane_title};
 use crate::words::grouped;
 use crate::world::{Density, Edges, Size};
 
@@ -156,6 +160,47 @@ impl Curves {
         }
     }
 
+    pub(crate) fn figure(&self) -> Figure {
+        let SweepSettings { side, generations, seeds, .. } = self.request.settings;
+        let worlds = format!(
+            "{} worlds, each run for at most {} generations, with {seeds} seeds at each density.",
+            Size::square(side),
+            grouped(generations)
+        );
+        let marks = "Dots are worlds, lines are means, and bands are one standard deviation.";
+        let unfinished = (self.progress() < 1.0).then(|| "The sweep had not finished.".to_owned());
+        let mut chart = self.chart();
+        Figure {
+            title: std::mem::take(&mut chart.title),
+            notes: [worlds, marks.to_owned()].into_iter().chain(unfinished).collect(),
+            size: Size::new(1000, 600),
+            charts: vec![chart],
+        }
+    }
+
+    /// Writes a row for each world. The period is empty unless a cycle was searched for and found.
+    pub(crate) fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        const HEADER: &str =
+            "pane,rule,edges,width,height,density,seed,generation,population,changed,period";
+        let labels = Labels::new(self.request.worlds.iter().map(|it| it.rule));
+        let mut csv = csv::WriterBuilder::new().has_headers(false).from_writer(out);
+        csv.write_record(HEADER.split(','))?;
+        for (&CurveWorlds { pane, rule, edges }, rows) in self.request.worlds.iter().zip(&self.rows)
+        {
+            let curve =
+                (pane_letter(pane), text_field(&labels.rulestring(rule)), edges.to_string());
+            for row in rows {
+                csv.serialize((
+                    &curve,
+                    (row.soup_size.width, row.soup_size.height),
+                    (row.soup.density.fraction(), row.soup.seed),
+                    (row.generation, row.population, row.changed, row.stable.map(|it| it.period)),
+                ))?;
+            }
+        }
+        csv.flush()
+    }
+
     /// A dot for each world, a line through the means, and a band of one standard deviation.
     fn series(&self, curve: usize) -> Series {
         let SweepSettings { quantity, generations, .. } = self.request.settings;
@@ -174,6 +219,6 @@ impl Curves {
             ChartElement::Line(means),
         ];
         let CurveWorlds { pane, rule, .. } = self.request.worlds[curve];
-        Series::new(pane, rule.title(), elements)
+        Series::new(pane, pane_title(pane, rule), elements)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::app::controller::{Change, Command, Stroke};
+use crate::app::controller::{Change, Command, SelectionMove, Stroke};
 use crate::sim::{Brush, Edit, PaneId, PasteMode};
 use crate::world::{Area, Clip, Density, Offset, Soup, Spec, Turn};
 
@@ -37,6 +37,9 @@ pub(crate) enum EditAction {
     /// Shrinks the selection to the bounding box of its live cells.
     Shrink,
     ClearOutside,
+    /// Moves the selection and its cells, as far as the edges allow.
+    MoveSelection(Offset),
+    SetFillDensity(Density),
     /// Advances only the selected cells by one generation.
     Advance,
     SetPasteMode(PasteMode),
@@ -69,6 +72,12 @@ pub(crate) struct Editing {
     pub paste_mode: PasteMode,
     /// The first corner of the selection being made, or the latest position of the current stroke.
     anchor: Option<Offset>,
+    /// Whether the drag in progress moves the selection. If so, `anchor` moves with it.
+    is_dragging_selection: bool,
+    /// Whether the last action on the selection moved it.
+    has_moved_selection: bool,
+    /// The density of a random fill, or `None` for the soup's.
+    pub fill_density: Option<Density>,
 }
 
 /// The properties of the focused pane that an edit depends on.
@@ -93,13 +102,35 @@ impl Editing {
         self.pending_paste.is_some() || self.selection.is_some() || self.tool != Tool::Move
     }
 
+    /// Whether a press at `position` would start to drag the selected cells.
+    pub(crate) fn can_drag_selection(&self, position: Offset, spec: Spec) -> bool {
+        let contains_position = |area: Area| {
+            let centre = area.centre();
+            area.contains(centre + spec.topology().shortest_offset(centre, position))
+        };
+        self.tool == Tool::Select && self.selection.is_some_and(contains_position)
+    }
+
     /// Applies the action, and returns the command for the controller if the action needs one.
     pub(crate) fn apply(&mut self, action: EditAction, target: EditTarget) -> Option<Command> {
         let EditTarget { pane, spec, extent, density } = target;
         let edit = |edit| Command::Change(Change::Edit(edit));
         let selection = self.selection;
         match action {
+            EditAction::Press { position, .. } if self.can_drag_selection(position, spec) => {
+                (self.anchor, self.is_dragging_selection) = (Some(position), true);
+                None
+            }
             EditAction::Press { position, .. } => self.press(position, target),
+            EditAction::DragTo(position) if self.is_dragging_selection => {
+                let anchor = self.anchor?;
+                let step = self.move_selection(position - anchor, target)?;
+                self.anchor = Some(anchor + step.by);
+                Some(Command::Change(Change::Move(step)))
+            }
+            EditAction::MoveSelection(by) => {
+                self.move_selection(by, target).map(Change::Move).map(Command::Change)
+            }
             EditAction::DragTo(position) => self.drag_to(position, target),
             EditAction::Tap { position, .. }
                 if self.tool == Tool::Select && self.anchor.is_some() =>
@@ -114,6 +145,7 @@ impl Editing {
                 command
             }
             EditAction::SelectAll => {
+                self.has_moved_selection = false;
                 (self.tool, self.selection, self.pending_paste, self.anchor) =
                     (Tool::Select, Some(extent), None, None);
                 (!spec.shows_seats()).then_some(Command::Shrink {
@@ -164,8 +196,9 @@ impl Editing {
 
     /// Applies an action that needs no command.
     fn apply_locally(&mut self, action: EditAction) {
-        self.anchor = None;
+        (self.anchor, self.is_dragging_selection) = (None, false);
         match action {
+            EditAction::SetFillDensity(density) => self.fill_density = Some(density),
             EditAction::SetTool(tool) => {
                 self.selection.take_if(|_| !matches!(tool, Tool::Move | Tool::Select));
                 (self.tool, self.pending_paste) = (tool, None);
@@ -181,8 +214,24 @@ impl Editing {
         }
     }
 
+    /// Returns `None` if the selection cannot move at all.
+    fn move_selection(&mut self, by: Offset, target: EditTarget) -> Option<SelectionMove> {
+        let area = self.selection?;
+        let corners = [area.corner, area.end() - Offset { x: 1, y: 1 }];
+        let by = corners.into_iter().fold(by, |by, corner| target.nearest(corner + by) - corner);
+        if by == Offset::default() {
+            return None;
+        }
+        if Edit::Move(area, by).fitted_to(target.spec.largest_size()).is_ok() {
+            self.selection = Some(area.moved(by));
+        }
+        let is_first = !std::mem::replace(&mut self.has_moved_selection, true);
+        Some(SelectionMove { area, by, is_first })
+    }
+
     fn press(&mut self, position: Offset, target: EditTarget) -> Option<Command> {
         self.anchor = Some(position);
+        (self.is_dragging_selection, self.has_moved_selection) = (false, false);
         let change = match self.tool {
             Tool::Draw(brush) => Change::Stroke(Stroke {
                 pane: target.pane,

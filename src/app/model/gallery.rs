@@ -30,16 +30,16 @@ pub(crate) enum RuleCollection {
     OneToggleAway,
 }
 
-/// Creates an animated thumbnail. A rule with a range above 1 gets a world with sides twice as
-/// long, because its structures are larger.
+/// The cyclic rule's spirals have filled a thumbnail by this generation.
+const SPIRAL_GENERATION: u64 = 500;
+
+/// Creates an animated thumbnail. A rule with large structures gets a world with sides twice as long.
 pub(crate) fn thumbnail(rule: Rule, density: Density, cpu: &Cpu) -> sim::Result<Preview> {
-    let scale = rule.range().min(2);
-    Preview::new(
-        rule,
-        Size::new(scale * THUMBNAIL_SIZE.width, scale * THUMBNAIL_SIZE.height),
-        density,
-        cpu,
-    )
+    let forms_spirals = NamedRule::of(rule).is_some_and(|named| named.name == "cyclic");
+    let scale = if forms_spirals { 2 } else { rule.range().min(2) };
+    let size = Size::new(scale * THUMBNAIL_SIZE.width, scale * THUMBNAIL_SIZE.height);
+    let preview = Preview::new(rule, size, density, cpu)?;
+    Ok(if forms_spirals { preview.warmed_up_to(SPIRAL_GENERATION) } else { preview })
 }
 
 /// The measured behaviour of a rule's soups.

@@ -10,6 +10,7 @@ pub(crate) mod curves;
 pub(crate) mod editing;
 pub(crate) mod gallery;
 pub(crate) mod navigation;
+pub(crate) mod plots;
 pub(crate) mod preferences;
 pub(crate) mod preview;
 pub(crate) mod recording;

@@ -73,7 +73,7 @@ impl Default for Preferences {
             plots: false,
             neighbour_count: false,
             tints_awake: false,
-            tab: None,
+            tab: Some(Tab::Explore),
             open_sections: BTreeSet::new(),
             has_seen_scenes: false,
             window: None,

@@ -20,6 +20,8 @@ pub(crate) struct Preview {
     options: WorldOptions,
     simulation: Simulation,
     last_frame: Option<Instant>,
+    /// The number of generations that are skipped before the first frame.
+    warm_up: u64,
 }
 
 impl Preview {
@@ -35,7 +37,13 @@ impl Preview {
             &Backend::Cpu(cpu.single_threaded()),
             &World::soup_with(options),
         )?;
-        Ok(Self { texture: None, options, simulation, last_frame: None })
+        Ok(Self { texture: None, options, simulation, last_frame: None, warm_up: 0 })
+    }
+
+    /// Starts at `generation`, and never restarts. This is for a rule whose structures are slow to
+    /// form and then permanent.
+    pub(crate) fn warmed_up_to(self, generation: u64) -> Self {
+        Self { warm_up: generation, ..self }
     }
 
     pub(crate) fn rule(&self) -> Rule {
@@ -53,12 +61,14 @@ impl Preview {
             return Ok(());
         }
         self.last_frame = Some(Instant::now());
-        let Self { texture, options, simulation, .. } = self;
+        let Self { texture, options, simulation, warm_up, .. } = self;
         let (generation, spec) = (simulation.generation(), simulation.spec());
         let has_died_out = generation >= RESTART_GENERATION / 8
             && !spec.rule.fills_empty_space()
             && simulation.population()? == 0;
-        if generation >= RESTART_GENERATION || has_died_out {
+        if generation < *warm_up {
+            simulation.advance_to(*warm_up, &mut NoObserver)?;
+        } else if *warm_up == 0 && (generation >= RESTART_GENERATION || has_died_out) {
             options.seed = Some(options.seed.map_or(0, |seed| seed + 1));
             simulation.replace(&World::soup_with(*options))?;
         } else if texture.is_some() {
@@ -74,5 +84,12 @@ impl Preview {
         );
         set_texture(texture, context, image, TextureOptions::NEAREST);
         Ok(())
+    }
+}
+
+#[cfg(test)]
+impl Preview {
+    pub(crate) fn cells(&mut self) -> crate::world::Clip {
+        self.simulation.clip(self.simulation.extent()).unwrap()
     }
 }

@@ -1,6 +1,7 @@
 //! The settings of the Record dialog.
 
 use crate::record::{Container, RecordPlan};
+use crate::world::Size;
 
 /// The part of the world that is recorded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +23,9 @@ pub(crate) struct RecordSettings {
     /// Whether the recorder may use more generations a frame to prevent flashing.
     pub avoids_strobing: bool,
     pub fps: u16,
+    /// The frame size, or `None` to fit the cells.
+    pub resolution: Option<Size>,
+    /// It is cleared whenever the dialog opens.
     pub title: String,
     pub extent: RecordedArea,
 }
@@ -36,6 +40,7 @@ impl Default for RecordSettings {
             every: 1,
             avoids_strobing: true,
             fps: RecordPlan::DEFAULT_FPS,
+            resolution: None,
             title: String::new(),
             extent: RecordedArea::View,
         }

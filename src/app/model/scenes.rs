@@ -44,7 +44,7 @@ pub(crate) const SCENES: &[DemoScene] = &[
     },
     DemoScene {
         title: "Bosco's bugs",
-        description: "Larger than Life: round spaceships in an 11x11 neighbourhood",
+        description: "Round spaceships under a Larger than Life rule",
         rules: &["bosco"],
         source: SceneSource::Soup { side: 1024, zoom: Some(2.0) },
         generations_per_second: Some(30),

@@ -1,7 +1,7 @@
 //! The application state that the panels read.
 
 use std::collections::VecDeque;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -20,6 +20,7 @@ use crate::app::controller::{
     ControllerStatus, Notice, ShownPane, ShownWorlds, SoupSharing, Speed, ViewTile, WorldSetup,
 };
 use crate::app::recovery::AbandonedDrawing;
+use crate::chart::ChartFormat;
 use crate::record::Container;
 use crate::rule::Rule;
 use crate::view::Camera;
@@ -34,15 +35,54 @@ pub(crate) enum FileTask {
     Save,
     SaveSelection,
     ExportCensus,
-    ExportPlots,
-    SaveChart,
+    SaveObject,
+    /// The format is only a suggestion, which the chosen file's extension overrides.
+    SaveChart(ChartKind, ChartFile),
     Record(Container),
+}
+
+/// One of the window's charts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ChartKind {
+    Plots,
+    Sweep,
+    Atlas,
+    Benchmark,
+}
+
+/// The format in which a chart is saved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ChartFile {
+    Image(ChartFormat),
+    Csv,
+}
+
+impl ChartFile {
+    pub(crate) const ALL: [Self; 3] =
+        [Self::Image(ChartFormat::Png), Self::Image(ChartFormat::Svg), Self::Csv];
+
+    pub(crate) fn extension(self) -> &'static str {
+        match self {
+            Self::Image(ChartFormat::Png) => "png",
+            Self::Image(ChartFormat::Svg) => "svg",
+            Self::Csv => "csv",
+        }
+    }
+
+    /// The format that a file's extension names.
+    pub(crate) fn of(path: &Path) -> Result<Self, &'static str> {
+        let extension = path.extension().unwrap_or_default();
+        let found = Self::ALL.into_iter().find(|it| extension.eq_ignore_ascii_case(it.extension()));
+        found.ok_or("a chart's name must end in .png, .svg or .csv")
+    }
 }
 
 /// A modal dialog. At most one is open.
 #[derive(Clone, Debug)]
 pub(crate) enum Dialog {
     Help,
+    /// The open file's comments.
+    Comments,
     GoTo,
     Benchmark,
     Gallery,
@@ -76,11 +116,20 @@ pub(crate) enum Dialog {
     },
 }
 
+impl Dialog {
+    /// Whether notices appear above the dialog, because it stays open while it saves or copies.
+    pub(crate) fn shows_notices(&self) -> bool {
+        matches!(self, Self::Benchmark | Self::Sweep | Self::SoupSearch | Self::Atlas)
+    }
+}
+
 /// Everything that the panels display.
 pub(crate) struct State {
     pub status: ControllerStatus,
     /// The camera, which all panes share. It is `None` until the first world is displayed.
     pub camera: Option<Camera>,
+    /// Whether new worlds have been requested, and are not displayed yet.
+    pub is_loading: bool,
     pub keeps_life_in_view: bool,
     /// The index of the pane that the side panel's controls apply to.
     pub focus: usize,
@@ -117,11 +166,12 @@ pub(crate) struct State {
     pub benchmark: BenchmarkStatus,
     /// A description of the hardware that runs the simulation.
     pub hardware: String,
+    pub has_software_adapter: bool,
     pub frame_times: FrameTimes,
 }
 
 impl State {
-    /// The highest setting of the speed slider. Only an endless world has those past flat out.
+    /// The highest setting of the speed slider. Only an endless world has those past full speed.
     pub(crate) fn highest_speed(&self) -> Speed {
         if self.shown().is_some_and(|it| it.is_on_plane()) {
             Speed::HIGHEST
@@ -139,6 +189,7 @@ impl State {
         Self {
             status: ControllerStatus::default(),
             camera: None,
+            is_loading: false,
             keeps_life_in_view: false,
             focus: 0,
             enlarged: None,
@@ -165,6 +216,7 @@ impl State {
             notice: None,
             benchmark: BenchmarkStatus::default(),
             hardware: String::new(),
+            has_software_adapter: false,
             frame_times: FrameTimes::default(),
         }
     }
@@ -184,6 +236,11 @@ impl State {
     /// The focused pane's rule, including a change that is still pending.
     pub(crate) fn rule(&self) -> Rule {
         self.pending_rule.or(self.focused().map(|pane| pane.spec.rule)).unwrap_or(Rule::LIFE)
+    }
+
+    /// The density at which a selection is filled at random.
+    pub(crate) fn fill_density(&self) -> Density {
+        self.editing.fill_density.unwrap_or(self.soup.density)
     }
 
     /// All the views, including those that are hidden while one is enlarged.

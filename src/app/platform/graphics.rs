@@ -118,7 +118,6 @@ impl Graphics {
         let context = self.input.egui_ctx().clone();
         let mut scenes = Vec::new();
         let mut input = self.input.take_egui_input(&self.window);
-        self.defer_button_release(&mut input);
         // Use the texture's size, because the window may have been resized since the texture was
         // acquired, or may exceed the maximum texture size.
         let pixels = [frame.texture.width(), frame.texture.height()];
@@ -196,21 +195,6 @@ impl Graphics {
         let rate = self.window.current_monitor().and_then(|it| it.refresh_rate_millihertz());
         self.refresh_period =
             Duration::from_secs(1000) / rate.filter(|&rate| rate >= 20_000).unwrap_or(60_000);
-    }
-
-    /// Defers a button release to the next frame if its press is in this one. An egui slider
-    /// ignores a click whose press and release arrive in the same frame.
-    fn defer_button_release(&mut self, input: &mut egui::RawInput) {
-        let is_press =
-            |event: &egui::Event| matches!(event, egui::Event::PointerButton { pressed: true, .. });
-        let is_release = |event: &egui::Event| {
-            matches!(event, egui::Event::PointerButton { pressed: false, .. })
-        };
-        let press = input.events.iter().position(is_press).unwrap_or(input.events.len());
-        if let Some(release) = input.events[press..].iter().position(is_release) {
-            self.input.egui_input_mut().events = input.events.split_off(press + release);
-            self.window.request_redraw();
-        }
     }
 
     /// Acquires the next surface texture. If none is available, the error is the time at which to

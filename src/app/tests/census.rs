@@ -126,3 +126,21 @@ fn the_copied_command_opens_the_same_generation_and_view() {
     window.apply(Action::CopyAsCommand);
     assert!(window.clipboard().ends_with("--view 100,7,4"));
 }
+
+#[test]
+fn an_objects_card_copies_and_saves_it() {
+    let (mut window, folder) = (zoo(), tempfile::tempdir().unwrap());
+    window.click("Census");
+    window.wait_for_text("21 objects");
+    window.click("block");
+    window.wait_for_text("Copy RLE");
+    window.harness.get_by_label("Copy RLE").click_accesskit();
+    assert_eq!(window.clipboard(), "x = 2, y = 2, rule = B3/S23\n2o$2o!\n");
+
+    window.click("Save…");
+    window.wait_for_text("Save the object");
+    window.apply(Action::UseFile(FileTask::SaveObject, folder.path().join("block.rle")));
+    assert!(
+        std::fs::read_to_string(folder.path().join("block.rle")).unwrap().ends_with("2o$2o!\n")
+    );
+}

@@ -63,9 +63,9 @@ fn the_seat_answers_survive_a_recording_but_not_opening_a_file() {
     let answers = window.state().status.pane_verdicts.iter().map(|verdict| verdict.answer);
     assert_eq!(Vec::from_iter(answers), [Some(37), Some(26)]);
 
-    window.apply(Action::UseFile(FileTask::ExportPlots, folder.path().join("pop.png")));
-    window.wait_for_text("should end in .csv");
-    assert!(!folder.path().join("pop.png").exists());
+    window.apply(Action::UseFile(SAVE_PLOTS, folder.path().join("pop.jpg")));
+    window.wait_for_text("must end in .png, .svg or .csv");
+    assert!(!folder.path().join("pop.jpg").exists());
 
     open(&mut window, &Path::new(env!("CARGO_MANIFEST_DIR")).join("inputs/acorn.rle"));
     let worlds = window.shown().panes.into_iter().map(|pane| (pane.spec.rule, pane.spec.edges));
@@ -94,7 +94,7 @@ fn the_plots_have_a_line_for_each_pane_and_are_exported() {
     window.click("Plots");
     (0..2).for_each(|_| window.click("Step"));
     window.wait_until_idle();
-    window.apply(Action::UseFile(FileTask::ExportPlots, folder.path().join("plots.csv")));
+    window.apply(Action::UseFile(SAVE_PLOTS, folder.path().join("plots.csv")));
     let csv = std::fs::read_to_string(folder.path().join("plots.csv")).unwrap();
     let rows: Vec<&str> = csv.lines().collect();
     assert_eq!(
@@ -112,7 +112,7 @@ fn the_editor_and_the_text_field_stay_in_step_while_the_world_runs() {
     // The second click comes before the first has reached the world.
     window.click("Birth 6");
     window.click("Survival 2");
-    window.click("Six");
+    window.click("Hex");
     window
         .wait_for_worlds("the rule is there", |shown| shown.panes[0].spec.rule == rule("B36/S3H"));
     assert_eq!(
@@ -123,7 +123,7 @@ fn the_editor_and_the_text_field_stay_in_step_while_the_world_runs() {
 
     window.click("Pause");
     window.type_into("Rule", "dsro:2,3,3,4");
-    window.harness.get_by_role_and_label(Role::SpinButton, "Survives from").focus();
+    window.harness.get_by_role_and_label(Role::SpinButton, "Min. survival").focus();
     window.harness.step();
     window.press(Key::ArrowDown);
     window.wait_for_worlds("it survives with one less", |shown| {
@@ -137,7 +137,7 @@ fn the_editor_and_the_text_field_stay_in_step_while_the_world_runs() {
     });
 
     window.type_into("Rule", "seats:3");
-    window.click("In sight");
+    window.click("Line of sight");
     window.wait_for_worlds("it looks further", |shown| {
         shown.panes[0].spec.rule == rule("seats-visible:3")
     });

@@ -17,7 +17,7 @@ fn saving_at_the_close_goes_back_to_a_drawing_that_another_file_replaced() {
     open(&mut window, &other);
     window.apply(Action::UseFile(FileTask::Save, other));
     window.apply(Action::Close);
-    window.wait_for_text("What you drew earlier in Untitled is not in any file.");
+    window.wait_for_text("Your earlier edits to Untitled have not been saved.");
     assert!(!window.state().is_closing);
 
     window.apply(Action::SaveDrawing);
@@ -46,7 +46,7 @@ fn a_drawing_is_offered_by_the_next_window_until_it_is_discarded() {
     };
     let mut first = start();
     first.apply(Action::Change(Change::Blank));
-    first.wait_for_text("Nothing is alive yet");
+    first.wait_for_text("The world is empty");
     draw(&mut first);
     first.wait("the file is written in the background", |_| files() == 1);
     assert!(start().state().dialog.is_none(), "a window that is open keeps its own drawing");

@@ -43,7 +43,7 @@ fn a_selection_is_copied_turned_cut_and_filled() {
     assert!(copy(&mut window).ends_with("2bo$obo$b2o!\n"));
     window.click("Cut");
     window.wait_for_populations(&[0]);
-    window.type_into("Density", "100");
+    window.apply(Action::Edit(EditAction::SetFillDensity(Density::new(1.0).unwrap())));
     window.click("Random");
     window.wait_for_populations(&[9]);
 }
@@ -72,7 +72,7 @@ fn a_layout_is_pasted_with_its_floor_and_seats_can_be_drawn() {
 fn what_cannot_be_pasted_is_explained() {
     let mut window = TestWindow::blank(20);
     window.harness.event(egui::Event::Paste("Dear reader".to_owned()));
-    window.wait_for_text("Cannot paste what is on the clipboard: line 1");
+    window.wait_for_text("Cannot paste the clipboard: line 1");
     paste_at(&mut window, "30o!", [5, 5]);
     window.wait_for_text("needs a world of at least 30x1");
     window.wait_for_populations(&[0]);
@@ -144,15 +144,21 @@ fn the_record_button_makes_a_gif_and_a_cancelled_one_leaves_nothing() {
     window.wait_for_worlds("it has moved on", |shown| shown.generation == 3);
     window.click("Record…");
     window.harness.run_steps(3);
-    window.click("The beginning");
+    window.click("First generation");
     window.click("Until stable");
+    window.click("720p");
+    window.type_into("Title", "Seats");
     window.press(Key::Escape);
     window.apply(Action::UseFile(task, folder.path().join("seats.gif")));
     // Generations 0 to 6, without the odd ones that would flash.
-    window.wait_for_text("Saved seats.gif: 4 frames");
+    window.wait_for_text("Saved seats.gif: 4 frames of 1280x720");
     let frames = gif::Decoder::new(std::fs::File::open(folder.path().join("seats.gif")).unwrap());
     assert_eq!(frames.unwrap().into_iter().count(), 4);
     window.wait_for_populations(&[51]);
+    assert_eq!(window.state().recording.title, "Seats");
+    window.apply(Action::SetDialog(Some(Dialog::Record)));
+    assert_eq!(window.state().recording.title, "");
+    window.apply(Action::SetDialog(None));
 
     let endless =
         crate::app::model::recording::RecordSettings { frames: 1_000_000, ..Default::default() };
@@ -204,7 +210,7 @@ fn a_drawing_is_kept_in_a_world_of_another_size_and_can_be_found_there() {
     window.wait_for_worlds("it is larger", |shown| shown.size().width == 3000);
     window.wait_for_populations(&[5]);
     window.apply(Action::Move(CameraMove::GoTo(Offset { x: 0, y: 0 })));
-    window.click("Find life");
+    window.click("Fit pattern");
     window.wait_until_idle();
     assert_eq!(window.state().camera.unwrap().middle(), Offset { x: 1490, y: 990 });
 
@@ -274,5 +280,49 @@ fn an_empty_world_takes_a_pasted_rule_and_any_other_is_offered_it() {
             window.pane().spec.rule == rule(expected)
                 && window.state().editing.pending_paste.is_some()
         );
+    }
+}
+
+#[test]
+fn a_selection_is_moved_by_dragging_and_by_keys_as_one_step_and_picks_up_nothing() {
+    let mut window = TestWindow::blank(40);
+    paste_at(&mut window, "2o2bo!", [12, 10]);
+    window.click("Select");
+    window.drag_through(&[[10, 10], [11, 11]]);
+    // The drag passes over the single cell at 14,10.
+    window.drag_through(&[[10, 10], [13, 10], [16, 10]]);
+    window.press(Key::ArrowDown);
+    window.wait_for_populations(&[3]);
+    assert_eq!(window.state().editing.selection.unwrap().corner, Offset { x: 16, y: 11 });
+    let all_cells = |window: &mut TestWindow| {
+        window.apply(Action::Edit(EditAction::SelectAll));
+        window.wait_until_idle();
+        copy(window)
+    };
+    assert!(all_cells(&mut window).ends_with("\no$2b2o!\n"));
+    assert!(window.contents() == window.replayed());
+    window.apply(Action::Undo);
+    assert!(all_cells(&mut window).ends_with("\n2o2bo!\n"));
+
+    window.apply(Action::SetEdges(Edges::Bounded));
+    window.wait_until_idle();
+    window.apply(Action::Edit(EditAction::MoveSelection(Offset { x: 99, y: -99 })));
+    window.wait_for_populations(&[3]);
+    assert_eq!(window.state().editing.selection.unwrap().corner, Offset { x: 35, y: 0 });
+}
+
+#[test]
+fn undo_takes_back_a_run_before_the_edit_that_preceded_it() {
+    let mut window = TestWindow::blank(40);
+    paste_at(&mut window, "3o!", [10, 10]);
+    window.go_to(5);
+    paste_at(&mut window, "2o$2o!", [20, 15]);
+    window.go_to(9);
+    let states = [(9, 7), (5, 7), (5, 3), (0, 3), (0, 0)];
+    let undone = states[1..].iter().map(|state| (Action::Undo, state));
+    for (action, &expected) in undone.chain(states[..4].iter().rev().map(|it| (Action::Redo, it))) {
+        window.apply(action);
+        window.wait_until_idle();
+        assert_eq!((window.shown().generation, window.pane().population), expected);
     }
 }

@@ -2,10 +2,12 @@
 
 mod browsing;
 mod census;
+mod charts;
 mod comparing;
 mod data_safety;
 mod drawings;
 mod editing;
+mod first_minute;
 mod plane;
 mod rules;
 mod running;
@@ -26,7 +28,7 @@ use super::explorer::Explorer;
 use super::model::action::{Action, RulesAction};
 use super::model::editing::{EditAction, Tool};
 use super::model::preferences::{PreferencesStore, Tab};
-use super::model::state::{Dialog, FileTask, State};
+use super::model::state::{ChartFile, ChartKind, Dialog, FileTask, State};
 use super::{EngineKind, EngineSetting, Launch};
 use crate::device::{Gpu, Urgency};
 use crate::engine::Backend;
@@ -115,6 +117,8 @@ fn launch_of(options: WorldOptions) -> Launch {
     }
 }
 
+const SAVE_PLOTS: FileTask = FileTask::SaveChart(ChartKind::Plots, ChartFile::Csv);
+
 /// A wait that takes longer than this fails, so that a broken test does not hang.
 const TIMEOUT: Duration = Duration::from_secs(120);
 /// Stands in for vsync while an animation requests frames continuously.
@@ -179,7 +183,7 @@ impl TestWindow {
     fn blank(side: u32) -> Self {
         let mut window = Self::unstarted(EngineKind::Gpu, side);
         window.click("Empty world");
-        window.wait_for_text("Nothing is alive yet");
+        window.wait_for_text("The world is empty");
         window
     }
 

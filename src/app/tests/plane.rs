@@ -92,3 +92,19 @@ fn every_pane_leaves_the_plane_together_and_the_camera_stays_on_the_cells() {
     window.apply(Action::NewSoup);
     window.wait_for_worlds("the soup is on a torus", |shown| !shown.is_on_plane());
 }
+
+#[test]
+fn a_selection_moves_beyond_the_extent_on_either_kind_of_engine() {
+    for engine in [EngineKind::Cpu, EngineKind::HashLife] {
+        let mut window = glider();
+        window.apply(Action::SetEngine(EngineSetting::Fixed(engine)));
+        window.apply(Action::Edit(EditAction::SelectAll));
+        window.wait_until_idle();
+        for by in [Offset { x: -700, y: 0 }, Offset { x: 0, y: 300 }] {
+            window.apply(Action::Edit(EditAction::MoveSelection(by)));
+            window.wait_for_populations(&[5]);
+        }
+        let contents = window.contents();
+        assert!(contents[0].corner == Offset { x: -700, y: 300 } && contents == window.replayed());
+    }
+}

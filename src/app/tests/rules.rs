@@ -19,7 +19,7 @@ fn the_gallery_stays_open_for_several_picks_and_remembers_its_tab() {
     window.wait_for_worlds("they are panes", |shown| shown.panes.len() == 3);
     assert_eq!(window.shown().panes[2].start.as_soup().unwrap().density.fraction(), 0.5);
 
-    window.pick("One toggle away");
+    window.pick("Similar");
     assert!(window.state().gallery.entries.iter().all(|entry| entry.preview.texture.is_some()));
     window.pick("B367/S34678");
     window.wait_for_worlds("it is a fourth", |shown| shown.panes.len() == 4);
@@ -175,12 +175,12 @@ fn editor() -> TestWindow {
 #[test]
 fn hensel_letters_and_suffixes_are_edited() {
     let mut window = editor();
-    window.pick_from("Shapes", "Survival on 2");
+    window.pick_from("Isotropic", "Survival on 2");
     window.click("Survival on 2i");
     window.wait_for_rule("B3/S2-i3");
     window.pick_from("Suffix", "History");
     window.wait_for_rule("B3/S2-i3History");
-    window.pick_from("Shapes", "Birth on 6");
+    window.pick_from("Isotropic", "Birth on 6");
     window.click("Birth on 6n");
     window.wait_for_rule("B36n/S2-i3History");
     window.pick_from("Suffix", "None");
@@ -205,7 +205,7 @@ fn larger_than_life_gets_its_own_soup_is_edited_and_is_quoted_in_csv() {
     window.click("Step");
     window.wait_until_idle();
     let path = folder.path().join("plots.csv");
-    window.apply(Action::UseFile(FileTask::ExportPlots, path.clone()));
+    window.apply(Action::UseFile(SAVE_PLOTS, path.clone()));
     assert!(
         std::fs::read_to_string(path).unwrap().contains("\nA,\"R5,C0,M1,S30..58,B34..44,NC\",1,")
     );

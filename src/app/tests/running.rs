@@ -174,10 +174,13 @@ fn the_benchmark_plots_as_it_goes_and_can_be_cancelled() {
     let mut window = TestWindow::new(128);
 
     window.click("Benchmark…");
-    window.harness.run_steps(3);
-    window.click("Start");
     window.wait("results arrive", |harness| harness.state().state.benchmark.report.rows.len() >= 2);
     window.wait_for_text("size measured");
+    let report = &window.state().benchmark.report;
+    assert_eq!((report.engines(), report.rules()), (vec!["gpu", "cpu"], vec!["B3/S23"]));
+    assert!(window.harness.query_by_label_contains("logic ceiling").is_none());
+    window.expand("Details");
+    window.wait_for_text("logic ceiling");
     window.click("Cancel");
     window.wait_for_text("Cancelled.");
 }
@@ -280,7 +283,7 @@ fn the_world_is_restored_after_a_lost_device() {
     });
     window.click("Step");
     window.wait_for_worlds("it goes on", |shown| shown.generation == before.generation + 1);
-    window.click("Undo");
+    (0..2).for_each(|_| window.click("Undo"));
     window.wait_for_worlds("the fill is undone", |shown| shown.generation == before.generation - 1);
 }
 

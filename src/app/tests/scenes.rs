@@ -26,7 +26,9 @@ fn only_the_first_plain_start_offers_scenes_and_a_click_runs_one() {
         )
     };
     let mut window = start();
-    window.harness.run_steps(3);
+    window.wait_until_idle();
+    assert!(!window.state().status.is_running && window.shown().generation == 0);
+    assert_eq!(window.state().preferences.tab, Some(Tab::Explore));
     window.click("The two seat rules");
     window.wait_for_worlds("both run", |shown| {
         shown.generation > 0
@@ -35,4 +37,24 @@ fn only_the_first_plain_start_offers_scenes_and_a_click_runs_one() {
     assert!(window.state().dialog.is_none() && window.state().scene_previews.is_empty());
     drop(window);
     assert!(start().state().dialog.is_none());
+}
+
+#[test]
+fn a_running_world_pauses_behind_the_dialog_whose_spirals_card_has_spirals() {
+    let mut window = TestWindow::unstarted(EngineKind::Cpu, 32);
+    window.click("Run");
+    window.wait_for_worlds("it runs", |shown| shown.generation > 0);
+    window.apply(Action::ShowScenes);
+    window.wait("it pauses", |harness| !harness.state().state.status.is_running);
+
+    // In a spiral wave, the state changes by one from each cell to the next.
+    let index = SCENES.iter().position(|scene| scene.title == "Spirals").unwrap();
+    let cells = window.harness.state_mut().state.scene_previews[index].cells();
+    let step = |cell: Cell| cells.state(cell).abs_diff(cells.state(Cell { x: cell.x + 1, ..cell }));
+    let inner = Size::new(cells.size().width - 1, cells.size().height);
+    let in_waves = inner.region().cells().filter(|&cell| matches!(step(cell), 1 | 13)).count();
+    assert!(in_waves as u64 > inner.area() * 9 / 10, "{in_waves}");
+
+    window.press(Key::Escape);
+    window.wait("it resumes", |harness| harness.state().state.status.is_running);
 }

@@ -58,6 +58,7 @@ fn edit(random: &mut Rng, pane: usize) -> Vec<EditAction> {
         EditAction::ClearOutside,
         EditAction::Advance,
         EditAction::Shrink,
+        EditAction::MoveSelection(to - from),
         EditAction::Turn(pick(random, &[Turn::Clockwise, Turn::FlipTopBottom])),
     ];
     match random.u32(..8) {
@@ -292,7 +293,8 @@ impl Soak {
         // Only a failed allocation may cause a change to be rejected.
         if fault != InjectedFault::FailedAllocation {
             assert_eq!(self.window.shown().generation, goal, "{fault:?}");
-            (0..1 + usize::from(fault == InjectedFault::FailedRead))
+            // The run, the fill and any opened file are one step each.
+            (0..2 + usize::from(fault == InjectedFault::FailedRead))
                 .for_each(|_| self.window.apply(Action::Undo));
             self.window.wait_until_idle();
             assert!(self.window.contents() == before, "{fault:?}");

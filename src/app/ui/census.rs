@@ -113,7 +113,7 @@ fn sort_and_filter(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         choice(SortOrder::CommonestFirst, "Commonest", "The highest count first"),
         choice(SortOrder::RarestFirst, "Rarest", "The lowest count first"),
     ];
-    let order = segmented(ui, "First", state.census.order, &orders).map(CensusAction::Sort);
+    let order = segmented(ui, "Sort", state.census.order, &orders).map(CensusAction::Sort);
     let kinds = [
         choice(None, "All", "Every kind of object"),
         choice(Some(ObjectKind::Still), "Still", "Still lifes only"),
@@ -146,8 +146,8 @@ fn navigation(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
             ui.label(format!("{} of {}", grouped(choice.index as u64 + 1), grouped(entry.count)));
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let tooltip = "Go to the next area with a spaceship or unsettled cells (A)";
-            button("Next active place", tooltip, Action::Census(CensusAction::VisitActiveArea))
+            let tooltip = "Go to the next region with a spaceship or unsettled cells (A)";
+            button("Next active region", tooltip, Action::Census(CensusAction::VisitActiveArea))
                 .show(ui, actions);
         });
     });

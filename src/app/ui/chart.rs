@@ -6,6 +6,9 @@ use egui_plot::{
 };
 
 use super::theme;
+use super::widgets::button;
+use crate::app::model::action::Action;
+use crate::app::model::state::{ChartFile, ChartKind, FileTask};
 use crate::chart::{Chart, ChartAxis, ChartElement, Orientation, Series};
 
 /// Draws `chart` at a fixed `size`, scaled to fit its data. `overlay` may add items on top, in the
@@ -44,6 +47,20 @@ pub(crate) fn show<'a, R>(
         chart.series.iter().for_each(|series| draw_series(plot, chart, series));
         overlay(plot)
     })
+}
+
+/// Adds a button for each format that a chart can be saved in, to a right-to-left layout.
+pub(crate) fn save_buttons(ui: &mut Ui, chart: ChartKind, actions: &mut Vec<Action>) {
+    let spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.x, 3.0);
+    for file in ChartFile::ALL.into_iter().rev() {
+        let name = file.extension().to_uppercase();
+        let contents = if file == ChartFile::Csv { "the chart's data" } else { "the chart" };
+        let action = Action::ChooseFile(FileTask::SaveChart(chart, file));
+        button(&name, &format!("Save {contents} as {name}"), action).show(ui, actions);
+    }
+    ui.spacing_mut().item_spacing.x = spacing;
+    ui.add_space(3.0);
+    ui.label(theme::muted("Save as"));
 }
 
 /// `length` is an estimate of the axis's length, without the labels of the other axis.

@@ -11,7 +11,7 @@ use crate::app::model::preferences::Tab;
 use crate::app::model::state::{Dialog, FileTask, State};
 use crate::sim::Brush;
 use crate::view::Point;
-use crate::world::Turn;
+use crate::world::{Offset, Turn};
 
 /// A group of keys, their line in the help dialog, and the action that they produce.
 pub(crate) struct Binding {
@@ -150,29 +150,29 @@ pub(crate) const BINDINGS: &[Binding] = &[
     )
     .repeating(),
     key("F", "Fit the whole world", &[Key::F], |_, _| Action::Move(CameraMove::Fit)),
-    key("L", "Find the live cells", &[Key::L], |_, _| Action::FindLife),
-    key("K", "Keep the live cells in view", &[Key::K], |_, state| {
+    key("L", "Fit the pattern", &[Key::L], |_, _| Action::FindLife),
+    key("K", "Auto fit on or off", &[Key::K], |_, state| {
         Action::KeepLifeInView(!state.keeps_life_in_view)
     }),
     key(
         "Arrows",
-        "Pan; with Shift, by one cell",
+        "Pan, or move the selected cells",
         &[Key::ArrowLeft, Key::ArrowRight, Key::ArrowUp, Key::ArrowDown],
-        pan,
+        pan_or_move,
     )
     .repeating(),
     key("G", "Go to x,y", &[Key::G], |_, _| Action::SetDialog(Some(Dialog::GoTo))),
-    key("C", "The census of objects", &[Key::C], |_, state| {
+    key("C", "Open or close the census", &[Key::C], |_, state| {
         Action::Census(CensusAction::ShowPanel(!state.census.is_open))
     }),
-    key("N", "Next of a kind; with Shift, previous", &[Key::N], |press, _| {
+    key("N", "Next object of a kind; with Shift, previous", &[Key::N], |press, _| {
         Action::Census(CensusAction::Visit(if press.has_shift {
             StepDirection::Previous
         } else {
             StepDirection::Next
         }))
     }),
-    key("A", "The next active place", &[Key::A], |_, _| {
+    key("A", "Go to the next active region", &[Key::A], |_, _| {
         Action::Census(CensusAction::VisitActiveArea)
     }),
     key("T", "History colours on or off", &[Key::T], |_, state| {
@@ -202,11 +202,13 @@ pub(crate) const BINDINGS: &[Binding] = &[
             }))
         },
     ),
-    key("P", "The library of patterns", &[Key::P], |_, _| Action::SetDialog(Some(Dialog::Library))),
+    key("P", "Open the pattern library", &[Key::P], |_, _| {
+        Action::SetDialog(Some(Dialog::Library))
+    }),
     key("B", "Browse a folder of patterns", &[Key::B], |_, _| Action::Browse),
     key(
         "Page Down  Up",
-        "The folder's next or previous pattern",
+        "Open the folder's next or previous pattern",
         &[Key::PageDown, Key::PageUp],
         |press, _| {
             Action::OpenNeighbour(if press.key == Key::PageDown {
@@ -220,14 +222,19 @@ pub(crate) const BINDINGS: &[Binding] = &[
     key("I", "Click at the centre of the view", &[Key::I], |_, state| {
         Action::Edit(click_at_centre(state))
     }),
-    key("R  X  Y", "Rotate, flip across, flip down", &[Key::R, Key::X, Key::Y], |press, _| {
-        Action::Edit(EditAction::Turn(match press.key {
-            Key::X => Turn::FlipLeftRight,
-            Key::Y => Turn::FlipTopBottom,
-            _ if press.has_shift => Turn::Anticlockwise,
-            _ => Turn::Clockwise,
-        }))
-    }),
+    key(
+        "R  X  Y",
+        "Rotate, flip left-right, flip top-bottom",
+        &[Key::R, Key::X, Key::Y],
+        |press, _| {
+            Action::Edit(EditAction::Turn(match press.key {
+                Key::X => Turn::FlipLeftRight,
+                Key::Y => Turn::FlipTopBottom,
+                _ if press.has_shift => Turn::Anticlockwise,
+                _ => Turn::Clockwise,
+            }))
+        },
+    ),
     key("Delete", "Clear the selection; with Shift, outside it", &[Key::Delete], |press, _| {
         Action::Edit(if press.has_shift { EditAction::ClearOutside } else { EditAction::Clear })
     }),
@@ -240,7 +247,7 @@ pub(crate) const BINDINGS: &[Binding] = &[
     })
     .with(Modifiers::COMMAND)
     .repeating(),
-    key("Ctrl+N", "An empty world", &[Key::N], |_, _| Action::Change(Change::Blank))
+    key("Ctrl+N", "Start an empty world", &[Key::N], |_, _| Action::Change(Change::Blank))
         .with(Modifiers::COMMAND),
     key("F11", FULL_SCREEN, &[Key::F11], |_, _| Action::ToggleFullScreen).on(Platforms::NotMac),
     key("Control+Cmd+F", FULL_SCREEN, &[Key::F], |_, _| Action::ToggleFullScreen)
@@ -265,7 +272,15 @@ pub(crate) const BINDINGS: &[Binding] = &[
     }),
 ];
 
-fn pan(KeyPress { key, has_shift }: KeyPress, state: &State) -> Action {
+fn pan_or_move(KeyPress { key, has_shift }: KeyPress, state: &State) -> Action {
+    if state.editing.tool == Tool::Select && state.editing.selection.is_some() {
+        let cells = if has_shift { 10 } else { 1 };
+        let towards = |before, after| cells * (i64::from(key == after) - i64::from(key == before));
+        return Action::Edit(EditAction::MoveSelection(Offset {
+            x: towards(Key::ArrowLeft, Key::ArrowRight),
+            y: towards(Key::ArrowUp, Key::ArrowDown),
+        }));
+    }
     let step = state.camera.map_or(0.0, |camera| {
         if has_shift { camera.pixels_per_cell() } else { f64::from(camera.viewport().height / 10) }
     });

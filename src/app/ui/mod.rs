@@ -5,15 +5,22 @@ mod census;
 mod chart;
 mod dialogs;
 mod header;
+mod input;
 mod keys;
 mod panel;
 mod theme;
 mod widgets;
 
-pub(crate) use theme::{PANEL, set_up};
+pub(crate) use theme::PANEL;
 
 use crate::app::model::action::Action;
 use crate::app::model::state::{FileTask, State};
+
+/// Sets the style and the input handling of a new context.
+pub(crate) fn set_up(context: &egui::Context) {
+    theme::set_up(context);
+    input::set_up(context);
+}
 
 /// Shows the panels and any dialog, and returns the layout of the remaining central area.
 pub(crate) fn controls(

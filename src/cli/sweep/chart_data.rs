@@ -1,7 +1,7 @@
 //! Aggregates a sweep's rows into a chart. If an axis has many values, neighbouring ones share a
 //! bin, so memory use is bounded.
 
-use crate::chart::{Chart, ChartAxis, ChartElement, Figure, Series};
+use crate::chart::{Chart, ChartAxis, ChartElement, Figure, HeatMap, Series};
 use crate::rule::Rule;
 use crate::sim::sweep::{Length, LifeLikeIndex, Quantity, RunningStats, Sweep, SweepRow};
 use crate::world::Size;
@@ -208,7 +208,13 @@ impl ChartData {
         let chart = if self.is_heat_map {
             let means = self.points.iter().map(|point| (point.count() > 0).then(|| point.mean()));
             let (x, y) = (x_axis.categorical(), y_axis.categorical());
-            Chart { title, x, y, series: Vec::new(), heat_map: Some(means.collect()) }
+            Chart {
+                title,
+                x,
+                y,
+                series: Vec::new(),
+                heat_map: Some(HeatMap::Values(means.collect())),
+            }
         } else {
             if self.points.iter().any(|point| point.deviation() > 0.0) {
                 caption += match quantity {

@@ -52,6 +52,12 @@ impl Scenario {
         keyframes.only_best(&self.scripts[0], self.generation)
     }
 
+    /// Whether both have the same initial worlds and events, so that only their generations differ.
+    pub(crate) fn has_scripts_of(&self, other: &Self) -> bool {
+        let last_epoch = |script: &Script| script.epoch_after(script.events.len());
+        self.scripts.iter().map(last_epoch).eq(other.scripts.iter().map(last_epoch))
+    }
+
     pub(crate) fn first_pane(&self) -> Self {
         let generation = self.generation;
         Self { generation, furthest: generation, ..Self::of(self.scripts[..1].to_vec()) }

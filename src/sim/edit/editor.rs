@@ -124,6 +124,11 @@ impl Editor<'_> {
             }
             Edit::Fill(area, soup) => self.fill(area, soup),
             Edit::Paste(ref clip, corner, mode) => self.paste(clip, corner, mode),
+            Edit::Move(area, offset) => {
+                let clip = self.simulation.clip_of_extent(area)?;
+                self.apply(&Edit::Clear(area))?;
+                self.paste(&clip, area.corner + offset, PasteMode::Or)
+            }
             Edit::Turn(area, turn) => {
                 let clip = self.simulation.clip_of_extent(area)?.turned(turn);
                 self.apply(&Edit::Clear(area))?;

@@ -53,6 +53,8 @@ pub(crate) enum Edit {
     Paste(Arc<Clip>, Offset, PasteMode),
     /// Rotates or reflects the area about its centre.
     Turn(Area, Turn),
+    /// Clears the area, and adds its cells to those at this offset from it.
+    Move(Area, Offset),
 }
 
 impl Edit {
@@ -60,7 +62,9 @@ impl Edit {
     pub(crate) fn fitted_to(self, size: Size) -> Result<Self> {
         let needed = match &self {
             Self::Paste(clip, ..) => clip.size(),
-            Self::Turn(area, _) | Self::Advance(area) if area.size.area() > Clip::MAX_CELLS => {
+            Self::Turn(area, _) | Self::Move(area, _) | Self::Advance(area)
+                if area.size.area() > Clip::MAX_CELLS =>
+            {
                 return Err(Error::HugeSelection);
             }
             Self::Turn(area, turn) => turn.size_of(area.size),
@@ -82,6 +86,7 @@ impl Edit {
             Self::Fill(area, soup) => Self::Fill(area.moved(by), soup),
             Self::Paste(ref clip, corner, mode) => Self::Paste(clip.clone(), corner + by, mode),
             Self::Turn(area, turn) => Self::Turn(area.moved(by), turn),
+            Self::Move(area, offset) => Self::Move(area.moved(by), offset),
         }
     }
 
@@ -105,6 +110,7 @@ impl Edit {
             | Self::Fill(area, _) => vec![area],
             Self::Paste(ref clip, corner, _) => vec![Area { corner, size: clip.size() }],
             Self::Turn(area, turn) => vec![area, area.turned(turn, world)],
+            Self::Move(area, offset) => vec![area, area.moved(offset)],
         };
         let all = areas.into_iter().map(BoundingBox::from).reduce(BoundingBox::union);
         let is_on_plane = |all: &BoundingBox| BoundingBox::PLANE.contains(*all);
@@ -126,6 +132,7 @@ impl Edit {
             | Self::ClearOutside(_)
             | Self::Paste(_, _, PasteMode::And) => Ok(None),
             Self::Turn(area, turn) => Ok(Some(area.turned(*turn, world))),
+            Self::Move(area, offset) => Ok(Some(area.moved(*offset))),
             _ => self.footprint(world),
         }
     }

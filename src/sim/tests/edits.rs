@@ -95,7 +95,7 @@ fn edit_model(model: &mut Model, spec: Spec, edit: &Edit) {
             }
         }
 
-        Edit::Turn(..) => unreachable!("turning has a test of its own"),
+        Edit::Turn(..) | Edit::Move(..) => unreachable!("these have tests of their own"),
     }
 }
 

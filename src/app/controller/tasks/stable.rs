@@ -64,8 +64,10 @@ pub(crate) fn run(workspace: &mut Workspace, reporter: Reporter<'_>) -> sim::Res
         Ok(()) => {
             let settled =
                 settlings.iter().filter(|settling| settling.verdict.stable().is_some()).count();
-            let message =
-                format!("{settled} of {} panes settle. Each shows its own verdict", panes.len());
+            let message = format!(
+                "{settled} of {} panes are stable. Each pane shows its result",
+                panes.len()
+            );
             Ok(TaskReport { panes, ..Notice::new(Severity::Success, message).into() })
         }
     }

@@ -53,7 +53,10 @@ pub(crate) fn read(
         let drag = response.drag_delta();
         actions.extend((drag != Vec2::ZERO).then(|| Action::Move(CameraMove::Drag(pixels(drag)))));
     } else if response.hovered() && !left_button_pans {
-        ui.set_cursor_icon(CursorIcon::Crosshair);
+        let position = response.hover_pos().map(|pos| camera.offset_from_pixel(view.pixel_at(pos)));
+        let is_on_selection = (position.zip(view.pane(state)))
+            .is_some_and(|(position, pane)| editing.can_drag_selection(position, pane.spec));
+        ui.set_cursor_icon(if is_on_selection { CursorIcon::Move } else { CursorIcon::Crosshair });
     }
     use_tool(ui, &response, view, camera, state, actions);
 

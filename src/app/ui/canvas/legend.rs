@@ -41,7 +41,7 @@ pub(crate) fn show(ui: &mut Ui, state: &State, spec: Spec) {
                     "A cell counts as settled after {FADING_GENERATIONS} generations, even if it blinks"
                 ));
                 ui.add_space(6.0);
-                labelled_gradient(ui, "lately dead", &dead, "");
+                labelled_gradient(ui, "recently dead", &dead, "");
             }
             _ if shows_densities => {
                 let ramp = view::density_ramp(palette, spec);

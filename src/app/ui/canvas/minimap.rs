@@ -6,12 +6,12 @@ use egui::{Rect, Role, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
 
 use super::objects::MarkerGrid;
 use super::view::pixels_of;
-use crate::app::controller::Pictures;
+use crate::app::controller::{Pictures, ShownPane};
 use crate::app::model::action::Action;
 use crate::app::model::navigation::CameraMove;
 use crate::app::model::thumbnail::colour32;
 use crate::app::ui::theme;
-use crate::view::{BeyondEdge, Camera, Point, Scene};
+use crate::view::{BeyondEdge, Camera, Point, Scene, SceneColours};
 use crate::world::{Area, BlockGrid, BlockGridKind, Edges};
 
 const MARGIN: f32 = 14.0;
@@ -25,6 +25,7 @@ pub(crate) fn show(
     ui: &mut Ui,
     canvas: Rect,
     main: &Scene,
+    pane: &ShownPane,
     pictures: &Pictures,
     marked: impl Iterator<Item = Area>,
     actions: &mut Vec<Action>,
@@ -109,7 +110,13 @@ pub(crate) fn show(
     let grid = BlockGrid::in_extent(overview.grid.extent, overview.grid.blocks);
     let mut in_units = overview.clone();
     in_units.grid = grid;
+    let mean_density = (!pane.spec.is_on_plane())
+        .then(|| (pane.population as f64 / pane.spec.size.area() as f64) as f32);
     Some(Scene {
+        colours: match main.colours {
+            SceneColours::Standard => SceneColours::Map { mean_density },
+            other => other,
+        },
         corner: viewport.corner(),
         camera,
         images: vec![Arc::new(in_units)],

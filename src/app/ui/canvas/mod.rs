@@ -10,6 +10,7 @@ mod overlays;
 mod pane_header;
 mod playback;
 mod plots;
+mod population;
 mod puzzle;
 mod status_bar;
 mod tool_options;
@@ -22,7 +23,8 @@ use view::{CanvasView, pixels_of, points_of};
 use crate::app::controller::ViewTile;
 use crate::app::model::action::Action;
 use crate::app::model::state::State;
-use crate::view::{Scene, pane_grid};
+use crate::chart::series_colour;
+use crate::view::{Scene, SceneColours, pane_grid};
 use crate::world::{Region, Size};
 
 const GAP: f32 = 4.0;
@@ -121,6 +123,12 @@ impl Canvas {
         free_space.min.y = tool_options::show(ui, free_space, state, actions)
             .map_or(free_space.top(), |card| card.bottom());
         overlays::notice(ui, free_space, state, actions);
+        let is_ready = |view: &CanvasView| {
+            let pictures = state.shown().and_then(|shown| view.pictures(shown));
+            view.camera(state).is_some() && pictures.is_some_and(|it| it.detail.is_some())
+        };
+        let lacks_cells = state.shown().is_some() && !self.views.iter().any(is_ready);
+        overlays::preparing(ui, self.rect, state, state.is_loading || lacks_cells);
         let Some(shown) = state.shown().filter(|_| self.tile_size().area() > 0) else {
             return Vec::new();
         };
@@ -131,10 +139,23 @@ impl Canvas {
             objects::markers(&ui.painter_at(view.rect), view, state, pointer);
             highlights::show(ui, view, state, pointer);
             overlays::view_messages(ui, view, state, pointer);
-            let Some(pictures) = view.pictures(shown) else { continue };
+            // The overview alone would be magnified into a mosaic of large squares.
+            let Some(pictures) = view.pictures(shown).filter(|_| is_ready(view)) else { continue };
+            let colours = match (view.tile, &shown.difference) {
+                (ViewTile::Difference, Some(it)) => {
+                    SceneColours::Difference(it.panes.map(series_colour))
+                }
+                _ => SceneColours::Standard,
+            };
             let (corner, palette) = (view.viewport.corner(), state.preferences.palette());
-            let scene =
-                Scene { corner, camera, spec: pane.spec, palette, images: pictures.finest_first() };
+            let scene = Scene {
+                corner,
+                camera,
+                spec: pane.spec,
+                palette,
+                colours,
+                images: pictures.finest_first(),
+            };
             // A small view has no minimap, which would cover too much of it.
             if !state.keeps_life_in_view && view.rect.width() > 600.0 && view.rect.height() > 360.0
             {
@@ -143,7 +164,15 @@ impl Canvas {
             scenes.push(scene);
         }
         scenes.extend(minimap.and_then(|(rect, scene, pictures, pane)| {
-            minimap::show(ui, rect, &scene, pictures, objects::chosen_areas(state, pane), actions)
+            minimap::show(
+                ui,
+                rect,
+                &scene,
+                pane,
+                pictures,
+                objects::chosen_areas(state, pane),
+                actions,
+            )
         }));
         objects::details(ui, free_space, state, actions);
         self.puzzle.into_iter().for_each(|rect| puzzle::show(ui, rect, state, actions));

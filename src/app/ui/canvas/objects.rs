@@ -162,10 +162,25 @@ pub(crate) fn details(ui: &Ui, within: Rect, state: &State, actions: &mut Vec<Ac
                             ui.label(theme::caption(truncated(&species.apgcode)));
                         }
                     });
+                    if selected.is_none() {
+                        let unpin = Action::Census(CensusAction::Pin(None));
+                        ui.vertical(|ui| {
+                            icon_button(
+                                Icon::Close,
+                                "Unpin the object",
+                                "Close this card (Esc)",
+                                unpin,
+                            )
+                            .min_size(Vec2::splat(24.0))
+                            .show(ui, actions)
+                        });
+                    }
                 });
                 ui.horizontal(|ui| {
                     ui.spacing_mut().item_spacing.x = 3.0;
                     ui.spacing_mut().button_padding.x = 5.0;
+                    let copy = Action::Census(CensusAction::CopyObject(pinned.clone()));
+                    button("Copy RLE", "Copy the object as RLE", copy).show(ui, actions);
                     button(
                         "Copy apgcode",
                         "Copy the object's apgcode",
@@ -178,6 +193,11 @@ pub(crate) fn details(ui: &Ui, within: Rect, state: &State, actions: &mut Vec<Ac
                         Action::CopyAsCommand,
                     )
                     .show(ui, actions);
+                });
+                ui.horizontal(|ui| {
+                    ui.spacing_mut().item_spacing.x = 3.0;
+                    let save = Action::Census(CensusAction::SaveObject(pinned.clone()));
+                    button("Save…", "Save the object as a pattern file", save).show(ui, actions);
                     let is_following = state.census.is_following;
                     if species.kind() == ObjectKind::Spaceship {
                         let follow = button(
@@ -188,16 +208,6 @@ pub(crate) fn details(ui: &Ui, within: Rect, state: &State, actions: &mut Vec<Ac
                         if follow.selected(is_following).show(ui, actions).clicked() {
                             actions.push(Action::Census(CensusAction::Follow(!is_following)));
                         }
-                    }
-                    if selected.is_none() {
-                        icon_button(
-                            Icon::Close,
-                            "Unpin the object",
-                            "Close these details (Esc)",
-                            Action::Census(CensusAction::Pin(None)),
-                        )
-                        .min_size(Vec2::splat(24.0))
-                        .show(ui, actions);
                     }
                 });
             });

@@ -1,15 +1,17 @@
 //! The overlays on the worlds: notices, job results and explanations.
 
-use egui::{Align2, FontId, Id, Label, Rect, RichText, Ui, vec2};
+use egui::{Align2, FontId, Id, Label, Order, Rect, RichText, Ui, vec2};
 
 use super::gestures::Pointer;
 use super::view::CanvasView;
 use super::{highlights, objects};
 use crate::app::controller::{FileSource, Notice, Severity, ShownDifference, ViewTile};
 use crate::app::model::action::Action;
-use crate::app::model::state::State;
+use crate::app::model::state::{Dialog, State};
+use crate::app::model::thumbnail::colour32;
 use crate::app::ui::theme;
 use crate::app::ui::widgets::{OVERLAY_MARGIN as MARGIN, button, clipped_ui, overlay, swatch};
+use crate::chart::series_colour;
 use crate::sim::can_count_neighbours;
 use crate::wording::{
     describe_behaviour, describe_cell, describe_empty_start, describe_extent, pane_letter,
@@ -19,7 +21,11 @@ use crate::words::{grouped, sentence};
 
 pub(crate) fn notice(ui: &Ui, canvas: Rect, state: &State, actions: &mut Vec<Action>) {
     let Some(notice) = &state.notice else { return };
-    overlay(Id::unique(&notice.text), canvas, Align2::CENTER_TOP).show(ui.ctx(), |ui| {
+    let mut area = overlay(Id::unique(&notice.text), canvas, Align2::CENTER_TOP);
+    if state.dialog.as_ref().is_some_and(Dialog::shows_notices) {
+        area = area.order(Order::Tooltip);
+    }
+    area.show(ui.ctx(), |ui| {
         theme::overlay_frame().inner_margin(12).show(ui, |ui| {
             ui.set_max_width((canvas.width() - 60.0).clamp(120.0, 560.0));
             ui.add(
@@ -29,6 +35,24 @@ pub(crate) fn notice(ui: &Ui, canvas: Rect, state: &State, actions: &mut Vec<Act
             button("Dismiss", "Hide this message", Action::DismissNotice).show(ui, actions);
         });
     });
+}
+
+/// Covers the views while the cells of a new world cannot be drawn yet. The cover fades in, so that
+/// a world that opens quickly does not flicker.
+pub(crate) fn preparing(ui: &mut Ui, canvas: Rect, state: &State, is_preparing: bool) {
+    const FADE_SECONDS: f32 = 0.6;
+    let seconds = if is_preparing { FADE_SECONDS } else { 0.0 };
+    let fade = ui.ctx().animate_bool_with_time(Id::unique("preparing"), is_preparing, seconds);
+    if is_preparing {
+        let palette = state.preferences.palette();
+        let centred = egui::Layout::centered_and_justified(egui::Direction::TopDown);
+        let mut layer = clipped_ui(ui, canvas, centred);
+        layer.set_opacity((2.0 * fade - 1.0).max(0.0));
+        layer.painter().rect_filled(canvas, 0, colour32(palette.dead));
+        let colour = colour32(palette.dead.lerp(palette.contrast_colour(), 0.64));
+        let text = RichText::new("Preparing the world…").size(16.0).color(colour);
+        layer.add(Label::new(text).sense(egui::Sense::empty()));
+    }
 }
 
 /// Shows the messages for one view in its bottom left corner.
@@ -59,7 +83,7 @@ pub(crate) fn view_messages(
         }),
         () if pane.spec.fills_from_nothing() && shown.generation > shown.timeline.first => None,
         () if !pane.is_always_empty || state.editing.can_escape() => None,
-        () if is_blank => Some("nothing is alive yet. Draw, paste, or choose Edit > Patterns"),
+        () if is_blank => Some("the world is empty. Draw, paste, or choose Edit > Patterns"),
         () => Some(describe_empty_start(pane.spec)).filter(|_| !pane.spec.rule.is_seats()),
     };
     let explanation = highlights::probe_in(view, state, pointer)
@@ -131,7 +155,7 @@ fn difference_legend(ui: &Ui, view: &CanvasView, state: &State, difference: &Sho
                 ui.add(Label::new(theme::bright(sentence(&summary))).wrap());
                 ui.horizontal(|ui| {
                     ui.spacing_mut().item_spacing.x = 4.0;
-                    let [only_first, only_second] = palette.sides;
+                    let [only_first, only_second] = difference.panes.map(series_colour);
                     let only = if view.rect.width() > 240.0 { "only " } else { "" };
                     swatch(ui, only_first, format!("{only}{first}"));
                     swatch(ui, only_second, format!("{only}{second}"));

@@ -4,16 +4,15 @@ use egui::{
     Align, Button, ComboBox, Label, Layout, Rect, RichText, Role, Stroke, Ui, WidgetInfo, vec2,
 };
 
-use super::puzzle;
 use super::view::CanvasView;
+use super::{population, puzzle};
 use crate::app::controller::{Change, ShownPane, ViewTile};
 use crate::app::model::action::Action;
 use crate::app::model::state::State;
 use crate::app::ui::theme;
 use crate::app::ui::widgets::{Icon, clipped_ui, icon_button, pane_colour};
 use crate::sim::MAX_PANES;
-use crate::wording::{PUZZLE_PARTS, pane_letter, population_noun};
-use crate::words::grouped;
+use crate::wording::{PUZZLE_PARTS, pane_letter, pane_title};
 
 pub(crate) const HEIGHT: f32 = 26.0;
 
@@ -34,15 +33,9 @@ pub(crate) fn show(ui: &mut Ui, view: &CanvasView, state: &State, actions: &mut 
         || view.tile == ViewTile::Difference
     {
         buttons(right, view.tile, pane, state, actions);
-    } else if rect.width() > 170.0 {
-        let unit = if rect.width() > 300.0 {
-            population_noun(pane.spec.rule, pane.population)
-        } else {
-            ""
-        };
-        right.label(theme::muted(format!("{} {unit}", grouped(pane.population))).size(12.0));
+    } else if let Some(shown) = state.shown().filter(|_| rect.width() > 170.0) {
+        population::show(right, shown, pane, rect.width() > 400.0);
     }
-
     let left = &mut clipped_ui(
         ui,
         rect.with_max_x(right.min_rect().left() - 6.0),
@@ -54,15 +47,12 @@ pub(crate) fn show(ui: &mut Ui, view: &CanvasView, state: &State, actions: &mut 
         ViewTile::Pane(index) => title(left, index, pane, state, actions),
         ViewTile::Difference => difference_selectors(left, state, actions),
     }
-    underline(
-        ui,
-        header,
-        if view.tile == ViewTile::Pane(state.focus) {
-            Stroke::new(2.0, pane_colour(state.focus))
-        } else {
-            Stroke::new(1.0, theme::BORDER)
-        },
-    );
+    let stroke = match view.tile {
+        ViewTile::Pane(index) if index == state.focus => Stroke::new(3.0, pane_colour(index)),
+        ViewTile::Pane(index) => Stroke::new(1.0, pane_colour(index)),
+        ViewTile::Difference => Stroke::new(1.0, theme::BORDER),
+    };
+    underline(ui, header, stroke);
 }
 
 fn underline(ui: &Ui, header: Rect, stroke: Stroke) {
@@ -129,7 +119,7 @@ fn title(ui: &mut Ui, index: usize, pane: &ShownPane, state: &State, actions: &m
         differences.extend(
             others()
                 .any(|it| it.density != soup.density)
-                .then(|| format!("started at {}", soup.density)),
+                .then(|| format!("density {}", soup.density)),
         );
         differences
             .extend(others().any(|it| it.seed != soup.seed).then(|| format!("seed {}", soup.seed)));
@@ -160,12 +150,12 @@ fn difference_selectors(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         ui.label(theme::bright("Difference"));
     }
     for side in 0..2 {
-        let list = ComboBox::from_id_salt(("difference", side))
-            .width(0.0)
-            .selected_text(pane_letter(compared[side]).to_string());
+        let list = ComboBox::from_id_salt(("difference", side)).width(0.0).selected_text(
+            RichText::new(pane_letter(compared[side])).color(pane_colour(compared[side])),
+        );
         let list = list.show_ui(ui, |ui| {
             for (index, pane) in state.panes().iter().enumerate() {
-                let entry = format!("{}  {}", pane_letter(index), pane.spec.rule.title());
+                let entry = pane_title(index, pane.spec.rule);
                 if ui.selectable_label(index == compared[side], entry).clicked() {
                     let mut chosen = if index == compared[1 - side] {
                         [compared[1], compared[0]]

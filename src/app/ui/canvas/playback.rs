@@ -43,7 +43,7 @@ fn buttons(ui: &mut Ui, state: &State, shown: &ShownWorlds, actions: &mut Vec<Ac
         icon_button(
             Icon::Reset,
             "Reset",
-            "Go back to the first generation, keeping the current rule (Ctrl+R)",
+            "Return to the first generation, keeping the current rule (Ctrl+R)",
             Action::Change(Change::Reset),
         ),
         icon_button(Icon::Back, "Back", "Go back one generation (Backspace)", Action::StepBack)

@@ -3,14 +3,14 @@
 use egui::{Align, Layout, Rect, Sense, Stroke, Ui, vec2};
 
 use super::gestures::Pointer;
-use super::legend;
+use super::{legend, population};
 use crate::app::controller::{ShownPane, ViewTile};
 use crate::app::model::action::Action;
 use crate::app::model::navigation::CameraMove;
 use crate::app::model::state::State;
 use crate::app::ui::theme;
 use crate::app::ui::widgets::{Icon, clipped_ui, icon_button, top_border};
-use crate::wording::{population_noun, state_title};
+use crate::wording::state_title;
 use crate::words::{grouped, scaled};
 
 pub(crate) const HEIGHT: f32 = 26.0;
@@ -62,12 +62,10 @@ fn statistics(ui: &mut Ui, state: &State, pane: &ShownPane) {
     };
     ui.allocate_ui_with_layout(vec2(76.0, 20.0), Layout::right_to_left(Align::Center), |ui| {
         ui.set_min_width(76.0);
-        ui.label(theme::muted(rate)).on_hover_text("The measured rate");
+        ui.label(theme::muted(rate)).on_hover_text("The measured speed, in generations a second");
     });
-    if state.panes().len() == 1 {
-        ui.spacing_mut().item_spacing.x = 4.0;
-        ui.label(theme::muted(population_noun(pane.spec.rule, pane.population)));
-        ui.label(theme::bright(grouped(pane.population)));
+    if let Some(shown) = state.shown().filter(|shown| shown.panes.len() == 1) {
+        population::show(ui, shown, pane, true);
     }
 }
 

@@ -2,7 +2,8 @@
 //! pending paste.
 
 use egui::{
-    Align2, Id, Rect, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2,
+    Align2, DragValue, Id, Rect, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo,
+    vec2,
 };
 
 use super::gestures::MIN_ZOOM_TO_DRAW;
@@ -16,7 +17,7 @@ use crate::sim::{Brush, PasteMode};
 use crate::view::{Colour, Palette};
 use crate::wording::{describe_census, state_title};
 use crate::words::sentence;
-use crate::world::{Area, Size, Spec, Turn};
+use crate::world::{Area, Density, Size, Spec, Turn};
 
 /// If there are more brushes than this, only the selected one is labelled.
 const MAX_NAMED_BRUSHES: usize = 4;
@@ -66,7 +67,7 @@ pub(crate) fn show(
             if let ToolOptions::Brushes(spec) = options {
                 return brushes(ui, spec, state, actions);
             }
-            ui.horizontal_wrapped(|ui| commands(ui, options, &state.editing, actions));
+            ui.horizontal_wrapped(|ui| commands(ui, options, state, actions));
             let census = state.focused().and_then(|pane| pane.objects.selected.as_ref());
             if let Some(census) =
                 census.filter(|it| matches!(options, ToolOptions::Selection(_)) && it.cells() > 0)
@@ -78,7 +79,7 @@ pub(crate) fn show(
     Some(area.response.rect)
 }
 
-fn commands(ui: &mut Ui, options: ToolOptions, editing: &Editing, actions: &mut Vec<Action>) {
+fn commands(ui: &mut Ui, options: ToolOptions, state: &State, actions: &mut Vec<Action>) {
     let edit = |text: &str, tooltip, action| button(text, tooltip, Action::Edit(action));
     let transform = |text, tooltip, turn| edit(text, tooltip, EditAction::Turn(turn));
     let transforms = [
@@ -90,7 +91,7 @@ fn commands(ui: &mut Ui, options: ToolOptions, editing: &Editing, actions: &mut 
         ToolOptions::Paste(size) => {
             let mode = |text, tooltip, mode| {
                 edit(text, tooltip, EditAction::SetPasteMode(mode))
-                    .selected(mode == editing.paste_mode)
+                    .selected(mode == state.editing.paste_mode)
             };
             let modes = [
                 mode("Or", "Add the pasted live cells to the existing ones", PasteMode::Or),
@@ -98,12 +99,14 @@ fn commands(ui: &mut Ui, options: ToolOptions, editing: &Editing, actions: &mut 
                 mode("Xor", "Invert the cells under the pasted live cells", PasteMode::Xor),
                 mode("And", "Keep only the cells that are alive in both", PasteMode::And),
             ];
-            let title = format!("Click to place it ({size}), with Shift for several");
+            let title = format!("Click to place it ({size}); Shift+click repeats");
             (title, modes.into_iter().chain(transforms).collect())
         }
         ToolOptions::Selection(area) => {
             use EditAction::{Advance, Clear, ClearOutside, Cut, Shrink};
             let fill = EditAction::FillAtRandom { seed: fastrand::u64(..) };
+            let random =
+                edit("Random", "Fill the selection at random, at the density on the right", fill);
             let edits = [
                 edit("Copy", "Copy the selection as text (Ctrl+C)", EditAction::Copy),
                 edit("Cut", "Copy the selection, and clear it (Ctrl+X)", Cut),
@@ -111,11 +114,13 @@ fn commands(ui: &mut Ui, options: ToolOptions, editing: &Editing, actions: &mut 
                 edit("Clear outside", "Kill every unselected cell (Shift+Delete)", ClearOutside),
                 edit("Shrink", "Shrink the selection to its live cells (Shift+S)", Shrink),
                 edit("Advance", "Run only the selection for one generation (Shift+Space)", Advance),
-                edit("Random", "Fill the selection at random, at the soup's density", fill),
             ];
             let save = Action::ChooseFile(FileTask::SaveSelection);
             let save = button("Save…", "Save the selection as a pattern file", save);
-            (area.size.to_string(), edits.into_iter().chain(transforms).chain([save]).collect())
+            (
+                area.size.to_string(),
+                edits.into_iter().chain(transforms).chain([save, random]).collect(),
+            )
         }
         ToolOptions::Hint(hint) => (hint.to_owned(), Vec::new()),
         ToolOptions::Brushes(_) => return,
@@ -124,6 +129,15 @@ fn commands(ui: &mut Ui, options: ToolOptions, editing: &Editing, actions: &mut 
     ui.add_space(10.0);
     for command in commands {
         command.frameless().show(ui, actions);
+    }
+    if matches!(options, ToolOptions::Selection(_)) {
+        let mut percent = 100.0 * state.fill_density().fraction();
+        let field = ui.add(DragValue::new(&mut percent).range(0..=100).max_decimals(1).suffix("%"));
+        field.widget_info(|| WidgetInfo::labeled(Role::SpinButton, true, "Fill density"));
+        if field.on_hover_text("The density of a random fill").changed() {
+            let density = Density::new(percent / 100.0);
+            actions.extend(density.map(EditAction::SetFillDensity).map(Action::Edit));
+        }
     }
     icon_button(
         Icon::Close,

@@ -6,25 +6,28 @@ use egui::{
 };
 
 use super::common::{class_tooltip, title_bar};
+use super::label_layout::{LabelRequest, place_labels};
 use crate::app::model::action::{Action, RulesAction};
 use crate::app::model::atlas::{
-    self, Atlas, AtlasColouring, SIDE, colour_of, position_of_rule, rule_at,
+    self, Atlas, AtlasColouring, SIDE, colour_of, counts_at, position_of_rule, rule_at,
 };
-use crate::app::model::state::State;
+use crate::app::model::state::{ChartKind, State};
 use crate::app::model::thumbnail::colour32;
-use crate::app::ui::theme;
 use crate::app::ui::widgets::{button, clipped_ui, colour_squares, paint_texture, pane_colour};
+use crate::app::ui::{chart, theme};
 use crate::rule::{NAMED_RULES, Rule};
 use crate::sim::MAX_PANES;
 use crate::sim::class::Class;
 use crate::sim::sweep::LifeLikeIndex;
 use crate::view::{Colour, Palette};
-use crate::wording::pane_letter;
+use crate::wording::pane_title;
 use crate::world::Cell;
 
 const SIDE_PANEL_WIDTH: f32 = 220.0;
 /// The space reserved for the axis labels.
 const AXIS_SPACE: Vec2 = vec2(74.0, 20.0);
+/// The width of the title bar's contents.
+const MIN_WIDTH: f32 = 700.0;
 const MAX_ZOOM: f32 = 48.0;
 /// The pointer snaps to a named rule within this distance, in points.
 const SNAP_DISTANCE: f32 = 5.0;
@@ -80,7 +83,10 @@ impl MapViewport {
 pub(crate) fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) -> Option<Action> {
     let space = ui.content_rect().size() - vec2(SIDE_PANEL_WIDTH + 100.0, 130.0) - AXIS_SPACE;
     let side = space.min_elem().clamp(160.0, 1024.0).floor();
-    ui.set_width(AXIS_SPACE.x + side + 16.0 + SIDE_PANEL_WIDTH);
+    ui.set_width(
+        (AXIS_SPACE.x + side + 16.0 + SIDE_PANEL_WIDTH)
+            .max(MIN_WIDTH.min(ui.content_rect().width() - 40.0)),
+    );
     let tabs = |ui: &mut Ui| {
         for (colouring, title, tooltip) in [
             (AtlasColouring::Density, "Density", "The fraction of cells that are alive at the end"),
@@ -95,7 +101,12 @@ pub(crate) fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) -> Opt
             tab.selected(colouring == state.atlas.colouring).show(ui, actions);
         }
     };
-    let close = title_bar(ui, "Atlas of Life-like rules", tabs, |_| {});
+    let mut clicked = Vec::new();
+    let close = title_bar(ui, "Atlas of Life-like rules", tabs, |ui| {
+        ui.add_space(8.0);
+        chart::save_buttons(ui, ChartKind::Atlas, &mut clicked);
+    });
+    actions.append(&mut clicked);
     let (all, _) =
         ui.allocate_exact_size(vec2(ui.available_width(), side + AXIS_SPACE.y), Sense::hover());
     let rect = Rect::from_min_size((all.min + AXIS_SPACE).round(), Vec2::splat(side));
@@ -154,37 +165,33 @@ fn map(ui: &Ui, viewport: MapViewport, state: &State) {
         paint_texture(&painter, texture, whole);
     }
     let panes = state.panes().iter().enumerate().map(|(index, pane)| {
-        (
-            pane.spec.rule,
-            format!("{}  {}", pane_letter(index), pane.spec.rule.title()),
-            pane_colour(index),
-        )
+        (pane.spec.rule, pane_title(index, pane.spec.rule), Some(pane_colour(index)))
     });
-    let named =
-        NAMED_RULES.iter().map(|named| (named.rule(), named.title.to_owned(), theme::BRIGHT));
-    // Markers are labelled in order, and a label that would overlap an earlier one is omitted.
-    let (mut marked, mut label_rects) = (Vec::new(), Vec::<Rect>::new());
-    for (rule, title, colour) in panes.chain(named) {
-        let Some(middle) = viewport
-            .centre_of(rule)
-            .filter(|&it| viewport.rect.contains(it) && !marked.contains(&rule))
-        else {
-            continue;
-        };
-        marked.push(rule);
-        painter.circle(middle, 3.0, colour, Stroke::new(1.5, theme::PANEL));
-        let galley = painter.layout_no_wrap(title, FontId::proportional(11.5), colour);
-        let sides = [(Align2::LEFT_CENTER, 7.0), (Align2::RIGHT_CENTER, -7.0)];
-        let mut labels = sides.into_iter().map(|(align, gap)| {
-            align.anchor_size(middle + vec2(gap, 0.0), galley.size() + vec2(6.0, 2.0))
-        });
-        if let Some(label) = labels.find(|&it| {
-            viewport.rect.contains_rect(it) && !label_rects.iter().any(|other| other.intersects(it))
-        }) {
-            painter.rect_filled(label, 3, theme::PANEL.gamma_multiply(0.85));
-            painter.galley(label.min + vec2(3.0, 1.0), galley, colour);
-            label_rects.push(label);
+    let named = NAMED_RULES.iter().map(|named| (named.rule(), named.title.to_owned(), None));
+    let (mut requests, mut texts) = (Vec::<LabelRequest>::new(), Vec::new());
+    for (rule, title, pane_colour) in panes.chain(named) {
+        let is_new = |marker: &Pos2| requests.iter().all(|other| other.marker != *marker);
+        if let Some(marker) =
+            viewport.centre_of(rule).filter(|&it| viewport.rect.contains(it)).filter(is_new)
+        {
+            let colour = pane_colour.unwrap_or(theme::BRIGHT);
+            let galley = painter.layout_no_wrap(title, FontId::proportional(11.5), colour);
+            let size = galley.size() + vec2(8.0, 3.0);
+            requests.push(LabelRequest { marker, size, is_essential: pane_colour.is_some() });
+            texts.push((galley, colour));
         }
+    }
+
+    let labels = place_labels(&requests, viewport.rect);
+    // The panes come first, so they are drawn last.
+    for ((request, (galley, colour)), label) in requests.iter().zip(texts).zip(labels).rev() {
+        if let Some(label) = label {
+            painter.line_segment([request.marker, label.clamp(request.marker)], (1.0, colour));
+            painter.rect_filled(label, 3, theme::PANEL.gamma_multiply(0.92));
+            painter.galley(label.center() - galley.size() / 2.0, galley, colour);
+        }
+        let radius = if label.is_some() { 3.0 } else { 2.0 };
+        painter.circle(request.marker, radius, colour, Stroke::new(1.0, theme::PANEL));
     }
 }
 
@@ -200,11 +207,7 @@ fn axes(ui: &Ui, viewport: MapViewport) {
             if to - from < space * 0.7 {
                 continue;
             }
-            let mask = rule_at(Cell { x: start, y: start }).birth;
-            let counts: String = (0..=8)
-                .filter(|count| mask >> count & 1 == 1)
-                .map(|count| count.to_string())
-                .collect();
+            let counts = counts_at(start);
             let text = format!("{letter}{counts}{}", if band > 1 { "…" } else { "" });
             let (mut tick, mut label) =
                 ([viewport.rect.min; 2], viewport.rect.min - Vec2::splat(4.0));

@@ -66,7 +66,7 @@ pub(crate) fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) -> Opt
 }
 
 fn status_text(entries: Option<&[BrowserEntry]>, matches: usize) -> String {
-    let Some(all) = entries else { return "BrowserEntry the folder…".to_owned() };
+    let Some(all) = entries else { return "Listing the folder…".to_owned() };
     let [matches, total, unread] =
         [matches, all.len(), all.iter().filter(|it| it.summary.is_none()).count()]
             .map(|it| it as u64);

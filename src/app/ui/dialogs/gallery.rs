@@ -25,10 +25,11 @@ pub(crate) fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) -> Opt
     let mut keeps_soup = ui.data(|data| data.get_temp(keeps_soup_id)).unwrap_or(false);
     let can_add_pane = state.panes().len() < MAX_PANES;
     let tabs = |ui: &mut Ui| {
-        let toggle_tooltip = format!("Every rule that differs from {} in one count", state.rule());
+        let toggle_tooltip =
+            format!("Every rule that differs from {} in one birth or survival count", state.rule());
         for (collection, title, tooltip) in [
             (RuleCollection::Named, "Named", "Well-known rules, each at its recommended density"),
-            (RuleCollection::OneToggleAway, "One toggle away", &toggle_tooltip),
+            (RuleCollection::OneToggleAway, "Similar", &toggle_tooltip),
         ] {
             let tab = button(title, tooltip, Action::Rules(RulesAction::ShowGallery(collection)));
             tab.selected(collection == gallery.collection).show(ui, actions);
@@ -36,9 +37,9 @@ pub(crate) fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) -> Opt
     };
     let close = title_bar(ui, "Rules", tabs, |ui| {
         if gallery.collection == RuleCollection::Named {
-            let tooltip = "Start the new pane from the same cells as yours. Otherwise a soup uses \
+            let tooltip = "Start the new pane from the same cells as this one. Otherwise a soup uses \
                            the rule's recommended density, as in these previews";
-            ui.checkbox(&mut keeps_soup, "Keep my density").on_hover_text(tooltip);
+            ui.checkbox(&mut keeps_soup, "Keep the current density").on_hover_text(tooltip);
             ui.data_mut(|data| data.insert_temp(keeps_soup_id, keeps_soup));
         }
         let hint = if can_add_pane {
@@ -91,7 +92,7 @@ fn filters(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         ui.add_space(10.0);
         match (gallery.unmeasured().count(), gallery.filtered().count()) {
             _ if gallery.entries.is_empty() => {
-                _ = ui.label(theme::muted("A rule table has no counts to toggle."))
+                _ = ui.label(theme::muted("A rule table has no birth or survival counts to vary."))
             }
             (0, 0) => _ = ui.label(theme::muted("No rules match the filter.")),
             (0, _) => {}

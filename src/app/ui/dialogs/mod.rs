@@ -4,8 +4,10 @@ mod atlas;
 mod benchmark;
 mod browser;
 mod card_grid;
+mod comments;
 mod common;
 mod gallery;
+mod label_layout;
 mod library;
 mod record;
 mod scenes;
@@ -25,7 +27,7 @@ use crate::app::controller::{Change, ShownPane, WorldOrigin, WorldSetup};
 use crate::app::model::action::Action;
 use crate::app::model::editing::EditAction;
 use crate::app::model::navigation::{CameraMove, can_centre_on};
-use crate::app::model::state::{Dialog, FileTask, State};
+use crate::app::model::state::{ChartFile, Dialog, FileTask, State};
 use crate::app::recovery::AbandonedDrawing;
 use crate::format::Format;
 use crate::record::Container;
@@ -33,9 +35,10 @@ use crate::rule::Rule;
 use crate::wording::{short_name, truncated};
 use crate::world::{Clip, Offset, Size};
 
-const GESTURES: [[&str; 2]; 5] = [
+const GESTURES: [[&str; 2]; 6] = [
     ["Ctrl+C  X  V", "Copy, cut, paste"],
     ["Tab", "Move the focus to the next control"],
+    ["Drag a selection", "Move its cells"],
     ["Drag, two fingers", "Pan (right button with any tool)"],
     ["Wheel, pinch", "Zoom about the pointer"],
     ["Drop a file or folder", "Open it, or browse it"],
@@ -49,6 +52,7 @@ pub(crate) fn show(ui: &Ui, state: &State, actions: &mut Vec<Action>) {
             ui.set_width(400.0);
             match dialog {
                 Dialog::Help => help(ui),
+                Dialog::Comments => comments::show(ui, state),
                 Dialog::Benchmark => benchmark::show(ui, &state.benchmark, actions),
                 Dialog::Gallery => gallery::show(ui, state, actions),
                 Dialog::Sweep => sweep::show(ui, state, actions),
@@ -114,8 +118,8 @@ fn type_path(ui: &mut Ui, task: FileTask, state: &State) -> Option<Action> {
         FileTask::SaveSelection => ("Save the selection", "Save"),
         FileTask::ExportCensus => ("Export the census", "Save"),
         FileTask::Record(_) => ("Record to a file", "Record"),
-        FileTask::SaveChart => ("Save the chart", "Save"),
-        FileTask::ExportPlots => ("Export the plots", "Save"),
+        FileTask::SaveChart(..) => ("Save the chart", "Save"),
+        FileTask::SaveObject => ("Save the object", "Save"),
     };
     let extensions =
         task.suggestion().map(|(_, extensions)| format!(", ending in .{}", extensions.join(" .")));
@@ -138,7 +142,8 @@ fn type_path(ui: &mut Ui, task: FileTask, state: &State) -> Option<Action> {
             (FileTask::Save | FileTask::SaveSelection, Some(pane)) => Format::of(path)
                 .and_then(|format| format.check_can_hold(pane.spec))
                 .map_err(|error| error.to_string())?,
-            (FileTask::ExportCensus | FileTask::ExportPlots, _) => {
+            (FileTask::SaveChart(..), _) => _ = ChartFile::of(path)?,
+            (FileTask::ExportCensus, _) => {
                 crate::format::csv::check_target(path).map_err(|error| error.to_string())?
             }
             (FileTask::OpenFolder, _) if !path.is_dir() => {
@@ -166,7 +171,7 @@ fn replace(ui: &mut Ui, task: FileTask, path: &Path) -> Option<Action> {
 
 fn closing(ui: &mut Ui, state: &State) -> Option<Action> {
     heading(ui, "Saving before closing");
-    ui.label(format!("Still to be written: {}.", state.status.pending_files.join(", ")));
+    ui.label(format!("Waiting to save {}.", state.status.pending_files.join(", ")));
     if let Some(job) = &state.status.job {
         ui.label(theme::caption(&job.text));
         ui.add(ProgressBar::new(job.fraction.unwrap_or(0.0)).desired_height(8.0));
@@ -199,7 +204,7 @@ fn unsaved_drawing(ui: &mut Ui, state: &State) -> Option<Action> {
         |origin: &WorldOrigin| state.shown().is_some_and(|it| it.origin.drawing == origin.drawing);
     match drawings.last().map(|drawing| drawing.origin()).filter(|origin| !is_shown(origin)) {
         Some(origin) => ui.label(format!(
-            "What you drew earlier in {} is not in any file. Save returns to that drawing.",
+            "Your earlier edits to {} have not been saved. Save restores them first.",
             origin.file.as_ref().map_or("a soup", |file| &file.name)
         )),
         None => ui.label("Your drawing has not been saved."),

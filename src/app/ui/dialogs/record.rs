@@ -9,6 +9,7 @@ use crate::app::model::state::{FileTask, State};
 use crate::app::ui::theme;
 use crate::app::ui::widgets::{button, choice, integer_field, row, segmented, text_edit};
 use crate::record::Container;
+use crate::world::Size;
 
 /// Shows the dialog, and returns an action if it should close.
 pub(crate) fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) -> Option<Action> {
@@ -20,11 +21,11 @@ pub(crate) fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) -> Opt
     let mut settings = state.recording.clone();
     if state.shown().is_some_and(|shown| shown.generation > shown.timeline.first) {
         let starts = [
-            choice(true, "The beginning", "Replay everything, edits included"),
-            choice(false, "Here", "Start at the current generation"),
+            choice(true, "First generation", "Replay everything, edits included"),
+            choice(false, "Current generation", "Start at the current generation"),
         ];
-        settings.starts_over =
-            segmented(ui, "From", settings.starts_over, &starts).unwrap_or(settings.starts_over);
+        settings.starts_over = segmented(ui, "Start at", settings.starts_over, &starts)
+            .unwrap_or(settings.starts_over);
     }
     fields(ui, &mut settings, state.editing.selection.is_some());
     if let Some(error) = &state.recording_error {
@@ -49,6 +50,7 @@ fn fields(ui: &mut Ui, settings: &mut RecordSettings, has_selection: bool) {
         every,
         avoids_strobing,
         fps,
+        resolution,
         title,
         extent,
         ..
@@ -64,6 +66,13 @@ fn fields(ui: &mut Ui, settings: &mut RecordSettings, has_selection: bool) {
     ];
     *container = segmented(ui, "Format", *container, &containers).unwrap_or(*container);
 
+    let sizes = [
+        choice(None, "Auto", "A frame that fits the cells"),
+        choice(Some(Size::new(1280, 720)), "720p", "1280x720 pixels"),
+        choice(Some(Size::new(1920, 1080)), "1080p", "1920x1080 pixels"),
+        choice(Some(Size::new(3840, 2160)), "4K", "3840x2160 pixels"),
+    ];
+    *resolution = segmented(ui, "Resolution", *resolution, &sizes).unwrap_or(*resolution);
     let mut areas = vec![
         choice(RecordedArea::View, "This view", "The cells that are visible in the window"),
         choice(RecordedArea::Selection, "Selection", "The selected cells"),
@@ -75,7 +84,7 @@ fn fields(ui: &mut Ui, settings: &mut RecordSettings, has_selection: bool) {
     } else {
         *extent
     };
-    *extent = segmented(ui, "Show", current, &areas).unwrap_or(*extent);
+    *extent = segmented(ui, "Area", current, &areas).unwrap_or(*extent);
 
     row(ui, "Title", |ui, label| {
         let field = text_edit(title, f32::INFINITY);
@@ -88,16 +97,23 @@ fn fields(ui: &mut Ui, settings: &mut RecordSettings, has_selection: bool) {
         ui.checkbox(until_stable, "Until stable")
             .on_hover_text("Stop when every pane has completed one period of its final cycle");
     });
-    row(ui, "Pace", |ui, label| {
+    row(ui, "Rate", |ui, label| {
         let rate = integer_field(ui, fps, 1..=container.max_fps());
         ui.add(rate).labelled_by(label.id).on_hover_text("The playback rate");
-        ui.label(theme::muted("frames a second,"));
+        ui.label(theme::muted("frames a second"));
+    });
+    row(ui, "Step", |ui, label| {
         ui.add(integer_field(ui, every, 1..=1_000_000))
+            .labelled_by(label.id)
             .on_hover_text("Generations from one frame to the next");
-        ui.label(theme::muted(if *every == 1 { "generation apart" } else { "generations apart" }));
+        ui.label(theme::muted(if *every == 1 {
+            "generation a frame"
+        } else {
+            "generations a frame"
+        }));
     });
     row(ui, "", |ui, _| {
-        ui.checkbox(avoids_strobing, "Further apart if the picture strobes").on_hover_text(
+        ui.checkbox(avoids_strobing, "Skip more generations if the video strobes").on_hover_text(
             "Use more generations a frame if the video flashes, which can harm some viewers",
         );
     });

@@ -11,7 +11,7 @@ use crate::app::ui::theme;
 use crate::app::ui::widgets::{object_preview, pane_colour, truncated_galley};
 use crate::sim::sweep::SweepCensusEntry;
 use crate::wording::{
-    describe_behaviour, describe_sweep_census, pane_letter, quantity, species_title,
+    describe_behaviour, describe_sweep_census, pane_title, quantity, species_title,
 };
 use crate::words::{grouped, sentence};
 use crate::world::Edges;
@@ -72,7 +72,7 @@ fn controls(ui: &mut Ui, mut settings: SoupSearchSettings) -> SoupSearchSettings
             [(1000, "1,000"), (10_000, "10,000"), (100_000, "100,000"), (1_000_000, "1,000,000")];
         buttons(ui, "Soups", "The number of soups for each rule", soups, &counts);
         let orders = [(SortOrder::RarestFirst, "Rarest"), (SortOrder::CommonestFirst, "Commonest")];
-        buttons(ui, "First", "The order of the list", order, &orders);
+        buttons(ui, "Sort", "The order of the list", order, &orders);
     });
     settings
 }
@@ -100,7 +100,7 @@ fn row(ui: &mut Ui, entry: &SweepCensusEntry, state: &State) -> bool {
     write(&describe_behaviour(species), TextStyle::Small, theme::MUTED, vec2(0.0, 26.0));
     if search.rules.len() > 1 {
         let (rule, pane) = (first_world.rule(), search.pane_of(first_world.rule()));
-        let label = format!("{}  {}", pane_letter(pane), rule.title());
+        let label = pane_title(pane, rule);
         write(&label, TextStyle::Small, pane_colour(pane), vec2(0.65 * text.width(), 17.0));
     }
     let numbers = [

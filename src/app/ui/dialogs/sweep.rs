@@ -10,7 +10,7 @@ use crate::app::model::state::State;
 use crate::app::ui::widgets::pane_colour;
 use crate::app::ui::{chart, theme};
 use crate::sim::sweep::{Quantity, SweepRow};
-use crate::wording::pane_letter;
+use crate::wording::pane_title;
 use crate::words::grouped;
 
 /// The largest distance, in points, at which the pointer selects a dot.
@@ -27,7 +27,7 @@ pub(crate) fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) -> Opt
     );
     ui.horizontal_wrapped(|ui| {
         for worlds in &curves.request.worlds {
-            let title = format!("{}  {}", pane_letter(worlds.pane), worlds.rule.title());
+            let title = pane_title(worlds.pane, worlds.rule);
             ui.label(RichText::new(title).color(pane_colour(worlds.pane)));
             ui.add_space(8.0);
         }

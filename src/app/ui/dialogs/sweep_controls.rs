@@ -4,9 +4,9 @@ use egui::{Align, Button, Layout, ProgressBar, Ui};
 
 use super::common::{close_button, heading};
 use crate::app::model::action::{Action, RulesAction};
-use crate::app::model::state::{Dialog, State};
-use crate::app::ui::theme;
+use crate::app::model::state::{ChartKind, Dialog, State};
 use crate::app::ui::widgets::button;
+use crate::app::ui::{chart, theme};
 
 /// Sets the dialog's width, and shows its heading and the choice of page. Returns an action only when the
 /// dialog is to close.
@@ -43,6 +43,10 @@ pub(super) fn top_bar(
             let copy = Action::Rules(RulesAction::CopySweepCommand);
             button("Copy as command", "Copy the command line that runs this sweep", copy)
                 .show(ui, actions);
+            if !shows_objects {
+                ui.add_space(8.0);
+                chart::save_buttons(ui, ChartKind::Sweep, actions);
+            }
             if progress < 1.0 {
                 ui.add(ProgressBar::new(progress).desired_width(140.0).desired_height(8.0));
             }

@@ -68,6 +68,10 @@ fn file(menu: &mut Menu<'_>, state: &State) {
         Action::ChooseFile(FileTask::Open),
     );
     menu.entry("Browse a folder…", "B", "View and search a folder's patterns", Action::Browse);
+    let has_comments = state.focused().is_some_and(|it| !it.start.credits().comments.is_empty());
+    let comments = Action::SetDialog(Some(Dialog::Comments));
+    let comments = menu_entry("Comments…", "", "Read the file's comments", comments);
+    comments.enabled(has_comments).show(menu.ui, menu.actions);
     menu.separator();
     menu.entry(
         "Save…",
@@ -91,7 +95,7 @@ fn file(menu: &mut Menu<'_>, state: &State) {
 }
 
 fn edit(menu: &mut Menu<'_>, state: &State) {
-    let undo = menu_entry("Undo", "Ctrl+Z", "Undo the last edit or change", Action::Undo);
+    let undo = menu_entry("Undo", "Ctrl+Z", "Undo the last run, edit or change", Action::Undo);
     undo.enabled(state.status.can_undo).show(menu.ui, menu.actions);
     let redo = menu_entry("Redo", "Ctrl+Y", "Redo the last undone change", Action::Redo);
     redo.enabled(state.status.can_redo).show(menu.ui, menu.actions);
@@ -126,7 +130,7 @@ fn view(menu: &mut Menu<'_>, state: &State) {
     let zoom = |factor| Action::Move(CameraMove::Zoom { factor, about: None });
     menu.entry("Zoom in", "]", "The mouse wheel also zooms", zoom(2.0));
     menu.entry("Zoom out", "[", "The mouse wheel also zooms", zoom(0.5));
-    menu.entry("Find life", "L", "Fit the live cells into the view", Action::FindLife);
+    menu.entry("Fit pattern", "L", "Fit the live cells into the view", Action::FindLife);
     menu.entry("Go to…", "G", "Jump to a cell", Action::SetDialog(Some(Dialog::GoTo)));
     let key = keys::full_screen_key(menu.ui.ctx());
     menu.entry("Full screen", key, "Enter or leave full screen", Action::ToggleFullScreen);
@@ -137,7 +141,7 @@ fn view(menu: &mut Menu<'_>, state: &State) {
     let DisplayOptions { history, neighbour_count, tints_awake, reduce_flashing, .. } =
         &mut options;
     for (is_on, title, tooltip) in [
-        (&mut keeps_in_view, "Keep life in view", "Move and zoom to follow the live cells (K)"),
+        (&mut keeps_in_view, "Auto fit", "Move and zoom to follow the live cells (K)"),
         (
             history,
             "History colours",
@@ -150,8 +154,8 @@ fn view(menu: &mut Menu<'_>, state: &State) {
         ),
         (
             tints_awake,
-            "Tint awake tiles",
-            "Highlight the tiles that are being computed. Sleeping tiles are skipped",
+            "Show active tiles",
+            "Highlight the tiles that are being computed. Inactive tiles are skipped",
         ),
         (
             reduce_flashing,

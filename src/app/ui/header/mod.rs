@@ -107,7 +107,7 @@ fn tools(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
             Tool::Select,
             Icon::Select,
             "Select",
-            "Select a rectangle to copy, rotate, clear or fill (S)",
+            "Select a rectangle to move, copy, rotate, clear or fill (S)",
         ),
         (Tool::Draw(Brush::Dead), Icon::Erase, "Erase", "Erase cells, in every pane (E)"),
         (

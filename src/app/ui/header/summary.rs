@@ -1,10 +1,12 @@
-//! The centre of the header, which shows the running job, or else the last job's result, or else a
+//! The centre of the header, which shows the running job, or else a recent result, or else a
 //! description of the open world.
 
 use egui::text::LayoutJob;
 use egui::{Align, Color32, FontId, Label, Layout, ProgressBar, Rect, RichText, Sense, Ui, vec2};
 
-use crate::app::controller::{JobProgress, Notice, ShownPane, ShownWorlds};
+use crate::app::controller::{
+    ControllerStatus, JobProgress, Notice, Severity, ShownPane, ShownWorlds,
+};
 use crate::app::model::action::Action;
 use crate::app::model::preferences::Tab;
 use crate::app::model::state::State;
@@ -12,12 +14,15 @@ use crate::app::ui::theme;
 use crate::app::ui::widgets::{button, clipped_ui};
 use crate::wording::describe_world;
 
+/// How long a result replaces the description of the world, in seconds.
+const VERDICT_SECONDS: f64 = 8.0;
+
 pub(crate) fn show(ui: &mut Ui, rect: Rect, state: &State, actions: &mut Vec<Action>) {
     ui.painter().rect_filled(rect, 8, theme::INSET);
     let inside = rect.shrink2(vec2(12.0, 3.0));
     if let Some(progress) = &state.status.job {
         job(ui, inside, progress, state, actions);
-    } else if let Some(note) = &state.status.verdict {
+    } else if let Some(note) = recent_verdict(ui, rect, &state.status) {
         verdict(ui, inside, note);
     } else if let Some((shown, pane)) = state.shown().zip(state.focused()) {
         world(ui, inside, shown, pane);
@@ -27,6 +32,32 @@ pub(crate) fn show(ui: &mut Ui, rect: Rect, state: &State, actions: &mut Vec<Act
             .clicked();
         actions.extend(is_clicked.then_some(Action::ToggleTab(Tab::Explore)));
     }
+}
+
+/// The last result, until it has been displayed for [`VERDICT_SECONDS`]. An error stays, and so does
+/// a result that the pointer is over.
+fn recent_verdict<'a>(ui: &Ui, rect: Rect, status: &'a ControllerStatus) -> Option<&'a Notice> {
+    let verdict = status.verdict.as_ref()?;
+    let (id, now) = (ui.make_persistent_id("verdict"), ui.input(|input| input.time));
+    let stored = ui.data(|data| data.get_temp::<VerdictTimer>(id));
+    let timer = stored.filter(|it| it.verdict_count == status.verdict_count);
+    let mut end = timer.map_or(now + VERDICT_SECONDS, |it| it.end);
+    if now < end && ui.rect_contains_pointer(rect) {
+        end = end.max(now + VERDICT_SECONDS / 4.0);
+    }
+    let timer = VerdictTimer { verdict_count: status.verdict_count, end };
+    ui.data_mut(|data| data.insert_temp(id, timer));
+    if now < end {
+        ui.ctx().request_repaint_after_secs(((end - now) as f32).min(1.0));
+    }
+    (now < end || verdict.severity == Severity::Error).then_some(verdict)
+}
+
+#[derive(Clone, Copy)]
+struct VerdictTimer {
+    verdict_count: u64,
+    /// In egui's time.
+    end: f64,
 }
 
 fn centred(ui: &mut Ui, rect: Rect, text: String, size: f32, colour: Color32, rows: usize) {
@@ -48,7 +79,7 @@ fn world(ui: &mut Ui, rect: Rect, shown: &ShownWorlds, pane: &ShownPane) {
         Some(_) if shown.panes.iter().any(|it| it.start.as_soup() != pane.start.as_soup()) => {
             Some("different soups".to_owned())
         }
-        Some(soup) => Some(format!("started at {}, seed {}", soup.density, soup.seed)),
+        Some(soup) => Some(format!("density {}, seed {}", soup.density, soup.seed)),
         None => credits.author.clone(),
     };
     let joined =

@@ -5,7 +5,7 @@ use egui::Ui;
 use crate::app::controller::Speed;
 use crate::app::engines::{EngineKind, EngineSetting};
 use crate::app::model::action::Action;
-use crate::app::model::state::{Dialog, State};
+use crate::app::model::state::State;
 use crate::app::ui::theme;
 use crate::app::ui::widgets::{button, button_row, choice, section, segmented};
 use crate::words;
@@ -16,7 +16,7 @@ pub(crate) fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         choice(
             EngineSetting::BySize,
             "Auto",
-            "Run a small or endless world on the fastest engine, and a large one on the GPU",
+            "Run a small or unbounded world on the fastest engine, and a large one on the GPU",
         ),
         choice(EngineSetting::Fixed(EngineKind::Gpu), "GPU", "Run the world in compute shaders"),
         choice(EngineSetting::Fixed(EngineKind::Cpu), "CPU", "Run the world with SIMD and threads"),
@@ -25,37 +25,33 @@ pub(crate) fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     if state.shown().is_some_and(|it| it.is_on_plane()) || state.status.engine_setting == hashlife {
         engines.push(choice(
             hashlife,
-            "Hash",
-            "Run an endless world on HashLife, which caches repeated regions",
+            "HashLife",
+            "Run an unbounded world on HashLife, which caches repeated regions",
         ));
     }
     let setting = match state.status.engine_setting {
         EngineSetting::Fastest => EngineSetting::BySize,
         setting => setting,
     };
-    actions.extend(segmented(ui, "Run on", setting, &engines).map(Action::SetEngine));
+    actions.extend(segmented(ui, "Engine", setting, &engines).map(Action::SetEngine));
     ui.label(theme::caption(&state.hardware));
     rate(ui, state);
     if !state.status.is_running || state.speed() != Speed::UNLIMITED {
-        let run = button("Run flat out", "Run with no speed limit", Action::RunAtFullSpeed);
+        let run = button("Run at full speed", "Run with no speed limit", Action::RunAtFullSpeed);
         button_row(ui, actions, [run]);
     }
 
-    section(ui, "Every engine");
-    ui.label(theme::caption("Times the GPU and the CPU on soups of many sizes, and charts them."));
-    let open = Action::SetDialog(Some(Dialog::Benchmark));
-    let benchmark = button(theme::bright("Benchmark…"), "This takes a minute or two", open);
+    section(ui, "GPU against CPU");
+    let tooltip = "Time the GPU and the CPU on Life soups of several sizes, in about 20 seconds";
+    let benchmark = button(theme::bright("Benchmark…"), tooltip, Action::ShowBenchmark);
     button_row(ui, actions, [benchmark.primary()]);
 
-    section(ui, "Correctness");
-    ui.label(theme::caption("Compares this world with the result of the simple reference engine."));
-    let check = button("Check against CPU", "The result appears at the top", Action::Check);
-    button_row(ui, actions, [check]);
+    super::check::show(ui, state, actions);
 
     if let [Some(median), Some(p95)] = [50, 95].map(|percent| state.frame_times.percentile(percent))
     {
         let [median, p95] = [median, p95].map(|time| time.as_secs_f64() * 1e3);
-        section(ui, "The window");
+        section(ui, "Frame time");
         ui.label(theme::caption(format!(
             "A frame takes {median:.1} ms, and 95% take under {p95:.1} ms."
         )));
@@ -75,8 +71,12 @@ fn rate(ui: &mut Ui, state: &State) {
             ui.label(theme::caption(if is_sparse {
                 "generations a second"
             } else {
-                "cells a second, including sleeping cells"
+                "cell updates a second, including skipped cells"
             }));
+            if state.has_software_adapter && state.status.engine == EngineKind::Gpu {
+                let warning = theme::caption("on a software adapter, which is not a GPU");
+                ui.label(warning.color(theme::HIGHLIGHT));
+            }
         });
     });
 }

@@ -72,7 +72,7 @@ fn add_pane(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     let combo_box = ComboBox::from_id_salt("add pane").selected_text("Add pane");
     let list = show_combo_box(ui, combo_box, |ui| {
         let same = ui
-            .selectable_label(false, "The same rule, to edit")
+            .selectable_label(false, "Copy of the current rule")
             .on_hover_text("Then change its rule under Explore");
         let same = same.clicked().then(|| Action::AddPane(state.rule(), None));
         named_rules(ui, None).map(|rule| Action::AddPane(rule, recommended_density(rule))).or(same)

@@ -39,7 +39,7 @@ pub(crate) fn show(ui: &mut Ui, spec: Spec) -> Option<Edges> {
     let mut edges = spec.edges;
     match &mut edges {
         Edges::Tube(along) | Edges::Strip(along) => {
-            direction(ui, "Endless", along, ["Across", "Down"])
+            direction(ui, "Unbounded", along, ["Along x", "Along y"])
         }
         Edges::Klein { along, is_shifted } => {
             direction(ui, "Reverse", along, ["Top, bottom", "Left, right"]);
@@ -49,7 +49,7 @@ pub(crate) fn show(ui: &mut Ui, spec: Spec) -> Option<Edges> {
             });
         }
         Edges::ShiftedTorus { along, by } => {
-            direction(ui, "Slide", along, ["Top, bottom", "Left, right"]);
+            direction(ui, "Shift", along, ["Top, bottom", "Left, right"]);
             let max_shift = along.first([spec.size.width, spec.size.height])[0] as i32;
             row(ui, "By", |ui, label| {
                 let field = |ui: &mut Ui, by: &mut i32| {

@@ -1,12 +1,13 @@
 //! The Explore tab: the file's credits, the rule, and the world.
 
-use egui::{CollapsingHeader, ComboBox, Label, RichText, ScrollArea, Slider, Ui, vec2};
+use egui::text::LayoutJob;
+use egui::{CollapsingHeader, ComboBox, Label, RichText, Slider, TextStyle, Ui, vec2};
 
 use super::presets::named_rules;
 use super::{edges, rule_editor};
 use crate::app::controller::{Change, ShownPane, SoupSharing};
 use crate::app::model::action::Action;
-use crate::app::model::state::State;
+use crate::app::model::state::{Dialog, State};
 use crate::app::ui::theme;
 use crate::app::ui::widgets::field::ParsedField;
 use crate::app::ui::widgets::{
@@ -16,11 +17,10 @@ use crate::app::ui::widgets::{
 use crate::format::{Credits, RuleName};
 use crate::rule::{NamedRule, Rule};
 use crate::wording::pane_letter;
-use crate::words::grouped;
 use crate::world::{Density, Edges, Soup};
 
 pub(crate) fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
-    state.focused().into_iter().for_each(|pane| credits(ui, pane.start.credits()));
+    state.focused().into_iter().for_each(|pane| credits(ui, pane.start.credits(), actions));
     if state.panes().len() > 1 {
         panes(ui, state, actions);
     }
@@ -28,7 +28,8 @@ pub(crate) fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     section(ui, "World");
     state.focused().into_iter().for_each(|pane| size_and_edges(ui, pane, actions));
     section(ui, "Soup");
-    soup(ui, state.soup, actions);
+    let has_file = state.shown().is_some_and(|shown| shown.origin.file.is_some());
+    ui.add_enabled_ui(state.focused().is_some(), |ui| soup(ui, state.soup, has_file, actions));
     if state.panes().len() > 1 {
         let sharings = [
             choice(
@@ -42,19 +43,19 @@ pub(crate) fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
                 "Give this pane a density and a seed of its own",
             ),
         ];
-        actions.extend(segmented(ui, "Set for", state.sharing, &sharings).map(Action::ShareSoup));
+        actions.extend(segmented(ui, "Apply to", state.sharing, &sharings).map(Action::ShareSoup));
     }
     ui.add_space(2.0);
     let new_soup = button("New soup", "Fill the world from this density and seed", Action::NewSoup);
     let scenes = button("Scenes…", "Open a demonstration world", Action::ShowScenes);
     button_row(ui, actions, [new_soup, scenes]);
+    super::check::show(ui, state, actions);
 }
 
-/// Shows the name, author and comments from the file, as plain text.
-fn credits(ui: &mut Ui, credits: &Credits) {
-    const MAX_HEIGHT: f32 = 150.0;
-    /// Every displayed line is laid out in each frame, and some files have thousands.
-    const MAX_LINES: usize = 300;
+/// Shows the name, the author and the start of the comments, as plain text.
+fn credits(ui: &mut Ui, credits: &Credits, actions: &mut Vec<Action>) {
+    const EXCERPT_ROWS: usize = 3;
+    const MAX_EXCERPT_WORDS: usize = 60;
     let Credits { name, author, comments, .. } = credits;
     if credits.is_empty() {
         return;
@@ -63,24 +64,18 @@ fn credits(ui: &mut Ui, credits: &Credits) {
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 3.0;
         name.iter().for_each(|name| _ = ui.add(Label::new(theme::bright(name)).truncate()));
-        author.iter().for_each(|author| _ = ui.add(Label::new(author).truncate()));
-        let (shown, rest) = comments.split_at(comments.len().min(MAX_LINES));
-        if !shown.is_empty() {
-            ScrollArea::vertical()
-                .id_salt(("comments", name))
-                .max_height(MAX_HEIGHT)
-                .auto_shrink([false, true])
-                .show(ui, |ui| {
-                    ui.add(Label::new(theme::caption(shown.join("\n"))).selectable(true));
-                    if !rest.is_empty() {
-                        ui.label(
-                            RichText::new(format!("and {} more lines", grouped(rest.len() as u64)))
-                                .small(),
-                        );
-                    }
-                });
-        }
+        author.iter().for_each(|author| _ = ui.add(Label::new(theme::muted(author)).truncate()));
     });
+    if !comments.is_empty() {
+        let words = comments.iter().flat_map(|line| line.split_whitespace());
+        let text = Vec::from_iter(words.take(MAX_EXCERPT_WORDS)).join(" ");
+        let font = TextStyle::Body.resolve(ui.style());
+        let mut excerpt = LayoutJob::simple(text, font, theme::TEXT, ui.available_width());
+        excerpt.wrap.max_rows = EXCERPT_ROWS;
+        ui.add(Label::new(ui.painter().layout_job(excerpt)).show_tooltip_when_elided(false));
+        let open = Action::SetDialog(Some(Dialog::Comments));
+        button_row(ui, actions, [button("All comments…", "Read the file's comments", open)]);
+    }
 }
 
 fn panes(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
@@ -163,21 +158,26 @@ fn size_and_edges(
     actions.extend(edges::show(ui, *spec).map(Action::SetEdges));
 }
 
-fn soup(ui: &mut Ui, soup: Soup, actions: &mut Vec<Action>) {
+/// A file has no density or seed, so the fields are blank while one is open.
+fn soup(ui: &mut Ui, soup: Soup, has_file: bool, actions: &mut Vec<Action>) {
+    let field_text = |value: String| if has_file { String::new() } else { value };
     let output = row(ui, "Density", |ui, label| {
-        let mut percent = 100.0 * soup.density.fraction();
-        let dragged = commit_on_release(ui, "density", percent, |ui, dragged| {
+        let current = if has_file { 0.0 } else { 100.0 * soup.density.fraction() };
+        let mut percent = current;
+        let dragged = commit_on_release(ui, "density", current, |ui, dragged| {
             let track = Slider::new(dragged, 0.0..=100.0)
                 .step_by(1.0)
                 .clamping(egui::SliderClamping::Edits);
             let response = slider(ui, label, track);
             percent = *dragged;
-            response.on_hover_text("The fraction of cells that start alive, or that are seats, in a soup or a random fill")
+            response
+                .on_hover_text("The fraction of a soup's cells that start alive, or that are seats")
         });
         actions.extend(
             dragged.and_then(|percent| Density::new(percent / 100.0)).map(Action::SetDensity),
         );
-        let value = format!("{}%", (percent * 1e6).round() / 1e6);
+        let text = format!("{}%", (percent * 1e6).round() / 1e6);
+        let value = if percent == current { field_text(text) } else { text };
         ParsedField {
             label,
             value,
@@ -196,7 +196,7 @@ fn soup(ui: &mut Ui, soup: Soup, actions: &mut Vec<Action>) {
         let tooltip = "The same seed and density always give the same soup";
         let field = ParsedField {
             label,
-            value: soup.seed.to_string(),
+            value: field_text(soup.seed.to_string()),
             width: ui.available_width() - 34.0,
             tooltip,
         };
@@ -212,4 +212,7 @@ fn soup(ui: &mut Ui, soup: Soup, actions: &mut Vec<Action>) {
         output
     });
     actions.extend(output.show_error(ui).map(Action::SetSeed));
+    if has_file {
+        ui.label(theme::caption("Setting either replaces the pattern with a soup."));
+    }
 }

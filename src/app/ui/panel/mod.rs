@@ -1,6 +1,7 @@
 //! The side panel, which shows one tab or is closed.
 
 mod benchmark;
+mod check;
 mod compare;
 mod edges;
 mod explore;
@@ -13,7 +14,7 @@ use crate::app::model::action::Action;
 use crate::app::model::preferences::Tab;
 use crate::app::model::state::State;
 
-const WIDTH: f32 = 300.0;
+const WIDTH: f32 = 310.0;
 
 pub(crate) fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     let Some(tab) = state.preferences.tab else { return };

@@ -5,8 +5,14 @@ use egui::Ui;
 use crate::app::ui::widgets::section;
 use crate::rule::{NAMED_RULES, Neighbourhood, Rule};
 
-const FAMILIES: [&str; 6] =
-    ["Life-like", "Generations", "Shapes and hexagons", "Larger than Life", "Many states", "Seats"];
+const FAMILIES: [&str; 6] = [
+    "Life-like",
+    "Generations",
+    "Non-totalistic and hexagonal",
+    "Larger than Life",
+    "Rule tables and history",
+    "Seats",
+];
 
 fn family_of(rule: Rule) -> &'static str {
     FAMILIES[match rule {

@@ -21,7 +21,7 @@ use super::theme;
 use crate::app::model::thumbnail::colour32;
 use crate::view::Colour;
 
-const LABEL_WIDTH: f32 = 63.0;
+const LABEL_WIDTH: f32 = 78.0;
 
 /// Shows a label in the left column, followed by the widgets that `control` adds.
 pub(crate) fn row<R>(ui: &mut Ui, label: &str, control: impl FnOnce(&mut Ui, &Response) -> R) -> R {
@@ -154,7 +154,7 @@ pub(crate) fn pane_colour(index: usize) -> Color32 {
     colour32(crate::chart::series_colour(index))
 }
 
-/// Shows a labelled row of equally wide buttons, with `current` selected. Returns the value that
+/// Shows a labelled row of equally padded buttons, with `current` selected. Returns the value that
 /// was clicked, unless it is `current`.
 pub(crate) fn segmented<T: Copy + PartialEq>(
     ui: &mut Ui,
@@ -165,10 +165,15 @@ pub(crate) fn segmented<T: Copy + PartialEq>(
     row(ui, label, |ui, _| {
         ui.spacing_mut().item_spacing.x = 3.0;
         ui.spacing_mut().button_padding.x = 2.0;
-        let count = choices.len() as f32;
-        let size = vec2(((ui.available_width() - 3.0 * (count - 1.0)) / count).floor(), 24.0);
+        let font = TextStyle::Button.resolve(ui.style());
+        let text_width = |ui: &Ui, title: &str| {
+            ui.painter().layout_no_wrap(title.to_owned(), font.clone(), theme::TEXT).size().x
+        };
+        let taken: f32 = choices.iter().map(|choice| text_width(ui, choice.title) + 3.0).sum();
+        let padding = (ui.available_width() + 3.0 - taken) / choices.len() as f32;
         let mut clicked = None;
         for &Choice { value, title, tooltip } in choices {
+            let size = vec2((text_width(ui, title) + padding).floor(), 24.0);
             let response = ui.add_sized(size, Button::new(title).selected(value == current));
             if response.on_hover_text(tooltip).clicked() && value != current {
                 clicked = Some(value);

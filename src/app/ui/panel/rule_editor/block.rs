@@ -51,19 +51,20 @@ fn toggles(ui: &mut Ui, rule: Rule, half: Half) -> Option<Rule> {
 }
 
 pub(crate) fn neighbourhood(ui: &mut Ui, rule: Rule) -> Option<Rule> {
-    let moore = choice(Neighbourhood::Moore, "Eight", "Moore: the eight cells around");
+    let moore = choice(Neighbourhood::Moore, "Moore", "The eight surrounding cells");
     let chosen = if rule.is_seats() {
         let sight = choice(
             Neighbourhood::Sight,
-            "In sight",
+            "Line of sight",
             "The first seat in each of the eight directions",
         );
-        segmented(ui, "Around", rule.neighbourhood(), &[moore, sight])
+        segmented(ui, "Neighbours", rule.neighbourhood(), &[moore, sight])
     } else {
-        let hexagonal = choice(Neighbourhood::Hexagonal, "Six", "A hexagonal grid");
+        let hexagonal =
+            choice(Neighbourhood::Hexagonal, "Hex", "The six neighbours on a hexagonal grid");
         let orthogonal =
-            choice(Neighbourhood::VonNeumann, "Four", "Von Neumann: north, east, south and west");
-        segmented(ui, "Around", rule.neighbourhood(), &[moore, hexagonal, orthogonal])
+            choice(Neighbourhood::VonNeumann, "von Neumann", "The four orthogonal cells");
+        segmented(ui, "Neighbours", rule.neighbourhood(), &[moore, hexagonal, orthogonal])
     };
     chosen.map(|neighbourhood| rule.with_neighbourhood(neighbourhood))
 }
@@ -111,9 +112,9 @@ pub(crate) fn limits(ui: &mut Ui, rule: Rule) -> Option<Rule> {
         Some(typed).filter(|&typed| rule_of(typed) == rule).or(exact).unwrap_or(typed);
     let FourNumbers { min_survival, min_birth, most } = &mut numbers;
     let fields = [
-        (min_survival, "Survives from", "The minimum number of live neighbours for survival"),
-        (min_birth, "Born from", "The minimum number of live neighbours for birth"),
-        (most, "Both up to", "The maximum number of live neighbours for both survival and birth"),
+        (min_survival, "Min. survival", "The minimum number of live neighbours for survival"),
+        (min_birth, "Min. birth", "The minimum number of live neighbours for birth"),
+        (most, "Maximum", "The maximum number of live neighbours for both survival and birth"),
     ];
     let mut has_changed = false;
     ui.columns(fields.len(), |columns| {

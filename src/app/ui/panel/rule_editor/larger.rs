@@ -70,7 +70,7 @@ fn fields(
     }
     if *notation == Notation::Ranges {
         row(ui, "", |ui, _| {
-            ui.checkbox(counts_centre, "A cell counts itself")
+            ui.checkbox(counts_centre, "Count the centre cell")
                 .on_hover_text("Include the centre cell in the count of live neighbours")
         });
     }

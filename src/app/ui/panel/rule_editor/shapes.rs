@@ -49,7 +49,7 @@ pub(crate) fn show(ui: &mut Ui, rule: Rule) -> Option<Rule> {
     let choices = [choice(None, "Hidden", "")].into_iter().chain(choices);
     if let Some(chosen) = dropdown(
         ui,
-        "Shapes",
+        "Isotropic",
         shown.map_or("Choose a count", NeighbourCount::title),
         &shown,
         choices,
