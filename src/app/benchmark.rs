@@ -32,11 +32,26 @@ impl BenchmarkScope {
 pub(crate) struct BenchmarkStatus {
     pub scope: BenchmarkScope,
     pub report: BenchReport,
+    /// Whether a quick run starts as soon as the dialog is visible.
+    pub is_requested: bool,
     /// Whether every case has been measured.
     pub is_complete: bool,
     /// Present while it runs.
     pub progress: Option<JobProgress>,
     pub outcome: Option<Notice>,
+}
+
+impl BenchmarkStatus {
+    pub(crate) fn running(
+        scope: BenchmarkScope,
+        report: BenchReport,
+        fraction: f32,
+        case: &str,
+    ) -> Self {
+        let progress =
+            JobProgress { text: case.to_owned(), fraction: Some(fraction), can_cancel: true };
+        Self { scope, report, progress: Some(progress), ..Self::default() }
+    }
 }
 
 /// Starts the benchmark. Each message holds the complete status.
@@ -49,14 +64,8 @@ pub(crate) fn start(
         let mut latest = BenchReport::default();
         let mut on_progress = |report: &BenchReport, fraction, case: &str| {
             latest.clone_from(report);
-            let progress = Some(JobProgress {
-                text: case.to_owned(),
-                fraction: Some(fraction),
-                can_cancel: true,
-            });
-            send(BenchmarkStatus { scope, report: report.clone(), progress, ..Default::default() });
+            send(BenchmarkStatus::running(scope, report.clone(), fraction, case));
         };
-        on_progress(&BenchReport::default(), 0.0, "Starting");
         let result = plan(scope, display).and_then(|plan| plan.run(cancel, &mut on_progress));
         let is_complete = result.is_ok();
         let outcome = match result {
@@ -73,8 +82,8 @@ pub(crate) fn start(
             scope,
             is_complete,
             report: latest,
-            progress: None,
             outcome: Some(outcome),
+            ..BenchmarkStatus::default()
         }
     })
 }

@@ -1,17 +1,13 @@
-//! Scans a folder for pattern files, and reads a summary and a thumbnail of each.
+//! Scans a folder or a zip archive for pattern files, and reads a summary and a thumbnail of each.
 
-use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::model::browser::{BrowserEntry, FileSummary, PatternThumbnail};
+use super::model::browser::{BrowserEntry, FileSummary, PatternThumbnail, sort_key};
 use crate::cancel::CancelToken;
-use crate::format::{Body, Document, ReadError, Tables};
+use crate::format::{self, Body, Document, ReadError, Tables, ZippedPattern};
 use crate::world::{Layer, Offset, Size};
 
-/// The extensions of pattern files, before any `.gz`. The format is detected from the content.
-const EXTENSIONS: [&str; 11] =
-    ["rle", "cells", "lif", "life", "l", "mc", "mcl", "txt", "csv", "npy", "world"];
 const MAX_FILES: usize = 100_000;
 /// A larger file is listed by name only.
 const MAX_SUMMARY_BYTES: u64 = 8 << 20;
@@ -34,15 +30,19 @@ pub(crate) fn browse(
     tables: &Tables,
     cancel: &CancelToken,
     send: &dyn Fn(ScanUpdate),
-) -> io::Result<()> {
-    let mut paths = Vec::new();
-    list(folder, &mut paths, cancel)?;
-    paths.sort_by_cached_key(|path| path.to_string_lossy().to_lowercase());
-    send(ScanUpdate::Listed(paths.iter().map(|path| BrowserEntry::new(folder, path)).collect()));
+) -> Result<(), ReadError> {
+    let mut files = Vec::new();
+    if folder.is_dir() {
+        list(folder, &mut files, cancel)?;
+    } else {
+        files = list_zip(folder)?;
+    }
+    files.truncate(MAX_FILES);
+    files.sort_by_cached_key(|file| sort_key(&file.path));
+    send(ScanUpdate::Listed(files.iter().map(|it| BrowserEntry::new(folder, &it.path)).collect()));
 
     // Small files are read first, so that a few large ones do not delay the rest.
-    let mut queue: Vec<(usize, u64)> =
-        paths.iter().map(|path| path.metadata().map_or(0, |it| it.len())).enumerate().collect();
+    let mut queue = Vec::from_iter(files.iter().map(|file| file.bytes).enumerate());
     queue.sort_by_key(|&(_, bytes)| bytes > MAX_SUMMARY_BYTES / 256);
     let (mut read, mut last_sent) = (Vec::new(), Instant::now());
     for (index, bytes) in queue.into_iter().take_while(|_| !cancel.is_cancelled()) {
@@ -51,7 +51,7 @@ pub(crate) fn browse(
             if bytes > MAX_SUMMARY_BYTES {
                 FileSummary::TooLarge
             } else {
-                summarise(&paths[index], tables)
+                summarise(&files[index].path, tables)
             },
         ));
         if last_sent.elapsed() > BATCH_INTERVAL {
@@ -63,30 +63,49 @@ pub(crate) fn browse(
     Ok(())
 }
 
+struct ListedFile {
+    path: PathBuf,
+    bytes: u64,
+}
+
 /// Collects pattern files recursively. It skips hidden entries, and does not follow symbolic links
-/// to folders, which could form a cycle.
-fn list(folder: &Path, paths: &mut Vec<PathBuf>, cancel: &CancelToken) -> io::Result<()> {
+/// to folders, which could form a cycle. A zip archive with several patterns counts as a folder.
+fn list(folder: &Path, files: &mut Vec<ListedFile>, cancel: &CancelToken) -> Result<(), ReadError> {
     for entry in folder.read_dir()?.flatten() {
-        let name = entry.file_name().to_string_lossy().to_lowercase();
-        let extension =
-            name.trim_end_matches(".gz").rsplit_once('.').map(|(_, extension)| extension);
-        if paths.len() == MAX_FILES || cancel.is_cancelled() {
+        let path = entry.path();
+        if files.len() >= MAX_FILES || cancel.is_cancelled() {
             break;
-        } else if name.starts_with('.') {
+        } else if entry.file_name().as_encoded_bytes().starts_with(b".") {
         } else if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
             // An unreadable subfolder is skipped, and the scan continues.
-            list(&entry.path(), paths, cancel).ok();
-        } else if extension.is_some_and(|it| EXTENSIONS.contains(&it)) && entry.path().is_file() {
-            paths.push(entry.path());
+            list(&path, files, cancel).ok();
+        } else if format::has_readable_extension(&path) && path.is_file() {
+            let bytes = path.metadata().map_or(0, |it| it.len());
+            match format::is_zip_path(&path).then(|| list_zip(&path)) {
+                Some(Ok(zipped)) if zipped.len() == 1 => {
+                    files.push(ListedFile { path, bytes: zipped[0].bytes })
+                }
+                Some(Ok(zipped)) => files.extend(zipped),
+                // A damaged archive is listed, so that its card can show the error.
+                Some(Err(_)) | None => files.push(ListedFile { path, bytes }),
+            }
         }
     }
     Ok(())
+}
+
+fn list_zip(path: &Path) -> Result<Vec<ListedFile>, ReadError> {
+    let patterns = format::patterns_in_zip(path)?.into_iter();
+    Ok(patterns.map(|ZippedPattern { path, bytes }| ListedFile { path, bytes }).collect())
 }
 
 fn summarise(path: &Path, tables: &Tables) -> FileSummary {
     let document = match tables.open(path, None) {
         Ok(document) => document,
         Err(ReadError::Ambiguous(readings)) => readings.as_cells,
+        Err(ref error) if let Some(name) = error.missing_table() => {
+            return FileSummary::MissingTable(name.to_owned());
+        }
         Err(error) => return FileSummary::Unreadable(error.to_string()),
     };
     let size = match &document.body {

@@ -15,7 +15,7 @@ use crate::wording::short_name;
 /// The result of opening a path.
 pub(crate) enum OpenedFile {
     Plain(LoadedFile),
-    /// A folder, which opens in the pattern browser.
+    /// A folder or a zip archive of several patterns, which opens in the pattern browser.
     Folder(PathBuf),
     /// A file that is valid both as Life cells and as a seat layout, so the user must choose.
     CellsOrSeats {
@@ -45,13 +45,24 @@ impl OpenedFile {
         } else {
             FileSource::Path(path.canonicalize().unwrap_or(path.to_owned()))
         };
+        // The document must not depend on the file, which may change before a replay reads it.
+        match tables.open(path, rule).and_then(Document::detached) {
+            Err(ReadError::SeveralPatterns { .. }) => Ok(Self::Folder(path.to_owned())),
+            result => Self::of(&short_name(path), &source, result),
+        }
+    }
+
+    fn of(
+        name: &str,
+        source: &FileSource,
+        result: Result<Document, ReadError>,
+    ) -> Result<Self, ReadError> {
         let file = |document: Document| LoadedFile {
-            name: short_name(path),
+            name: name.to_owned(),
             source: source.clone(),
             document: document.into(),
         };
-        // The document must not depend on the file, which may change before a replay reads it.
-        match tables.open(path, rule).and_then(Document::detached) {
+        match result {
             Ok(document) => Ok(Self::Plain(file(document))),
             Err(ReadError::Ambiguous(readings)) => Ok(Self::CellsOrSeats {
                 as_cells: file(readings.as_cells),
@@ -67,7 +78,7 @@ impl FileTask {
     /// file.
     pub(crate) fn suggestion(self) -> Option<(String, Vec<&'static str>)> {
         let (stem, extensions) = match self {
-            Self::Open | Self::OpenFolder | Self::OpenRule => return None,
+            Self::Open | Self::OpenFolder | Self::OpenRule | Self::LocateTable => return None,
             Self::Save => {
                 ("untitled", [&Format::ALL.map(Format::extension)[..], &["png"]].concat())
             }
@@ -98,7 +109,10 @@ pub(crate) enum FileEvent {
     NoSystemDialog(FileTask),
     Read(PathBuf, Result<OpenedFile, ReadError>),
     ReadRule(Result<Rule, ReadError>),
-    Pasted(Result<Paste, ReadError>),
+    /// Clipboard text, parsed as a file.
+    ReadText(String, Result<OpenedFile, ReadError>),
+    /// Clipboard text, parsed for pasting.
+    Pasted(String, Result<Paste, ReadError>),
     Panicked(Panic),
 }
 
@@ -161,7 +175,19 @@ impl Files {
 
     /// Parses clipboard text for pasting into a world that runs `rule`.
     pub(crate) fn paste(&mut self, text: String, rule: Rule) {
-        self.spawn(move |tables| Some(FileEvent::Pasted(tables.read_paste(&text, rule))));
+        self.spawn(move |tables| {
+            let paste = tables.read_paste(&text, rule);
+            Some(FileEvent::Pasted(text, paste))
+        });
+    }
+
+    /// Parses clipboard text as a file to open.
+    pub(crate) fn read_text(&mut self, text: String) {
+        self.spawn(move |tables| {
+            let document = tables.read_text(&text, None);
+            let opened = OpenedFile::of("Clipboard", &FileSource::Clipboard, document);
+            Some(FileEvent::ReadText(text, opened))
+        });
     }
 
     pub(crate) fn read(&mut self, path: PathBuf) {

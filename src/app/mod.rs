@@ -18,7 +18,7 @@ mod ui;
 
 pub(crate) use engines::{EngineKind, EngineSetting};
 pub(crate) use files::OpenedFile;
-pub(crate) use model::preferences::preferences_path;
+pub(crate) use model::preferences::{preferences_path, saved_rule_folders};
 pub(crate) use platform::open;
 
 use crate::sim::WorldOptions;

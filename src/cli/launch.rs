@@ -16,7 +16,10 @@ pub(crate) fn run(arguments: &WindowArguments) -> anyhow::Result<Status> {
 
 pub(crate) fn launch(arguments: &WindowArguments) -> anyhow::Result<Launch> {
     let WindowArguments { world, generation, view, engine, adapter } = arguments;
-    let tables = world.tables.tables();
+    let (mut tables, preferences) = (world.tables.tables(), crate::app::preferences_path());
+    for folder in crate::app::saved_rule_folders(preferences.as_deref()) {
+        tables.add_folder(folder);
+    }
     let file = world.file.as_deref().map(|path| {
         OpenedFile::read(path, world.rule_for_opening(path)?, &tables)
             .with_context(|| input_name(path))
@@ -42,6 +45,6 @@ pub(crate) fn launch(arguments: &WindowArguments) -> anyhow::Result<Launch> {
         view: *view,
         engine,
         adapter: adapter.clone(),
-        preferences: crate::app::preferences_path(),
+        preferences,
     })
 }

@@ -81,7 +81,7 @@ pub(crate) enum Change {
         pane: PaneId,
         rule: Rule,
     },
-    /// Like `Rule`, but also replaces a soup that does not suit the new rule.
+    /// Like `Rule`, but also replaces a soup, or another preset's start, that does not suit the rule.
     Preset {
         pane: PaneId,
         rule: Rule,

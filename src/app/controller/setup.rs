@@ -24,11 +24,20 @@ pub(crate) enum FileSource {
     /// A drawing that was recovered or resized.
     Drawing(DrawingId),
     Library,
+    /// The single cell that a preset such as Langton's ant starts from.
+    Preset,
+    Clipboard,
     StandardInput,
     Path(PathBuf),
 }
 
 impl LoadedFile {
+    /// The start of a named rule that needs a particular one instead of a soup.
+    pub(super) fn start_for(rule: Rule) -> Option<Self> {
+        let document = crate::library::start_for(rule)?.into();
+        Some(Self { name: "Single cell".to_owned(), source: FileSource::Preset, document })
+    }
+
     pub(crate) fn blank() -> Self {
         let document = format::read(&b"x = 0, y = 0\n!"[..], None).expect("that is an empty RLE");
         Self { name: "Untitled".to_owned(), source: FileSource::Blank, document: document.into() }
@@ -62,9 +71,12 @@ pub(super) fn start_from(file: Option<&LoadedFile>, options: WorldOptions) -> si
     }
 }
 
-/// The soup density of a named Larger than Life rule or rule table, which needs a specific one.
+/// The soup density of a named rule that needs a specific one: a Larger than Life rule, a rule table, or
+/// a rule that usually starts from one cell.
 pub(crate) fn recommended_density(rule: Rule) -> Option<Density> {
-    let named = NamedRule::of(rule).filter(|_| matches!(rule, Rule::Larger(_) | Rule::Table(_)));
+    let named = NamedRule::of(rule).filter(|named| {
+        named.start_state.is_some() || matches!(rule, Rule::Larger(_) | Rule::Table(_))
+    });
     Density::new(named?.density)
 }
 

@@ -1,7 +1,8 @@
 //! Applies the actions that the panels return.
 
 use super::Explorer;
-use crate::app::benchmark::{self, BenchmarkScope};
+use super::opening::ClipboardRequest;
+use crate::app::benchmark::{self, BenchmarkStatus};
 use crate::app::controller::{
     Change, Command, FileSource, Notice, Severity, ShownWorlds, Speed, Task, WorldSetup,
 };
@@ -59,13 +60,15 @@ impl Explorer {
             }
             Action::SetEngine(engine) => self.mailbox.send(Command::SetEngine(engine)),
             Action::ShowBenchmark => {
-                let has_result = state.benchmark.is_complete;
-                self.apply(Action::SetDialog(Some(Dialog::Benchmark)));
-                if !has_result {
-                    self.apply(Action::StartBenchmark(BenchmarkScope::Quick));
+                if !state.benchmark.is_complete {
+                    state.benchmark = BenchmarkStatus { is_requested: true, ..Default::default() };
+                    self.benchmark = None;
                 }
+                self.apply(Action::SetDialog(Some(Dialog::Benchmark)));
             }
             Action::StartBenchmark(scope) => {
+                state.benchmark =
+                    BenchmarkStatus::running(scope, Default::default(), 0.0, "Starting");
                 self.mailbox.send(Command::Pause);
                 let gpu = self.engines.as_ref().ok().map(|engines| engines.gpu.clone());
                 self.benchmark = gpu.map(|gpu| benchmark::start(scope, gpu, self.wake.clone()));
@@ -140,6 +143,14 @@ impl Explorer {
             }
             Action::Browse => self.apply(Action::SetDialog(Some(Dialog::Browser))),
             Action::SearchFolder(query) => state.browser.search(query),
+            Action::ChooseSubfolder(path) => state.browser.choose_subfolder(path),
+            Action::OpenClipboard => self.clipboard_request = Some(ClipboardRequest::Wanted),
+            Action::OpenText(text) if text.trim().is_empty() => {
+                self.notify("there is no text on the clipboard")
+            }
+            Action::OpenText(text) => self.files.read_text(text),
+            Action::InvertImage => self.invert_image(),
+            Action::UseFile(FileTask::LocateTable, path) => self.locate_table(&path),
             Action::OpenNeighbour(onward) => self.open_neighbour(onward),
             Action::UseFile(FileTask::Save, path) => self.save(path),
             Action::UseFile(FileTask::SaveSelection, path) => self.save_selection(path),

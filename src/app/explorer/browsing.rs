@@ -13,12 +13,18 @@ use crate::wording::short_name;
 
 impl Explorer {
     pub(super) fn open_folder(&mut self, folder: PathBuf) {
-        self.state.browser = Browser::of(folder.clone());
+        self.state.browser = Browser::of(folder);
+        self.scan_folder();
+        self.apply(Action::SetDialog(Some(Dialog::Browser)));
+    }
+
+    /// Starts to list and summarise the files of the browsed folder, if there is one.
+    pub(super) fn scan_folder(&mut self) {
+        let Some(folder) = self.state.browser.folder.clone() else { return };
         let tables = self.files.tables.clone();
         self.browsing = Some(Job::spawn(self.wake.clone(), move |cancel, send| {
             browse(&folder, &tables, cancel, send)
         }));
-        self.apply(Action::SetDialog(Some(Dialog::Browser)));
     }
 
     pub(super) fn open_neighbour(&mut self, onward: StepDirection) {

@@ -18,6 +18,7 @@ mod sync;
 use std::sync::Arc;
 use std::time::Duration;
 
+use self::opening::{ClipboardRequest, MissingTable};
 use super::benchmark::BenchmarkStatus;
 use super::browsing::ScanUpdate;
 use super::controller::{
@@ -36,7 +37,7 @@ use crate::app::model::navigation::{CameraAnimation, CameraMove, can_centre_on};
 use crate::app::model::preferences::PreferencesStore;
 use crate::app::model::state::{Dialog, State};
 use crate::engine::Cpu;
-use crate::format::Selection;
+use crate::format::{ReadError, Selection};
 use crate::sim::census::FoundObject;
 use crate::sim::{self, PaneId, World, WorldOptions};
 use crate::view::Scene;
@@ -55,7 +56,7 @@ pub(crate) struct Explorer {
     benchmark: Option<Job<BenchmarkStatus, BenchmarkStatus>>,
     /// The job that computes the results for the open dialog.
     measuring: Option<Job<sim::Result<()>, Measurement>>,
-    browsing: Option<Job<std::io::Result<()>, ScanUpdate>>,
+    browsing: Option<Job<Result<(), ReadError>, ScanUpdate>>,
     mailbox: Arc<Mailbox>,
     controller: ControllerThread,
     files: Files,
@@ -83,6 +84,9 @@ pub(crate) struct Explorer {
     resumes_after_dialog: bool,
     /// The cells that are written once the user has chosen a file for an object.
     object_to_save: Option<Selection>,
+    /// The rule table that the user has been asked to locate.
+    missing_table: Option<MissingTable>,
+    clipboard_request: Option<ClipboardRequest>,
 }
 
 impl Explorer {
@@ -93,7 +97,8 @@ impl Explorer {
         mut store: PreferencesStore,
         wake: Wake,
     ) -> anyhow::Result<Self> {
-        let Launch { file, panes, tables, generation, view, engine, preferences, .. } = launch;
+        let Launch { file, panes, mut tables, generation, view, engine, preferences, .. } = launch;
+        store.saved.rule_folders.iter().for_each(|folder| tables.add_folder(folder.clone()));
         let plain = match &file {
             Some(OpenedFile::Plain(file)) => Some(file.clone()),
             _ => None,
@@ -146,6 +151,8 @@ impl Explorer {
             awaited_object: None,
             resumes_after_dialog: false,
             object_to_save: None,
+            missing_table: None,
+            clipboard_request: None,
             store: PreferencesStore::open(None),
         };
         match file {
@@ -177,6 +184,7 @@ impl Explorer {
     /// Lays out one frame, and returns the views of the worlds to paint beneath it.
     pub(crate) fn frame(&mut self, ui: &mut egui::Ui) -> Vec<Scene> {
         self.pixels_per_point = ui.pixels_per_point().into();
+        self.read_clipboard(ui);
         self.poll();
         if let Err(error) = self.animate_previews(ui.ctx()) {
             self.fail_dialog(error);

@@ -76,6 +76,13 @@ pub(crate) enum Action {
     /// Opens the folder browser, or asks for a folder if none has been chosen.
     Browse,
     SearchFolder(String),
+    /// Limits the folder browser to one folder of its tree.
+    ChooseSubfolder(PathBuf),
+    /// Reads the clipboard. The text arrives as `OpenText`.
+    OpenClipboard,
+    OpenText(String),
+    /// Opens the current image again with light and dark swapped.
+    InvertImage,
     /// Opens the next or previous file in the browsed folder.
     OpenNeighbour(StepDirection),
     /// Asks the user for a path. The answer arrives as `UseFile`.

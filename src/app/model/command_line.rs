@@ -29,6 +29,8 @@ impl CommandLine {
             Some(FileSource::StandardInput) => line.push("-"),
             Some(FileSource::Drawing(_)) => line.omitted.push("the drawing"),
             Some(FileSource::Library) => line.omitted.push("a pattern from the library"),
+            Some(FileSource::Preset) => line.omitted.push("the single starting cell"),
+            Some(FileSource::Clipboard) => line.omitted.push("a pattern from the clipboard"),
             Some(FileSource::Blank) | None => {}
         }
         for (index, pane) in panes.iter().enumerate() {

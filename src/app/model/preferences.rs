@@ -57,6 +57,8 @@ pub(crate) struct Preferences {
     pub window: Option<WindowGeometry>,
     /// The most recent file is first.
     pub recent_files: Vec<PathBuf>,
+    /// The folders in which the user has located rule tables.
+    pub rule_folders: Vec<PathBuf>,
     /// Keys that this version does not know. They are written back unchanged.
     #[serde(flatten)]
     unknown_keys: serde_json::Map<String, serde_json::Value>,
@@ -78,6 +80,7 @@ impl Default for Preferences {
             has_seen_scenes: false,
             window: None,
             recent_files: Vec::new(),
+            rule_folders: Vec::new(),
             unknown_keys: serde_json::Map::new(),
         }
     }
@@ -124,15 +127,28 @@ impl Preferences {
         self.open_sections.extend(shows.then(|| RULE_EDITOR.to_owned()));
     }
 
+    pub(crate) fn add_rule_folder(&mut self, folder: &Path) {
+        let folder = storable(folder).filter(|folder| !self.rule_folders.contains(folder));
+        self.rule_folders.extend(folder);
+    }
+
     pub(crate) fn add_recent_file(&mut self, path: &Path) {
-        // JSON cannot represent a path that is not valid Unicode.
-        let Some(path) = path.canonicalize().ok().filter(|path| path.to_str().is_some()) else {
-            return;
-        };
+        let Some(path) = storable(path) else { return };
         self.recent_files.retain(|recent| *recent != path);
         self.recent_files.insert(0, path);
         self.recent_files.truncate(MAX_RECENT_FILES);
     }
+}
+
+/// The absolute form of a path, unless it is not valid Unicode, which JSON cannot represent.
+fn storable(path: &Path) -> Option<PathBuf> {
+    path.canonicalize().ok().filter(|path| path.to_str().is_some())
+}
+
+/// The rule folders in the settings file. Errors are left for [`PreferencesStore::open`] to report.
+pub(crate) fn saved_rule_folders(settings: Option<&Path>) -> Vec<PathBuf> {
+    let read = || serde_json::from_slice::<Preferences>(&std::fs::read(settings?).ok()?).ok();
+    read().map(|preferences| preferences.rule_folders).unwrap_or_default()
 }
 
 pub(crate) fn preferences_path() -> Option<PathBuf> {

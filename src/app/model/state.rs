@@ -32,6 +32,8 @@ pub(crate) enum FileTask {
     Open,
     OpenFolder,
     OpenRule,
+    /// Finds the rule table that a pattern lacks.
+    LocateTable,
     Save,
     SaveSelection,
     ExportCensus,
@@ -98,6 +100,8 @@ pub(crate) enum Dialog {
     Recovered(AbandonedDrawing),
     /// Waits for files to be written. The window then closes, unless the dialog is dismissed.
     Closing,
+    /// Offers to locate the rule table with this name.
+    MissingTable(String),
     /// Asks before overwriting an existing file.
     Replace(FileTask, PathBuf),
     /// Asks for a typed path, on systems that have no file dialog.

@@ -222,11 +222,10 @@ impl OpenWindow {
         let screen_reader = ScreenReader::new(event_loop, &window, wake.clone());
         let mut explorer = Explorer::new(Engines::new(graphics.gpu.clone()), launch, store, wake)?;
         explorer.set_dialog_parent(window.clone());
-        window.set_visible(true);
         #[cfg(windows)]
         super::windows::close_own_console();
         let (title, recoveries) = (String::new(), Vec::new());
-        Ok(Self {
+        let mut open = Self {
             explorer,
             screen_reader,
             adapter: graphics.gpu.adapter.info.clone(),
@@ -237,7 +236,12 @@ impl OpenWindow {
             recoveries,
             title,
             is_full_screen: false,
-        })
+        };
+        // The first frame compiles shaders, during which a visible window would be blank.
+        open.draw();
+        open.window.set_visible(true);
+        open.window.request_redraw();
+        Ok(open)
     }
 
     fn draw(&mut self) {

@@ -78,7 +78,7 @@ fn the_camera_follows_a_spaceship_until_it_is_gone() {
 
     let everything = Size::square(128).region().into();
     window.apply(Action::Change(Change::Edit(crate::sim::Edit::Clear(everything))));
-    window.wait_for_text("The glider is gone at generation 40");
+    window.wait_for_text("The glider no longer exists at generation 40");
     assert!(!window.state().census.is_following);
 }
 

@@ -88,7 +88,7 @@ fn a_waiting_save_is_shown_survives_a_lost_device_and_is_finished_before_closing
     window.apply(Action::UseFile(FileTask::Save, path.clone()));
     lost_gpu.device.destroy();
     window.apply(Action::Close);
-    window.wait_for_text("Still to be written: far.world.");
+    window.wait_for_text("Waiting to save far.world.");
     window.wait("the fault is noticed", |harness| harness.state().fault().is_some());
     assert!(!window.state().is_closing);
     window.recover_on(gpu());
@@ -178,7 +178,12 @@ fn a_typed_path_replaces_a_file_only_after_confirmation() {
     for (answer, is_kept) in [("Cancel", true), ("Replace", false)] {
         window.apply(Action::SetDialog(Some(Dialog::TypePath(FileTask::Save))));
         window.harness.run_steps(3);
-        window.harness.get_by_role(Role::TextInput).type_text(path.to_str().unwrap());
+        window
+            .harness
+            .get_all_by_role(Role::TextInput)
+            .last()
+            .unwrap()
+            .type_text(path.to_str().unwrap());
         window.harness.run_steps(2);
         window.press(Key::Enter);
         window.wait_for_text("Replace old.rle?");

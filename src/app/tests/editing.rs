@@ -151,9 +151,10 @@ fn the_record_button_makes_a_gif_and_a_cancelled_one_leaves_nothing() {
     window.press(Key::Escape);
     window.apply(Action::UseFile(task, folder.path().join("seats.gif")));
     // Generations 0 to 6, without the odd ones that would flash.
-    window.wait_for_text("Saved seats.gif: 4 frames of 1280x720");
+    window.wait_for_text("Saved seats.gif: 4 frames");
     let frames = gif::Decoder::new(std::fs::File::open(folder.path().join("seats.gif")).unwrap());
-    assert_eq!(frames.unwrap().into_iter().count(), 4);
+    let frames = frames.unwrap();
+    assert_eq!((frames.width(), frames.height(), frames.into_iter().count()), (1280, 720, 4));
     window.wait_for_populations(&[51]);
     assert_eq!(window.state().recording.title, "Seats");
     window.apply(Action::SetDialog(Some(Dialog::Record)));

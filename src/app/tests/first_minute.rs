@@ -42,6 +42,21 @@ fn every_click_counts_when_frames_take_two_seconds() {
 }
 
 #[test]
+fn a_click_counts_although_a_message_disappears_during_it() {
+    let mut window = TestWindow::blank(32);
+    let [hover, press, release] = click_events(window.harness.get_by_label("Step").rect().center());
+    [hover, press].into_iter().for_each(|event| window.harness.event(event));
+    window.harness.step();
+    window.apply(Action::Edit(EditAction::SetTool(Tool::Select)));
+    window.harness.step();
+    assert_eq!(window.count_labels("The world is empty"), 0);
+    window.harness.event(release);
+    window.harness.step();
+    window.wait_until_idle();
+    assert_eq!(window.shown().generation, 1);
+}
+
+#[test]
 fn no_picture_is_painted_until_it_has_real_cells() {
     let options = WorldOptions { size: Some(Size::square(1024)), ..Default::default() };
     let launch = Launch { generation: Some(0), ..launch_of(options) };
@@ -99,4 +114,19 @@ fn the_comments_are_shown_in_full_in_a_dialog() {
     window.wait_for_text("Line 1 Line 2");
     window.click("All comments…");
     window.wait_for_text("Line 399\nLine 400");
+}
+
+#[test]
+fn a_preset_that_needs_one_cell_starts_from_it_and_the_next_preset_gets_a_soup() {
+    let mut window = TestWindow::unstarted(EngineKind::Cpu, 32);
+    for title in ["Langton's ant", "Rule 110", "Rule 30"] {
+        window.pick_preset(title);
+        window.wait_for_populations(&[1]);
+        assert!(window.pane().spec.rule.title() == title && window.shown().is_on_plane());
+    }
+    // The first rows of rule 30 are 1, 111 and 11001.
+    window.go_to(2);
+    window.wait_for_populations(&[7]);
+    window.pick_preset("HighLife");
+    window.wait_for_worlds("it is a soup", |shown| shown.panes[0].start.as_soup().is_some());
 }

@@ -26,6 +26,7 @@ fn one_click_answers_both_parts_of_the_puzzle_and_keeps_what_was_drawn() {
     window.click("Solve both parts");
     window.wait_for_text("Part 1's answer is 37");
     window.wait_for_text("Part 2's answer is 26");
+    window.click("Compare");
     window.click("Run until stable");
     window.wait_for_text(
         "Already still at generation 6, with 37 occupied seats. Reset to find when that began.",

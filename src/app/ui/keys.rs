@@ -256,8 +256,10 @@ pub(crate) const BINDINGS: &[Binding] = &[
     key("Cmd+H", "Hide cellscope", &[Key::H], |_, _| Action::Hide)
         .with(Modifiers::COMMAND)
         .on(Platforms::Mac),
-    key("Ctrl+O", "Open a file", &[Key::O], |_, _| Action::ChooseFile(FileTask::Open))
-        .with(Modifiers::COMMAND),
+    key("Ctrl+O", "Open a file; with Shift, the clipboard", &[Key::O], |press, _| {
+        if press.has_shift { Action::OpenClipboard } else { Action::ChooseFile(FileTask::Open) }
+    })
+    .with(Modifiers::COMMAND),
     key("Ctrl+S", "Save the world", &[Key::S], |_, _| Action::ChooseFile(FileTask::Save))
         .with(Modifiers::COMMAND),
     key("Ctrl+Q", "Quit", &[Key::Q], |_, _| Action::Close).with(Modifiers::COMMAND),

@@ -26,7 +26,18 @@ impl Workspace {
                 .iter_mut()
                 .for_each(|options| _ = options.edges.take_if(|it| *it == Edges::Plane));
         }
+        let has_preset_start = file.as_ref().is_some_and(|it| it.source == FileSource::Preset)
+            && comparison.edits_from(0) == 0;
         let file = match change {
+            Change::Preset { rule, .. }
+                if panes.len() == 1
+                    && let start = LoadedFile::start_for(rule)
+                    && (has_preset_start || (file.is_none() && start.is_some())) =>
+            {
+                let density = recommended_density(rule).filter(|_| start.is_none());
+                panes = vec![WorldOptions { rule: Some(rule), density, ..WorldOptions::default() }];
+                start
+            }
             Change::Load(setup) => return self.load(setup),
             Change::Reset => return comparison.restore(&comparison.restarted()),
             Change::Blank => Some(LoadedFile::blank()),

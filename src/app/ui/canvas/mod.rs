@@ -16,7 +16,10 @@ mod status_bar;
 mod tool_options;
 mod view;
 
-use egui::{Rect, Ui};
+use std::fmt::Debug;
+use std::hash::Hash;
+
+use egui::{Id, Rect, Ui, UiBuilder};
 use gestures::Pointer;
 use view::{CanvasView, pixels_of, points_of};
 
@@ -135,7 +138,7 @@ impl Canvas {
         let (mut scenes, mut minimap) = (Vec::new(), None);
         for view in &self.views {
             let Some((pane, camera)) = view.pane(state).zip(view.camera(state)) else { continue };
-            pane_header::show(ui, view, state, actions);
+            pane_header::show(&mut part(ui, view.tile), view, state, actions);
             objects::markers(&ui.painter_at(view.rect), view, state, pointer);
             highlights::show(ui, view, state, pointer);
             overlays::view_messages(ui, view, state, pointer);
@@ -175,10 +178,20 @@ impl Canvas {
             )
         }));
         objects::details(ui, free_space, state, actions);
-        self.puzzle.into_iter().for_each(|rect| puzzle::show(ui, rect, state, actions));
-        self.plots.into_iter().for_each(|rect| plots::show(ui, rect, shown, actions));
-        playback::show(ui, self.playback, state, actions);
-        status_bar::show(ui, self.status_bar, state, pointer, actions);
+        if let Some(rect) = self.puzzle {
+            puzzle::show(&mut part(ui, "puzzle"), rect, state, actions);
+        }
+        if let Some(rect) = self.plots {
+            plots::show(&mut part(ui, "plots"), rect, shown, actions);
+        }
+        playback::show(&mut part(ui, "playback"), self.playback, state, actions);
+        status_bar::show(&mut part(ui, "status"), self.status_bar, state, pointer, actions);
         scenes
     }
+}
+
+/// A child whose widgets keep their ids when overlays before it come and go. egui drops a click if
+/// the widget's id changes between the press and the release.
+fn part(ui: &mut Ui, name: impl Hash + Debug) -> Ui {
+    ui.new_child(UiBuilder::new().scope_id(Id::unique(("canvas part", name))))
 }

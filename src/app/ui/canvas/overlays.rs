@@ -156,7 +156,7 @@ fn difference_legend(ui: &Ui, view: &CanvasView, state: &State, difference: &Sho
                 ui.horizontal(|ui| {
                     ui.spacing_mut().item_spacing.x = 4.0;
                     let [only_first, only_second] = difference.panes.map(series_colour);
-                    let only = if view.rect.width() > 240.0 { "only " } else { "" };
+                    let only = if view.rect.width() > 210.0 { "only " } else { "" };
                     swatch(ui, only_first, format!("{only}{first}"));
                     swatch(ui, only_second, format!("{only}{second}"));
                     swatch(ui, palette.in_both, "both");

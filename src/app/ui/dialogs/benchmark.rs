@@ -21,6 +21,10 @@ pub(crate) fn show(
     actions: &mut Vec<Action>,
 ) -> Option<Action> {
     ui.set_width((ui.content_rect().width() - 80.0).clamp(400.0, 820.0));
+    // Timed runs block drawing, so they must not start until the dialog has faded in.
+    if status.is_requested && ui.opacity() >= 1.0 && !ui.is_sizing_pass() {
+        actions.push(Action::StartBenchmark(BenchmarkScope::Quick));
+    }
     let save = |ui: &mut Ui| {
         ui.add_space(8.0);
         ui.add_enabled_ui(!status.report.rows.is_empty(), |ui| {
@@ -44,15 +48,15 @@ pub(crate) fn show(
 
 fn summary(ui: &mut Ui, status: &BenchmarkStatus, actions: &mut Vec<Action>) {
     let result = status.report.shareable_sentence().filter(|_| status.is_complete);
-    let text = match (&result, &status.progress, status.scope) {
+    let text = match (&result, status.progress.is_some() || status.is_requested, status.scope) {
         (Some(result), ..) => theme::bright(result),
-        (_, Some(_), BenchmarkScope::Quick) => {
+        (_, true, BenchmarkScope::Quick) => {
             RichText::new("Timing Life on the GPU and on the CPU. This takes about 20 seconds.")
         }
-        (_, Some(_), BenchmarkScope::Full) => {
+        (_, true, BenchmarkScope::Full) => {
             RichText::new("Timing every engine under three rules. This takes a minute or two.")
         }
-        (_, None, _) => RichText::new("The benchmark has not finished."),
+        (_, false, _) => RichText::new("The benchmark has not finished."),
     };
     ui.allocate_ui(vec2(ui.available_width(), 44.0), |ui| {
         ui.set_min_height(44.0);
@@ -65,6 +69,9 @@ fn summary(ui: &mut Ui, status: &BenchmarkStatus, actions: &mut Vec<Action>) {
             button("Cancel", "Stop measuring", Action::CancelBenchmark).show(ui, actions);
             ui.visuals_mut().extreme_bg_color = theme::BORDER;
             ui.add(ProgressBar::new(progress.fraction.unwrap_or(0.0)).text(&progress.text));
+            return;
+        }
+        if status.is_requested {
             return;
         }
         if let Some(result) = result {

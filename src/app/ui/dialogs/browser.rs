@@ -3,16 +3,22 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use egui::{Color32, ColorImage, Id, Label, TextureHandle, TextureOptions, Ui};
+use egui::{
+    Align, Color32, ColorImage, Id, Label, Layout, TextureHandle, TextureOptions, Ui, UiBuilder,
+};
 
-use super::card_grid::{Card, MAX_COLUMNS, card_grid, plain_footnote, set_grid_width};
+use super::card_grid::{
+    COLUMN_WIDTH, Card, MAX_COLUMNS, card_grid, grid_height, plain_footnote, set_grid_width,
+};
 use super::common::{search_field, title_bar};
+use super::folder_tree;
 use crate::app::model::action::Action;
 use crate::app::model::browser::{BrowserEntry, FileSummary, PatternThumbnail};
 use crate::app::model::state::{FileTask, State};
 use crate::app::model::thumbnail::colour32;
 use crate::app::ui::theme;
-use crate::app::ui::widgets::button;
+use crate::app::ui::widgets::{button, clipped_ui};
+use crate::format::READABLE_EXTENSIONS;
 use crate::view::Palette;
 use crate::wording::{short_name, truncated};
 use crate::words::{grouped, sentence};
@@ -40,6 +46,22 @@ pub(crate) fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) -> Opt
     );
     actions.extend((query != browser.query).then_some(Action::SearchFolder(query)));
     ui.add(Label::new(theme::muted(status_text(browser.entries(), matches.len()))).truncate());
+
+    // The tree takes the place of one column of cards.
+    let mut cards = ui.available_rect_before_wrap();
+    cards.set_height(grid_height(ui));
+    if browser.visible_folders().len() > 1 && cards.width() > 2.0 * COLUMN_WIDTH {
+        let tree = cards.with_max_x(cards.left() + COLUMN_WIDTH - 10.0);
+        folder_tree::show(
+            &mut clipped_ui(ui, tree, Layout::top_down(Align::Min)),
+            browser,
+            actions,
+        );
+        cards.min.x += COLUMN_WIDTH;
+    }
+    ui.advance_cursor_after_rect(cards);
+    // Each subfolder has its own scroll position.
+    let ui = &mut ui.new_child(UiBuilder::new().max_rect(cards).id_salt(&browser.subfolder));
 
     let id = Id::unique(("thumbnails", palette.name));
     let cached = ui.data(|data| data.get_temp::<Textures>(id)).unwrap_or_default();
@@ -76,7 +98,7 @@ fn status_text(entries: Option<&[BrowserEntry]>, matches: usize) -> String {
         format!("{} of {}", grouped(matches), grouped(total))
     };
     match (total, unread) {
-        (0, _) => "There are no pattern files in this folder or its subfolders.".to_owned(),
+        (0, _) => format!("No files end in .{}", READABLE_EXTENSIONS.join(" .")),
         (_, 0) => {
             format!("{files} files. Once one is open, Page Down and Page Up step through them.")
         }
@@ -90,6 +112,9 @@ fn card_of<'a>(ui: &Ui, entry: &'a BrowserEntry) -> Card<'a> {
     let (description, footnote) = match &entry.summary {
         None => Default::default(),
         Some(FileSummary::TooLarge) => ("Too large for a preview.".to_owned(), String::new()),
+        Some(FileSummary::MissingTable(name)) => {
+            (format!("The rule table {name} was not found."), "click to locate it".to_owned())
+        }
         Some(FileSummary::Unreadable(reason)) => {
             lines.push(sentence(reason));
             (sentence(reason), "cannot be opened".to_owned())

@@ -30,13 +30,18 @@ pub(crate) struct Card<'a> {
     pub texture: Option<TextureHandle>,
 }
 
+pub(crate) const COLUMN_WIDTH: f32 = CARD_SIZE.x + GAP;
 pub(crate) const MAX_COLUMNS: usize = 6;
 
 /// Sets the dialog's width to fit a whole number of cards.
 pub(crate) fn set_grid_width(ui: &mut Ui, max_columns: usize) {
     let columns =
-        (((ui.content_rect().width() - 90.0) / (CARD_SIZE.x + GAP)) as usize).clamp(1, max_columns);
-    ui.set_width(columns as f32 * (CARD_SIZE.x + GAP) + 12.0);
+        (((ui.content_rect().width() - 90.0) / COLUMN_WIDTH) as usize).clamp(1, max_columns);
+    ui.set_width(columns as f32 * COLUMN_WIDTH + 12.0);
+}
+
+pub(crate) fn grid_height(ui: &Ui) -> f32 {
+    (ui.content_rect().height() - 190.0).clamp(120.0, 720.0)
 }
 
 /// Shows a card for each item, and returns the item that was clicked. Only visible rows are built.
@@ -46,8 +51,8 @@ pub(crate) fn card_grid<'a, T: Copy>(
     items: &[T],
     mut card_of: impl FnMut(&Ui, T) -> Card<'a>,
 ) -> Option<T> {
-    let height = (ui.content_rect().height() - 190.0).clamp(120.0, 720.0);
-    let columns = ((ui.available_width() / (CARD_SIZE.x + GAP)) as usize).max(1);
+    let height = grid_height(ui);
+    let columns = ((ui.available_width() / COLUMN_WIDTH) as usize).max(1);
     // A grid without footnotes has a few fixed items. Any other grid can be filtered, so its height
     // must not depend on the number of items.
     let has_footnotes = items.first().is_none_or(|&item| card_of(ui, item).footnote.is_some());

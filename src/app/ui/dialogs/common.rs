@@ -9,6 +9,7 @@ use crate::sim::class::Class;
 
 pub(crate) fn heading(ui: &mut Ui, text: &str) {
     ui.label(theme::bright(text).heading());
+    ui.add_space(4.0);
 }
 
 pub(crate) fn close_button(ui: &mut Ui, text: &str) -> Option<Action> {
@@ -28,7 +29,7 @@ pub(crate) fn title_bar(
 ) -> Option<Action> {
     let bar = ui.horizontal(|ui| {
         heading(ui, title);
-        ui.add_space(10.0);
+        ui.add_space(6.0);
         left(ui);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let close = close_button(ui, "Close");
@@ -46,6 +47,7 @@ pub(crate) fn footer<'a>(
     buttons: impl IntoIterator<Item = ActionButton<'a>>,
     dismiss: &str,
 ) -> Option<Action> {
+    ui.add_space(6.0);
     let row = ui.horizontal(|ui| {
         let mut clicked = Vec::new();
         for button in buttons {

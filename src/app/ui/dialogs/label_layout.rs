@@ -38,6 +38,8 @@ pub(super) fn place_labels(requests: &[LabelRequest], within: Rect) -> Vec<Optio
                 && !labels.iter().flatten().any(|other| other.intersects(padded))
                 && !requests.iter().any(|other| padded.contains(other.marker))
         };
+        // A distant label is hard to match with its marker, so it is a last resort.
+        let rows = rows.into_iter().take(if is_essential { usize::MAX } else { 2 });
         let label = beside.into_iter().chain(rows).find(is_free);
         labels.push(label.filter(|_| is_essential || !is_crowded));
     }

@@ -6,6 +6,7 @@ mod browser;
 mod card_grid;
 mod comments;
 mod common;
+mod folder_tree;
 mod gallery;
 mod label_layout;
 mod library;
@@ -64,6 +65,7 @@ pub(crate) fn show(ui: &Ui, state: &State, actions: &mut Vec<Action>) {
                 Dialog::Record => record::show(ui, state, actions),
                 Dialog::UnsavedDrawing => unsaved_drawing(ui, state),
                 Dialog::Recovered(file) => recovered(ui, file),
+                Dialog::MissingTable(name) => missing_table(ui, name),
                 Dialog::Closing => closing(ui, state),
                 Dialog::Replace(task, path) => replace(ui, *task, path),
                 Dialog::GoTo => go_to(ui, state.focused()?),
@@ -113,6 +115,7 @@ fn type_path(ui: &mut Ui, task: FileTask, state: &State) -> Option<Action> {
     let (title, verb) = match task {
         FileTask::Open => ("Open a file", "Open"),
         FileTask::OpenRule => ("Open a rule table", "Open"),
+        FileTask::LocateTable => ("Locate the rule table", "Open"),
         FileTask::OpenFolder => ("Browse a folder", "Browse"),
         FileTask::Save => ("Save the world", "Save"),
         FileTask::SaveSelection => ("Save the selection", "Save"),
@@ -149,7 +152,7 @@ fn type_path(ui: &mut Ui, task: FileTask, state: &State) -> Option<Action> {
             (FileTask::OpenFolder, _) if !path.is_dir() => {
                 return Err("there is no such folder".to_owned());
             }
-            (FileTask::Open | FileTask::OpenRule, _) if !path.exists() => {
+            (FileTask::Open | FileTask::OpenRule | FileTask::LocateTable, _) if !path.exists() => {
                 return Err("there is no such file".to_owned());
             }
             _ => {}
@@ -167,6 +170,14 @@ fn replace(ui: &mut Ui, task: FileTask, path: &Path) -> Option<Action> {
     ui.label("The file already exists, and its contents will be lost.");
     let replace = button("Replace", "Overwrite the file", Action::UseFile(task, path.to_owned()));
     footer(ui, [replace], "Cancel")
+}
+
+fn missing_table(ui: &mut Ui, name: &str) -> Option<Action> {
+    heading(ui, "Locate the rule table?");
+    ui.label(format!("This pattern needs {name}.rule, which was not found."));
+    ui.label(theme::muted("The folder that contains it will be searched for other tables too."));
+    let choose = Action::ChooseFile(FileTask::LocateTable);
+    footer(ui, [button("Locate…", "Choose the table's file", choose).primary()], "Cancel")
 }
 
 fn closing(ui: &mut Ui, state: &State) -> Option<Action> {

@@ -31,7 +31,6 @@ pub(crate) fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) -> Opt
     if let Some(error) = &state.recording_error {
         ui.label(theme::error(error));
     }
-    ui.add_space(4.0);
     let (text, container) = match state.recording_error {
         Some(_) => ("Record a GIF instead…", Container::Gif),
         None => ("Record to…", settings.container),

@@ -43,7 +43,7 @@ pub(crate) fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     let menus: [(&str, Entries); 3] = [("File", file), ("Edit", edit), ("View", view)];
     for (title, entries) in menus {
         MenuButton::from_button(Button::new(title).frame_when_inactive(false)).ui(ui, |ui| {
-            ui.set_min_width(230.0);
+            ui.set_min_width(250.0);
             ui.spacing_mut().item_spacing.y = 1.0;
             ui.spacing_mut().button_padding.x = 8.0;
             ui.spacing_mut().interact_size.y = 24.0;
@@ -64,14 +64,24 @@ fn file(menu: &mut Menu<'_>, state: &State) {
     menu.entry(
         "Open…",
         "Ctrl+O",
-        "A pattern, a seat layout, a saved world or a rule table",
+        "A pattern, a zip archive, an image, a seat layout, a saved world or a rule table",
         Action::ChooseFile(FileTask::Open),
+    );
+    menu.entry(
+        "Open from clipboard",
+        "Ctrl+Shift+O",
+        "Open copied text as a pattern",
+        Action::OpenClipboard,
     );
     menu.entry("Browse a folder…", "B", "View and search a folder's patterns", Action::Browse);
     let has_comments = state.focused().is_some_and(|it| !it.start.credits().comments.is_empty());
     let comments = Action::SetDialog(Some(Dialog::Comments));
     let comments = menu_entry("Comments…", "", "Read the file's comments", comments);
     comments.enabled(has_comments).show(menu.ui, menu.actions);
+    let file = state.shown().and_then(|shown| shown.origin.file.as_ref());
+    if file.is_some_and(|file| file.document.inverted().is_some()) {
+        menu.entry("Invert image", "", "Swap the live and the dead pixels", Action::InvertImage);
+    }
     menu.separator();
     menu.entry(
         "Save…",

@@ -5,17 +5,19 @@ use egui::Ui;
 use crate::app::ui::widgets::section;
 use crate::rule::{NAMED_RULES, Neighbourhood, Rule};
 
-const FAMILIES: [&str; 6] = [
+const FAMILIES: [&str; 7] = [
     "Life-like",
     "Generations",
     "Non-totalistic and hexagonal",
     "Larger than Life",
+    "One-dimensional",
     "Rule tables and history",
     "Seats",
 ];
 
 fn family_of(rule: Rule) -> &'static str {
     FAMILIES[match rule {
+        _ if rule.wolfram_number().is_some() => 4,
         Rule::LifeLike(_) if rule.states() > 2 => 1,
         Rule::LifeLike(_)
             if rule.is_totalistic() && rule.neighbourhood() == Neighbourhood::Moore =>
@@ -24,8 +26,8 @@ fn family_of(rule: Rule) -> &'static str {
         }
         Rule::LifeLike(_) => 2,
         Rule::Larger(_) => 3,
-        Rule::Marked(_) | Rule::Table(_) => 4,
-        Rule::Seats(_) => 5,
+        Rule::Marked(_) | Rule::Table(_) => 5,
+        Rule::Seats(_) => 6,
     }]
 }
 
