@@ -13,6 +13,7 @@ impl Explorer {
         let is_new = old.is_none_or(|old| !Arc::ptr_eq(&old.origin, &shown.origin));
         let crossed = old.filter(|old| old.endless_axes() != shown.endless_axes());
         let state = &mut self.state;
+        state.is_loading &= !is_new;
         let space = |shown: &ShownWorlds| (shown.endless_axes(), shown.panes[0].start.spec.size);
         let is_same_space = old.is_some_and(|old| {
             space(old) == space(shown) && (shown.is_on_plane() || old.size() == shown.size())

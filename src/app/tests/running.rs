@@ -244,6 +244,7 @@ fn keys_the_minimap_and_go_to_move_the_camera() {
     window.press(Key::ArrowRight);
     assert_eq!(camera(&window).pixels_per_cell(), 2.0 * start.pixels_per_cell());
     assert!(camera(&window).centre().x > start.centre().x + 9.0);
+    window.wait_for_text("Minimap");
     window.click("Minimap");
     assert_eq!(camera(&window).centre(), start.centre());
 
