@@ -13,6 +13,7 @@ use super::preferences::Tab;
 use super::scenes::DemoScene;
 use super::soup_search::SoupSearchSettings;
 use super::state::{Dialog, FileTask};
+use crate::app::benchmark::BenchmarkScope;
 use crate::app::controller::{Change, DisplayOptions, SoupSharing, Speed, ViewTile};
 use crate::app::engines::EngineSetting;
 use crate::format::RuleName;
@@ -32,7 +33,9 @@ pub(crate) enum Action {
     /// Raises or lowers the speed by this number of settings.
     ShiftSpeed(isize),
     SetEngine(EngineSetting),
-    StartBenchmark,
+    /// Opens the benchmark, and starts a quick run unless there is a finished result.
+    ShowBenchmark,
+    StartBenchmark(BenchmarkScope),
     CancelBenchmark,
     RunAtFullSpeed,
     RunUntilStable,
@@ -73,6 +76,13 @@ pub(crate) enum Action {
     /// Opens the folder browser, or asks for a folder if none has been chosen.
     Browse,
     SearchFolder(String),
+    /// Limits the folder browser to one folder of its tree.
+    ChooseSubfolder(PathBuf),
+    /// Reads the clipboard. The text arrives as `OpenText`.
+    OpenClipboard,
+    OpenText(String),
+    /// Opens the current image again with light and dark swapped.
+    InvertImage,
     /// Opens the next or previous file in the browsed folder.
     OpenNeighbour(StepDirection),
     /// Asks the user for a path. The answer arrives as `UseFile`.

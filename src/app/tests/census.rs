@@ -78,7 +78,7 @@ fn the_camera_follows_a_spaceship_until_it_is_gone() {
 
     let everything = Size::square(128).region().into();
     window.apply(Action::Change(Change::Edit(crate::sim::Edit::Clear(everything))));
-    window.wait_for_text("The glider is gone at generation 40");
+    window.wait_for_text("The glider no longer exists at generation 40");
     assert!(!window.state().census.is_following);
 }
 
@@ -125,4 +125,22 @@ fn the_copied_command_opens_the_same_generation_and_view() {
     window.apply(Action::Move(CameraMove::Zoom { factor: 1.0 / 3.0, about: None }));
     window.apply(Action::CopyAsCommand);
     assert!(window.clipboard().ends_with("--view 100,7,4"));
+}
+
+#[test]
+fn an_objects_card_copies_and_saves_it() {
+    let (mut window, folder) = (zoo(), tempfile::tempdir().unwrap());
+    window.click("Census");
+    window.wait_for_text("21 objects");
+    window.click("block");
+    window.wait_for_text("Copy RLE");
+    window.harness.get_by_label("Copy RLE").click_accesskit();
+    assert_eq!(window.clipboard(), "x = 2, y = 2, rule = B3/S23\n2o$2o!\n");
+
+    window.click("Save…");
+    window.wait_for_text("Save the object");
+    window.apply(Action::UseFile(FileTask::SaveObject, folder.path().join("block.rle")));
+    assert!(
+        std::fs::read_to_string(folder.path().join("block.rle")).unwrap().ends_with("2o$2o!\n")
+    );
 }

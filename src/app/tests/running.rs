@@ -26,6 +26,7 @@ fn one_click_answers_both_parts_of_the_puzzle_and_keeps_what_was_drawn() {
     window.click("Solve both parts");
     window.wait_for_text("Part 1's answer is 37");
     window.wait_for_text("Part 2's answer is 26");
+    window.click("Compare");
     window.click("Run until stable");
     window.wait_for_text(
         "Already still at generation 6, with 37 occupied seats. Reset to find when that began.",
@@ -174,10 +175,13 @@ fn the_benchmark_plots_as_it_goes_and_can_be_cancelled() {
     let mut window = TestWindow::new(128);
 
     window.click("Benchmark…");
-    window.harness.run_steps(3);
-    window.click("Start");
     window.wait("results arrive", |harness| harness.state().state.benchmark.report.rows.len() >= 2);
     window.wait_for_text("size measured");
+    let report = &window.state().benchmark.report;
+    assert_eq!((report.engines(), report.rules()), (vec!["gpu", "cpu"], vec!["B3/S23"]));
+    assert!(window.harness.query_by_label_contains("logic ceiling").is_none());
+    window.expand("Details");
+    window.wait_for_text("logic ceiling");
     window.click("Cancel");
     window.wait_for_text("Cancelled.");
 }
@@ -240,6 +244,7 @@ fn keys_the_minimap_and_go_to_move_the_camera() {
     window.press(Key::ArrowRight);
     assert_eq!(camera(&window).pixels_per_cell(), 2.0 * start.pixels_per_cell());
     assert!(camera(&window).centre().x > start.centre().x + 9.0);
+    window.wait_for_text("Minimap");
     window.click("Minimap");
     assert_eq!(camera(&window).centre(), start.centre());
 
@@ -280,7 +285,7 @@ fn the_world_is_restored_after_a_lost_device() {
     });
     window.click("Step");
     window.wait_for_worlds("it goes on", |shown| shown.generation == before.generation + 1);
-    window.click("Undo");
+    (0..2).for_each(|_| window.click("Undo"));
     window.wait_for_worlds("the fill is undone", |shown| shown.generation == before.generation - 1);
 }
 

@@ -10,19 +10,24 @@ mod overlays;
 mod pane_header;
 mod playback;
 mod plots;
+mod population;
 mod puzzle;
 mod status_bar;
 mod tool_options;
 mod view;
 
-use egui::{Rect, Ui};
+use std::fmt::Debug;
+use std::hash::Hash;
+
+use egui::{Id, Rect, Ui, UiBuilder};
 use gestures::Pointer;
 use view::{CanvasView, pixels_of, points_of};
 
 use crate::app::controller::ViewTile;
 use crate::app::model::action::Action;
 use crate::app::model::state::State;
-use crate::view::{Scene, pane_grid};
+use crate::chart::series_colour;
+use crate::view::{Scene, SceneColours, pane_grid};
 use crate::world::{Region, Size};
 
 const GAP: f32 = 4.0;
@@ -121,20 +126,39 @@ impl Canvas {
         free_space.min.y = tool_options::show(ui, free_space, state, actions)
             .map_or(free_space.top(), |card| card.bottom());
         overlays::notice(ui, free_space, state, actions);
+        let is_ready = |view: &CanvasView| {
+            let pictures = state.shown().and_then(|shown| view.pictures(shown));
+            view.camera(state).is_some() && pictures.is_some_and(|it| it.detail.is_some())
+        };
+        let lacks_cells = state.shown().is_some() && !self.views.iter().any(is_ready);
+        overlays::preparing(ui, self.rect, state, state.is_loading || lacks_cells);
         let Some(shown) = state.shown().filter(|_| self.tile_size().area() > 0) else {
             return Vec::new();
         };
         let (mut scenes, mut minimap) = (Vec::new(), None);
         for view in &self.views {
             let Some((pane, camera)) = view.pane(state).zip(view.camera(state)) else { continue };
-            pane_header::show(ui, view, state, actions);
+            pane_header::show(&mut part(ui, view.tile), view, state, actions);
             objects::markers(&ui.painter_at(view.rect), view, state, pointer);
             highlights::show(ui, view, state, pointer);
             overlays::view_messages(ui, view, state, pointer);
-            let Some(pictures) = view.pictures(shown) else { continue };
+            // The overview alone would be magnified into a mosaic of large squares.
+            let Some(pictures) = view.pictures(shown).filter(|_| is_ready(view)) else { continue };
+            let colours = match (view.tile, &shown.difference) {
+                (ViewTile::Difference, Some(it)) => {
+                    SceneColours::Difference(it.panes.map(series_colour))
+                }
+                _ => SceneColours::Standard,
+            };
             let (corner, palette) = (view.viewport.corner(), state.preferences.palette());
-            let scene =
-                Scene { corner, camera, spec: pane.spec, palette, images: pictures.finest_first() };
+            let scene = Scene {
+                corner,
+                camera,
+                spec: pane.spec,
+                palette,
+                colours,
+                images: pictures.finest_first(),
+            };
             // A small view has no minimap, which would cover too much of it.
             if !state.keeps_life_in_view && view.rect.width() > 600.0 && view.rect.height() > 360.0
             {
@@ -143,13 +167,31 @@ impl Canvas {
             scenes.push(scene);
         }
         scenes.extend(minimap.and_then(|(rect, scene, pictures, pane)| {
-            minimap::show(ui, rect, &scene, pictures, objects::chosen_areas(state, pane), actions)
+            minimap::show(
+                ui,
+                rect,
+                &scene,
+                pane,
+                pictures,
+                objects::chosen_areas(state, pane),
+                actions,
+            )
         }));
         objects::details(ui, free_space, state, actions);
-        self.puzzle.into_iter().for_each(|rect| puzzle::show(ui, rect, state, actions));
-        self.plots.into_iter().for_each(|rect| plots::show(ui, rect, shown, actions));
-        playback::show(ui, self.playback, state, actions);
-        status_bar::show(ui, self.status_bar, state, pointer, actions);
+        if let Some(rect) = self.puzzle {
+            puzzle::show(&mut part(ui, "puzzle"), rect, state, actions);
+        }
+        if let Some(rect) = self.plots {
+            plots::show(&mut part(ui, "plots"), rect, shown, actions);
+        }
+        playback::show(&mut part(ui, "playback"), self.playback, state, actions);
+        status_bar::show(&mut part(ui, "status"), self.status_bar, state, pointer, actions);
         scenes
     }
+}
+
+/// A child whose widgets keep their ids when overlays before it come and go. egui drops a click if
+/// the widget's id changes between the press and the release.
+fn part(ui: &mut Ui, name: impl Hash + Debug) -> Ui {
+    ui.new_child(UiBuilder::new().scope_id(Id::unique(("canvas part", name))))
 }
