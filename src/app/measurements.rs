@@ -1,5 +1,6 @@
 //! Runs the batches of small worlds for the Sweep view, the atlas and the gallery.
 
+use std::collections::{HashMap, HashSet};
 use std::time::{Duration, Instant};
 
 use super::engines::Engines;
@@ -9,9 +10,9 @@ use super::model::gallery::{self, RuleProfile};
 use super::model::soup_search::{SearchedRule, SoupSearchSettings};
 use crate::cancel::CancelToken;
 use crate::engine::Backend;
-use crate::rule::Rule;
+use crate::rule::{NAMED_RULES, Rule};
 use crate::sim::census::{Census, CensusSettings, ObjectKind, Scope};
-use crate::sim::class::{Outcomes, Trial};
+use crate::sim::class::{Class, Outcomes, Trial};
 use crate::sim::sweep::{Counting, FinishedWorlds, LifeLikeIndex, List, Sweep, SweepRow};
 use crate::sim::{self, NoObserver, Simulation, World, WorldOptions};
 use crate::world::{Cell, Density, Size, Soup};
@@ -60,13 +61,13 @@ impl Measurer<'_> {
 
     /// Measures the Sweep view's curves in rounds of increasing size, so that a rough version of
     /// every curve appears early.
-    pub(crate) fn curves(&self, question: &SweepRequest) -> sim::Result<()> {
+    pub(crate) fn curves(&self, request: &SweepRequest) -> sim::Result<()> {
         let mut done = 0;
-        while done < question.settings.seeds {
-            let count = (3 * done).max(2).min(question.settings.seeds - done);
-            for curve in 0..question.worlds.len() {
+        while done < request.settings.seeds {
+            let count = (3 * done).max(2).min(request.settings.seeds - done);
+            for curve in 0..request.worlds.len() {
                 let sweep =
-                    question.sweep(curve, List::seeds(SweepRequest::FIRST_SEED + done, count));
+                    request.sweep(curve, List::seeds(SweepRequest::FIRST_SEED + done, count));
                 self.stream(&sweep, 1, |rows| (self.send)(Measurement::Curve(curve, rows)))?;
             }
             done += count;
@@ -109,32 +110,51 @@ impl Measurer<'_> {
     pub(crate) fn atlas(&self, mut done: u32) -> sim::Result<()> {
         /// The number of rules in one sweep. Building a longer list would delay cancellation.
         const BAND: u32 = 16 * atlas::SIDE;
+        let named: Vec<(Rule, Density)> = NAMED_RULES
+            .iter()
+            .filter_map(|it| Some((it.rule(), Density::new(it.density)?)))
+            .collect();
         while done < atlas::SEEDS * LifeLikeIndex::RULES {
             let (seed, first) = (done / LifeLikeIndex::RULES, done % LifeLikeIndex::RULES);
             let band = first..(first + BAND).min(LifeLikeIndex::RULES);
             done += band.len() as u32;
-            let places = band.map(|at| Cell { x: at % atlas::SIDE, y: at / atlas::SIDE });
-            let rules = places.map(|position| atlas::rule_at(position).rule()).collect();
-            let sweep = atlas::trial().sweep(rules, List::one(seed.into()));
+            let positions = band.map(|at| Cell { x: at % atlas::SIDE, y: at / atlas::SIDE });
+            let rules: Vec<Rule> =
+                positions.map(|position| atlas::rule_at(position).rule()).collect();
+            // Small worlds misclassify some rules, so the named ones get the gallery's trial too.
+            let mut known = HashMap::new();
+            for &(rule, dense) in named.iter().filter(|it| seed == 0 && rules.contains(&it.0)) {
+                known.extend(self.classify(rule, dense)?.map(|class| (rule, class)));
+            }
+            let sweep =
+                atlas::trial().sweep(rules.iter().copied().collect(), List::one(seed.into()));
+            let mut rules = rules.iter();
             self.stream(&sweep, 2, |rows| {
-                (self.send)(Measurement::Atlas(rows.chunks(2).map(Outcomes::of).collect()))
+                let outcomes = rows.chunks(2).zip(&mut rules).map(|(rows, rule)| {
+                    Outcomes::of(rows).with_known_class(known.get(rule).copied())
+                });
+                (self.send)(Measurement::Atlas(outcomes.collect()))
             })?;
         }
         Ok(())
     }
 
+    fn classify(&self, rule: Rule, dense: Density) -> sim::Result<Option<Class>> {
+        let mut rows = Vec::new();
+        self.stream(&Trial::thorough(rule, dense), 1, |more| rows.extend(more))?;
+        Ok(Outcomes::of(&rows).class())
+    }
+
     /// Classifies each rule at the given density, and lists the spaceships that it produces.
-    pub(crate) fn characters(&self, rules: &[(Rule, Density)]) -> sim::Result<()> {
+    pub(crate) fn rule_profiles(&self, rules: &[(Rule, Density)]) -> sim::Result<()> {
         for &(rule, dense) in rules {
-            let mut rows = Vec::new();
-            self.stream(&Trial::thorough(rule, dense), 1, |more| rows.extend(more))?;
-            let Some(class) = Outcomes::of(&rows).class() else { continue };
+            let Some(class) = self.classify(rule, dense)? else { continue };
             let spaceships =
                 self.censuses(rule, dense)?.into_iter().flat_map(|census| census.entries);
             let mut spaceships: Vec<_> =
                 spaceships.filter(|it| it.species.kind() == ObjectKind::Spaceship).collect();
             spaceships.sort_by_key(|entry| std::cmp::Reverse(entry.count));
-            let mut seen = std::collections::HashSet::new();
+            let mut seen = HashSet::new();
             let species = spaceships.into_iter().map(|entry| entry.species);
             let spaceships = species.filter(|it| seen.insert(it.apgcode.clone())).collect();
             (self.send)(Measurement::RuleProfile(rule, RuleProfile { class, spaceships }));
@@ -169,5 +189,28 @@ impl Measurer<'_> {
             )
         };
         gallery::CENSUS_GENERATIONS.into_iter().map(count).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::OnceCell;
+
+    use super::*;
+    use crate::testing::{gpu, rule};
+
+    #[test]
+    fn the_atlas_classifies_a_named_rule_as_a_large_world_does() {
+        // A sparse soup of 34 Life seldom explodes in a world as small as the atlas's.
+        let Cell { x, y } = atlas::position_of_rule(LifeLikeIndex::of(rule("34-life")).unwrap());
+        let (cancel, first) = (CancelToken::default(), OnceCell::new());
+        let send = |measurement| {
+            let Measurement::Atlas(outcomes) = measurement else { unreachable!() };
+            first.get_or_init(|| outcomes[0].class());
+            cancel.cancel();
+        };
+        let measurer = Measurer { engines: Engines::new(gpu()), cancel: &cancel, send: &send };
+        assert!(measurer.atlas(y * atlas::SIDE + x).is_err());
+        assert_eq!(first.get(), Some(&Some(Class::Explodes)));
     }
 }

@@ -86,6 +86,8 @@ pub(crate) struct Outcomes {
     activity: f32,
     /// The highest final density of a sparse soup. In a large world, one explosion spreads everywhere.
     sparse_density: f32,
+    /// The class from a more thorough trial, which overrides that of these soups.
+    known_class: Option<Class>,
 }
 
 impl Outcomes {
@@ -111,10 +113,17 @@ impl Outcomes {
                 .iter()
                 .map(|row| Quantity::Density.of(row) as f32)
                 .fold(0.0, f32::max),
+            known_class: None,
         }
     }
 
+    /// Sets the class from a more thorough trial, if there was one.
+    pub(crate) fn with_known_class(self, known_class: Option<Class>) -> Self {
+        Self { known_class, ..self }
+    }
+
     pub(crate) fn add(&mut self, more: Self) {
+        self.known_class = self.known_class.or(more.known_class);
         self.soups += more.soups;
         self.empty += more.empty;
         self.restless += more.restless;
@@ -136,12 +145,13 @@ impl Outcomes {
     /// `None` until a soup has been run.
     pub(crate) fn class(self) -> Option<Class> {
         let growth = self.sparse_density / SPARSE as f32;
-        (self.soups > 0).then_some(match () {
+        let measured = (self.soups > 0).then_some(match () {
             () if growth > EXPLOSIVE_GROWTH => Class::Explodes,
             () if 2 * self.restless > self.soups => Class::Chaotic,
             () if 2 * self.empty > self.soups => Class::Dies,
             () => Class::Settles,
-        })
+        });
+        self.known_class.or(measured)
     }
 }
 

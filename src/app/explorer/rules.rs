@@ -25,7 +25,7 @@ impl Explorer {
                 gallery.open(collection, rule, soup.density, &self.cpu)?;
                 let rules: Vec<_> =
                     gallery.unmeasured().map(|entry| (entry.rule, entry.density)).collect();
-                self.measure(move |measurer| measurer.characters(&rules));
+                self.measure(move |measurer| measurer.rule_profiles(&rules));
             }
             RulesAction::FilterGallery(filter) => self.state.gallery.filter = filter,
             RulesAction::ShowCurves(settings) => self.show_curves(settings),
