@@ -1,6 +1,6 @@
 //! Runs the batches of small worlds for the Sweep view, the atlas and the gallery.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use super::engines::Engines;
@@ -122,7 +122,7 @@ impl Measurer<'_> {
             let rules: Vec<Rule> =
                 positions.map(|position| atlas::rule_at(position).rule()).collect();
             // Small worlds misclassify some rules, so the named ones get the gallery's trial too.
-            let mut known = HashMap::new();
+            let mut known = Vec::new();
             for &(rule, dense) in named.iter().filter(|it| seed == 0 && rules.contains(&it.0)) {
                 known.extend(self.classify(rule, dense)?.map(|class| (rule, class)));
             }
@@ -131,7 +131,8 @@ impl Measurer<'_> {
             let mut rules = rules.iter();
             self.stream(&sweep, 2, |rows| {
                 let outcomes = rows.chunks(2).zip(&mut rules).map(|(rows, rule)| {
-                    Outcomes::of(rows).with_known_class(known.get(rule).copied())
+                    Outcomes::of(rows)
+                        .with_known_class(known.iter().find(|it| it.0 == *rule).map(|it| it.1))
                 });
                 (self.send)(Measurement::Atlas(outcomes.collect()))
             })?;
