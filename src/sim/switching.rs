@@ -35,6 +35,13 @@ impl Simulation {
             }
             _ => return self.advance_or_jump(limit, horizon),
         }
+        // HashLife always skips, so a run that must not skip starts on the dense engine if it fits.
+        if self.skipping == Skipping::Off
+            && self.switcher.total.seconds == 0.0
+            && let Err(error) = self.make_dense()
+        {
+            log::debug!("starting on HashLife: {error}");
+        }
         if self.switcher.is_sparse != self.is_sparse() {
             self.switcher.begin_stint(self.is_sparse(), Duration::ZERO);
         }
