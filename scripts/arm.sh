@@ -16,4 +16,4 @@ for crate in core alloc std compiler_builtins; do
   profile+=(--config "profile.dev.package.$crate.opt-level=1")
 done
 # These filters select the CPU engine's tests that need no adapter.
-cross_cargo aarch64-unknown-linux-gnu test --lib --no-default-features "${profile[@]}" "$@" -- engine::cpu:: cpu_equals
+cross_cargo aarch64-unknown-linux-gnu test --lib --no-default-features "${profile[@]}" "$@" -- engine::cpu:: engine::tests::simd cpu_equals

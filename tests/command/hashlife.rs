@@ -46,7 +46,7 @@ fn what_would_have_to_expand_a_vast_pattern_refuses_it() {
 fn hashlife_is_refused_for_a_finite_world_and_for_a_long_range() {
     for world in ["--size 8", "--size 8 --edges plane --rule bosco"] {
         let outcome = Folder::new().cellscope(&format!("run {world} --steps 1 --engine hashlife"));
-        outcome.assert_refused(2, &["endless"]);
+        outcome.assert_refused(2, &["unbounded"]);
     }
 }
 

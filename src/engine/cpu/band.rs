@@ -7,9 +7,10 @@ use parking_lot::Mutex;
 
 use super::aligned::AlignedBuffer;
 use super::changes::list_changes;
+use super::extent::TileExtent;
 use super::prefetch::prefetch;
 use super::row::RowSource;
-use super::tile::{Tile, TileConfig, TileExtent};
+use super::tile::{Tile, TileConfig};
 use super::tiling::Tiling;
 use crate::engine::in_memory::Layers;
 use crate::world::{Bitmap, Offset, Region, Size};

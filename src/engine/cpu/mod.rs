@@ -8,6 +8,7 @@ mod ceiling;
 mod changes;
 mod circuit;
 mod compiled;
+mod extent;
 mod flat;
 pub(super) mod gate;
 mod general;

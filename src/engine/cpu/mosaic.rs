@@ -8,8 +8,9 @@ use fearless_simd::{Simd, SimdBase, dispatch};
 use parking_lot::Mutex;
 
 use super::aligned::AlignedBuffer;
+use super::extent::TileExtent;
 use super::rim::InputRows;
-use super::tile::{Tile, TileConfig, TileExtent};
+use super::tile::{Tile, TileConfig};
 use super::{SimdLevel, plane};
 use crate::engine::in_memory::Layers;
 use crate::engine::in_memory::stamps::{STACK_HEIGHT, TILE};

@@ -3,8 +3,8 @@
 use num_integer::Integer;
 
 use super::Cpu;
+use super::extent::TileExtent;
 use super::plane::GROUP;
-use super::tile::TileExtent;
 use crate::world::{Axis, Boundary, Size, Spec, Topology};
 
 pub(crate) const MAX_PASS_LENGTH: u32 = 64;

@@ -4,9 +4,9 @@
 use fearless_simd::{Simd, SimdBase};
 
 use super::aligned::CACHE_LINE_WORDS;
+use super::extent::TileExtent;
 use super::gate::{Bits, gate};
 use super::prefetch::prefetch_at;
-use super::tile::TileExtent;
 
 /// Runs two or three of the five stages of a 32x32 bit transposition, on `N` vectors whose row
 /// numbers are `unit` apart. The stages commute, so they are split into two groups that each fit in
