@@ -11,6 +11,9 @@ use crate::app::model::action::Action;
 use crate::app::model::state::{ChartFile, ChartKind, FileTask};
 use crate::chart::{Chart, ChartAxis, ChartElement, Orientation, Series};
 
+/// In less space than this, the label of the save buttons could cover a chart's title.
+const MIN_WIDTH_FOR_SAVE_LABEL: f32 = 150.0;
+
 /// Draws `chart` at a fixed `size`, scaled to fit its data. `overlay` may add items on top, in the
 /// axes' [positions](ChartAxis::position).
 pub(crate) fn show<'a, R>(
@@ -59,8 +62,10 @@ pub(crate) fn save_buttons(ui: &mut Ui, chart: ChartKind, actions: &mut Vec<Acti
         button(&name, &format!("Save {contents} as {name}"), action).show(ui, actions);
     }
     ui.spacing_mut().item_spacing.x = spacing;
-    ui.add_space(3.0);
-    ui.label(theme::muted("Save as"));
+    if ui.available_size_before_wrap().x >= MIN_WIDTH_FOR_SAVE_LABEL {
+        ui.add_space(3.0);
+        ui.label(theme::muted("Save as"));
+    }
 }
 
 /// `length` is an estimate of the axis's length, without the labels of the other axis.

@@ -33,11 +33,23 @@ pub(crate) struct Card<'a> {
 pub(crate) const COLUMN_WIDTH: f32 = CARD_SIZE.x + GAP;
 pub(crate) const MAX_COLUMNS: usize = 6;
 
-/// Sets the dialog's width to fit a whole number of cards.
+fn columns_that_fit(ui: &Ui, max_columns: usize) -> usize {
+    (((ui.content_rect().width() - 90.0) / COLUMN_WIDTH) as usize).clamp(1, max_columns)
+}
+
+/// Sets the dialog's width to fit a whole number of cards and a scroll bar.
 pub(crate) fn set_grid_width(ui: &mut Ui, max_columns: usize) {
-    let columns =
-        (((ui.content_rect().width() - 90.0) / COLUMN_WIDTH) as usize).clamp(1, max_columns);
-    ui.set_width(columns as f32 * COLUMN_WIDTH + 12.0);
+    ui.set_width(columns_that_fit(ui, max_columns) as f32 * COLUMN_WIDTH + 12.0);
+}
+
+/// As [`set_grid_width`] for a fixed number of `cards`, which may need no scroll bar.
+pub(crate) fn set_fixed_grid_width(ui: &mut Ui, max_columns: usize, cards: usize) {
+    let columns = columns_that_fit(ui, max_columns);
+    if cards.div_ceil(columns) as f32 * (CARD_SIZE.y + GAP) > grid_height(ui) {
+        set_grid_width(ui, max_columns);
+    } else {
+        ui.set_width(columns as f32 * COLUMN_WIDTH - GAP);
+    }
 }
 
 pub(crate) fn grid_height(ui: &Ui) -> f32 {
@@ -52,7 +64,7 @@ pub(crate) fn card_grid<'a, T: Copy>(
     mut card_of: impl FnMut(&Ui, T) -> Card<'a>,
 ) -> Option<T> {
     let height = grid_height(ui);
-    let columns = ((ui.available_width() / COLUMN_WIDTH) as usize).max(1);
+    let columns = (((ui.available_width().round() + GAP) / COLUMN_WIDTH) as usize).max(1);
     // A grid without footnotes has a few fixed items. Any other grid can be filtered, so its height
     // must not depend on the number of items.
     let has_footnotes = items.first().is_none_or(|&item| card_of(ui, item).footnote.is_some());

@@ -2,7 +2,7 @@
 
 use egui::Ui;
 
-use super::card_grid::{Card, card_grid, set_grid_width};
+use super::card_grid::{Card, card_grid, set_fixed_grid_width};
 use super::common::title_bar;
 use super::library::texture_of;
 use crate::app::model::action::Action;
@@ -14,7 +14,7 @@ const COLUMNS: usize = 3;
 
 /// Shows the dialog, and returns an action if it should close.
 pub(crate) fn show(ui: &mut Ui, state: &State) -> Option<Action> {
-    set_grid_width(ui, COLUMNS);
+    set_fixed_grid_width(ui, COLUMNS, SCENES.len());
     let close = title_bar(ui, "Start with a scene", |_| {}, |_| {});
     let (palette, scenes) =
         (state.preferences.palette(), Vec::from_iter(SCENES.iter().zip(&state.scene_previews)));
